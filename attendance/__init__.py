@@ -1,0 +1,1 @@
+"""What the product does: enrol, record, apply the rules, import and report."""

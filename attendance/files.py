@@ -1,0 +1,27 @@
+"""Writing a file so that a failure leaves the earlier one whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from attendance.errors import AttendanceError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which takes the place of ``path`` only if the block succeeds."""
+    draft = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise AttendanceError(
+            f"{path} could not be written: {error.strerror or error}. "
+            "Close it if it is open in another program, or choose another place."
+        ) from error
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,125 @@
+"""The root command, the groups that several modules add to, and what every command shares."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from attendance.progress import Progress
+    from attendance.site import Site
+
+
+def _remember_folder(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        context.meta["data"] = folder
+
+
+def _data_option(envvar: str | None = None) -> click.Option:
+    return click.Option(
+        ["--data"],
+        type=click.Path(file_okay=False, path_type=Path),
+        envvar=envvar,
+        metavar="DIR",
+        expose_value=False,
+        callback=_remember_folder,
+        help="The data folder, made on first use. Also ROLLBOOK_DATA.",
+    )
+
+
+class Command(click.Command):
+    """Takes --data after its name too, which is where people often type it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params.append(_data_option())
+
+
+class Group(click.Group):
+    command_class = Command
+    group_class = type
+
+
+@click.group(
+    "rollbook",
+    cls=Group,
+    invoke_without_command=True,
+    params=[_data_option("ROLLBOOK_DATA")],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="rollbook")
+@click.pass_context
+def root(context: click.Context) -> None:
+    """Face attendance, offline. With no command, opens the window."""
+    if context.invoked_subcommand is None:
+        from cli.window import open_window
+
+        open_window()
+
+
+@root.group()
+def people() -> None:
+    """List, add, import and erase people."""
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def data_folder() -> Path:
+    from attendance.site import default_folder
+
+    folder: Path | None = click.get_current_context().meta.get("data")
+    return folder.expanduser() if folder else default_folder()
+
+
+def open_site() -> "Site":
+    """The chosen data folder, closed when the command ends."""
+    from attendance.site import Site
+
+    return click.get_current_context().with_resource(Site(data_folder()))
+
+
+def say(message: str) -> None:
+    """A message for the person at the terminal, kept out of the results."""
+    click.echo(message, err=True)
+
+
+def show(rows: Iterable[Mapping[str, object]], as_json: bool, empty: str = "") -> None:
+    """Results, as JSON lines as they come or as one aligned table. ``empty`` is said if there are none."""
+    if as_json:
+        for row in rows:
+            click.echo(json.dumps(row, default=str))
+        return
+    table = list(rows)
+    if table:
+        header = [name.replace("_", " ") for name in table[0]]
+        _print_table(
+            [header, *(["" if cell is None else str(cell) for cell in row.values()] for row in table)]
+        )
+    elif empty:
+        say(empty)
+
+
+def _print_table(lines: Sequence[Sequence[str]]) -> None:
+    # rich's own tables read markup in people's names and take seconds over thousands of rows.
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    click.echo("\n".join("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator["Progress"]:
+    """Drawn on standard error, and only if that is a terminal."""
+    import rich.console
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,2 @@
+class RecognitionError(Exception):
+    """A failure whose message is fit to show to the user."""

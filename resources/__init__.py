@@ -1,0 +1,1 @@
+"""Icons, style sheet, report templates and the default consent text."""

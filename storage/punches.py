@@ -1,0 +1,76 @@
+"""Punches are facts: appended, never changed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from operator import attrgetter
+from typing import Literal
+
+from storage import settings, values
+from storage.database import Store
+
+Direction = Literal["in", "out", "unspecified"]
+Method = Literal["face", "face and PIN", "PIN", "manual", "import"]
+# "passed" is a head turn. The others say why there was none.
+Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN"]
+
+
+@dataclass(frozen=True, slots=True)
+class Punch:
+    at: datetime
+    person: str
+    """The person's UUID."""
+    method: Method
+    direction: Direction = "unspecified"
+    camera: str = ""
+    meeting: str | None = None
+    engine: str | None = None
+    score: float | None = None
+    liveness: Liveness | None = None
+    corrects: str | None = None
+    """The punch that this one replaces, or with ``void`` only cancels."""
+    void: bool = False
+    author: str = ""
+    reason: str = ""
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+_NAMES = [column.name for column in fields(Punch)]
+_COLUMNS = ", ".join(_NAMES)
+_after_time = attrgetter(*_NAMES[1:])
+STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
+
+
+def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
+    """Returns how many were new. One whose UUID is already stored adds nothing."""
+    station = settings.keep_first(store, "station", values.new_uuid())
+    with store.write() as db:
+        return db.executemany(
+            f"""INSERT INTO punches ({_COLUMNS}, station, recorded_at) VALUES ({"?, " * len(_NAMES)}?, ?)
+            ON CONFLICT (uuid) DO NOTHING""",
+            (
+                (values.seconds(punch.at), *_after_time(punch), station, values.seconds(now))
+                for punch in punches
+            ),
+        ).rowcount
+
+
+def select(store: Store, condition: str, *arguments: object) -> list[Punch]:
+    """For the other modules of this package: punches that meet an SQL condition, in order of time."""
+    rows = store.rows(f"SELECT {_COLUMNS} FROM punches WHERE {condition} ORDER BY at, rowid", arguments)
+    return [Punch(values.instant(row[0]), *row[1:]) for row in rows]
+
+
+def between(
+    store: Store, start: datetime, end: datetime, person: str | None = None, *, history: bool = False
+) -> list[Punch]:
+    """Punches from start up to but not including end. With history, corrected and voiding rows too."""
+    condition = f"at >= ? AND at < ? AND {'1' if history else STANDING}"
+    span = values.seconds(start), values.seconds(end)
+    if person is None:
+        return select(store, condition, *span)
+    return select(store, f"person = ? AND {condition}", person, *span)
+
+
+def at_meeting(store: Store, meeting: str) -> list[Punch]:
+    return select(store, f"meeting = ? AND {STANDING}", meeting)

@@ -1,0 +1,24 @@
+"""Named JSON values."""
+
+import json
+from typing import Any
+
+from storage.database import Store
+
+
+def get(store: Store, name: str, default: Any = None) -> Any:
+    rows = store.rows("SELECT value FROM settings WHERE name = ?", [name])
+    return json.loads(rows[0][0]) if rows else default
+
+
+def put(store: Store, name: str, value: object) -> None:
+    with store.write() as db:
+        db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+
+def keep_first(store: Store, name: str, value: object) -> Any:
+    """Stores the value unless there is one already, and returns whichever is kept."""
+    if get(store, name) is None:
+        with store.write() as db:
+            db.execute("INSERT OR IGNORE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+    return get(store, name)
