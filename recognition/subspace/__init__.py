@@ -1,0 +1,1 @@
+"""SODSP and the linear subspace methods that it is compared with."""

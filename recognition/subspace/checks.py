@@ -1,0 +1,49 @@
+"""Turns what a caller passes into arrays that the mathematics can rely on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recognition.errors import RecognitionError
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.intp]
+
+
+class SubspaceError(RecognitionError, ValueError):
+    """Samples, labels or parameters that cannot be used."""
+
+
+def checked_samples(samples: ArrayLike) -> Floats:
+    """A finite (N, D) array. float32 is kept, so that large galleries are not copied; the rest is float64."""
+    try:
+        array = np.asarray(samples)
+    except ValueError as error:
+        raise SubspaceError("The samples must all have the same number of features.") from error
+    if array.dtype.kind not in "biuf":
+        raise SubspaceError("The samples must be a dense array of real numbers.")
+    if array.ndim != 2 or not array.size:
+        raise SubspaceError(f"The samples must be the rows of a table, but their shape is {array.shape}.")
+    floats: Floats = array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
+    largest = np.maximum(-floats.min(), floats.max())
+    if not np.isfinite(largest):
+        row = np.isfinite(floats).all(axis=1).argmin()
+        raise SubspaceError(f"The sample at index {row} holds NaN or infinity. Remove it or fill it in.")
+    limits = np.finfo(floats.dtype)
+    if largest and not limits.tiny**0.25 < largest < limits.max**0.25:
+        raise SubspaceError(f"Values of about {largest:.0e} cannot be squared safely. Rescale the samples.")
+    return floats
+
+
+def checked_labels(labels: ArrayLike, count: int) -> Ints:
+    """Labels of any one kind, such as numbers or names, numbered from 0 in sorted order."""
+    array = np.asarray(labels)
+    if array.shape != (count,):
+        raise SubspaceError(f"{count} samples need {count} labels, but the labels' shape is {array.shape}.")
+    if array.dtype.kind in "fO" and (array != array).any():
+        raise SubspaceError("A label is NaN. Give every sample a label.")
+    try:
+        return np.unique(array, return_inverse=True)[1]
+    except TypeError as error:
+        raise SubspaceError("The labels must be all numbers or all text, with none missing.") from error
