@@ -35,6 +35,8 @@ def spectrum(
         mean = data.mean(axis=0, dtype=np.float64)
         total = total_scatter(data, mean)
         axes = axes_if_rank_is_lost(total, data, mean)
+        if axes is not None and not axes.size:
+            return np.empty(0, data.dtype), axes.astype(data.dtype)
         matrix = criterion(data, classes, total, alpha, weights)
         if axes is not None:
             matrix = axes.T @ matrix @ axes

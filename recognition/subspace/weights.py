@@ -11,7 +11,7 @@ from recognition.subspace.scatter import add_lower, chunks, class_batches, mirro
 
 @dataclass(frozen=True)
 class Weights:
-    """W_ij is exp(−‖xi − xj‖² / t) for neighbours in a class, gamma times that for its other pairs, else 0."""
+    """W_ij is exp(−‖xi − xj‖² / t) for neighbours in a class, γ times that for its other pairs, else 0."""
 
     neighbours: float = 0.5
     """The share of a class's other samples that are a sample's neighbours, rounded up. Ties all count."""
