@@ -1,29 +1,88 @@
 """The site's local time."""
 
-from datetime import UTC, date, datetime, time
+from bisect import bisect_right
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from attendance.errors import AttendanceError
 from attendance.site import Site
 from storage import settings
+from storage.schedules import ZONES
+
+DAY = timedelta(days=1)
+EARLIEST, LATEST = date(1971, 1, 1), date(2199, 12, 31)
+
+
+def unix_minute(instant: datetime) -> int:
+    """The rules count in these, which drops seconds before any of them applies."""
+    return int(instant.timestamp() // 60)
+
+
+def dates(first: date, last: date) -> list[date]:
+    return [date.fromordinal(number) for number in range(first.toordinal(), last.toordinal() + 1)]
+
+
+def check_dates(first: date | None, last: date | None = None) -> None:
+    for day in (first, last):
+        if day and not EARLIEST <= day <= LATEST:
+            raise AttendanceError(f"{day} is not between {EARLIEST.year} and {LATEST.year}. Check the year.")
+    if first and last and last < first:
+        raise AttendanceError(f"The last date, {last}, is before the first, {first}.")
 
 
 class Clock:
-    """Converts between instants and the site's wall clock. Reads the zone once, when it is made."""
+    """Converts between instants and the site's wall clock. Reads the zones once, when it is made."""
 
     def __init__(self, site: Site) -> None:
         self._now = site.now
-        self._zone = ZoneInfo(settings.get(site.store, "timezone"))
+        changes = ZONES.find(site.store)
+        names = [settings.get(site.store, "timezone"), *(change.zone for change in changes)]
+        self._zones = [ZoneInfo(name) for name in names]
+        self._change_days = [change.since for change in changes]
+        self._change_instants = [self.midnight(day) for day in self._change_days]
+        self._walls: dict[int, datetime] = {}
+
+    def zone(self, day: date) -> ZoneInfo:
+        return self._zones[bisect_right(self._change_days, day)]
 
     def local(self, instant: datetime) -> datetime:
-        return instant.astimezone(self._zone)
+        return instant.astimezone(self._zones[bisect_right(self._change_instants, instant)])
+
+    def wall(self, minute: int) -> datetime:
+        """What the clock on the wall showed at a Unix minute. It has no offset."""
+        if minute not in self._walls:
+            self._walls[minute] = self.local(datetime.fromtimestamp(minute * 60, UTC)).replace(tzinfo=None)
+        return self._walls[minute]
 
     def instant(self, moment: datetime) -> datetime:
-        """In UTC. A time without an offset is the site's local time."""
-        return (moment if moment.tzinfo else moment.replace(tzinfo=self._zone)).astimezone(UTC)
+        """In UTC. A time without an offset is the site's local time.
+
+        One that occurs twice is the first, and one that does not exist moves forward.
+        """
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone(moment.date()))).astimezone(UTC)
+
+    def doubt(self, moment: datetime) -> str:
+        """Why a local time does not name exactly one instant, or nothing if it does."""
+        if moment.tzinfo:
+            return ""
+        zone = self.zone(moment.date())
+        before, after = zone.utcoffset(moment), zone.utcoffset(moment.replace(fold=1))
+        if before is None or after is None or before == after:
+            return ""
+        if before > after:
+            return f"{moment:%Y-%m-%d %H:%M} came twice as the clocks went back; the first was taken"
+        return f"{moment:%Y-%m-%d %H:%M} did not exist as the clocks went forward; it was moved forward"
 
     def midnight(self, day: date) -> datetime:
         """The instant at which a local day starts."""
         return self.instant(datetime.combine(day, time()))
+
+    def between(self, day: date, start: time, end: time) -> tuple[datetime, datetime]:
+        """The instants of two times of day. An end that is not after the start is on the next day."""
+        first = self.instant(datetime.combine(day, start))
+        last = self.instant(datetime.combine(day if end > start else day + DAY, end))
+        # A start in the hour that the clocks skip can move past its own end.
+        return first, max(first, last)
 
     def today(self) -> date:
         return self.local(self._now()).date()

@@ -43,3 +43,7 @@ def save(site: Site, person: Person) -> Person:
             stored.save(site.store, [person], site.now())
             site.audit("edit person" if known else "add person", person=person.uuid)
     return person
+
+
+def departments(site: Site) -> list[str]:
+    return stored.departments(site.store)

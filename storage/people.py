@@ -76,3 +76,8 @@ def save(store: Store, people: Iterable[Person], now: datetime) -> None:
                 for person in people
             ),
         )
+
+
+def departments(store: Store) -> list[str]:
+    rows = store.rows("SELECT DISTINCT department FROM people WHERE department != '' ORDER BY 1")
+    return [name for (name,) in rows]

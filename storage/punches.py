@@ -74,3 +74,40 @@ def between(
 
 def at_meeting(store: Store, meeting: str) -> list[Punch]:
     return select(store, f"meeting = ? AND {STANDING}", meeting)
+
+
+def by_uuid(store: Store, uuid: str) -> Punch | None:
+    return next(iter(select(store, "uuid = ?", uuid)), None)
+
+
+def starting_with(store: Store, prefix: str) -> list[Punch]:
+    return select(store, "uuid >= ?1 AND uuid < ?1 || 'g'", prefix)
+
+
+def correction_of(store: Store, uuid: str) -> Punch | None:
+    return next(iter(select(store, "corrects = ?", uuid)), None)
+
+
+def earliest(store: Store) -> datetime | None:
+    [(at,)] = store.rows("SELECT min(at) FROM punches")
+    return None if at is None else values.instant(at)
+
+
+def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int, Direction, str]]:
+    """(minute, direction, UUID) of a person's standing punches between two Unix minutes, without class marks.
+
+    Ties are ordered by what the punches say, so that the order in which they arrived never matters.
+    """
+    return store.rows(
+        f"""SELECT at / 60, direction, uuid FROM punches
+        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {STANDING} ORDER BY at, direction""",
+        [person, start * 60, end * 60],
+    )
+
+
+def known(store: Store, person: str, start: datetime, end: datetime) -> list[tuple[int, str]]:
+    """(Unix second, UUID) of all that a person ever had between two instants, voided or not."""
+    return store.rows(
+        "SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL",
+        [person, values.seconds(start), values.seconds(end)],
+    )

@@ -1,0 +1,173 @@
+"""Reports of working time: daily detail, the timesheet, the month grid and who is in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+
+from attendance.clock import DAY, Clock, dates
+from attendance.errors import AttendanceError
+from attendance.progress import Progress, silent
+from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
+from attendance.reports.table import CODES, Column, Table
+from attendance.site import Site
+from attendance.timekeeping import days
+from attendance.timekeeping.days import Day
+
+MOST_GRID_DAYS = 366
+_DAILY = (
+    Column("date", "Date", "date"),
+    *PERSON_COLUMNS,
+    Column("shift", "Shift"),
+    Column("status", "Status", "status"),
+    Column("first_in", "In", "time"),
+    Column("last_out", "Out", "time"),
+    Column("worked", "Worked", "duration"),
+    Column("worked_minutes", "Worked (min)", "count", printed=False),
+    Column("late_minutes", "Late (min)", "count"),
+    Column("early_minutes", "Left early (min)", "count"),
+    Column("overtime_minutes", "Overtime (min)", "count"),
+    Column("punches", "Punches"),
+    Column("note", "Note"),
+)
+_FAULT_NOTES = {
+    "outside shift": "punches outside any shift",
+    "unpaired": "a punch has no pair",
+    "on leave": "punched while on leave",
+    "after closing": "punches came after closing",
+}
+
+
+def _note(day: Day) -> str:
+    if not (day.holiday or day.leave or day.faults or day.unpaid):
+        return ""
+    leave = [f"{kind} leave" if share == 1 else f"half a day of {kind} leave" for kind, share in day.leave]
+    faults = [_FAULT_NOTES.get(fault, "") for fault, _ in day.faults]
+    unpaid = _FAULT_NOTES["outside shift"] if day.unpaid else ""
+    return "; ".join(dict.fromkeys(filter(None, [day.holiday, *leave, *faults, unpaid])))
+
+
+def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """A row for each person and date, with the punches behind it."""
+    wall = Clock(site).wall
+    times = [f"{minute // 60:02}:{minute % 60:02}" for minute in range(24 * 60)]
+    rows = [
+        (
+            day.day,
+            person.person_id,
+            person.name,
+            person.department,
+            day.shift,
+            day.status,
+            day.first_in and wall(day.first_in),
+            day.last_out and wall(day.last_out),
+            day.worked,
+            day.worked,
+            day.late,
+            day.early,
+            day.overtime,
+            " ".join([times[(at := wall(stamp[0])).hour * 60 + at.minute] for stamp in day.punches]),
+            _note(day),
+        )
+        for person, found in days.between(site, who.people(site, first, last), first, last, progress)
+        for day in found
+    ]
+    return Table("Daily attendance", who.subtitle(site, first, last), _DAILY, rows, signed=True)
+
+
+def _absent_days(found: Sequence[Day]) -> float:
+    return sum(1 - day.leave_days for day in found if day.status == "absent")
+
+
+def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """A row of totals for each person. Each type of leave that was taken has a column."""
+    totals = []
+    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
+        if not found:
+            continue
+        worked, overtime = sum(day.worked or 0 for day in found), sum(day.overtime or 0 for day in found)
+        minutes = worked, worked - overtime, overtime, sum(day.late for day in found)
+        leave: dict[str, float] = {}
+        for kind, share in (entry for day in found for entry in day.leave):
+            leave[kind] = leave.get(kind, 0) + share
+        row = (
+            *(person.person_id, person.name, person.department),
+            sum(bool(day.worked) for day in found),
+            *minutes,
+            *(round(part / 60, 2) for part in minutes),
+            sum(day.late > 0 for day in found),
+            sum(day.early for day in found),
+            _absent_days(found),
+            sum(day.worked is None for day in found),
+            sum(leave.values()),
+        )
+        totals.append((row, leave))
+    kinds = sorted({kind for _, leave in totals for kind in leave})
+    parts = "worked", "regular", "overtime", "late"
+    columns = (
+        *PERSON_COLUMNS,
+        Column("days_worked", "Days worked", "count"),
+        *(Column(part, part.capitalize(), "duration") for part in parts),
+        *(Column(f"{p}_hours", f"{p.capitalize()} (hours)", "decimal", p in parts[1:3]) for p in parts),
+        Column("late_days", "Days late", "count"),
+        Column("early_minutes", "Left early (min)", "count", printed=False),
+        Column("absent_days", "Days absent", "count"),
+        Column("unresolved_days", "Days unresolved", "count"),
+        Column("leave_days", "Days of leave", "count"),
+        *(Column(f"leave_{kind}_days", f"of which {kind}", "count") for kind in kinds),
+    )
+    rows = [(*row, *(leave.get(kind, 0) for kind in kinds)) for row, leave in totals]
+    note = "An unresolved day lacks a punch. Its hours are in no total until it is corrected."
+    return Table("Timesheet", who.subtitle(site, first, last), columns, rows, note, signed=True)
+
+
+def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """A row for each person and a column for each date, which holds a letter for the status."""
+    if (last - first).days >= MOST_GRID_DAYS:
+        raise AttendanceError(f"A grid holds at most {MOST_GRID_DAYS} dates. Choose fewer.")
+    span = dates(first, last)
+    rows = []
+    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
+        if codes := {day.day: CODES[day.status] for day in found}:
+            worked = sum(day.worked or 0 for day in found)
+            rows.append((person.person_id, person.name, *map(codes.get, span), worked, _absent_days(found)))
+    columns = (
+        *PERSON_COLUMNS[:2],
+        *(Column(str(day), f"{day:%a}"[:2] + f" {day.day}", "status") for day in span),
+        Column("worked", "Worked", "duration"),
+        Column("absent_days", "Days absent", "count"),
+    )
+    legend = ", ".join(f"{code} {status}" for status, code in CODES.items() if status != "excused")
+    return Table("Attendance grid", who.subtitle(site, first, last), columns, rows, legend, signed=True)
+
+
+def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """Everyone whose punches say that they are here, last night's shift included."""
+    clock = Clock(site)
+    today = clock.today()
+    rows = []
+    for person, found in days.between(
+        site, who.people(site, today, today), today - 2 * DAY, today + DAY, progress
+    ):
+        latest = next((day for day in reversed(found) if day.counted), None)
+        if latest and latest.inside:
+            since, seen = clock.wall(latest.counted[0][0]), clock.wall(latest.counted[-1][0])
+            rows.append((person.person_id, person.name, person.department, latest.shift, since, seen))
+    columns = (
+        *PERSON_COLUMNS,
+        Column("shift", "Shift"),
+        Column("first_in", "Arrived", "time"),
+        Column("last_punch", "Last punch", "time"),
+    )
+    subtitle = f"{who.subtitle(site, today, today)} · at {clock.local(site.now()):%H:%M}"
+    return Table("Who is in", subtitle, columns, rows)
+
+
+def headcount(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """A row for each date, with how many people had each status."""
+    counts: Counter[tuple[date, str]] = Counter()
+    for _, found in days.between(site, who.people(site, first, last), first, last, progress):
+        counts.update(day[:2] for day in found)
+    statuses = [status for status in CODES if status != "excused"]
+    columns = Column("date", "Date", "date"), *(Column(s, s.capitalize(), "count") for s in statuses)
+    rows = [(day, *(counts[day, status] for status in statuses)) for day in dates(first, last)]
+    return Table("Headcount", who.subtitle(site, first, last), columns, rows)

@@ -1,0 +1,60 @@
+"""Writes a table in the format that the file's extension names."""
+
+import csv
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import TextIO
+
+from attendance.errors import AttendanceError
+from attendance.files import replacing
+from attendance.progress import Progress, silent
+from attendance.reports.table import Kind, Table, as_text
+
+Writer = Callable[[Table, Path, Progress], None]
+FORMATS = (".csv", ".xlsx", ".pdf")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_BATCH = 5000
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise AttendanceError(f"End the name of {path.name} in .csv, .xlsx or .pdf, to choose its format.")
+
+
+def save(table: Table, path: Path, *, pdf: Writer | None = None, progress: Progress = silent) -> None:
+    """A failure leaves any earlier file whole. For a PDF, pass ``gui.pdf.write`` as ``pdf``."""
+    check_format(path)
+    writer = {".csv": _write_csv, ".xlsx": _write_excel, ".pdf": pdf}[path.suffix.lower()]
+    if writer is None:
+        raise AttendanceError("This can be saved only as .csv or .xlsx.")
+    with replacing(path) as draft:
+        writer(table, draft, progress)
+
+
+def _cell(kind: Kind, value: object) -> str:
+    text = as_text(kind, value)
+    # The apostrophe stops a spreadsheet from running the text as a formula.
+    return f"'{text}" if kind == "text" and text.startswith(FORMULA_STARTS) else text
+
+
+def print_csv(table: Table, file: TextIO, progress: Progress = silent) -> None:
+    writer = csv.writer(file)
+    writer.writerow(_cell("text", column.name) for column in table.columns)
+    # Columns repeat few values many times, so each is formatted once.
+    formats = [cache(partial(_cell, column.kind)) for column in table.columns]
+    for start in range(0, len(table.rows), _BATCH):
+        progress(start, len(table.rows))
+        columns = zip(*table.rows[start : start + _BATCH], strict=True)
+        writer.writerows(zip(*map(map, formats, columns), strict=True))
+
+
+def _write_csv(table: Table, path: Path, progress: Progress) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        print_csv(table, file, progress)
+
+
+def _write_excel(table: Table, path: Path, progress: Progress) -> None:
+    from attendance.reports import excel
+
+    excel.write(table, path, progress)

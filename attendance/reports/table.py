@@ -1,0 +1,91 @@
+"""A report before it has a format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+Kind = Literal["text", "status", "date", "time", "second", "duration", "count", "decimal", "percent"]
+"""A time is a local datetime to the minute, and a second is one to the second. A duration is in minutes."""
+
+COLOURS = {
+    "present": "#DDF2DF",
+    "in": "#DDF2DF",
+    "late": "#FFF0C2",
+    "incomplete": "#FFD9B3",
+    "absent": "#F9D2D2",
+    "below": "#F9D2D2",
+    "leave": "#D9E8FB",
+    "excused": "#D9E8FB",
+    "holiday": "#E8DFF7",
+    "off": "#EEEEEE",
+}
+CODES = {
+    "present": "P",
+    "late": "L",
+    "incomplete": "?",
+    "absent": "A",
+    "leave": "V",
+    "excused": "E",
+    "holiday": "H",
+    "off": "·",
+    "expected": "…",
+    "in": "I",
+}
+"""For grids, where a word would not fit."""
+COLOURS |= {code: COLOURS[status] for status, code in CODES.items() if status in COLOURS}
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    """The header in CSV and Excel, which scripts rely on."""
+    label: str
+    """The header on paper and on screen."""
+    kind: Kind = "text"
+    printed: bool = True
+    """False for a column that only repeats another in different units, or would crowd the page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    subtitle: str
+    columns: tuple[Column, ...]
+    rows: list[tuple[Any, ...]]
+    """None is an empty cell."""
+    note: str = ""
+    signed: bool = False
+    """On paper it ends with lines to sign."""
+
+    def records(self) -> list[dict[str, Any]]:
+        """Each row by column name, with dates and times as they are written in CSV."""
+        return [
+            {
+                column.name: cell if cell is None or column.kind in NUMBERS else as_text(column.kind, cell)
+                for column, cell in zip(self.columns, row, strict=True)
+            }
+            for row in self.rows
+        ]
+
+
+def hours_and_minutes(minutes: int) -> str:
+    return f"{minutes // 60}:{minutes % 60:02}"
+
+
+NUMBERS = ("count", "decimal", "percent")
+TEXT_OF: dict[Kind, Callable[[Any], str]] = {
+    "text": str,
+    "status": str,
+    "date": str,
+    "time": lambda moment: datetime.isoformat(moment, " ", "minutes"),
+    "second": lambda moment: datetime.isoformat(moment, " ", "seconds"),
+    "duration": hours_and_minutes,
+    "count": lambda number: str(int(number) if number % 1 == 0 else number),
+    "decimal": "{:.2f}".format,
+    "percent": "{:.1f}".format,
+}
+
+
+def as_text(kind: Kind, cell: object) -> str:
+    return "" if cell is None else TEXT_OF[kind](cell)

@@ -1,0 +1,108 @@
+"""Works out people's days from their punches and schedules, or recalls them from a closed period."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from attendance import settings
+from attendance.clock import DAY, Clock, check_dates, dates, unix_minute
+from attendance.errors import AttendanceError
+from attendance.progress import Progress, silent
+from attendance.rules import overtime
+from attendance.rules.allocation import allocate, is_settled
+from attendance.rules.figures import work_out
+from attendance.rules.model import BEFORE_START, Plan, Rules, Stamp
+from attendance.rules.model import Day as Day
+from attendance.schedules.planner import Planner
+from attendance.site import Site
+from attendance.timekeeping import frozen
+from storage import periods, punches
+from storage.people import Person
+
+MOST_DAYS = 5_000_000
+"""People times dates, in one request."""
+_MARGIN = 3 * DAY
+
+
+def rules_of(site: Site) -> Rules:
+    return Rules(
+        cool_down=settings.COOL_DOWN_MINUTES.get(site),
+        early_counts=settings.EARLY_COUNTS.get(site) == "yes",
+        minimum_overtime=settings.MINIMUM_OVERTIME.get(site),
+        weekly=settings.OVERTIME_BASIS.get(site) == "weekly",
+        week_start=settings.WEEKDAYS.index(settings.WEEK_START.get(site)),
+        rounding=settings.ROUNDING.get(site),
+    )
+
+
+def between(
+    site: Site, people: Sequence[Person], first: date, last: date, progress: Progress = silent
+) -> Iterator[tuple[Person, list[Day]]]:
+    """Each person's days, in order. A date outside their employment is left out unless it has punches."""
+    check_dates(first, last)
+    if len(people) * ((last - first).days + 1) > MOST_DAYS:
+        raise AttendanceError(f"That is more than {MOST_DAYS:,} days in all. Choose fewer dates or people.")
+    ledger = _Ledger(site, first, last)
+    for done, person in enumerate(people):
+        progress(done, len(people))
+        yield person, [day for day in ledger.days(person) if first <= day.day <= last]
+    progress(len(people), len(people))
+
+
+def of(site: Site, person: Person, first: date, last: date) -> list[Day]:
+    [(_, days)] = between(site, [person], first, last)
+    return days
+
+
+class _Ledger:
+    def __init__(self, site: Site, first: date, last: date) -> None:
+        self._site, self._clock, self._rules = site, Clock(site), rules_of(site)
+        self._now = unix_minute(site.now())
+        if self._rules.weekly:
+            first = overtime.week_of(first, self._rules.week_start)
+            last = overtime.week_of(last, self._rules.week_start) + 6 * DAY
+        self._first, self._last = first, last
+        self._planners: dict[int, Planner] = {}
+        self._periods = periods.overlapping(site.store, date.min, last + _MARGIN)
+        self._closed = {
+            day for period in self._periods for day in dates(max(period.first, first), min(period.last, last))
+        }
+
+    def days(self, person: Person) -> list[Day]:
+        plans, stamps, kept = self._load(person)
+        rules, now, closed = self._rules, self._now, self._closed
+        wanted = slice((self._first - plans[0].day).days, -_MARGIN.days)
+        days = []
+        for plan, share in zip(plans[wanted], allocate(plans, stamps, rules.cool_down)[wanted], strict=True):
+            if plan.day in closed:
+                day = kept.get(plan.day)
+                if share.own or share.strays:
+                    since = work_out(plan, share, rules, now).punches
+                    day = (day or Day(plan.day, "off", closed=True))._replace(
+                        faults=(("after closing", since),)
+                    )
+                if day:
+                    days.append(day)
+            elif plan.kind != "not employed" or share.strays:
+                days.append(work_out(plan, share, rules, now))
+        return overtime.by_week(days, rules) if rules.weekly else days
+
+    def _load(self, person: Person) -> tuple[list[Plan], Sequence[Stamp], dict[date, Day]]:
+        """Looks as far back as it must for a day's figures not to depend on the range asked for."""
+        margins = 1
+        while True:
+            first, last = self._first - margins * _MARGIN, self._last + _MARGIN
+            if margins not in self._planners:
+                self._planners[margins] = Planner(self._site, self._clock, first, last)
+            plans = self._planners[margins].plans(person)
+            # The first plan is there only to take the morning of its night shift.
+            since = plans[1].midnight
+            stamps = punches.for_hours(self._site.store, person.uuid, since, plans[-1].midnight)
+            kept = {}
+            if self._periods and self._periods[-1].last >= first:
+                kept = frozen.recall(self._site, person.uuid, first, last)
+                # A punch that a closed period has paid can never count again, however schedules change.
+                paid = {stamp[2] for day in kept.values() for stamp in day.counted + day.repeats + day.unpaid}
+                stamps = [stamp for stamp in stamps if stamp[2] not in paid]
+            if is_settled(plans, stamps, since, plans[margins * _MARGIN.days].midnight - BEFORE_START):
+                return plans, stamps, kept
+            margins *= 4

@@ -1,0 +1,81 @@
+"""Classes, their members, timetables and meetings, and marks made by hand."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from typing import Literal
+
+from storage import values
+from storage.database import Store
+from storage.records import Records
+
+MarkStatus = Literal["present", "late", "excused", "absent"]
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """What users call a class, which Python keeps as a word of its own."""
+
+    name: str
+    grace: int = 5
+    archived: bool = False
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    course: str
+    person: str
+    first: date
+    last: date | None
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One line of a weekly timetable."""
+
+    course: str
+    weekday: int
+    start: time
+    end: time
+    first: date
+    last: date | None
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class Meeting:
+    course: str
+    day: date
+    starts_at: datetime
+    ends_at: datetime
+    opened_at: datetime | None = None
+    cancelled: bool = False
+    note: str = ""
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class HandMark:
+    meeting: str
+    person: str
+    status: MarkStatus
+    author: str
+    reason: str
+    at: datetime
+
+
+COURSES = Records("classes", Course, order="name")
+MEMBERSHIPS = Records("memberships", Membership, order="first")
+TIMETABLE = Records("timetable", Lesson, order="weekday, start")
+MEETINGS = Records("meetings", Meeting, order="starts_at")
+MARKS = Records("marks", HandMark, key="position", order="position")
+
+
+def memberships_between(store: Store, course: str, first: date, last: date) -> list[Membership]:
+    condition = "course = ? AND first <= ? AND (last IS NULL OR last >= ?)"
+    return MEMBERSHIPS.where(store, condition, course, last, first)
+
+
+def meetings_between(store: Store, course: str, first: date, last: date) -> list[Meeting]:
+    return MEETINGS.where(store, "course = ? AND day BETWEEN ? AND ?", course, first, last)

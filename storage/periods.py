@@ -1,0 +1,85 @@
+"""Closed pay periods, their frozen days, and what has been decided about exceptions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from storage import values
+from storage.database import Store
+from storage.punches import Direction
+from storage.records import Records
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    first: date
+    last: date
+    closed_at: datetime
+    closed_by: str
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class Acknowledgement:
+    key: str
+    person: str | None
+    day: date
+    as_work: bool
+    author: str
+    reason: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class UnmatchedPunch:
+    uuid: str
+    person_id: str
+    at: datetime
+    written: str
+    """The time as the file gave it, in ISO form."""
+    direction: Direction
+    device: str
+    note: str
+    person: str | None = None
+
+
+PERIODS = Records("periods", Period, order="first")
+ACKNOWLEDGEMENTS = Records("acknowledgements", Acknowledgement, key="key")
+UNMATCHED = Records("unmatched_punches", UnmatchedPunch, order="at")
+
+_FIGURES = """day, status, shift, start, "end", scheduled, first_in, last_out, worked, overtime, late, early,
+    holiday, detail"""
+
+
+def overlapping(store: Store, first: date, last: date) -> list[Period]:
+    return PERIODS.where(store, "first <= ? AND last >= ?", last, first)
+
+
+def freeze(store: Store, period: str, person: str, days: Iterable[Sequence[object]]) -> None:
+    with store.write() as db:
+        db.executemany(
+            f"INSERT INTO frozen_days (period, person, {_FIGURES}) VALUES (?{', ?' * 15})",
+            ((period, person, *day) for day in days),
+        )
+
+
+def frozen(store: Store, person: str, first: date, last: date) -> list[Any]:
+    """Rows as they were given to ``freeze``, in order of date."""
+    return store.rows(
+        f"SELECT {_FIGURES} FROM frozen_days WHERE person = ? AND day BETWEEN ? AND ? ORDER BY day",
+        [person, first.isoformat(), last.isoformat()],
+    )
+
+
+def acknowledged(store: Store, first: date, last: date) -> list[Acknowledgement]:
+    return ACKNOWLEDGEMENTS.where(store, "day BETWEEN ? AND ?", first, last)
+
+
+def paid_outside_shift(store: Store, first: date, last: date) -> list[Acknowledgement]:
+    return ACKNOWLEDGEMENTS.where(store, "as_work AND day BETWEEN ? AND ?", first, last)
+
+
+def unmatched_between(store: Store, start: datetime, end: datetime) -> list[UnmatchedPunch]:
+    """Those that still belong to no one."""
+    return UNMATCHED.where(store, "person IS NULL AND at >= ? AND at < ?", start, end)

@@ -1,0 +1,85 @@
+"""Keeps frozen dataclasses in tables whose columns have the same names as their fields."""
+
+import json
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time
+from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+
+from storage import values
+from storage.database import Store
+
+T = TypeVar("T")
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+_READERS: dict[Any, Callable[[Any], Any]] = {
+    datetime: values.instant,
+    date: date.fromisoformat,
+    time: time.fromisoformat,
+    bool: bool,
+    tuple: lambda text: _tuples(json.loads(text)),
+}
+
+
+def _reader(hint: Any) -> Callable[[Any], Any] | None:
+    kinds = get_origin(hint), hint, *get_args(hint)
+    return next((_READERS[kind] for kind in kinds if kind in _READERS), None)
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, datetime):
+        return values.seconds(value)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return json.dumps(value) if isinstance(value, tuple) else value
+
+
+class Records(Generic[T]):
+    """``key`` names the columns that identify a record, and ``order`` is the SQL order of results."""
+
+    def __init__(self, table: str, kind: type[T], *, key: str = "uuid", order: str = "rowid") -> None:
+        hints = get_type_hints(kind)
+        self._table, self._kind, self._key, self._order = table, kind, key, order
+        self._names = list(hints)
+        self._columns = ", ".join(f'"{name}"' for name in hints)
+        self._readers = [_reader(hint) for hint in hints.values()]
+
+    def where(self, store: Store, condition: str, *arguments: object) -> list[T]:
+        """For the other modules of this package: the records that meet an SQL condition."""
+        rows = store.rows(
+            f"SELECT {self._columns} FROM {self._table} WHERE {condition} ORDER BY {self._order}",
+            [*map(_stored, arguments)],
+        )
+        return [self._kind(*map(_read, self._readers, row)) for row in rows]
+
+    def find(self, store: Store, **equal: object) -> list[T]:
+        """The records with these values, or all of them."""
+        return self.where(store, _matching(equal), *equal.values())
+
+    def one(self, store: Store, **equal: object) -> T | None:
+        return next(iter(self.find(store, **equal)), None)
+
+    def save(self, store: Store, records: Iterable[T]) -> None:
+        """Adds each record, or updates the one with the same key."""
+        marks = ", ".join(f"?{number}" for number in range(1, len(self._names) + 1))
+        with store.write() as db:
+            db.executemany(
+                f"""INSERT INTO {self._table} ({self._columns}) VALUES ({marks})
+                ON CONFLICT ({self._key}) DO UPDATE SET ({self._columns}) = ({marks})""",
+                ([_stored(getattr(record, name)) for name in self._names] for record in records),
+            )
+
+    def delete(self, store: Store, **equal: object) -> None:
+        with store.write() as db:
+            db.execute(f"DELETE FROM {self._table} WHERE {_matching(equal)}", [*map(_stored, equal.values())])
+
+
+def _read(reader: Callable[[Any], Any] | None, value: object) -> object:
+    return value if reader is None or value is None else reader(value)
+
+
+def _matching(names: Iterable[str]) -> str:
+    return " AND ".join(f'"{name}" IS ?' for name in names) or "1"
