@@ -1,5 +1,7 @@
 """Turns what a caller passes into arrays that the mathematics can rely on."""
 
+import math
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -47,3 +49,10 @@ def checked_labels(labels: ArrayLike, count: int) -> Ints:
         return np.unique(array, return_inverse=True)[1]
     except TypeError as error:
         raise SubspaceError("The labels must be all numbers or all text, with none missing.") from error
+
+
+def check_number(name: str, value: object, least: float, most: float = math.inf, whole: bool = False) -> None:
+    kind = Integral if whole else Real
+    if not (isinstance(value, kind) and math.isfinite(number := float(value)) and least <= number <= most):
+        limits = f"from {least} to {most}" if most < math.inf else f"of {least} or more"
+        raise SubspaceError(f"{name} must be a {'whole ' if whole else ''}number {limits}, not {value!r}.")

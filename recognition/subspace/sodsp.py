@@ -1,17 +1,19 @@
 """Supervised orthogonal discriminant subspace projection: the leading eigenvectors of S_N − α·S_L."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recognition.subspace.checks import Floats, Ints, SubspaceError, checked_labels, checked_samples
+from recognition.subspace.checks import Floats, Ints, check_number, checked_labels, checked_samples
 from recognition.subspace.eigen import descending, fixed_signs
+from recognition.subspace.graphs import nearest, pair_scatter
 from recognition.subspace.scatter import total_scatter
 from recognition.subspace.span import axes_if_rank_is_lost, span_of
 from recognition.subspace.weights import Weights, local_scatter
 
 STARTING_WEIGHTS = Weights()
+
+_RIVALS_SHARE = 0.9
+"""How much of the non-local weight lies on pairs of rivals, when there are any."""
 
 
 def spectrum(
@@ -21,11 +23,11 @@ def spectrum(
 
     ``samples`` is (N, D) and ``labels`` (N,). Returns the r eigenvalues, largest first, and (D, r)
     orthonormal vectors, both float32 if the samples are. r is 0 if all the samples are the same.
+
+    On a busy computer, limit BLAS to one thread: waiting for a second core can take ten times as long.
     """
     data = checked_samples(samples)
     classes = checked_labels(labels, len(data))
-    if not 0 <= alpha < math.inf:
-        raise SubspaceError(f"alpha must be a finite number, 0 or more, not {alpha}.")
     axes: Floats | None
     if len(data) <= data.shape[1]:
         span = span_of(data)
@@ -48,10 +50,16 @@ def spectrum(
 
 def criterion(samples: Floats, labels: Ints, total: Floats, alpha: float, weights: Weights) -> Floats:
     """S_N − α·S_L, given the total scatter. A scatter with no weight is zero."""
+    check_number("alpha", alpha, 0)
     count = len(samples)
     if not total.any():
         return total
-    local, weight = local_scatter(samples, labels, weights, 2 * np.trace(total) / (count - 1))
+    local, degrees = local_scatter(samples, labels, total, weights)
+    weight = degrees.sum()
     # B = 1 − W, and a weight of 1 on every pair gives N times the total scatter.
-    non_local = (count * total - local) / (count * (count - 1) - weight)
-    return non_local - alpha / weight * local if weight else non_local
+    rest = count * (count - 1) - weight
+    non_local = (count * total - local) / rest if rest else np.zeros_like(total)
+    if weights.rivals and labels.any():
+        pairs = nearest(samples, labels, weights.rivals, same_class=False).pairs()
+        non_local += _RIVALS_SHARE * (pair_scatter(samples, pairs) / (2 * len(pairs)) - non_local)
+    return non_local - alpha * (local / weight) if weight else non_local

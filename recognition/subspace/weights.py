@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recognition.subspace.checks import Floats, Ints
+from recognition.subspace.checks import Floats, Ints, check_number
 from recognition.subspace.scatter import add_lower, chunks, class_batches, mirrored, squared_distances
 
 
@@ -16,16 +16,24 @@ class Weights:
     neighbours: float = 0.5
     """The share of a class's other samples that are a sample's neighbours, rounded up. Ties all count."""
     gamma: float = 0.5
-    heat: float = 1.0
-    """t, in mean squared distances between samples."""
+    heat: float | None = 1.0
+    """t, in mean squared distances between samples. None weighs near and far pairs alike."""
+    rivals: int = 0
+    """How many of each sample's nearest in other classes get a negative weight. Costs O(N²D) time."""
+
+    def __post_init__(self) -> None:
+        check_number("neighbours", self.neighbours, 0, 1)
+        check_number("gamma", self.gamma, 0, 1)
+        check_number("rivals", self.rivals, 0, whole=True)
+        if self.heat is not None:
+            check_number("heat", self.heat, 0.001)
 
 
-def local_scatter(
-    samples: Floats, labels: Ints, weights: Weights, mean_square: float
-) -> tuple[Floats, float]:
-    """S(W) and ΣW. ``mean_square`` is the mean squared distance between two samples."""
-    features = samples.shape[1]
-    scatter, weight = np.zeros((features, features)), 0.0
+def local_scatter(samples: Floats, labels: Ints, total: Floats, weights: Weights) -> tuple[Floats, Floats]:
+    """S(W) and the row sums W·1, over pairs in a class. ``total`` is the samples' total scatter."""
+    count, features = samples.shape
+    width = 2 * np.trace(total) / (count - 1) * (weights.heat or math.inf)
+    scatter, degrees = np.zeros((features, features)), np.zeros(count)
     for members in class_batches(labels, features):
         blocks = samples[members].astype(np.float64, copy=False)
         blocks -= blocks.mean(axis=1, keepdims=True)
@@ -36,14 +44,14 @@ def local_scatter(
         for rows in strips:
             squares = squared_distances(blocks[:, rows], blocks)
             near = squares <= np.maximum(reach[:, rows, None], reach[:, None, :])
-            links = np.exp(squares / (-weights.heat * mean_square)) * np.where(near, 1, weights.gamma)
+            links = np.exp(squares / -width) * np.where(near, 1, weights.gamma)
             own = (slice(None), np.arange(rows.stop - rows.start), np.arange(rows.start, rows.stop))
             links[own] = 0
-            weight += links.sum()
-            links[own] = -links.sum(axis=2)
+            degrees[members[:, rows]] = links.sum(axis=2)
+            links[own] = -degrees[members[:, rows]]
             pulls = (-links).astype(samples.dtype) @ narrow
             add_lower(scatter, narrow[:, rows].reshape(-1, features), pulls.reshape(-1, features))
-    return mirrored(scatter), weight
+    return mirrored(scatter), degrees
 
 
 def _reach(blocks: Floats, rows: slice, share: float) -> Floats:
