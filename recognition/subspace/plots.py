@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import ScalarFormatter
 
 from recognition.subspace.checks import Ints
 from recognition.subspace.evaluation import RAW, Result
@@ -29,7 +28,7 @@ def error_curves(results: Sequence[Result], title: str) -> Figure:
         axes.plot(steps, errors, marker=".", markersize=3, label=result.method)[0].set(**style)
     axes.set(xscale="log", xlabel="Dimensions", ylabel="Error (%)", ylim=(0, None))
     axes.set_title(title, parse_math=False)
-    axes.xaxis.set_major_formatter(ScalarFormatter())
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper")
     return figure
