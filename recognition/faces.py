@@ -50,7 +50,7 @@ class Face:
     box: Box
     confidence: float
     landmarks: NDArray[np.float32] | None = None
-    """(5, 2): eyes, nose and mouth corners, each pair from the picture's left. Neural engine only."""
+    """The eyes, and from the neural engine also nose and mouth corners; each pair from the picture's left."""
     yaw: float = 0
     """Roughly how far the head is turned: 0 is frontal, and ±1 is where recognition stops being safe."""
 
@@ -77,11 +77,36 @@ def warp(image: Image, matrix: NDArray[Any], side: int) -> Image:
     return cut if oversample == 1 else cv2.resize(cut, (side, side), interpolation=cv2.INTER_AREA)
 
 
-def square(image: Image, box: Box, side: int, degrees: float = 0) -> Image:
-    """What lies in a square box, resized to ``side`` and turned anticlockwise."""
+def square_matrix(box: Box, side: int, degrees: float = 0) -> NDArray[Any]:
     matrix = cv2.getRotationMatrix2D(box.centre, degrees, side / box.size)
     matrix[:, 2] += np.subtract(side / 2, box.centre)
-    return warp(image, matrix, side)
+    return matrix
+
+
+def square(image: Image, box: Box, side: int, degrees: float = 0) -> Image:
+    """What lies in a square box, resized to ``side`` and turned anticlockwise."""
+    return warp(image, square_matrix(box, side, degrees), side)
+
+
+def aligned(image: Image, face: Face, template: NDArray[Any], side: int) -> Image:
+    """The face moved, turned and scaled so that its landmarks best fit the template."""
+    # As complex numbers, a similarity transform is a straight-line fit.
+    source, target = (np.asarray(points) @ np.array([1, 1j]) for points in (face.landmarks, template))
+    spread = source - source.mean()
+    turn = np.vdot(spread, target) / np.vdot(spread, spread)
+    shift = target.mean() - turn * source.mean()
+    return warp(
+        image, np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]]), side
+    )
+
+
+def jittered(crop: Image, random: np.random.Generator, amount: float) -> Image:
+    """As a detector might have misplaced it: by about ``amount`` of its side."""
+    side = len(crop)
+    x, y, growth, turn = random.normal(0, amount, 4)
+    return square(
+        crop, Box.around(side * (0.5 + x), side * (0.5 + y), side * (1 + 2 * growth)), side, 150 * turn
+    )
 
 
 def shrink(image: Image, scale: float) -> Image:

@@ -1,0 +1,42 @@
+"""Weighs the last few looks at one face. No single frame decides anything."""
+
+from collections import Counter, deque
+from dataclasses import dataclass
+
+from recognition.matcher import Verdict
+
+WINDOW, AGREEING = 5, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    verdict: Verdict
+    seconds: float
+
+
+class Evidence:
+    def __init__(self) -> None:
+        self._looks: deque[Look] = deque(maxlen=WINDOW)
+        self.count = 0
+
+    def add(self, verdict: Verdict, seconds: float) -> None:
+        self._looks.append(Look(verdict, seconds))
+        self.count += 1
+
+    @property
+    def promising(self) -> bool:
+        """The last look was a match, so more should follow at once."""
+        return bool(self._looks) and self._looks[-1].verdict.result == "match"
+
+    def candidate(self) -> str | None:
+        """The person whom most looks resemble."""
+        votes = Counter(look.verdict.label for look in self._looks if look.verdict.label is not None)
+        return next((label for label, count in votes.items() if count >= AGREEING), None)
+
+    def is_match(self) -> bool:
+        """Enough looks match one person, the newest among them, and none matches anyone else."""
+        matched = [look.verdict.label for look in self._looks if look.verdict.result == "match"]
+        return self.promising and len(matched) >= AGREEING and len(set(matched)) == 1
+
+    def of(self, label: str) -> list[Look]:
+        return [look for look in self._looks if look.verdict.label == label]

@@ -1,0 +1,134 @@
+"""The neural engine's two model files: where they come from, and how they are checked."""
+
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from recognition.errors import RecognitionError
+
+SOURCES = (
+    "https://huggingface.co/opencv/{repository}/resolve/main/{file}",
+    "https://github.com/opencv/opencv_zoo/raw/main/models/{repository}/{file}",
+)
+
+
+@dataclass(frozen=True)
+class Model:
+    repository: str
+    file: str
+    size: int
+    sha256: str
+
+    def is_whole(self, data: bytes) -> bool:
+        return hashlib.sha256(data).hexdigest() == self.sha256
+
+    def read(self, folder: Path) -> bytes:
+        path = folder / self.file
+        data = path.read_bytes() if path.stat().st_size == self.size else b""
+        if not self.is_whole(data):
+            raise RecognitionError(
+                f"{path} is damaged or is another version: its checksum is wrong. "
+                "Install the models again from a fresh download."
+            )
+        return data
+
+
+YUNET = Model(
+    "face_detection_yunet",
+    "face_detection_yunet_2023mar_int8bq.onnx",
+    122_489,
+    "49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",
+)
+SFACE = Model(
+    "face_recognition_sface",
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    10_667_852,
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+)
+MODELS = (YUNET, SFACE)
+
+
+def installed(folder: Path) -> bool:
+    return all((folder / model.file).is_file() for model in MODELS)
+
+
+def install(folder: Path, source: Path | Sequence[str], progress: Callable[[int, int], None]) -> None:
+    """From a folder, or from the first of some address patterns that works. Progress is in bytes.
+
+    Nothing is written until both files have passed their check.
+    """
+    meter = _Meter(progress)
+    contents = [
+        _copy(model, source, meter) if isinstance(source, Path) else _download(model, source, meter)
+        for model in MODELS
+    ]
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as drafts:
+        for model, data in zip(MODELS, contents, strict=True):
+            with Path(drafts, model.file).open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        for model in MODELS:
+            Path(drafts, model.file).replace(folder / model.file)
+
+
+class _Meter:
+    """The progress bar that pooch expects, counting over both files."""
+
+    total = 0
+
+    def __init__(self, progress: Callable[[int, int], None]) -> None:
+        self._progress = progress
+        self.finished = self.partial = 0
+
+    def update(self, count: int) -> None:
+        self.partial += count
+        whole = sum(model.size for model in MODELS)
+        self._progress(min(self.finished + self.partial, whole), whole)
+
+    def reset(self) -> None:
+        self.partial = 0
+
+    close = reset
+
+    def finish(self, model: Model) -> None:
+        self.finished += model.size
+        self.update(0)
+
+
+def _copy(model: Model, folder: Path, meter: _Meter) -> bytes:
+    path = next(folder.rglob(model.file), None)
+    if path is None:
+        raise RecognitionError(
+            f"{folder} does not hold {model.file}. Choose the folder with both model files."
+        )
+    data = model.read(path.parent)
+    meter.finish(model)
+    return data
+
+
+def _download(model: Model, sources: Sequence[str], meter: _Meter) -> bytes:
+    import pooch
+
+    pooch.get_logger().setLevel(logging.ERROR)
+    problem = "could not be downloaded. Check the internet connection and try again"
+    for source in sources:
+        meter.reset()
+        address = source.format(repository=model.repository, file=model.file)
+        downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=1 << 16, timeout=20)
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                path = pooch.retrieve(address, model.sha256, path=scratch, downloader=downloader)
+            except OSError:
+                continue
+            except ValueError:
+                problem = "arrived with the wrong checksum, so it was thrown away. Try again later"
+                continue
+            meter.finish(model)
+            return Path(path).read_bytes()
+    raise RecognitionError(f"The model {model.file} {problem}, or install the models from a folder.")

@@ -1,0 +1,149 @@
+"""Keeps track of the faces in a video, looking only where and when something has changed."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.engine import Detector
+from recognition.faces import Box, Face, Image, grey, square
+
+_CELL = 8
+# In grey levels of a cell's average, which sensor noise hardly moves.
+_CHANGED = 9
+_SEARCH_SECONDS, _SWEEP_SECONDS = 0.07, 2.0
+_LOST_SECONDS, _LOST_FRAMES = 0.6, 3
+_JUMP = 13
+
+
+@dataclass(eq=False)
+class Track:
+    number: int
+    face: Face
+    first_seen: float
+    last_seen: float
+    missed: int = 0
+    """For how many frames it has not been seen."""
+    jumped: bool = False
+    """It looks suddenly different in this frame, so it may be someone else."""
+    _cells: Image | None = None
+    _bands: Image | None = None
+
+
+class Tracker:
+    def __init__(self, detector: Detector) -> None:
+        self._detector = detector
+        self._tracks: list[Track] = []
+        self._numbers = itertools.count()
+        self._searched: Image | None = None
+        self._next_search = self._next_sweep = -math.inf
+
+    def update(self, image: Image, seconds: float) -> list[Track]:
+        """The tracks that go on after this frame; those with ``missed`` above 0 are not in it."""
+        cells = _cells(image)
+        if self._searched is None or self._searched.shape != cells.shape:
+            self._tracks, self._searched, self._next_sweep = [], cells, -math.inf
+        for track in self._tracks:
+            self._follow(track, image, cells, seconds)
+        if seconds >= self._next_sweep:
+            # Finds what was too small, or came too slowly, to be noticed moving.
+            self._next_sweep = seconds + _SWEEP_SECONDS
+            self._adopt(self._detector.search(image, self._detector.smallest * 0.6), image, cells, seconds)
+        elif seconds >= self._next_search or any(track.missed == 1 for track in self._tracks):
+            self._next_search = seconds + _SEARCH_SECONDS
+            self._adopt(self._search_changes(image, cells, self._searched), image, cells, seconds)
+        self._tracks = [
+            track
+            for track in self._tracks
+            if track.missed < _LOST_FRAMES or seconds - track.last_seen < _LOST_SECONDS
+        ]
+        return self._tracks
+
+    def _follow(self, track: Track, image: Image, cells: Image, seconds: float) -> None:
+        track.jumped = False
+        place = _cells_of(track.face.box)
+        if (
+            track._cells is not None
+            and not track.missed
+            and not _changes(cells[place], track._cells[place]).any()
+        ):
+            track.last_seen = seconds
+            return
+        face = self._detector.follow(image, track.face.box)
+        # Of two tracks that meet on one face, the older keeps it.
+        older = (other for other in self._tracks if other.number < track.number and not other.missed)
+        if face and all(face.box.overlap(other.face.box) < 0.7 for other in older):
+            _see(track, face, image, cells, seconds)
+        else:
+            track.missed += 1
+
+    def _search_changes(self, image: Image, cells: Image, searched: Image) -> list[Face]:
+        x, y, width, height = (value * _CELL for value in cv2.boundingRect(_changes(cells, searched)))
+        if not width:
+            return []
+        self._searched = cells
+        # Only the edge of a face may have moved.
+        margin = 2 * self._detector.smallest + max(width, height) // 4
+        left, top = max(x - margin, 0), max(y - margin, 0)
+        region = image[top : y + height + margin, left : x + width + margin]
+        return [face.scaled(1, left, top) for face in self._detector.search(region, self._detector.smallest)]
+
+    def _adopt(self, found: list[Face], image: Image, cells: Image, seconds: float) -> None:
+        for rough in found:
+            if self._is_tracked(rough) or not (face := self._detector.follow(image, rough.box)):
+                continue
+            if self._is_tracked(face):
+                continue
+            lost = [
+                track for track in self._tracks if track.missed and _distance(track, face) < face.box.size
+            ]
+            if lost:
+                track = min(lost, key=lambda track: _distance(track, face))
+            else:
+                track = Track(next(self._numbers), face, seconds, seconds)
+                self._tracks.append(track)
+            _see(track, face, image, cells, seconds)
+
+    def _is_tracked(self, face: Face) -> bool:
+        return any(not track.missed and track.face.box.overlap(face.box) > 0.5 for track in self._tracks)
+
+
+def _cells(image: Image) -> Image:
+    """The frame in grey, one value a cell. Sampling a quarter of the pixels is enough, and far quicker."""
+    rows, columns = (max(side // _CELL, 1) for side in image.shape[:2])
+    return cv2.resize(
+        grey(cv2.resize(image, (columns * 2, rows * 2))), (columns, rows), interpolation=cv2.INTER_AREA
+    )
+
+
+def _changes(cells: Image, earlier: Image) -> Image:
+    return (np.abs(cells.astype(np.int16) - earlier) > _CHANGED).view(np.uint8)
+
+
+def _cells_of(box: Box) -> tuple[slice, slice]:
+    left, top, right, bottom = (
+        max(int(edge / _CELL), 0) for edge in (box.x, box.y, box.x + box.width, box.y + box.height)
+    )
+    return slice(top, bottom + 1), slice(left, right + 1)
+
+
+def _distance(track: Track, face: Face) -> float:
+    return math.dist(track.face.box.centre, face.box.centre)
+
+
+def _bands(image: Image, box: Box) -> Image:
+    """The mean colour of each band from hair to chin, which a turn of the head leaves much the same."""
+    return np.asarray(square(image, Box.around(*box.centre, box.size * 1.2), 24)[:, 5:19].mean(axis=1))
+
+
+def _see(track: Track, face: Face, image: Image, cells: Image, seconds: float) -> None:
+    bands, before = _bands(image, face.box), track._bands
+    # The head may have moved, or only the detector's box around it.
+    track.jumped = (
+        before is not None
+        and np.abs(bands - before).mean() > _JUMP
+        and np.abs(_bands(image, track.face.box) - before).mean() > _JUMP
+    )
+    track.face, track.last_seen, track.missed, track._cells, track._bands = face, seconds, 0, cells, bands
