@@ -1,0 +1,39 @@
+"""Hashes of PINs and passwords, with a count of wrong tries."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage import values
+from storage.database import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Credential:
+    hash: str
+    failures: int
+    failed_at: datetime
+
+
+def get(store: Store, name: str) -> Credential | None:
+    rows = store.rows("SELECT hash, failures, failed_at FROM credentials WHERE name = ?", [name])
+    return next((Credential(hashed, count, values.instant(at)) for hashed, count, at in rows), None)
+
+
+def put(store: Store, name: str, hashed: str, person: str | None) -> None:
+    with store.write() as db:
+        db.execute(
+            "INSERT OR REPLACE INTO credentials (name, person, hash) VALUES (?, ?, ?)", [name, person, hashed]
+        )
+
+
+def set_failures(store: Store, name: str, failures: int, at: datetime) -> None:
+    with store.write() as db:
+        db.execute(
+            "UPDATE credentials SET failures = ?, failed_at = ? WHERE name = ?",
+            [failures, values.seconds(at), name],
+        )
+
+
+def holders(store: Store) -> set[str]:
+    """The people who have a PIN."""
+    return {person for (person,) in store.rows("SELECT person FROM credentials WHERE person IS NOT NULL")}
