@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Self
 import platformdirs
 import tzlocal
 
-from storage import audit, settings
-from storage.database import Store
+from storage import audit, people, settings
+from storage.database import FILE_NAME, Store
 
 if TYPE_CHECKING:
     from storage.vault import Vault
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 
 def default_folder() -> Path:
     return platformdirs.user_data_path("rollbook", appauthor=False)
+
+
+def is_unused(folder: Path) -> bool:
+    """No one has been added there. Does not make the folder."""
+    if not (folder / FILE_NAME).exists():
+        return True
+    with Site(folder) as site:
+        return not people.everyone(site.store)
 
 
 class Site:

@@ -51,13 +51,14 @@ class Group(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rollbook")
+@click.option("--kiosk", is_flag=True, help="Open the window as a full-screen kiosk.")
 @click.pass_context
-def root(context: click.Context) -> None:
+def root(context: click.Context, kiosk: bool) -> None:
     """Face attendance, offline. With no command, opens the window."""
     if context.invoked_subcommand is None:
-        from cli.window import open_window
+        from cli.window import open_window_or_demo
 
-        open_window()
+        open_window_or_demo(kiosk=kiosk)
 
 
 @root.group()

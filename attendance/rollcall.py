@@ -1,0 +1,43 @@
+"""Taking a class's roll from a group photo."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from attendance import recording
+from attendance.gallery import Gallery
+from attendance.identify import Identified, identify
+from attendance.recording import Receipt, Sighting
+from attendance.site import Site
+from recognition.photos import read_scaled
+
+
+@dataclass(frozen=True)
+class PhotoRoll:
+    faces: list[Identified]
+    receipts: list[Receipt]
+    """One for each match. Unsure faces are on the review list."""
+
+
+def mark_from_photo(site: Site, meeting: str, path: Path, gallery: Gallery | None = None) -> PhotoRoll:
+    serving = (gallery or Gallery(site)).update()
+    faces = identify(site, serving, *read_scaled(path))
+    now, receipts = site.now().replace(microsecond=0), []
+    with site.store.write():
+        for face in sorted(faces, key=lambda face: face.result):
+            if face.person is None:
+                continue
+            seen = Sighting(
+                now,
+                face.person.uuid,
+                "Photo",
+                "unspecified",
+                meeting,
+                serving.engine.name,
+                face.score,
+                "unsure",
+            )
+            if face.result == "match":
+                receipts.append(recording.record(site, replace(recording.punch_of(seen), liveness="photo")))
+            else:
+                recording.queue(site, seen)
+    return PhotoRoll(faces, receipts)

@@ -1,0 +1,142 @@
+"""Recording attendance from a camera or a recording."""
+
+import json
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli.base import json_option, open_site, root, say
+from cli.commands.faces import open_gallery
+from cli.options import MOMENT, together
+
+if TYPE_CHECKING:
+    from attendance.gallery import Gallery
+    from attendance.recording import Receipt
+    from attendance.site import Site
+    from attendance.watching import Frame
+
+source_options = together(
+    click.option("--start", type=MOMENT, metavar="TIME", help="When a recording began, as 2026-03-02T09:00."),
+    click.option(
+        "--fps", type=click.FloatRange(0.001, 1000), help="Frames a second in a folder; 25 unless given."
+    ),
+)
+
+
+@root.command()
+@click.argument("source")
+@source_options
+@click.option(
+    "--supervised", is_flag=True, help="Someone is watching a live camera, so ask for no head turn."
+)
+@click.option("--liveness", is_flag=True, help="In a recording, require a head turn both ways.")
+@click.option(
+    "--direction", type=click.Choice(["in", "out"]), help="The camera sees only entries, or only exits."
+)
+@click.option("--meeting", metavar="UUID", help="Take this class meeting's roll instead of work hours.")
+@json_option
+def watch(source: str, as_json: bool, **options: Any) -> None:
+    """Record attendance from a camera number, stream address, video file or folder of frames.
+
+    Prints each punch as soon as it is on disk. Stop a live source with Ctrl+C.
+    """
+    from attendance.clock import Clock
+
+    site = open_site()
+    clock = Clock(site)
+
+    def tell(receipt: "Receipt", frame: int) -> None:
+        person, time = receipt.person, clock.local(receipt.punch.at)
+        row = {"person_id": person.person_id, "name": person.name, "time": time.isoformat(), "frame": frame}
+        click.echo(
+            json.dumps(row) if as_json else f"{time:%Y-%m-%d %H:%M:%S}  {person.person_id}  {person.name}"
+        )
+
+    watch_source(site, source, tell, **options)
+
+
+def watch_source(
+    site: "Site",
+    source: str,
+    tell: Callable[["Receipt", int], None],
+    *,
+    start: datetime | None = None,
+    fps: float | None = None,
+    supervised: bool = False,
+    liveness: bool = False,
+    direction: Any = None,
+    meeting: str | None = None,
+) -> None:
+    """Calls ``tell`` with each new punch and its frame, until the source ends or Ctrl+C is pressed."""
+    from attendance.classes import meetings
+    from attendance.clock import Clock
+    from attendance.recording import Post
+    from attendance.watching import Watcher, is_live, read_recording, safe_name
+
+    live = is_live(source) and not Path(source).is_dir()
+    if supervised and liveness:
+        raise click.UsageError("Give --supervised or --liveness, not both.")
+    if live and (start or fps):
+        raise click.UsageError("--start and --fps are for recordings, and this source is live.")
+    if not live and not start and Path(source).exists():
+        raise click.UsageError("A recording needs --start TIME, which says when it began.")
+    if meeting:
+        meetings.get(site, meeting)
+    gallery = open_gallery(site, wait=not live)
+    post = Post(safe_name(source), direction or "unspecified", meeting)
+    turn = not supervised if live else liveness
+    watcher = Watcher(site, gallery, post, turn=turn, start=start and Clock(site).instant(start))
+    frames = _live_frames(source, gallery) if live else read_recording(Path(source), fps)
+    if not gallery.serving.matcher.labels:
+        say("No one is enrolled yet, so everyone is a stranger.")
+    queued, asked = 0, None
+    for index, step in watcher.run(_until_interrupted(frames)):
+        queued += sum(question.queued for question in step.questions)
+        for receipt in step.receipts:
+            if receipt.new:
+                tell(receipt, index)
+        side = next((view.side for view in step.views if view.side), None)
+        if live and side and side != asked:
+            say(f"Turn your head to the {side}.")
+        asked = side
+    if queued:
+        say(f"Sightings that were not sure enough to count: {queued}. See: rollbook review list")
+
+
+def _until_interrupted(frames: "Iterator[Frame | None]") -> "Iterator[Frame | None]":
+    """Ctrl+C ends the frames, so that the one in hand is finished and undecided faces are kept for review."""
+    import signal
+
+    stopped: list[int] = []
+    stops = (signal.SIGINT, signal.SIGTERM)
+    before = [signal.signal(stop, lambda number, _: stopped.append(number)) for stop in stops]
+    try:
+        for frame in frames:
+            if stopped:
+                return
+            yield frame
+    finally:
+        for stop, handler in zip(stops, before, strict=True):
+            signal.signal(stop, handler)
+
+
+def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
+    from attendance.errors import explain
+    from attendance.keeper import Keeper
+    from attendance.watching import Camera, ask_permission, safe_name
+
+    context = click.get_current_context()
+    ask_permission(source)
+    camera = Camera(source)
+    context.call_on_close(camera.close)
+    camera.require()
+    name = safe_name(source)
+    camera.on_state = lambda state: say(
+        f"{name} is back." if state == "running" else f"{name} is {state}. Retrying."
+    )
+    context.call_on_close(Keeper(gallery, lambda error: say(explain(error) or repr(error))).close)
+    say(f"Watching {name}. Press Ctrl+C to stop.")
+    return camera.frames()
