@@ -1,0 +1,46 @@
+"""The notice that people agree to, and the record of who agreed."""
+
+from importlib.resources import files
+
+from attendance.errors import AttendanceError
+from attendance.settings import ORGANISATION, Setting, whole_number
+from attendance.site import Site
+from storage import consents, settings
+from storage.consents import Agreement as Agreement
+from storage.people import Person
+
+# Illinois allows at most three years.
+RETENTION_DAYS = Setting("keep-leavers-faces", 30, whole_number(0, 1095))
+LONGEST = 20_000
+_NAME = "consent notice"
+
+
+def template(site: Site) -> str:
+    """The notice as it is edited: {organisation} and {retention} stand for the settings."""
+    own: str = settings.get(site.store, _NAME, "")
+    return own or files("resources").joinpath("consent.txt").read_text(encoding="utf-8").strip()
+
+
+def notice(site: Site) -> str:
+    """The notice as it is shown, printed and agreed to."""
+    days = RETENTION_DAYS.get(site)
+    text = template(site).replace("{retention}", f"{days} day{'s' * (days != 1)}")
+    return text.replace("{organisation}", ORGANISATION.get(site) or "This organisation")
+
+
+def set_notice(site: Site, text: str) -> None:
+    """An empty text brings back the default. Consent already given keeps the text that it was given to."""
+    text = "\n".join(text.strip().splitlines())
+    if len(text) > LONGEST:
+        raise AttendanceError(f"The notice can have at most {LONGEST:,} characters.")
+    # An editor that was filled with the finished notice and saved unchanged must not freeze the settings in it.
+    if text in (template(site), notice(site)):
+        return
+    with site.store.write():
+        settings.put(site.store, _NAME, text)
+        site.audit("edit consent notice" if text else "reset consent notice")
+
+
+def history(site: Site, person: Person) -> list[Agreement]:
+    """The oldest first."""
+    return consents.AGREEMENTS.find(site.store, person=person.uuid)
