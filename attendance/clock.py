@@ -61,6 +61,14 @@ class Clock:
         """
         return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone(moment.date()))).astimezone(UTC)
 
+    def steady_offset(self, day: date) -> int | None:
+        """Seconds ahead of UTC, or None on a day when the clocks change."""
+        ends = (
+            datetime.combine(day, at.replace(fold=fold)) for at in (time.min, time.max) for fold in (0, 1)
+        )
+        offset, *others = {self.zone(day).utcoffset(moment) for moment in ends}
+        return None if others or offset is None else int(offset.total_seconds())
+
     def doubt(self, moment: datetime) -> str:
         """Why a local time does not name exactly one instant, or nothing if it does."""
         if moment.tzinfo:

@@ -1,21 +1,25 @@
 """Adding, finding and changing people."""
 
-import unicodedata
 from dataclasses import replace
+from datetime import date
 
+from attendance.clock import DAY, EARLIEST, LATEST, Clock
 from attendance.errors import AttendanceError
+from attendance.names import LONGEST
+from attendance.names import tidy as tidy
+from attendance.schedules.planner import last_day_of
 from attendance.site import Site
+from attendance.timekeeping import changes, frozen, unmatched
 from storage import people as stored
 from storage.people import Person as Person
 
 
-def tidy(text: str) -> str:
-    """One spelling for what looks the same: macOS writes accents in folder names decomposed."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
 def everyone(site: Site) -> list[Person]:
     return stored.everyone(site.store)
+
+
+def departments(site: Site) -> list[str]:
+    return stored.departments(site.store)
 
 
 def find(site: Site, person_id: str) -> Person | None:
@@ -29,21 +33,86 @@ def require(site: Site, person_id: str) -> Person:
     return person
 
 
-def save(site: Site, person: Person) -> Person:
-    """Adds the person, or changes the one with the same UUID."""
-    person = replace(person, person_id=tidy(person.person_id), name=tidy(person.name))
+def checked(person: Person) -> Person:
+    """The person as they would be stored."""
+    texts = [tidy(text) for text in (person.person_id, person.name, person.department, person.email)]
+    person = replace(person, person_id=texts[0], name=texts[1], department=texts[2], email=texts[3])
     if not person.person_id or not person.name:
         raise AttendanceError("A person needs an ID and a name.")
+    if max(map(len, texts)) > LONGEST:
+        raise AttendanceError(
+            f"An ID, name, department or email address can have at most {LONGEST} characters."
+        )
+    if person.employed_from and person.employed_to and person.employed_to < person.employed_from:
+        raise AttendanceError(f"Employment would end on {person.employed_to}, before it begins.")
+    return person
+
+
+def save(site: Site, person: Person) -> Person:
+    """Adds the person, or changes the one with the same UUID. They get punches imported under their ID."""
+    person = checked(person)
     with site.store.write():
         holder = stored.by_id(site.store, person.person_id)
         if holder and holder.uuid != person.uuid:
             raise AttendanceError(f"The ID {person.person_id} already belongs to {holder.name}.")
         known = stored.by_uuid(site.store, person.uuid)
         if person != known:
+            moved = check_employment(site, known, person) if known else []
             stored.save(site.store, [person], site.now())
-            site.audit("edit person" if known else "add person", person=person.uuid)
+            detail = f"employed from {person.employed_from} to {person.employed_to}" if moved else ""
+            site.audit("edit person" if known else "add person", detail, person=person.uuid)
+        if not holder:
+            unmatched.give(site, person.person_id, person)
     return person
 
 
-def departments(site: Site) -> list[str]:
-    return stored.departments(site.store)
+def check_employment(site: Site, before: Person, after: Person) -> list[tuple[date, date]]:
+    """The ranges of dates that enter or leave a person's employment. A closed period refuses them."""
+    if all(getattr(before, f) == getattr(after, f) for f in ("employed_from", "employed_to", "archived_at")):
+        return []
+    clock = Clock(site)
+    starts = sorted(max(person.employed_from or EARLIEST, EARLIEST) for person in (before, after))
+    ends = sorted(min(last_day_of(person, clock) or LATEST, LATEST) for person in (before, after))
+    moved = [(a, b) for a, b in ((starts[0], starts[1] - DAY), (ends[0] + DAY, ends[1])) if a <= b]
+    for first, last in moved:
+        # Someone added since the closing has no frozen days to lose.
+        if frozen.recall(site, before.uuid, before.employed_from or EARLIEST, LATEST):
+            frozen.refuse_if_closed(site, first, last)
+    return moved
+
+
+def edit(site: Site, person: Person, *, preview: bool = False) -> changes.Effect:
+    """Like ``save``, and tells which past days a change of employment dates affects."""
+    moved = check_employment(site, stored.by_uuid(site.store, person.uuid) or person, person)
+    first, last = (moved[0][0], moved[-1][1]) if moved else (LATEST, LATEST)
+    return changes.compare(site, lambda: save(site, person), first, last, {person.uuid}, preview)
+
+
+def archive(
+    site: Site, person: Person, last_day: date | None = None, *, preview: bool = False
+) -> changes.Effect:
+    """Ends their employment, today unless given or already ended, and keeps their hours."""
+    last_day = last_day or min(person.employed_to or LATEST, Clock(site).today())
+    start = person.employed_from and min(person.employed_from, last_day)
+    gone = replace(
+        person, employed_from=start, employed_to=last_day, archived_at=person.archived_at or site.now()
+    )
+    return edit(site, gone, preview=preview)
+
+
+def restore(site: Site, person: Person, first_day: date | None = None) -> changes.Effect:
+    """Brings someone back, today unless given. Their time away has no shift, so it is not absence."""
+    from attendance.schedules import assignments
+
+    first_day = first_day or Clock(site).today()
+    left = last_day_of(person, Clock(site))
+
+    def write() -> None:
+        back = replace(person, employed_to=None, archived_at=None)
+        stored.save(site.store, [back], site.now())
+        site.audit("restore person", f"from {first_day}", person=person.uuid)
+        if left and left + DAY < first_day:
+            assignments.add_gap(site, person, left + DAY, first_day - DAY)
+
+    frozen.refuse_if_closed(site, first_day, None)
+    return changes.compare(site, write, first_day, None, {person.uuid}, False)

@@ -1,6 +1,7 @@
 """Dates, times and other options that the attendance commands share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,10 +11,15 @@ import click
 from cli.base import progress_bar, say, show
 
 if TYPE_CHECKING:
-    from attendance.reports import Table
+    from attendance.classes.courses import Course
+    from attendance.people import Person
+    from attendance.progress import Progress
+    from attendance.reports import Table, Who
     from attendance.site import Site
+    from attendance.timekeeping.changes import Effect
 
 F = TypeVar("F", bound=Callable[..., Any])
+_MOST_SHOWN = 40
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
@@ -42,7 +48,7 @@ TIME = Parsed("hh:mm", _time_of_day, "09:00 or 17:30")
 MOMENT = Parsed("time", _moment, "'2026-03-31 17:30'")
 
 
-def together(*options: Callable[[F], F]) -> Callable[[F], F]:
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -59,11 +65,13 @@ def to_option(help_: str = "The last date. Until further notice unless given.") 
     return click.option("--to", "last", type=DATE, help=help_)
 
 
-def range_options(command: F) -> F:
+def month_option(command: F) -> F:
     month = Parsed("yyyy-mm", lambda text: datetime.strptime(text, "%Y-%m").date(), "2026-03")
-    command = click.option("--month", type=month, help="A whole month, instead of --from and --to.")(command)
-    command = to_option("The last date. Today unless given.")(command)
-    return from_option()(command)
+    return click.option("--month", type=month, help="A whole month, instead of --from and --to.")(command)
+
+
+def range_options(command: F) -> F:
+    return from_option()(to_option("The last date. Today unless given.")(month_option(command)))
 
 
 def date_range(site: "Site", first: date | None, last: date | None, month: date | None) -> tuple[date, date]:
@@ -96,12 +104,98 @@ output_option = click.option(
 )
 
 
+def _write_pdf(table: "Table", path: Path, progress: "Progress") -> None:
+    from attendance.errors import AttendanceError
+
+    try:
+        from gui import pdf
+    except ImportError as error:
+        raise AttendanceError(
+            f"A PDF needs Qt, which cannot load here ({error}). Save as .xlsx instead."
+        ) from None
+    pdf.write(table, path, progress)
+
+
+def print_table(table: "Table", as_json: bool = False, empty: str = "") -> None:
+    """For people, without the columns that are empty or only repeat another."""
+    rows = table.records()
+    if not as_json:
+        names = [c.name for c in table.columns if c.printed or c.name == "key"]
+        names = [name for name in names if any(row[name] not in (None, "") for row in rows)]
+        rows = [{name: row[name] for name in names} for row in rows]
+    show(rows, as_json, empty)
+
+
 def deliver(table: "Table", output: Path | None, as_json: bool) -> None:
     from attendance import reports
 
     if output is None or as_json:
-        show(table.records(), as_json, "There is nothing to report.")
+        print_table(table, as_json, "There is nothing to report.")
+    if table.note:
+        say(table.note)
     if output:
         with progress_bar("Saving") as progress:
-            reports.save(table, output, progress=progress)
-        say(f"Wrote {len(table.rows):,} {'row' if len(table.rows) == 1 else 'rows'} to {output}.")
+            reports.save(table, output, pdf=_write_pdf, progress=progress)
+        say(f"Wrote {counted(len(table.rows), 'row')} to {output}.")
+
+
+preview_option = click.option("--preview", is_flag=True, help="Show what would change, and change nothing.")
+
+
+def tell(effect: "Effect", done: str, preview: bool = False) -> None:
+    """Reports a dated change, with the past days that it affects."""
+    from attendance import reports
+
+    table = reports.effect(effect)
+    count = len(table.rows)
+    print_table(table if preview else replace(table, rows=table.rows[-_MOST_SHOWN:]))
+    if preview:
+        say(f"Nothing was changed. It would affect {counted(count, 'past day')}.")
+    else:
+        shown = f"; the last {_MOST_SHOWN} are shown" if count > _MOST_SHOWN else ""
+        say(done + (f" It affects {counted(count, 'past day')}{shown}." if count else ""))
+    if table.note:
+        say(table.note)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that were typed, for a command that edits."""
+    typed = {name: value for name, value in options.items() if value is not None}
+    if not typed:
+        raise click.UsageError("Say what to change. --help lists the options.")
+    return typed
+
+
+def chosen_people(site: "Site", ids: tuple[str, ...], department: str | None) -> list["Person"]:
+    """Those with the IDs, and everyone now in the department."""
+    from attendance import people
+    from attendance.reports import Who
+
+    if not ids and department is None:
+        raise click.UsageError("Give at least one ID, or --department.")
+    colleagues = [] if department is None else Who(department).people(site, date.min, date.max)
+    return [people.require(site, id_) for id_ in ids] + [one for one in colleagues if not one.archived_at]
+
+
+def who_options(command: F) -> F:
+    command = click.option(
+        "--person", "ids", multiple=True, metavar="ID", help="Only this person. Repeatable."
+    )(command)
+    command = click.option("--class", "course", metavar="NAME", help="Only this class's members.")(command)
+    return click.option("--department", metavar="NAME", help="Only this department.")(command)
+
+
+def who(site: "Site", department: str | None, course: str | None, ids: tuple[str, ...]) -> "Who":
+    from attendance.reports import Who
+
+    return Who(department, class_named(site, course) if course else None, ids)
+
+
+def class_named(site: "Site", name: str) -> "Course":
+    from attendance.classes import courses
+
+    return courses.require(site, name)

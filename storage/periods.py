@@ -36,8 +36,6 @@ class UnmatchedPunch:
     uuid: str
     person_id: str
     at: datetime
-    written: str
-    """The time as the file gave it, in ISO form."""
     direction: Direction
     device: str
     note: str
@@ -83,3 +81,14 @@ def paid_outside_shift(store: Store, first: date, last: date) -> list[Acknowledg
 def unmatched_between(store: Store, start: datetime, end: datetime) -> list[UnmatchedPunch]:
     """Those that still belong to no one."""
     return UNMATCHED.where(store, "person IS NULL AND at >= ? AND at < ?", start, end)
+
+
+def unmatched_ids(store: Store) -> list[str]:
+    return [
+        id_ for (id_,) in store.rows("SELECT DISTINCT person_id FROM unmatched_punches WHERE person IS NULL")
+    ]
+
+
+def earliest_unmatched(store: Store) -> datetime | None:
+    [(at,)] = store.rows("SELECT min(at) FROM unmatched_punches WHERE person IS NULL")
+    return None if at is None else values.instant(at)

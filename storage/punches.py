@@ -80,10 +80,6 @@ def by_uuid(store: Store, uuid: str) -> Punch | None:
     return next(iter(select(store, "uuid = ?", uuid)), None)
 
 
-def starting_with(store: Store, prefix: str) -> list[Punch]:
-    return select(store, "uuid >= ?1 AND uuid < ?1 || 'g'", prefix)
-
-
 def correction_of(store: Store, uuid: str) -> Punch | None:
     return next(iter(select(store, "corrects = ?", uuid)), None)
 
@@ -111,3 +107,25 @@ def known(store: Store, person: str, start: datetime, end: datetime) -> list[tup
         "SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL",
         [person, values.seconds(start), values.seconds(end)],
     )
+
+
+def append_imported(
+    store: Store, rows: Iterable[tuple[str, str, int, Direction, str, str]], author: str, now: datetime
+) -> int:
+    """Like ``append`` for millions. A row is UUID, person, Unix second, direction, device and note."""
+    fixed = settings.keep_first(store, "station", values.new_uuid()), author, values.seconds(now)
+    with store.write() as db:
+        return db.executemany(
+            """INSERT INTO punches
+            (uuid, person, at, direction, camera, reason, station, author, recorded_at, method, void)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'import', 0) ON CONFLICT (uuid) DO NOTHING""",
+            (row + fixed for row in rows),
+        ).rowcount
+
+
+def standing_uuids(store: Store, start: datetime, end: datetime, person: str) -> set[str]:
+    rows = store.rows(
+        f"SELECT uuid FROM punches WHERE person = ? AND at >= ? AND at < ? AND {STANDING}",
+        [person, values.seconds(start), values.seconds(end)],
+    )
+    return {uuid for (uuid,) in rows}

@@ -146,6 +146,8 @@ def _shift_day(plan: Plan, slot: Slot, share: Share, rules: Rules, now: int) -> 
         if extra:
             worked += sum(end - start for start, end in extra)
             spans = tuple(sorted(spans + extra))
+            first_in, last_out = spans[0][0], spans[-1][1]
+            status = "present" if status == "absent" else status
         worked = _rounded(worked, rules.rounding)
         overtime = worked - scheduled if worked - scheduled >= max(rules.minimum_overtime, 1) else 0
     return Day(

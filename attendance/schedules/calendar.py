@@ -22,9 +22,6 @@ def public(site: Site, first: date, last: date) -> dict[date, str]:
     import holidays
 
     found = holidays.country_holidays(country, part or None, years=range(first.year, last.year + 1))
-    # A few countries list every Sunday, which would stop a Sunday shift.
-    if hasattr(found, "include_sundays"):
-        found = type(found)(subdiv=part or None, years=found.years, include_sundays=False)  # type: ignore[call-arg]
     return {day: name for day, name in found.items() if first <= day <= last}
 
 

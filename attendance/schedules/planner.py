@@ -19,9 +19,9 @@ T = TypeVar("T")
 Version = TypeVar("Version", Shift, Rotation)
 
 
-def in_force(versions: Sequence[Version], day: date) -> Version:
+def in_force(versions: Sequence[Version], day: date) -> Version | None:
     """``versions`` are those of one shift or rotation, oldest first."""
-    return next(version for version in reversed(versions) if version.since <= day)
+    return next((version for version in reversed(versions) if version.since <= day), None)
 
 
 def grouped(records: Iterable[T], field: str) -> defaultdict[str, list[T]]:
@@ -86,8 +86,10 @@ class Planner:
     def _shift_on(self, uuid: str, crew: str, day: date) -> Shift | None:
         if uuid in self._shifts:
             shift = in_force(self._shifts[uuid], day)
-            return shift if day.weekday() in shift.days else None
+            return shift if shift and day.weekday() in shift.days else None
         rotation = in_force(self._rotations[uuid], day)
+        if rotation is None:
+            return None
         offset = dict(rotation.crews).get(crew, 0)
         step = rotation.steps[((day - rotation.anchor).days - offset) % len(rotation.steps)]
         return in_force(self._shifts[step], day) if step else None

@@ -16,7 +16,8 @@ _DETAIL = slice(_FIGURES.stop, Day._fields.index("faults"))
 
 def keep(site: Site, period: str, person: str, days: Iterable[Day]) -> None:
     rows = (
-        (day.day.isoformat(), *day[_FIGURES], json.dumps(day[_DETAIL], separators=(",", ":"))) for day in days
+        (day.day.isoformat(), *list(day)[_FIGURES], json.dumps(day[_DETAIL], separators=(",", ":")))
+        for day in days
     )
     periods.freeze(site.store, period, person, rows)
 

@@ -46,10 +46,10 @@ CREATE TABLE unmatched_punches (
     uuid TEXT PRIMARY KEY,
     person_id TEXT NOT NULL,
     at INTEGER NOT NULL,
-    written TEXT NOT NULL,
     direction TEXT NOT NULL,
     device TEXT NOT NULL,
     note TEXT NOT NULL,
     person TEXT REFERENCES people ON DELETE CASCADE
 ) STRICT;
+CREATE INDEX unmatched_punches_by_id ON unmatched_punches (person_id);
 CREATE INDEX unmatched_punches_by_time ON unmatched_punches (at) WHERE person IS NULL;

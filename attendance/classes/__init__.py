@@ -1,0 +1,1 @@
+"""Classes: their members, timetables, meetings and marks."""

@@ -1,0 +1,142 @@
+"""Classes and their dated membership. In code a class is a ``Course``."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from attendance import names
+from attendance.clock import DAY, LATEST, Clock, check_dates
+from attendance.errors import AttendanceError
+from attendance.schedules.planner import grouped, last_day_of
+from attendance.site import Site
+from attendance.timekeeping import frozen
+from storage import classes, people, punches
+from storage.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
+from storage.classes import Course as Course
+from storage.classes import Membership as Membership
+from storage.people import Person
+
+LONGEST_GRACE = 240
+
+
+def listing(site: Site, *, archived: bool = False) -> list[Course]:
+    return [course for course in COURSES.find(site.store) if archived or not course.archived]
+
+
+def require(site: Site, name: str) -> Course:
+    return names.require(listing(site, archived=True), name, "class")
+
+
+def get(site: Site, uuid: str) -> Course:
+    course = COURSES.one(site.store, uuid=uuid)
+    if course is None:
+        raise AttendanceError("That class has been removed.")
+    return course
+
+
+def save(site: Site, course: Course) -> Course:
+    """Adds the class, or changes (or archives) the one with the same UUID."""
+    if not 0 <= course.grace <= LONGEST_GRACE:
+        raise AttendanceError(f"The grace can be from 0 to {LONGEST_GRACE} minutes.")
+    with site.store.write():
+        known = COURSES.find(site.store)
+        course = replace(course, name=names.free_name(course, known, "class"))
+        COURSES.save(site.store, [course])
+        site.audit("edit class" if any(c.uuid == course.uuid for c in known) else "add class", course.name)
+    return course
+
+
+def remove(site: Site, course: Course) -> None:
+    with site.store.write():
+        for meeting in MEETINGS.find(site.store, course=course.uuid):
+            if punches.at_meeting(site.store, meeting.uuid) or MARKS.one(site.store, meeting=meeting.uuid):
+                raise AttendanceError(f"{course.name} has marks, so it has to stay. Archive it instead.")
+        COURSES.delete(site.store, uuid=course.uuid)
+        site.audit("remove class", course.name)
+
+
+def memberships(site: Site, course: Course, first: date, last: date) -> list[tuple[Person, Membership]]:
+    """Those that touch these dates, in order of name. Each ends, at the latest, when its person leaves."""
+    clock = Clock(site)
+    found = []
+    for membership in classes.memberships_between(site.store, course.uuid, first, last):
+        if person := people.by_uuid(site.store, membership.person):
+            end = min(filter(None, (membership.last, last_day_of(person, clock))), default=None)
+            if end is None or end >= max(first, membership.first):
+                found.append((person, replace(membership, last=end)))
+    return sorted(found, key=lambda pair: pair[0].name.casefold())
+
+
+def members(site: Site, course: Course, day: date | None = None) -> list[Person]:
+    day = day or Clock(site).today()
+    return [person for person, _ in memberships(site, course, day, day)]
+
+
+def of_person(site: Site, person: Person) -> list[tuple[Course, Membership]]:
+    return [(get(site, m.course), m) for m in MEMBERSHIPS.find(site.store, person=person.uuid)]
+
+
+def join(
+    site: Site,
+    course: Course,
+    whom: Sequence[Person],
+    first: date | None = None,
+    last: date | None = None,
+    *,
+    preview: bool = False,
+) -> list[Meeting]:
+    """From today unless given. Returns the past meetings that this affects."""
+    return _set(site, course, whom, first or Clock(site).today(), last, True, preview)
+
+
+def leave(
+    site: Site, course: Course, whom: Sequence[Person], first: date | None = None, *, preview: bool = False
+) -> list[Meeting]:
+    """Not members from this date on, today unless given. Returns the past meetings that this affects."""
+    return _set(site, course, whom, first or Clock(site).today(), None, False, preview)
+
+
+def _set(
+    site: Site,
+    course: Course,
+    whom: Sequence[Person],
+    first: date,
+    last: date | None,
+    member: bool,
+    preview: bool,
+) -> list[Meeting]:
+    check_dates(first, last)
+    store, today, end = site.store, Clock(site).today(), last or LATEST
+    detail = (
+        f"{course.name}, from {first}" + (f" to {last}" if last else "") + ", back-dated" * (first < today)
+    )
+    affected = {}
+    with store.write():
+        frozen.refuse_if_closed(site, first, last)
+        past = classes.meetings_between(store, course.uuid, first, min(end, today - DAY))
+        existing = grouped(classes.memberships_between(store, course.uuid, first, end), "person")
+        for uuid in dict.fromkeys(person.uuid for person in whom):
+            old = existing[uuid]
+            if any(m.first <= first and end <= (m.last or LATEST) for m in old) if member else not old:
+                continue
+            for meeting in past:
+                if any(m.first <= meeting.day <= (m.last or LATEST) for m in old) != member:
+                    affected[meeting.uuid] = meeting
+            if not preview:
+                _rewrite(site, old, Membership(course.uuid, uuid, first, last), member)
+                site.audit("join class" if member else "leave class", detail, person=uuid)
+    return sorted((m for m in affected.values() if not m.cancelled), key=lambda meeting: meeting.starts_at)
+
+
+def _rewrite(site: Site, old: list[Membership], change: Membership, member: bool) -> None:
+    """Keeps a person's memberships of one class from overlapping."""
+    for membership in old:
+        MEMBERSHIPS.delete(site.store, uuid=membership.uuid)
+    if member:
+        first = min(m.first for m in (*old, change))
+        last = max((m.last for m in (*old, change)), key=lambda day: day or LATEST)
+        MEMBERSHIPS.save(site.store, [replace(change, first=first, last=last)])
+    else:
+        MEMBERSHIPS.save(
+            site.store, [replace(m, last=change.first - DAY) for m in old if m.first < change.first]
+        )

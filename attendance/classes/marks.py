@@ -1,0 +1,124 @@
+"""Who was at a meeting: marks by face, by hand and from leave."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import cast
+
+from attendance import names
+from attendance.classes import courses, meetings
+from attendance.clock import LATEST, unix_minute
+from attendance.rules import marks as rules
+from attendance.schedules.planner import grouped
+from attendance.site import Site
+from storage import people, punches, schedules
+from storage.classes import MARKS, MEETINGS, Course, HandMark, Meeting
+from storage.classes import MarkStatus as MarkStatus
+from storage.people import Person
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    person: Person
+    status: MarkStatus
+    source: str = ""
+    """One of camera, photo, hand and leave, or nothing for someone who has not been marked."""
+    at: datetime | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    meeting: Meeting
+    taken: bool
+    """False until roll call opens or someone is marked. An excuse alone does not take it."""
+    members: list[Mark]
+    visitors: list[Mark]
+
+    @property
+    def counts(self) -> bool:
+        """Whether it counts in percentages."""
+        return self.taken and not self.meeting.cancelled
+
+    @property
+    def missing(self) -> list[Person]:
+        return [mark.person for mark in self.members if mark.status == "absent"]
+
+
+def roll(site: Site, meeting: Meeting) -> Roll:
+    meeting = MEETINGS.one(site.store, uuid=meeting.uuid) or meeting
+    return _rolls(site, courses.get(site, meeting.course), [meeting])[0]
+
+
+def between(site: Site, course: Course, first: date, last: date) -> list[Roll]:
+    found = meetings.between(site, course, first, last)
+    return _rolls(site, course, found) if found else []
+
+
+def _rolls(site: Site, course: Course, found: list[Meeting]) -> list[Roll]:
+    first, last = found[0].day, found[-1].day
+    memberships = courses.memberships(site, course, first, last)
+    known = {person.uuid: person for person, _ in memberships}
+    away = grouped(
+        (one for one in schedules.leave_between(site.store, first, last) if not one.half), "person"
+    )
+    rolls = []
+    for meeting in found:
+        made, taken = _made(site, course, meeting, known)
+        members = []
+        for person, membership in memberships:
+            if membership.first <= meeting.day <= (membership.last or LATEST):
+                kinds = [
+                    one.kind for one in away.get(person.uuid, ()) if one.first <= meeting.day <= one.last
+                ]
+                unmarked = (
+                    Mark(person, "excused", "leave", note=kinds[0]) if kinds else Mark(person, "absent")
+                )
+                members.append(made.pop(person.uuid, unmarked))
+        rolls.append(
+            Roll(meeting, taken, members, [m for m in made.values() if m.status in ("present", "late")])
+        )
+    return rolls
+
+
+def _made(
+    site: Site, course: Course, meeting: Meeting, known: dict[str, Person]
+) -> tuple[dict[str, Mark], bool]:
+    seen = punches.at_meeting(site.store, meeting.uuid)
+    by_hand = MARKS.find(site.store, meeting=meeting.uuid)
+    for uuid in {punch.person for punch in seen}.union(entry.person for entry in by_hand) - known.keys():
+        if person := people.by_uuid(site.store, uuid):
+            known[uuid] = person
+    live = (punch.at for punch in seen if punch.liveness != "photo")
+    starts, opened = (
+        unix_minute(meeting.starts_at),
+        unix_minute(meeting.opened_at or next(live, meeting.starts_at)),
+    )
+    made: dict[str, Mark] = {}
+    for punch in seen:
+        if punch.person not in made:
+            in_photo = punch.liveness == "photo"
+            status = cast(
+                MarkStatus, rules.by_face(unix_minute(punch.at), in_photo, starts, opened, course.grace)
+            )
+            made[punch.person] = Mark(
+                known[punch.person], status, "photo" if in_photo else "camera", punch.at
+            )
+    for entry in {entry.person: entry for entry in by_hand}.values():
+        face = made.get(entry.person)
+        # Someone who was written down as away, and then walked in, was there.
+        if not (face and face.at and face.at > entry.at and entry.status in ("absent", "excused")):
+            made[entry.person] = Mark(known[entry.person], entry.status, "hand", entry.at, entry.reason)
+    return made, bool(meeting.opened_at or seen or any(entry.status != "excused" for entry in by_hand))
+
+
+def mark(site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatus, reason: str = "") -> None:
+    """By hand, over whatever the camera said. Excusing someone works before the meeting too."""
+    reason = names.tidy(reason)
+    with site.store.write():
+        meeting = meetings.for_marking(site, meeting)
+        MARKS.save(
+            site.store, (HandMark(meeting.uuid, p.uuid, status, site.actor, reason, site.now()) for p in whom)
+        )
+        for person in whom:
+            site.audit("mark by hand", f"{status}, meeting {meeting.uuid}", person=person.uuid)

@@ -1,0 +1,57 @@
+"""A class's weekly timetable."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, time
+
+from attendance.clock import DAY, LATEST, Clock, check_dates
+from attendance.errors import AttendanceError
+from attendance.settings import WEEKDAYS
+from attendance.site import Site
+from storage.classes import TIMETABLE, Course
+from storage.classes import Lesson as Lesson
+
+
+def listing(site: Site, course: Course) -> list[Lesson]:
+    return TIMETABLE.find(site.store, course=course.uuid)
+
+
+def _words(lesson: Lesson) -> str:
+    return f"{WEEKDAYS[lesson.weekday]} {lesson.start:%H:%M}-{lesson.end:%H:%M}"
+
+
+def add(
+    site: Site,
+    course: Course,
+    weekdays: Sequence[int],
+    start: time,
+    end: time,
+    first: date | None = None,
+    last: date | None = None,
+) -> list[Lesson]:
+    """From today unless given. Monday is 0."""
+    first = first or Clock(site).today()
+    check_dates(first, last)
+    if end <= start:
+        raise AttendanceError("A lesson must end after it starts. Write 14:00 for two in the afternoon.")
+    lessons = [Lesson(course.uuid, weekday, start, end, first, last) for weekday in set(weekdays)]
+    with site.store.write():
+        for other in listing(site, course):
+            same_weeks = other.first <= (last or LATEST) and first <= (other.last or LATEST)
+            if same_weeks and other.weekday in weekdays and other.start < end and start < other.end:
+                raise AttendanceError(f"{course.name} already meets on {_words(other)}.")
+        TIMETABLE.save(site.store, lessons)
+        site.audit("add to timetable", f"{course.name}, {', '.join(map(_words, lessons))}, from {first}")
+    return lessons
+
+
+def remove(site: Site, lesson: Lesson, first: date | None = None) -> None:
+    """It no longer takes place from this date, today unless given. Meetings that were taken stay."""
+    first = first or Clock(site).today()
+    check_dates(first)
+    with site.store.write():
+        if first <= lesson.first:
+            TIMETABLE.delete(site.store, uuid=lesson.uuid)
+        else:
+            TIMETABLE.save(site.store, [replace(lesson, last=min(first - DAY, lesson.last or LATEST))])
+        site.audit("remove from timetable", f"{_words(lesson)}, from {first}")

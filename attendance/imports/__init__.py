@@ -1,0 +1,1 @@
+"""Importing rosters and punches: ``read`` a file, ``preview`` what it would change, then ``apply`` that."""

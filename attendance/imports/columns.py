@@ -1,0 +1,234 @@
+"""Finds a file's table, and which column is which."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from attendance.errors import AttendanceError
+from attendance.imports import sheets
+from attendance.imports.dates import DateOrder
+from attendance.imports.sheets import Limits, Reading, Row
+from attendance.names import LONGEST, tidy
+from attendance.people import Person
+from attendance.progress import Progress
+
+TITLE_ROWS = 50
+ID_HEADERS = (
+    "person id, sis user id, id number, identifier, employee id, staff id, student id, employee number, "
+    "employee no, emp id, emp no, employee code, emp code, staff number, staff no, student number, "
+    "student no, personnel number, personnel id, payroll number, payroll id, roll number, roll no, "
+    "personalnummer, matricule, user id, ac no, enroll number, id, id no, badge id, badge number, badge"
+)
+_FOOTER = re.compile(
+    r"(grand )?totals?\b|count\b|exported|generated|printed|end of|page \d|source:|notes?:|#", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a field, its column's header or its number from 1. Nothing leaves the field out."""
+    date_order: DateOrder | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+class ColumnsNeeded(AttendanceError):
+    """Offer ``headers``, and read again with ``Options.columns``."""
+
+    def __init__(self, message: str, headers: list[str]) -> None:
+        super().__init__(message)
+        self.headers = headers
+
+
+class SheetNeeded(AttendanceError):
+    """Offer ``sheets``, and read again with ``Options.sheet``."""
+
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(f"Say which sheet to import (--sheet): {', '.join(names)}.")
+        self.sheets = names
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    limits: Limits
+    headers: Mapping[str, str]
+    """For each field, the headers that it goes by, with commas between and the best first."""
+    needs: tuple[tuple[str, ...], ...]
+    """At least one field of each group."""
+    headless: Callable[[list[str]], dict[str, int]] = lambda cells: {}
+    """The columns of a file that starts with this row and has no header, if it is of a known kind."""
+
+    def is_met(self, columns: Mapping[str, int]) -> bool:
+        return all(any(name in columns for name in group) for group in self.needs)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    reading: Reading
+    header_row: int
+    """0 if there is none."""
+    headers: list[str]
+    columns: dict[str, int]
+    """For each field that was found, its column from 0."""
+
+    def rows(self, progress: Progress) -> Iterator[Row]:
+        """The table's rows, each as wide as the header, without empty rows, repeated headers and footers."""
+        width, reading = len(self.headers), self.reading
+        ragged = self.header_row and reading.separator
+        for number, cells in reading.rows():
+            if number % 10_000 == 1:
+                progress(min(number, reading.length), reading.length)
+            whole = "".join(cells).strip()
+            if number <= self.header_row or not whole or (self.header_row and cells == self.headers):
+                continue
+            if _FOOTER.match(whole) and _is_footer(cells):
+                continue
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+            elif ragged and len(cells) > width and "".join(cells[width:]).strip():
+                raise AttendanceError(
+                    f"Row {number} has more cells than the header. "
+                    f"Put quotation marks around text that holds {reading.separator!r}."
+                )
+            yield number, cells
+
+
+def _is_footer(cells: list[str]) -> bool:
+    label, *rest = (cell.strip() for cell in cells if cell.strip())
+    if label.casefold().rstrip(":") in ("total", "totals", "grand total"):
+        return all(not any(map(str.isalpha, cell)) for cell in rest)
+    return not rest and " " in label
+
+
+def _plain(header: str) -> str:
+    """The same for "Employee ID", "employee_id" and "EmployeeId*"."""
+    header = re.sub(r"\(.*?\)", "", header[:LONGEST]).replace("#", "no")
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", header).casefold()))
+
+
+def _match(cells: list[str], kind: Format, chosen: Mapping[str, str]) -> dict[str, int]:
+    plain, exact = [*map(_plain, cells)], [tidy(cell).casefold() for cell in cells]
+    columns = {}
+    for name, header in chosen.items():
+        if header and tidy(header).casefold() in exact:
+            columns[name] = exact.index(tidy(header).casefold())
+        elif header.isdecimal() and 0 < int(header) <= len(cells):
+            columns[name] = int(header) - 1
+    for name, headers in kind.headers.items():
+        known = [header for header in map(_plain, headers.split(",")) if header in plain]
+        if name not in chosen and known and plain.index(known[0]) not in columns.values():
+            columns[name] = plain.index(known[0])
+    return columns
+
+
+def _top(reading: Reading) -> list[Row]:
+    top: list[Row] = []
+    # Text split at the wrong separator can look broken. The right reading reports its faults later.
+    with suppress(AttendanceError):
+        top.extend(islice((row for row in reading.rows() if "".join(row[1]).strip()), TITLE_ROWS))
+    return top
+
+
+def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout | None:
+    top = _top(reading)
+    wanted = {name for name, header in chosen.items() if header}
+    widest = max((sum(map(bool, cells)) for _, cells in top), default=0)
+    for number, cells in top:
+        columns = _match(cells, kind, chosen)
+        if kind.is_met(columns) and wanted <= columns.keys():
+            by_number = all(not chosen.get(name, "x").strip("0123456789") for name in columns)
+            if by_number and sum(map(bool, cells)) < min(widest, len(columns)):
+                continue
+            # With columns given only by number, a row whose ID has a digit is data and not a header.
+            is_data = by_number and any(map(str.isdigit, cells[columns["person_id"]]))
+            return _bare(reading, cells, columns) if is_data else Layout(reading, number, cells, columns)
+        if not chosen and (columns := kind.headless(cells)):
+            return _bare(reading, cells, columns)
+    return None
+
+
+def _bare(reading: Reading, cells: list[str], columns: dict[str, int]) -> Layout:
+    return Layout(reading, 0, [str(index + 1) for index in range(len(cells))], columns)
+
+
+def find(path: Path, kind: Format, options: Options) -> Layout:
+    for name in options.columns.keys() - kind.headers.keys():
+        raise AttendanceError(f"{name} is not a field. There are: {', '.join(kind.headers)}.")
+    readings = sheets.readings(path, kind.limits, options.encoding)
+    if options.sheet:
+        names = [reading.sheet for reading in readings if reading.sheet]
+        readings = [r for r in readings if r.sheet.casefold() in ("", options.sheet.casefold())]
+        if not readings:
+            raise SheetNeeded(names)
+    layouts = [layout for reading in readings if (layout := _layout(reading, kind, options.columns))]
+    if len(layouts) > 1 and layouts[0].reading.sheet:
+        raise SheetNeeded([layout.reading.sheet for layout in layouts])
+    if layouts:
+        layout = max(layouts, key=lambda layout: (len(layout.columns), len(layout.headers)))
+        _refuse_twins(layout, options.columns)
+        return layout
+    rows = [cells for reading in readings for _, cells in _top(reading)]
+    if not rows:
+        raise AttendanceError(f"{path.name} is empty.")
+    best = max(rows, key=lambda cells: (len(_match(cells, kind, options.columns)), sum(map(bool, cells))))
+    found = _match(best, kind, options.columns)
+    lacking = [name for name, header in options.columns.items() if header and name not in found]
+    lacking = lacking or [group[0] for group in kind.needs if not found.keys() & set(group)]
+    shown = ", ".join(tidy(cell)[:40] for cell in best[:30] if cell.strip())
+    raise ColumnsNeeded(
+        f"{path.name} has no column for {' or '.join(lacking) or 'the table'}. Its columns are: {shown}. "
+        f"Say which is which, as in --column {(lacking or ['person_id'])[0]}=HEADER.",
+        [*map(tidy, best)],
+    )
+
+
+def _refuse_twins(layout: Layout, chosen: Mapping[str, str]) -> None:
+    plain = [*map(_plain, layout.headers)]
+    for name, index in layout.columns.items():
+        if name not in chosen and plain.count(plain[index]) > 1:
+            raise ColumnsNeeded(
+                f"Row {layout.header_row} has two columns named {layout.headers[index]}. "
+                f"Say which to use by its number, as in --column {name}={index + 1}.",
+                layout.headers,
+            )
+
+
+def cell_text(cell: str) -> str:
+    """Without what spreadsheets, and Rollbook's own exports, add to keep a value as text."""
+    text = tidy(cell)
+    if match := re.fullmatch(r"=\"([^\"]*)\"|'([-=+@].*|\d+)", text):
+        return match[match.lastindex or 0]
+    return text
+
+
+def person_id(cell: str) -> str:
+    """Raises ValueError if a spreadsheet has spoilt it."""
+    text = cell_text(cell)
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
+        raise ValueError(
+            f"a spreadsheet has shortened the ID to {text}. Format that column as text and save it again"
+        )
+    if re.fullmatch(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)|\d{4}-\d\d-\d\d 00:00:00", text):
+        raise ValueError(f"a spreadsheet has turned the ID into {text}")
+    if len(text) > LONGEST:
+        raise ValueError(f"the ID is longer than {LONGEST} characters")
+    return text[:-2] if re.fullmatch(r"\d+[.,]0", text) else text
+
+
+def lookalikes(ids: Set[str], known: Mapping[str, Person]) -> dict[str, Person]:
+    """Pairs unknown IDs with the one person, not in the file, whose ID differs only by leading zeros."""
+    in_file = Counter(id_.lstrip("0") for id_ in ids)
+    candidates = defaultdict(list)
+    for id_, person in known.items():
+        candidates[id_.lstrip("0")].append(person)
+    return {
+        id_: found[0]
+        for id_ in sorted(ids - known.keys())
+        if in_file[id_.lstrip("0")] == 1 and len(found := candidates[id_.lstrip("0")]) == 1
+    }

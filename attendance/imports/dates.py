@@ -1,0 +1,109 @@
+"""Dates and times as files give them. The whole file tells the order of day and month, or it is asked."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, date, time, timedelta, timezone
+from typing import Literal
+
+from attendance.errors import AttendanceError
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+ORDERS: tuple[DateOrder, ...] = "dmy", "mdy", "ymd"
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
+_TIME = re.compile(
+    r"(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(z|utc|gmt)? ?(?:([-+])(\d\d?):?(\d\d)?)?"
+)
+_TIME_START = re.compile(r"(?:^|(?<=\d)T|[\s,]+(?:at )?)(?=\d{1,2}:\d\d)")
+
+
+class DateOrderNeeded(AttendanceError):
+    """Ask which of ``meanings`` the ``example`` has, and read again with ``Options.date_order``."""
+
+    def __init__(self, row: int, example: str, meanings: dict[DateOrder, date]) -> None:
+        either = " or ".join(
+            f"{day.day} {day:%B %Y} (--date-order {order})" for order, day in meanings.items()
+        )
+        super().__init__(f"Row {row}: {example} could be {either}. Say which.")
+        self.example, self.meanings = example, meanings
+
+
+def split(text: str) -> tuple[str, str]:
+    """The date and the time of day in a cell. Either may be missing."""
+    found = _TIME_START.search(text)
+    return (text[: found.start()], text[found.end() :]) if found else (text, "")
+
+
+def time_of_day(text: str) -> time:
+    """With its offset, if it gives one. Raises ValueError."""
+    found = _TIME.fullmatch(" ".join(text.lower().split()))
+    if not found:
+        raise ValueError
+    hours, minutes, seconds, half, utc, sign, zone_hours, zone_minutes = found.groups()
+    hour = int(hours)
+    if half:
+        if hour > 12:
+            raise ValueError
+        hour = hour % 12 + 12 * (half == "p")
+    zone = UTC if utc else None
+    if sign:
+        zone = timezone(timedelta(hours=int(sign + zone_hours), minutes=int(sign + (zone_minutes or "0"))))
+    return time(hour, int(minutes), int(seconds or 0), tzinfo=zone)
+
+
+def _year(digits: str) -> int:
+    if len(digits) not in (2, 4):
+        raise ValueError
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 70 else 1900)
+
+
+def _meanings(text: str) -> dict[DateOrder, date]:
+    """What the text means in each order that gives a real date."""
+    text = _WEEKDAY.sub("", text.lower().strip())
+    if re.fullmatch(r"\d{8}", text):
+        text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    parts = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
+    if len(parts) != 3 or len(text) > 40:
+        return {}
+    named = [part for part in parts if part.isalpha()]
+    layouts: dict[DateOrder, str] = {"dmy": "dmy", "mdy": "mdy"}
+    if named:
+        months = [n for n, month in enumerate(_MONTHS, 1) if len(named[0]) > 2 and month.startswith(named[0])]
+        layout = "mdy" if parts[0] == named[0] else "ymd" if len(parts[0]) == 4 else "dmy"
+        parts = [str(months[0]) if months and part == named[0] else part for part in parts]
+        layouts = dict.fromkeys(ORDERS, layout)
+    elif len(parts[0]) == 4:
+        layouts = dict.fromkeys(ORDERS, "ymd")
+    elif len(parts[2]) == 2 and len(parts[0]) == 2:
+        layouts["ymd"] = "ymd"
+    found = {}
+    for order, layout in layouts.items():
+        year, month, day = (parts[layout.index(letter)] for letter in "ymd")
+        with suppress(ValueError):
+            found[order] = date(_year(year), int(month), int(day))
+    return found
+
+
+def resolve(texts: Mapping[str, int], order: DateOrder | None) -> dict[str, date]:
+    """The date for each text. ``texts`` gives the row in which each first appears."""
+    meanings = {text: _meanings(text) for text in texts}
+    # Year first with two digits is all but unknown with slashes or dots, so it has to be asked for.
+    usual = ORDERS if any(re.match(r"\d\d-\d\d?-\d\d$", text) for text in texts) else ORDERS[:2]
+    orders = [order] if order else list(usual)
+    for text, found in meanings.items():
+        if not found:
+            raise AttendanceError(
+                f"Row {texts[text]}: {text[:60]!r} is not a date. Write it like 2026-03-31."
+            )
+        if not found.keys() & set(orders):
+            source = f"as {order} says" if order else "as the rows above it do"
+            raise AttendanceError(f"Row {texts[text]}: {text} does not order day and month {source}.")
+        orders = [one for one in orders if one in found]
+    for text, found in meanings.items():
+        if len({found[one] for one in orders}) > 1:
+            raise DateOrderNeeded(texts[text], text, {one: found[one] for one in orders})
+    return {text: found[orders[0]] for text, found in meanings.items()}

@@ -1,0 +1,142 @@
+"""Reads a file of punches."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from functools import cache
+from pathlib import Path
+
+from attendance.clock import EARLIEST, LATEST, Clock
+from attendance.errors import AttendanceError
+from attendance.imports import columns, dates
+from attendance.imports.columns import Format, Layout, Options
+from attendance.imports.sheets import Limits
+from attendance.names import LONGEST
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from storage import values
+from storage.punches import Direction
+
+Entry = tuple[int, int, Direction, str, str]
+"""Unix second, a number for the time as written, direction, device, and why the time is in doubt."""
+
+_DAY_SECONDS = 24 * 3600
+_EPOCH = date(1970, 1, 1).toordinal()
+_INS = "in", "i", "checkin", "clockin", "cin", "entry", "punchin", "signin", "timein"
+_OUTS = "out", "o", "checkout", "clockout", "cout", "exit", "punchout", "signout", "timeout"
+
+
+def _attlog(cells: list[str]) -> dict[str, int]:
+    """ZKTeco's layout. Parsers disagree about the numbers after the time, so they are not used."""
+    is_punch = len(cells) > 1 and len(cells[0].split()) == 1 and not cells[0].strip().endswith(":")
+    is_punch = is_punch and any(map(str.isdigit, cells[0])) and all(dates.split(cells[1].strip()))
+    return {"person_id": 0, "time": 1} if is_punch else {}
+
+
+FORMAT = Format(
+    Limits("a punch file", 250_000_000, 5_000_000),
+    {
+        "person_id": f"{columns.ID_HEADERS}, employee, person, user",
+        "time": "time, date time, timestamp, punch time, check time, log time, date and time, zeit, uhrzeit",
+        "date": "date, punch date, log date, datum",
+        "direction": "direction, log type, in out, punch type, punch state, check type, type, status, state",
+        "device": "device, camera, location device id, device id, terminal, location",
+        "state": "state",
+        "class": "class",
+        "corrects": "corrects",
+    },
+    (("person_id",), ("time", "date")),
+    _attlog,
+)
+FIELDS = tuple(FORMAT.headers)[:5]
+"""Those worth offering when asking which column is which. The rest are in Rollbook's own punch report."""
+
+
+@dataclass(frozen=True, slots=True)
+class PunchFile:
+    layout: Layout
+    entries: dict[str, list[Entry]]
+    """By the ID in the file, in order of time."""
+    flagged: list[str]
+    """Rows whose local time came twice or did not exist."""
+
+
+def _direction(cell: str) -> Direction:
+    word = "".join(filter(str.isalpha, cell.lower()))
+    return "in" if word in _INS else "out" if word in _OUTS else "unspecified"
+
+
+def _rows(
+    layout: Layout, date_rows: dict[str, int], progress: Progress
+) -> list[tuple[int, str, str, time, Direction, str]]:
+    where = layout.columns
+    id_at, time_at = where["person_id"], where.get("time", where.get("date", 0))
+    date_at, way_at, device_at = where.get("date"), where.get("direction"), where.get("device")
+    # Rollbook's own report also lists voided punches and class marks, which are no one's hours.
+    marks = [where.get("state", way_at), where.get("class")] if "corrects" in where else []
+    to_id, to_time = cache(columns.person_id), cache(dates.time_of_day)
+    to_way, to_text = cache(_direction), cache(columns.cell_text)
+    same: dict[str, str] = {}
+    rows = []
+    for number, cells in layout.rows(progress):
+        if marks and any(index is not None and cells[index] for index in marks):
+            continue
+        day, clock_time = dates.split(cells[time_at].strip())
+        if not day and date_at is not None:
+            day = dates.split(cells[date_at].strip())[0]
+        try:
+            id_ = to_id(cells[id_at])
+        except ValueError as error:
+            raise AttendanceError(f"Row {number}: {error}.") from None
+        if not id_:
+            raise AttendanceError(f"Row {number} has no ID.")
+        try:
+            at = to_time(clock_time if day else "")
+        except ValueError:
+            raise AttendanceError(
+                f"Row {number}: {cells[time_at][:60]!r} is not a date and time. Write 2026-03-31 17:30."
+            ) from None
+        if day not in same:
+            same[day], date_rows[day] = day, number
+        way = "unspecified" if way_at is None else to_way(cells[way_at])
+        rows.append(
+            (
+                number,
+                id_,
+                same[day],
+                at,
+                way,
+                "" if device_at is None else to_text(cells[device_at])[:LONGEST],
+            )
+        )
+    return rows
+
+
+def read(site: Site, path: Path, options: Options | None = None, progress: Progress = silent) -> PunchFile:
+    """May raise ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded``, each of which says what to ask."""
+    options = options or Options()
+    layout = columns.find(path, FORMAT, options)
+    date_rows: dict[str, int] = {}
+    rows = _rows(layout, date_rows, progress)
+    if len(rows) > 2 and all(row[3] == time() for row in rows):
+        raise AttendanceError(f"{path.name} has dates but no times of day. Say which column has them.")
+    clock = Clock(site)
+    days = {}
+    for text, day in dates.resolve(date_rows, options.date_order).items():
+        if not EARLIEST < day < LATEST:
+            raise AttendanceError(f"Row {date_rows[text]}: check the year in {text}.")
+        days[text] = day, (day.toordinal() - _EPOCH) * _DAY_SECONDS, clock.steady_offset(day)
+    entries, flagged = defaultdict(list), []
+    for number, id_, text, at, way, device in rows:
+        day, midnight, offset = days[text]
+        wall = midnight + at.hour * 3600 + at.minute * 60 + at.second
+        # On all but two days a year, one subtraction converts any local time.
+        if offset is not None and at.tzinfo is None:
+            entries[id_].append((wall - offset, 2 * wall, way, device, ""))
+            continue
+        moment = datetime.combine(day, at)
+        second, doubt = values.seconds(clock.instant(moment)), clock.doubt(moment)
+        entries[id_].append((second, 2 * second + 1 if at.tzinfo else 2 * wall, way, device, doubt))
+        if doubt:
+            flagged.append(f"Row {number}: {doubt}.")
+    return PunchFile(layout, {id_: sorted(entries[id_]) for id_ in sorted(entries)}, flagged)

@@ -1,0 +1,148 @@
+"""Imports punches from another clock or system. A file that is imported twice adds nothing."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from attendance import people
+from attendance.clock import DAY, LATEST, Clock
+from attendance.imports import columns
+from attendance.imports.punch_file import FIELDS as FIELDS
+from attendance.imports.punch_file import Entry, PunchFile
+from attendance.imports.punch_file import read as read
+from attendance.people import Person
+from attendance.progress import Progress, silent
+from attendance.reports.table import Column, Table
+from attendance.site import Site
+from attendance.timekeeping import unmatched
+from storage import periods, punches, values
+from storage.periods import UnmatchedPunch
+
+_BATCH = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    person_id: str
+    person: Person | None
+    new: list[Entry]
+    known: int
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    groups: list[Group]
+    added: int
+    unknown: int
+    """New punches whose ID no one has. They become exceptions."""
+    known: int
+    """Already stored, or repeated in the file."""
+    closed: int
+    """Of those added, how many are dated in a closed period. They become exceptions."""
+    future: int
+    clock: Clock
+
+    def table(self) -> Table:
+        heads = (
+            *(Column("person_id", "ID"), Column("name", "Name")),
+            *(Column("new", "New", "count"), Column("known", "Already there", "count")),
+            *(Column("first", "First", "time"), Column("last", "Last", "time")),
+        )
+        rows = [
+            (
+                *(group.person_id, group.person.name if group.person else "(unknown ID)"),
+                *(len(group.new), group.known),
+                *(self.clock.wall(group.new[end][0] // 60) if group.new else None for end in (0, -1)),
+            )
+            for group in self.groups
+        ]
+        return Table("Punch import", "", heads, rows)
+
+
+def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) -> Group:
+    # The margin finds the same rows imported under another time zone.
+    span = values.instant(entries[0][0]) - 2 * DAY, values.instant(entries[-1][0]) + 2 * DAY
+    had = punches.known(site.store, person.uuid, *span) if person else []
+    # Under an unknown ID, or since given to someone else by hand.
+    had += [
+        (values.seconds(p.at), p.uuid)
+        for p in periods.UNMATCHED.find(site.store, person_id=id_)
+        if not person or p.person
+    ]
+    seconds, uuids = {at for at, _ in had}, {uuid for _, uuid in had}
+    owner = person.uuid if person else id_
+    new = []
+    for entry in entries:
+        if entry[0] not in seconds and not (uuids and unmatched.import_uuid(owner, entry[1]) in uuids):
+            new.append(entry)
+        seconds.add(entry[0])
+    return Group(id_, person, new, len(entries) - len(new))
+
+
+def proposals(site: Site, file: PunchFile) -> dict[str, Person]:
+    """IDs in the file that differ only by leading zeros from this person's. Unknown unless matched."""
+    return columns.lookalikes(
+        file.entries.keys(), {person.person_id: person for person in people.everyone(site)}
+    )
+
+
+def preview(site: Site, file: PunchFile, match: Collection[str] = (), progress: Progress = silent) -> Preview:
+    """Changes nothing. ``match`` holds the proposals that were accepted."""
+    known = {person.person_id: person for person in people.everyone(site)}
+    known |= {
+        id_: person for id_, person in columns.lookalikes(file.entries.keys(), known).items() if id_ in match
+    }
+    groups = []
+    for done, (id_, entries) in enumerate(file.entries.items()):
+        progress(done, len(file.entries))
+        groups.append(_group(site, id_, known.get(id_), entries))
+    clock = Clock(site)
+
+    def count(start: datetime, end: datetime) -> int:
+        ends = (values.seconds(start),), (values.seconds(end),)
+        return sum(bisect_left(g.new, ends[1]) - bisect_left(g.new, ends[0]) for g in groups if g.person)
+
+    closed = [
+        (clock.midnight(p.first), clock.midnight(p.last + DAY)) for p in periods.PERIODS.find(site.store)
+    ]
+    return Preview(
+        groups,
+        added=sum(len(group.new) for group in groups if group.person),
+        unknown=sum(len(group.new) for group in groups if not group.person),
+        known=sum(group.known for group in groups),
+        closed=sum(count(*span) for span in closed),
+        future=count(site.now(), clock.midnight(LATEST)),
+        clock=clock,
+    )
+
+
+def apply(site: Site, file: PunchFile, match: Collection[str] = (), progress: Progress = silent) -> Preview:
+    """All or nothing. Returns what was done."""
+    with site.store.write():
+        done = preview(site, file, match, lambda count, total: progress(count, 5 * total))
+        rows = [
+            (unmatched.import_uuid(group.person.uuid, written), group.person.uuid, second, way, device, doubt)
+            for group in done.groups
+            if group.person
+            for second, written, way, device, doubt in group.new
+        ]
+        # In order of time, so that a month's punches lie together on disk.
+        rows.sort()
+        for start in range(0, len(rows), _BATCH):
+            progress(len(rows) + 4 * start, 5 * len(rows))
+            punches.append_imported(site.store, rows[start : start + _BATCH], site.actor, site.now())
+        for group in done.groups:
+            if group.person is None:
+                periods.UNMATCHED.save(site.store, _waiting(group))
+            elif group.person_id != group.person.person_id:
+                unmatched.give(site, group.person_id, group.person)
+        if done.added or done.unknown:
+            site.audit("import punches", f"{done.added} added, {done.unknown} with unknown IDs")
+    return done
+
+
+def _waiting(group: Group) -> Iterator[UnmatchedPunch]:
+    for second, written, way, device, doubt in group.new:
+        uuid = unmatched.import_uuid(group.person_id, written)
+        yield UnmatchedPunch(uuid, group.person_id, values.instant(second), way, device, doubt)

@@ -1,0 +1,180 @@
+"""Turns a text file or a workbook into rows of text."""
+
+import csv
+import io
+import locale
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import partial
+from pathlib import Path
+
+from attendance.errors import AttendanceError
+
+Row = tuple[int, list[str]]
+"""The row's number, as a spreadsheet or editor shows it, and its cells."""
+
+MOST_WORKBOOK_BYTES = 300_000_000
+MOST_CELLS = 20_000_000
+_WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# Names are too short to tell the Latin code pages apart, so this computer's own comes first.
+_ENCODINGS = (
+    *("ascii", "utf_8", "utf_16"),
+    locale.getencoding() if sys.platform == "win32" else "cp1252",
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    what: str
+    most_bytes: int
+    most_rows: int
+
+    def check(self, path: Path, *, size: int = 0, rows: int = 0) -> None:
+        if size > self.most_bytes or rows > self.most_rows:
+            raise AttendanceError(
+                f"{path.name} is too large: {self.what} can have up to {self.most_rows:,} rows and "
+                f"{self.most_bytes // 10**6} MB. Split it into smaller files."
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One way to see rows in a file: a sheet of a workbook, or text split at one separator."""
+
+    rows: Callable[[], Iterator[Row]]
+    length: int
+    sheet: str = ""
+    separator: str = ""
+    code_page: str = ""
+    """Set when the text was not Unicode and its encoding had to be judged."""
+
+
+def readings(path: Path, limits: Limits, encoding: str | None) -> list[Reading]:
+    limits.check(path, size=path.stat().st_size)
+    with path.open("rb") as file:
+        data = file.read(limits.most_bytes + 1)
+    limits.check(path, size=len(data))
+    if data.startswith(_WORKBOOK_STARTS):
+        return _sheets(path, data, limits)
+    lines = max(data.count(b"\n"), data.count(b"\r"))
+    limits.check(path, rows=lines - 1)
+    text, code_page = _decode(path, data, encoding)
+    # Old programs end a file with Ctrl-Z, and clocks pad theirs.
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    if "\0" in text:
+        raise AttendanceError(f"{path.name} is not a table. Save it as CSV UTF-8, xlsx, xls or ods.")
+    return [
+        Reading(partial(_split, text, mark), lines, separator=mark, code_page=code_page) for mark in ",;\t|"
+    ]
+
+
+def _decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
+
+    if encoding:
+        try:
+            return data.decode(encoding), ""
+        except (LookupError, UnicodeError):
+            raise AttendanceError(f"{path.name} cannot be read as {encoding}.") from None
+    ranked = [
+        (not name.startswith(("ascii", "utf")), round(match.chaos, 1), _ENCODINGS.index(name), match)
+        for match in from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=10, preemptive_behaviour=False)
+        for name in set(match.could_be_from_charset) & set(_ENCODINGS)
+    ]
+    if not ranked:
+        raise AttendanceError(f"{path.name} is not a table. Save it as CSV UTF-8, xlsx, xls or ods.")
+    judged, _, index, match = min(ranked, key=lambda entry: entry[:3])
+    return str(match), _ENCODINGS[index] if judged else ""
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and any(_swallows_rows(cell, separator) for cell in cells):
+                raise csv.Error
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise AttendanceError(
+            f"Row {number}: a quotation mark is not closed, or a cell is far too long."
+        ) from None
+
+
+def _swallows_rows(cell: str, separator: str) -> bool:
+    """A quoted cell may hold line breaks, but not lines that look like rows of the table."""
+    first, *rest = cell.splitlines() or [""]
+    return any(re.match(rf"\S*\d\S*{re.escape(separator)}\S", line) for line in rest) or (
+        not rest and separator in first and cell != first
+    )
+
+
+def _sheets(path: Path, data: bytes, limits: Limits) -> list[Reading]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(b"PK"):
+            _check_unpacked(path, zipfile.ZipFile(io.BytesIO(data)), limits)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        found = []
+        for about in book.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(about.name)
+                limits.check(path, rows=sheet.height - 1)
+                cells = sheet.to_python(skip_empty_area=False)
+                found.append(Reading(partial(_as_text, cells), len(cells), sheet=about.name))
+        return found
+    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
+        raise AttendanceError(
+            f"{path.name} could not be opened ({error}). "
+            "It may be damaged or have a password. Save it again as CSV."
+        ) from None
+
+
+def _check_unpacked(path: Path, archive: zipfile.ZipFile, limits: Limits) -> None:
+    """A small workbook can describe more than memory holds, and the reader would abort the program."""
+    parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+    too_large = AttendanceError(
+        f"{path.name} holds too many cells. Copy the table to a new file, or save it as CSV."
+    )
+    if sum(part.file_size for part in parts) > min(MOST_WORKBOOK_BYTES, 10 * limits.most_bytes):
+        raise too_large
+    for part in parts:
+        if "worksheets/" in part.filename:
+            filled = re.findall(rb'c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(part))
+            rows = int(filled[-1][1]) if filled else 0
+            limits.check(path, rows=rows - 1)
+            if rows * max(map(_column_number, {letters for letters, _ in filled}), default=0) > MOST_CELLS:
+                raise too_large
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _as_text(cells: Sequence[Sequence[object]]) -> Iterator[Row]:
+    return ((number, [_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float):
+        # A spreadsheet keeps 15 digits. A longer number stays in the form that the ID check refuses.
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e15 else f"{cell:.15G}"
+    if isinstance(cell, timedelta) and timedelta() <= cell < timedelta(days=1):
+        cell = (datetime.min + cell).time()
+    if isinstance(cell, time):
+        return _text(datetime.combine(date(2000, 1, 1), cell))[11:]
+    if isinstance(cell, datetime):
+        # Times are stored as fractions of a day, so 09:06 can come back as 09:05:59.999.
+        return (cell + timedelta(milliseconds=500)).isoformat(" ", "seconds")
+    return f"{cell} 00:00:00" if isinstance(cell, date) else str(cell)

@@ -1,0 +1,108 @@
+"""Tables in the layouts that other systems import."""
+
+import re
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+from attendance import people
+from attendance.classes import marks
+from attendance.classes.courses import Course
+from attendance.classes.meetings import Meeting
+from attendance.clock import DAY, Clock
+from attendance.errors import AttendanceError
+from attendance.progress import Progress, silent
+from attendance.reports.saving import save
+from attendance.reports.selection import EVERYONE, Who
+from attendance.reports.table import CODES, Column, Kind, Table
+from attendance.site import Site
+from attendance.timekeeping import days
+from storage import punches
+
+
+def _columns(*named: tuple[str, Kind]) -> tuple[Column, ...]:
+    return tuple(Column(name, name, kind) for name, kind in named)
+
+
+def _lacking(count: int, outcome: str) -> str:
+    return f"Days that lack a punch ({count}) {outcome}." if count else ""
+
+
+def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """Employee Checkin rows for Frappe HRMS: only the ins and outs that make the hours."""
+    clock = Clock(site)
+    start, end = clock.midnight(first - DAY), clock.midnight(last + 3 * DAY)
+    rows, unresolved = [], 0
+    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
+        cameras = {punch.uuid: punch.camera for punch in punches.between(site.store, start, end, person.uuid)}
+        for day in found:
+            unresolved += day.worked is None
+            ways = {day.first_in: "IN", day.last_out: "OUT"}
+            for began, ended in day.spans:
+                ways |= {began: "IN", ended: "OUT"}
+            rows += [
+                (person.person_id, clock.wall(at), ways[at], cameras.get(uuid))
+                for at, _, uuid in day.counted
+                if at in ways
+            ]
+    columns = _columns(
+        ("Employee", "text"), ("Time", "second"), ("Log Type", "text"), ("Location / Device ID", "text")
+    )
+    note = _lacking(unresolved, "are exported as they stand")
+    return Table("Frappe HRMS", who.subtitle(site, first, last), columns, rows, note)
+
+
+def odoo(
+    site: Site,
+    first: date,
+    last: date,
+    who: Who = EVERYONE,
+    progress: Progress = silent,
+    *,
+    by_id: bool = False,
+) -> Table:
+    """Attendances for Odoo, which finds employees by name. ``by_id`` writes their IDs instead."""
+    clock = Clock(site)
+    namesakes = Counter(person.name.casefold() for person in people.everyone(site))
+    rows, unresolved, shared = [], 0, set()
+    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
+        unresolved += sum(day.worked is None for day in found)
+        spans = [span for day in found for span in day.spans]
+        employee = person.person_id if by_id else person.name
+        if spans and not by_id and namesakes[person.name.casefold()] > 1:
+            # Odoo would give both people's hours to the first with that name. This way it asks.
+            employee = f"{person.name} ({person.person_id})"
+            shared.add(person.name)
+        rows += [(employee, clock.wall(start), clock.wall(end)) for start, end in spans]
+    notes = [
+        f"Import it as an Odoo user whose time zone is {clock.zone(last).key}.",
+        _lacking(unresolved, "are left out"),
+        f"People who share a name have their ID after it: {', '.join(sorted(shared))}." if shared else "",
+    ]
+    columns = _columns(("Employee", "text"), ("Check In", "second"), ("Check Out", "second"))
+    return Table("Odoo", who.subtitle(site, first, last), columns, rows, " ".join(filter(None, notes)))
+
+
+def moodle(site: Site, meeting: Meeting) -> Table:
+    """One meeting for Moodle's attendance activity, absentees included."""
+    roll = marks.roll(site, meeting)
+    if not roll.counts:
+        raise AttendanceError("That meeting was cancelled or never taken, so it has no marks to export.")
+    rows = [(mark.person.person_id, CODES[mark.status]) for mark in roll.members]
+    return Table("Moodle", str(meeting.day), _columns(("idnumber", "text"), ("status", "status")), rows)
+
+
+def save_moodle(
+    site: Site, course: Course, first: date, last: date, folder: Path, progress: Progress = silent
+) -> list[Path]:
+    """Writes a file for each meeting that counts, and returns their paths."""
+    taken = [roll.meeting for roll in marks.between(site, course, first, last) if roll.counts]
+    if not taken:
+        raise AttendanceError(f"{course.name} has no meeting that was taken from {first} to {last}.")
+    folder.mkdir(parents=True, exist_ok=True)
+    clock, stem = Clock(site), re.sub(r"\W+", "-", course.name).strip("-")[:50] or "class"
+    paths = [folder / f"{stem}-{clock.local(meeting.starts_at):%Y-%m-%d-%H%M}.csv" for meeting in taken]
+    for done, (meeting, path) in enumerate(zip(taken, paths, strict=True)):
+        progress(done, len(taken))
+        save(moodle(site, meeting), path)
+    return paths

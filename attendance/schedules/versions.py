@@ -1,0 +1,86 @@
+"""What shifts and rotations share: a name, and versions that each hold from a date."""
+
+from dataclasses import fields, replace
+from datetime import date
+
+from attendance import names
+from attendance.clock import Clock, check_dates
+from attendance.errors import AttendanceError
+from attendance.schedules.planner import Version, grouped, in_force
+from attendance.site import Site
+from attendance.timekeeping import changes
+from storage.records import Records
+from storage.schedules import ASSIGNMENTS, ROTATIONS, SHIFTS, Rotation, Shift
+
+
+def current(site: Site, records: Records[Version], day: date | None) -> list[Version]:
+    day = day or Clock(site).today()
+    return [in_force(its, day) or its[0] for its in grouped(records.find(site.store), "uuid").values()]
+
+
+def everything(site: Site, day: date | None = None) -> list[Shift | Rotation]:
+    return [*current(site, SHIFTS, day), *current(site, ROTATIONS, day)]
+
+
+def _free_name(site: Site, version: Shift | Rotation) -> str:
+    return names.free_name(version, everything(site), _word(version))
+
+
+def _word(version: Shift | Rotation) -> str:
+    return type(version).__name__.lower()
+
+
+def _rotations_with(site: Site, uuid: str) -> list[Rotation]:
+    return [rotation for rotation in ROTATIONS.find(site.store) if uuid in rotation.steps]
+
+
+def add(site: Site, records: Records[Version], version: Version) -> Version:
+    check_dates(None if version.since == date.min else version.since)
+    with site.store.write():
+        version = replace(version, name=_free_name(site, version))
+        records.save(site.store, [version])
+        site.audit(f"add {_word(version)}", version.name)
+    return version
+
+
+def edited(site: Site, records: Records[Version], wanted: Version, since: date) -> list[Version]:
+    """The versions from ``since`` on, with whatever ``wanted`` changes carried into the later ones too."""
+    versions = records.find(site.store, uuid=wanted.uuid)
+    if not versions:
+        raise AttendanceError(f"{wanted.name} has been removed.")
+    base = in_force(versions, since) or versions[0]
+    altered = {
+        f.name: getattr(wanted, f.name)
+        for f in fields(base)
+        if getattr(wanted, f.name) != getattr(base, f.name)
+    }
+    altered.pop("since", None)
+    onward: list[Version] = [replace(base, since=since)]
+    onward += [version for version in versions if version.since > since]
+    return [replace(version, **altered) for version in onward]
+
+
+def store(site: Site, records: Records[Version], versions: list[Version], preview: bool) -> changes.Effect:
+    """Saves the result of ``edited``. A new name holds for every date."""
+    first: Version = versions[0]
+    schedules = {first.uuid, *(rotation.uuid for rotation in _rotations_with(site, first.uuid))}
+    whom = {a.person for uuid in schedules for a in ASSIGNMENTS.find(site.store, schedule=uuid)}
+
+    def write() -> None:
+        name = _free_name(site, first)
+        records.save(site.store, versions)
+        records.save(site.store, [replace(v, name=name) for v in records.find(site.store, uuid=first.uuid)])
+
+    return changes.make(site, f"edit {_word(first)}", first.name, write, first.since, None, whom, preview)
+
+
+def remove(site: Site, records: Records[Version], version: Version) -> None:
+    with site.store.write():
+        for rotation in _rotations_with(site, version.uuid):
+            raise AttendanceError(
+                f"{version.name} is part of the rotation {rotation.name}, so it has to stay."
+            )
+        if ASSIGNMENTS.one(site.store, schedule=version.uuid):
+            raise AttendanceError(f"People's days depend on {version.name}. Remove their assignments first.")
+        records.delete(site.store, uuid=version.uuid)
+        site.audit(f"remove {_word(version)}", version.name)

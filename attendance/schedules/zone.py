@@ -1,0 +1,54 @@
+"""Setting the site's time zone."""
+
+from datetime import date
+from zoneinfo import available_timezones
+
+from attendance.clock import LATEST, Clock
+from attendance.errors import AttendanceError
+from attendance.site import Site
+from attendance.timekeeping import changes
+from storage import periods, punches, settings
+from storage.schedules import ZONES, ZoneChange
+
+
+def choices() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def current(site: Site) -> str:
+    clock = Clock(site)
+    return clock.zone(clock.today()).key
+
+
+def _known(name: str) -> str:
+    wanted = "_".join(name.split()).casefold()
+    zones = choices()
+    found = [zone for zone in zones if zone.casefold() == wanted]
+    found = found or [zone for zone in zones if zone.casefold().endswith(f"/{wanted}")]
+    if len(found) != 1:
+        hint = " or ".join(found) or "a name such as Europe/London or America/New_York"
+        raise AttendanceError(f"{name} is not a time zone. Give {hint}.")
+    return found[0]
+
+
+def change(site: Site, name: str, since: date | None = None, *, preview: bool = False) -> changes.Effect:
+    """From today unless given. With no punches before today it covers all dates, ready for imports."""
+    name, clock, store = _known(name), Clock(site), site.store
+    first = since or clock.today()
+    earliest = punches.earliest(store)
+    has_past = periods.PERIODS.one(store) or (earliest and earliest < clock.midnight(first))
+    always = not since and not has_past
+
+    def write() -> None:
+        for later in ZONES.find(store):
+            if always or later.since > first:
+                ZONES.delete(store, since=later.since)
+        if always:
+            settings.put(store, "timezone", name)
+            site.audit("change time zone", f"{name}, for all dates")
+        else:
+            ZONES.save(store, [ZoneChange(first, name)])
+
+    if always:
+        return changes.compare(site, write, LATEST, None, None, preview)
+    return changes.make(site, "change time zone", name, write, first, preview=preview)

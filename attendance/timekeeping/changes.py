@@ -1,0 +1,115 @@
+"""Dated changes. Back-dating shows the days that it affects and is logged; a closed period refuses it."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from attendance.clock import DAY, EARLIEST, Clock, check_dates
+from attendance.rules.model import Day
+from attendance.site import Site
+from attendance.timekeeping import days, frozen
+from storage import people, periods, punches
+from storage.people import Person
+
+MOST_COMPARED = 60_000
+"""People times dates. The comparison holds the write lock, which the kiosk must not wait long for."""
+
+
+class ChangedDay(NamedTuple):
+    person: Person
+    day: date
+    before: Day | None
+    after: Day | None
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """What a change does to days before today. ``reports.effect`` makes a table of it."""
+
+    first: date
+    changed: tuple[ChangedDay, ...] = ()
+    unlisted_before: date | None = None
+    """Set when there were too many days to compare: those from ``first`` up to this one may change too."""
+
+
+class _Preview(Exception):
+    """Rolls the transaction back."""
+
+
+def make(
+    site: Site,
+    action: str,
+    detail: str,
+    write: Callable[[], object],
+    first: date,
+    last: date | None = None,
+    whom: Collection[str] | None = None,
+    preview: bool = False,
+    *,
+    personal: bool = False,
+) -> Effect:
+    """``whom`` holds UUIDs, and None is everyone. If ``personal``, the log has an entry for each."""
+    check_dates(first, last)
+    detail += f", from {first}" + (f" to {last}" if last else "")
+    if first < Clock(site).today():
+        detail += ", back-dated"
+
+    def logged() -> None:
+        frozen.refuse_if_closed(site, first, last)
+        write()
+        for person in whom if personal and whom else [None]:
+            site.audit(action, detail, person=person)
+
+    return compare(site, logged, first, last, whom, preview)
+
+
+def compare(
+    site: Site,
+    write: Callable[[], object],
+    first: date,
+    last: date | None,
+    whom: Collection[str] | None,
+    preview: bool,
+) -> Effect:
+    """Runs ``write`` and tells which past days it changed. A preview then undoes it."""
+    yesterday = Clock(site).today() - DAY
+    last = min(last or yesterday, yesterday)
+    if first == EARLIEST:
+        first = first_open_day(site)
+
+    def chosen() -> list[Person]:
+        return [person for person in people.everyone(site.store) if whom is None or person.uuid in whom]
+
+    def figures() -> dict[tuple[str, date], tuple[Person, Day]]:
+        found = days.between(site, chosen(), since, last) if since <= last else ()
+        return {(person.uuid, day.day): (person, day) for person, its in found for day in its}
+
+    with suppress(_Preview), site.store.write():
+        count = len(chosen() if whom is None else whom)
+        since = max(first, last - MOST_COMPARED // max(count, 3) * DAY)
+        before = figures()
+        write()
+        after = figures()
+        if preview:
+            raise _Preview
+    changed = []
+    for key, (person, day) in (before | after).items():
+        old, new = (side[key][1] if key in side else None for side in (before, after))
+        if _shown(old) != _shown(new):
+            changed.append(ChangedDay(person, day.day, old, new))
+    changed.sort(key=lambda change: (change.person.person_id, change.day))
+    return Effect(first, tuple(changed), since if since > first else None)
+
+
+def _shown(day: Day | None) -> tuple[object, ...] | None:
+    return day and (day.status, day.shift, day.worked, day.overtime, day.late, day.early, day.leave)
+
+
+def first_open_day(site: Site) -> date:
+    """The first date after the last closed period or, with none, that of the first punch."""
+    if closed := periods.PERIODS.find(site.store):
+        return closed[-1].last + DAY
+    clock = Clock(site)
+    return max(clock.local(punches.earliest(site.store) or site.now()).date(), EARLIEST)

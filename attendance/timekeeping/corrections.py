@@ -1,0 +1,112 @@
+"""Adding, voiding and replacing punches by hand. Each is a new row that says who and why."""
+
+from dataclasses import replace as altered
+from datetime import datetime, timedelta
+
+from attendance import names
+from attendance.clock import DAY, Clock, check_dates
+from attendance.errors import AttendanceError
+from attendance.rules.model import Day
+from attendance.site import Site
+from attendance.timekeeping import days, frozen
+from storage import people, punches
+from storage.people import Person
+from storage.punches import Direction as Direction
+from storage.punches import Punch as Punch
+
+
+def get(site: Site, uuid: str) -> Punch:
+    punch = punches.by_uuid(site.store, uuid)
+    if punch is None:
+        raise AttendanceError(f"There is no punch {uuid}.")
+    return punch
+
+
+def at(site: Site, person: Person, moment: datetime) -> Punch:
+    """The person's punch at this time. Without seconds, any in that minute will do if it is the only one."""
+    clock = Clock(site)
+    check_dates(moment.date())
+    start = clock.instant(moment)
+    minute = start.replace(second=0, microsecond=0)
+    found = punches.between(site.store, minute, minute + timedelta(minutes=1), person.uuid)
+    found = [punch for punch in found if not punch.meeting]
+    found = [punch for punch in found if punch.at == start][:1] or ([] if start.second else found)
+    if not found:
+        raise AttendanceError(f"{person.name} has no punch at {moment:%Y-%m-%d %H:%M}.")
+    if len(found) > 1:
+        times = " and ".join(f"{clock.local(punch.at):%H:%M:%S}" for punch in found)
+        raise AttendanceError(f"{person.name} has punches at {times}. Give the seconds too.")
+    return found[0]
+
+
+def add(
+    site: Site,
+    person: Person,
+    moment: datetime,
+    reason: str,
+    direction: Direction = "unspecified",
+    *,
+    author: str = "",
+) -> Punch:
+    """A time without an offset is local. The author is whoever is logged in, unless given."""
+    return _record(
+        site, "add punch", Punch(_past(site, moment), person.uuid, "manual", direction), reason, author
+    )
+
+
+def void(site: Site, uuid: str, reason: str, *, author: str = "") -> Punch:
+    old = get(site, uuid)
+    new = Punch(old.at, old.person, "manual", old.direction, meeting=old.meeting, corrects=uuid, void=True)
+    return _record(site, "void punch", new, reason, author)
+
+
+def replace(
+    site: Site,
+    uuid: str,
+    moment: datetime,
+    reason: str,
+    direction: Direction | None = None,
+    *,
+    author: str = "",
+) -> Punch:
+    old = get(site, uuid)
+    if old.meeting:
+        raise AttendanceError("That punch is a class mark. Change the mark instead.")
+    new = Punch(_past(site, moment), old.person, "manual", direction or old.direction, corrects=uuid)
+    return _record(site, "replace punch", new, reason, author)
+
+
+def _past(site: Site, moment: datetime) -> datetime:
+    check_dates(moment.date())
+    instant = Clock(site).instant(moment).replace(microsecond=0)
+    if instant > site.now():
+        raise AttendanceError(f"{moment:%Y-%m-%d %H:%M} has not come yet. Check the date.")
+    return instant
+
+
+def _days_around(site: Site, punch: Punch) -> list[Day]:
+    day = Clock(site).local(punch.at).date()
+    person = people.by_uuid(site.store, punch.person)
+    return days.of(site, person, day - 2 * DAY, day + DAY) if person else []
+
+
+def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> Punch:
+    reason = names.checked(reason, "a reason for the correction")
+    punch = altered(punch, reason=reason, author=names.tidy(author) or site.actor)
+    with site.store.write():
+        if punch.corrects:
+            old = get(site, punch.corrects)
+            if old.void or punches.correction_of(site.store, old.uuid):
+                raise AttendanceError("That punch has already been voided or replaced.")
+            for day in _days_around(site, old):
+                if day.closed and any(stamp[2] == old.uuid for stamp in day.punches):
+                    frozen.refuse_if_closed(site, day.day, day.day)
+        elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
+            raise AttendanceError("They already have a punch at that time.")
+        punches.append(site.store, [punch], site.now())
+        # Only the rules can tell which day the new punch belongs to.
+        for day in _days_around(site, punch):
+            if day.closed and any(stamp[2] == punch.uuid for _, stamps in day.faults for stamp in stamps):
+                frozen.refuse_if_closed(site, day.day, day.day)
+        site.audit(action, f"punch {punch.uuid}", person=punch.person)
+    return punch

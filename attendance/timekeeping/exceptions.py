@@ -1,0 +1,212 @@
+"""One list of everything that needs a look before payroll."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from hashlib import sha256
+from typing import Literal
+
+from attendance import names
+from attendance.clock import DAY, EARLIEST, Clock, check_dates, unix_minute
+from attendance.errors import AttendanceError
+from attendance.progress import Progress, silent
+from attendance.rules import downtime
+from attendance.rules.model import Day, Fault, Span, Stamp
+from attendance.site import Site
+from attendance.timekeeping import days, frozen, unmatched
+from storage import people, periods, punches, sightings, uptime
+from storage.people import Person
+from storage.periods import Acknowledgement
+
+Kind = Fault | Literal["unsure sighting", "kiosk down", "unknown ID"]
+_RECENT_DAYS = 100_000
+_WORDS: dict[Fault, str] = {
+    "incomplete": "A punch is missing, so the day has no hours. Punched at {}.",
+    "unpaired": "An in or out has no pair, so hours may be missing. Punched at {}.",
+    "outside shift": "Punched outside any shift at {}.",
+    "on leave": "Punched while on leave at {}.",
+    "after closing": "Punches came after the period was closed, and are not counted: {}.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    key: str
+    """Changes if the punches do, so that an acknowledgement covers only what was seen."""
+    kind: Kind
+    day: date
+    person: Person | None
+    person_id: str
+    detail: str
+    punches: tuple[str, ...] = ()
+    """UUIDs, for ``corrections``."""
+    sighting: str | None = None
+    """A UUID, for ``review.accept`` and ``review.dismiss``."""
+    payable: bool = False
+    """The punches earn nothing unless it is acknowledged as work."""
+    acknowledged: Acknowledgement | None = None
+
+
+def _key(kind: Kind, day: date, *parts: str) -> str:
+    return f"{day:%Y%m%d}-{sha256(' '.join((kind, *parts)).encode()).hexdigest()[:10]}"
+
+
+def recent(site: Site, last: date | None = None) -> tuple[date, date]:
+    """The dates to list when none are given: since the first punch, or as many as take a moment."""
+    clock = Clock(site)
+    last = last or clock.today()
+    check_dates(last)
+    starts = punches.earliest(site.store), periods.earliest_unmatched(site.store), site.now()
+    seen = [sighting.at for sighting in sightings.still_open(site.store)[:1]]
+    first = clock.local(min(filter(None, (*starts, *seen)))).date()
+    reach = max(_RECENT_DAYS // max(len(people.everyone(site.store)), 10), 62)
+    return max(min(first - DAY, last), last - reach * DAY, EARLIEST), last
+
+
+def between(
+    site: Site,
+    first: date,
+    last: date,
+    chosen: Sequence[Person] | None = None,
+    *,
+    acknowledged: bool = False,
+    progress: Progress = silent,
+) -> list[Item]:
+    """In order of date. Those that were acknowledged are left out unless asked for."""
+    check_dates(first, last)
+    clock = Clock(site)
+    start, end = clock.midnight(first), clock.midnight(last + DAY)
+    whom = people.everyone(site.store) if chosen is None else chosen
+    up = uptime.between(site.store, clock.midnight(EARLIEST), site.now() + DAY)
+    down = downtime.gaps(((unix_minute(s.since), unix_minute(s.until)) for s in up), unix_minute(site.now()))
+    items = [
+        item
+        for person, found in days.between(site, whom, first, last, progress)
+        for day in found
+        if day.faults or down
+        for item in _of_day(person, day, down, clock)
+    ]
+    items += _sightings(site, clock, start, end, {person.uuid: person for person in whom})
+    if chosen is None:
+        items += _unknown_ids(site, clock, start, end)
+    seen = {entry.key: entry for entry in periods.acknowledged(site.store, first, last)}
+    items = [
+        replace(item, acknowledged=seen[item.key]) if item.key in seen else item
+        for item in items
+        if acknowledged or item.key not in seen
+    ]
+    return sorted(items, key=lambda item: (item.day, item.person_id))
+
+
+def _time(moment: datetime, day: date) -> str:
+    return f"{moment:%H:%M}" if moment.date() == day else f"{moment:%H:%M} on {moment.date()}"
+
+
+def _of_day(person: Person, day: Day, down: list[Span], clock: Clock) -> Iterator[Item]:
+    faults: defaultdict[Fault, list[Stamp]] = defaultdict(list)
+    for fault, found in day.faults:
+        faults[fault] += found
+    for fault, stamps in faults.items():
+        uuids = tuple(stamp[2] for stamp in stamps)
+        detail = _WORDS[fault].format(", ".join(_time(clock.wall(stamp[0]), day.day) for stamp in stamps))
+        payable = fault == "outside shift" and bool(day.unpaid)
+        if fault == "outside shift":
+            detail += " This is not counted as work." if payable else " This counts as work."
+        yield Item(
+            _key(fault, day.day, *uuids),
+            fault,
+            day.day,
+            person,
+            person.person_id,
+            detail,
+            uuids,
+            None,
+            payable,
+        )
+    if not day.closed and (gap := downtime.during_arrival(day, down)):
+        since, until = (_time(clock.wall(minute), day.day) for minute in gap)
+        outcome = f"are {day.late} minutes late" if day.late else "have no punch in"
+        detail = f"No camera was working from {since} to {until}, and they {outcome}."
+        yield Item(
+            _key("kiosk down", day.day, person.uuid), "kiosk down", day.day, person, person.person_id, detail
+        )
+
+
+def _sightings(
+    site: Site, clock: Clock, start: datetime, end: datetime, whom: dict[str, Person]
+) -> Iterator[Item]:
+    for sighting in sightings.between(site.store, start, end):
+        if sighting.state == "open" and (person := whom.get(sighting.candidate)):
+            seen = clock.local(sighting.at)
+            key = _key("unsure sighting", seen.date(), sighting.uuid)
+            detail = f"May have been seen at {seen:%H:%M} ({sighting.cause}). It counts only if accepted."
+            yield Item(
+                key, "unsure sighting", seen.date(), person, person.person_id, detail, (), sighting.uuid
+            )
+
+
+def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> Iterator[Item]:
+    groups = defaultdict(list)
+    for punch in periods.unmatched_between(site.store, start, end):
+        groups[punch.person_id, clock.local(punch.at).date()].append(punch)
+    for (person_id, day), found in groups.items():
+        times = ", ".join(f"{clock.local(punch.at):%H:%M}" for punch in found)
+        key = _key("unknown ID", day, *(punch.uuid for punch in found))
+        yield Item(
+            key, "unknown ID", day, None, person_id, f"No one has this ID. Imported punches at {times}."
+        )
+
+
+def require(site: Site, key: str) -> Item:
+    try:
+        day = datetime.strptime(key.partition("-")[0], "%Y%m%d").date()
+    except ValueError:
+        raise AttendanceError(f"{key} is not an exception's key. Copy one from the list.") from None
+    for item in between(site, day, day, acknowledged=True):
+        if item.key == key:
+            return item
+    raise AttendanceError(f"There is no exception {key}. It may have been resolved.")
+
+
+def acknowledge(
+    site: Site, items: Sequence[Item], reason: str, *, as_work: bool = False, author: str = ""
+) -> None:
+    """Lets them stand. ``as_work`` also pays punches outside the shift. A sighting is dismissed."""
+    reason = names.checked(reason, "a reason")
+    with site.store.write():
+        for item in items:
+            if as_work:
+                if not item.payable:
+                    raise AttendanceError("Only unpaid punches outside a shift can be counted as work.")
+                frozen.refuse_if_closed(site, item.day, item.day)
+            uuid = item.person.uuid if item.person else None
+            entry = Acknowledgement(
+                item.key, uuid, item.day, as_work, author or site.actor, reason, site.now()
+            )
+            if item.acknowledged and item.acknowledged.as_work:
+                continue
+            periods.ACKNOWLEDGEMENTS.save(site.store, [entry])
+            if item.sighting:
+                sightings.close(site.store, item.sighting, "dismissed")
+            action = "count as work" if as_work else "acknowledge exception"
+            site.audit(action, f"{item.kind}, {item.day}", person=uuid)
+
+
+def withdraw(site: Site, item: Item) -> None:
+    """Takes back an acknowledgement."""
+    with site.store.write():
+        if item.acknowledged is None:
+            raise AttendanceError("That exception has not been acknowledged.")
+        if item.acknowledged.as_work:
+            frozen.refuse_if_closed(site, item.day, item.day)
+        periods.ACKNOWLEDGEMENTS.delete(site.store, key=item.key)
+        site.audit("withdraw acknowledgement", f"{item.kind}, {item.day}", person=item.acknowledged.person)
+
+
+def match(site: Site, unknown_id: str, person: Person) -> int:
+    """Gives a person all the punches that were imported under an unknown ID. Returns how many were new."""
+    unknown_id = names.tidy(unknown_id)
+    if unknown_id not in periods.unmatched_ids(site.store):
+        raise AttendanceError(f"No imported punches are waiting under the ID {unknown_id}.")
+    return unmatched.give(site, unknown_id, person)

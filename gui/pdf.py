@@ -1,0 +1,249 @@
+"""A report as a PDF to print and sign. It needs no display, and may run in a worker thread.
+
+Cells are painted as plain text, so nothing that a user types can become markup.
+"""
+
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtWidgets import QApplication
+
+from attendance.errors import AttendanceError
+from attendance.progress import Progress, silent
+from attendance.reports.table import COLOURS, Column, Table, as_text
+
+MOST_ROWS = 50_000
+# Drawing is in tenths of a point, so that text is not rounded to whole points.
+POINT = 10
+_SIZES = 9, 8, 7
+_PAD = 2.5 * POINT
+_WIDEST_TEXT = 150 * POINT
+_WRAP = Qt.TextFlag.TextWordWrap.value
+_BREAK = Qt.TextFlag.TextWrapAnywhere.value
+_MIDDLE = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute).value
+_LEFT, _CENTRE, _RIGHT = (
+    _MIDDLE | flag.value
+    for flag in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight)
+)
+_INK, _FAINT, _RULE, _HEADER = map(QColor, ("#1B2430", "#5A6575", "#C5CBD3", "#E6EAF0"))
+
+
+@dataclass(slots=True)
+class _Strip:
+    """A column as it is printed."""
+
+    column: Column
+    cells: list[str]
+    width: float = 0
+
+    @property
+    def align(self) -> int:
+        kind = self.column.kind
+        return (
+            _LEFT if kind in ("text", "date", "time", "second") else _CENTRE if kind == "status" else _RIGHT
+        )
+
+
+def write(table: Table, path: Path, progress: Progress = silent) -> None:
+    """Pass this to ``reports.save``, which keeps an earlier file whole."""
+    if len(table.rows) > MOST_ROWS:
+        raise AttendanceError(
+            f"A PDF holds at most {MOST_ROWS:,} rows. Choose fewer, or save as CSV or Excel."
+        )
+    if QApplication.instance() is None:
+        # Elsewhere the usual platform needs no display, and it alone finds the system's fonts.
+        QApplication(["rollbook", "-platform", "offscreen"] if sys.platform == "linux" else ["rollbook"])
+    # Qt does not report a failed write, so Python writes the bytes.
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    _Document(table, QPdfWriter(buffer)).paint(progress)
+    path.write_bytes(buffer.data().data())
+
+
+def _strips(table: Table) -> list[_Strip]:
+    days = [row[0] for row in table.rows] if table.columns[0].kind == "date" else None
+    strips = []
+    for index, column in enumerate(table.columns):
+        cells = [row[index] for row in table.rows] if column.printed else []
+        if column.kind == "time" and days:
+            # The row already says the date.
+            texts = [
+                ""
+                if at is None
+                else f"{at:%H:%M}" + (f" {(at.date() - day).days:+}" if at.date() != day else "")
+                for at, day in zip(cells, days, strict=False)
+            ]
+        else:
+            texts = [as_text(column.kind, cell) for cell in cells]
+        if column.printed and (any(texts) or column.kind != "text" or not texts):
+            strips.append(_Strip(column, texts))
+    return strips
+
+
+class _Font:
+    def __init__(self, device: QPdfWriter, points: float, bold: bool = False) -> None:
+        self.font = QFont()
+        self.font.setPointSizeF(points)
+        self.font.setBold(bold)
+        self._metrics = QFontMetricsF(self.font, device)
+        self.line = self._metrics.height()
+        self.width = cache(lambda text: self._metrics.horizontalAdvance(text))
+
+    def wrap(self, text: str, width: float) -> int:
+        """The flag that keeps text within a width."""
+        if self.width(text) <= width:
+            return 0
+        return _WRAP if max(map(self.width, text.split())) <= width else _BREAK
+
+    def height(self, text: str, width: float) -> float:
+        flag = self.wrap(text, width)
+        return (
+            self._metrics.boundingRect(QRectF(0, 0, width, 1e6), flag, text).height() if flag else self.line
+        )
+
+
+class _Document:
+    def __init__(self, table: Table, writer: QPdfWriter) -> None:
+        self._table, self._writer, self._strips = table, writer, _strips(table)
+        writer.setResolution(72 * POINT)
+        writer.setTitle(table.title)
+        writer.setCreator("Rollbook")
+        uses_letter = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+        writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4))
+        writer.setPageMargins(QMarginsF(12, 12, 12, 10), QPageLayout.Unit.Millimeter)
+        self._title, self._small = _Font(writer, 14, bold=True), _Font(writer, 8)
+        self._fit()
+        self._top = self._title.line + self._small.height(table.subtitle, writer.width()) + 6 * POINT
+        self._bottom = writer.height() - self._small.line - 6 * POINT
+
+    def _fit(self) -> None:
+        """Upright if the table fits; if not, on its side, and then in smaller type."""
+        upright, sideways = QPageLayout.Orientation.Portrait, QPageLayout.Orientation.Landscape
+        for orientation, size in [(upright, _SIZES[0]), *((sideways, size) for size in _SIZES)]:
+            self._writer.setPageOrientation(orientation)
+            self._body, self._head = _Font(self._writer, size), _Font(self._writer, size, bold=True)
+            for strip in self._strips:
+                longest = sorted(set(strip.cells), key=len)[-200:]
+                widths = [*map(self._body.width, longest), *map(self._head.width, strip.column.label.split())]
+                strip.width = min(max(widths) + 1, _WIDEST_TEXT * size / _SIZES[0]) + 2 * _PAD
+            if sum(strip.width for strip in self._strips) <= self._writer.width():
+                return
+
+    def _bands(self) -> list[list[_Strip]]:
+        """A table that is too wide goes on in further pages, which repeat who each row is about."""
+        keys = [strip for strip in self._strips if strip.column.name in ("date", "person_id", "name")]
+        room = self._writer.width()
+        bands: list[list[_Strip]] = [[]]
+        for strip in self._strips:
+            if sum(other.width for other in bands[-1]) + strip.width > room:
+                bands.append(keys.copy())
+            bands[-1].append(strip)
+        spare = room - sum(strip.width for strip in bands[0])
+        for strip in self._strips if len(bands) == 1 else ():
+            strip.width += spare / len(self._strips)
+        return bands
+
+    def _header_height(self, band: list[_Strip]) -> float:
+        return max(self._head.height(strip.column.label, strip.width - 2 * _PAD) for strip in band) + 2 * _PAD
+
+    def _pages(self) -> list[tuple[list[_Strip], list[tuple[int, float]]]]:
+        """Each page's columns, and its rows with their heights."""
+        ending = (
+            self._small.height(self._table.note, self._writer.width())
+            + (52 if self._table.signed else 6) * POINT
+        )
+        pages: list[tuple[list[_Strip], list[tuple[int, float]]]] = []
+        bands, count = self._bands(), len(self._table.rows)
+        for band in bands:
+            texts = [strip for strip in band if strip.column.kind == "text"]
+            room = self._bottom - self._top - self._header_height(band)
+            left = room
+            pages.append((band, []))
+            for row in range(count):
+                lines = (self._body.height(strip.cells[row], strip.width - 2 * _PAD) for strip in texts)
+                height = min(max(lines, default=self._body.line) + _PAD, room - ending)
+                # The last row stays with the signatures, so that no one signs an empty page.
+                if height + (ending if band is bands[-1] and row == count - 1 else 0) > left and pages[-1][1]:
+                    pages.append((band, []))
+                    left = room
+                pages[-1][1].append((row, height))
+                left -= height
+        return pages
+
+    def paint(self, progress: Progress) -> None:
+        pages = self._pages()
+        with QPainter(self._writer) as painter:
+            self._painter = painter
+            painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+            for number, (band, rows) in enumerate(pages, 1):
+                progress(number - 1, len(pages))
+                if number > 1:
+                    self._writer.newPage()
+                self._frame(f"Page {number} of {len(pages)}")
+                y = self._grid(band, rows)
+            self._ending(y)
+
+    def _text(self, font: _Font, colour: QColor, box: QRectF, align: int, text: str) -> None:
+        self._painter.setFont(font.font)
+        self._painter.setPen(colour)
+        self._painter.drawText(
+            box, align | font.wrap(text, box.width()) | Qt.TextFlag.TextDontClip.value, text
+        )
+
+    def _rule(self, colour: QColor, left: float, right: float, y: float) -> None:
+        self._painter.setPen(QPen(colour, 0.4 * POINT))
+        self._painter.drawLine(QPointF(left, y), QPointF(right, y))
+
+    def _frame(self, page: str) -> None:
+        width, title, small = self._writer.width(), self._title, self._small
+        heading = QFontMetricsF(title.font, self._writer).elidedText(
+            self._table.title, Qt.TextElideMode.ElideRight, width
+        )
+        self._text(title, _INK, QRectF(0, 0, width, title.line), _LEFT, heading)
+        below = QRectF(0, title.line, width, self._top - title.line - 6 * POINT)
+        self._text(small, _FAINT, below, _LEFT, self._table.subtitle)
+        self._text(
+            small, _FAINT, QRectF(0, self._writer.height() - small.line, width, small.line), _RIGHT, page
+        )
+
+    def _grid(self, band: list[_Strip], rows: list[tuple[int, float]]) -> float:
+        painter, header = self._painter, self._header_height(band)
+        width = sum(strip.width for strip in band)
+        painter.fillRect(QRectF(0, self._top, width, header), _HEADER)
+        lefts = [sum(strip.width for strip in band[:index]) for index in range(len(band))]
+        for strip, x in zip(band, lefts, strict=True):
+            box = QRectF(x + _PAD, self._top, strip.width - 2 * _PAD, header)
+            self._text(self._head, _INK, box, strip.align, strip.column.label)
+        y = self._top + header
+        for row, height in rows:
+            for strip, x in zip(band, lefts, strict=True):
+                if text := strip.cells[row]:
+                    if strip.column.kind == "status" and text in COLOURS:
+                        painter.fillRect(
+                            QRectF(x + 3, y + 3, strip.width - 6, height - 6), QColor(COLOURS[text])
+                        )
+                    self._text(
+                        self._body,
+                        _INK,
+                        QRectF(x + _PAD, y, strip.width - 2 * _PAD, height),
+                        strip.align,
+                        text,
+                    )
+            y += height
+            self._rule(_RULE, 0, width, y)
+        return y
+
+    def _ending(self, y: float) -> None:
+        width, small = self._writer.width(), self._small
+        note = self._table.note if self._table.rows else "There is nothing to report."
+        height = small.height(note, width)
+        self._text(small, _FAINT, QRectF(0, y + 5 * POINT, width, height), _LEFT, note)
+        y += height + 38 * POINT
+        for index, label in enumerate(("Prepared by", "Approved by", "Date") if self._table.signed else ()):
+            left = index * width / 3
+            self._rule(_INK, left, left + width / 3.5, y)
+            self._text(small, _FAINT, QRectF(left, y + POINT, width / 3.5, small.line), _LEFT, label)
