@@ -1,0 +1,78 @@
+"""What the pages share."""
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from attendance.people import Person
+from attendance.site import Site
+from gui import theme
+from gui.jobs import Jobs, Work
+from gui.theme import Tone
+from gui.toasts import toast
+
+if TYPE_CHECKING:
+    from attendance.gallery import Gallery
+
+
+class Context(QObject):
+    """One for each open data folder. Only ``site`` and ``gallery`` may be used inside jobs."""
+
+    changed = Signal()
+    """Emit it after any write. The page that is showing then refreshes, and so does the sidebar."""
+    recorded = Signal()
+    """A camera or keypad made a punch or a sighting. Pages refresh for this too, a few times a second at most."""
+    page_wanted = Signal(str, object)
+    reopen_wanted = Signal(object)
+
+    def __init__(self, window: QWidget, site: Site) -> None:
+        super().__init__(window)
+        self.window, self.site, self.jobs = window, site, Jobs(self)
+        self._gallery: Gallery | None = None
+        self._making = threading.Lock()
+
+    @property
+    def gallery(self) -> "Gallery":
+        """The one gallery. Use it only inside a job, since the first use loads OpenCV."""
+        from attendance.gallery import Gallery
+
+        with self._making:
+            self._gallery = self._gallery or Gallery(self.site)
+            return self._gallery
+
+    def go(self, key: str, argument: object = None) -> None:
+        """Shows a page of ``gui.pages.PAGES``, and hands the argument to its ``arrive``."""
+        self.page_wanted.emit(key, argument)
+
+    def toast(self, text: str, tone: Tone = "success") -> None:
+        toast(self.window, text, tone)
+
+    def enrol(self, people: Sequence[Person] = ()) -> None:
+        """Opens the enrolment wizard for these people in turn or, with none, for someone to be picked or added."""
+        from gui.enrol.wizard import Wizard
+
+        Wizard(self, people).open()
+
+    def choose_theme(self, choice: str) -> None:
+        """Takes "system", "light" or "dark", and remembers it as ``theme.CHOICE``."""
+        theme.apply(choice)
+        self.jobs.run(self.window, lambda _: theme.CHOICE.set(self.site, choice))
+
+    def reopen(self, work: Work[object]) -> None:
+        """For restoring a backup: stops the cameras and jobs, closes the site, does the work and starts afresh.
+
+        This context and every page are gone afterwards. If the work fails, its message is shown.
+        """
+        self.reopen_wanted.emit(work)
+
+    def stop(self) -> None:
+        """On the GUI thread, before ``close``."""
+        self.jobs.stop()
+
+    def close(self) -> None:
+        """On any thread: waits for every thread that uses the site, and closes it."""
+        self.jobs.close()
+        self.site.close()

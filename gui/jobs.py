@@ -1,0 +1,213 @@
+"""Runs work off the GUI thread and calls back on it.
+
+    jobs.load(self, lambda progress: people.everyone(site), self.table.set_rows)
+    jobs.run(self, lambda progress: people.save(site, person), lambda saved: context.changed.emit())
+
+Work must touch no widget, so read the fields first. Import OpenCV, and whatever imports it, inside the work.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+import shiboken6
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from attendance.errors import explain
+from attendance.progress import Progress
+from gui.dialogs import tell
+from gui.text import tr
+from gui.toasts import float_over, toast
+from gui.widgets import button, column, label, row
+
+T = TypeVar("T")
+Work = Callable[[Progress], T]
+
+_PATIENCE_MS = 500
+# Enough that a PIN at the door never waits behind reports.
+_THREADS = 16
+
+
+class Cancelled(Exception):
+    """Raised in a job by its ``progress``."""
+
+
+def message_for(error: BaseException) -> str:
+    """What to tell the user. An error that Rollbook did not expect is also logged."""
+    if message := explain(error):
+        return message
+    logging.getLogger("rollbook").error("Unexpected error", exc_info=error)
+    return tr(
+        "Something went wrong that Rollbook did not expect ({kind}). What was saved before is safe. "
+        "The details are in the log, in the data folder."
+    ).format(kind=type(error).__name__)
+
+
+class Job:
+    def __init__(self, owner: QWidget) -> None:
+        self.owner = owner
+        self.reached = (0, 0)
+        self.cancelled = threading.Event()
+        self.panel: QWidget | None = None
+
+    def cancel(self) -> None:
+        self.cancelled.set()
+
+    def progress(self, done: int, total: int) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled
+        self.reached = done, total
+
+
+class _Panel(QFrame):
+    def __init__(self, job: Job, title: str) -> None:
+        super().__init__()
+        self.setObjectName("floating")
+        self._job, self._title, self._bar = job, label(title, wrap=True), QProgressBar()
+        self._bar.setTextVisible(False)
+        self._bar.setAccessibleName(title)
+        self.setLayout(
+            row(
+                column(self._title, self._bar, spacing=6),
+                button(tr("Cancel"), job.cancel),
+                spacing=16,
+                margin=12,
+            )
+        )
+        timer = QTimer(self, interval=100)
+        timer.timeout.connect(self._follow)
+        timer.start()
+        self._follow()
+
+    def _follow(self) -> None:
+        done, total = self._job.reached
+        self._bar.setMaximum(1000 if total else 0)
+        self._bar.setValue(1000 * done // max(total, 1))
+        if self._job.cancelled.is_set():
+            self._title.setText(tr("Stopping…"))
+
+
+class Jobs(QObject):
+    """Nothing is called back once a job's ``owner`` has been deleted."""
+
+    _called = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool = ThreadPoolExecutor(_THREADS, "job")
+        self._running: set[Job] = set()
+        self._loads: dict[tuple[int, str], Job] = {}
+        self._closed = False
+        self._called.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def run(
+        self,
+        owner: QWidget,
+        work: Work[T],
+        done: Callable[[T], object] | None = None,
+        *,
+        title: str | None = "",
+        failed: Callable[[str], object] | None = None,
+        ended: Callable[[], object] | None = None,
+    ) -> Job:
+        """For work that changes something. If it ends in spite of Cancel, ``done`` is still called.
+
+        After half a second ``title`` appears over the owner's window with progress and Cancel; None never shows.
+        ``failed`` gets a plain message, which otherwise goes in a dialog. ``ended`` is called first, come what may.
+        """
+        job = Job(owner)
+        if self._closed:
+            return job
+        failed = failed or partial(tell, owner, tr("That did not work"))
+
+        def finish(result: Any, problem: str | None) -> None:
+            self._running.discard(job)
+            if job.panel and shiboken6.isValid(job.panel):
+                job.panel.hide()
+                job.panel.deleteLater()
+            if not shiboken6.isValid(owner):
+                return
+            if ended:
+                ended()
+            if problem:
+                failed(problem)
+            elif problem is None and done:
+                done(result)
+
+        def perform() -> None:
+            try:
+                self.soon(partial(finish, work(job.progress), None))
+            except Cancelled:
+                self.soon(partial(finish, None, ""))
+            except Exception as error:
+                self.soon(partial(finish, None, message_for(error)))
+
+        self._running.add(job)
+        self._pool.submit(perform)
+        if title is not None:
+            QTimer.singleShot(_PATIENCE_MS, self, partial(self._show_progress, job, title or tr("Working…")))
+        return job
+
+    def load(
+        self,
+        owner: QWidget,
+        work: Work[T],
+        done: Callable[[T], object],
+        *,
+        key: str = "",
+        title: str | None = "",
+        failed: Callable[[str], object] | None = None,
+    ) -> Job:
+        """For work that only reads. It cancels the owner's last load with this ``key``, so nothing stale shows."""
+        slot = id(owner), key
+        if earlier := self._loads.get(slot):
+            earlier.cancel()
+        complain = failed or partial(toast, owner, tone="error")
+
+        def forget() -> None:
+            if self._loads.get(slot) is job:
+                del self._loads[slot]
+
+        job: Job = self.run(
+            owner,
+            work,
+            lambda result: job.cancelled.is_set() or done(result),
+            title=title if title != "" else tr("Loading…"),
+            failed=lambda message: job.cancelled.is_set() or complain(message),
+            ended=forget,
+        )
+        self._loads[slot] = job
+        return job
+
+    def soon(self, call: Callable[[], object]) -> None:
+        """From any thread: calls it on the GUI thread."""
+        self._called.emit(call)
+
+    def stop(self) -> None:
+        """Cancels every job and calls nothing back any more."""
+        self._closed = True
+        for job in self._running:
+            job.cancel()
+
+    def close(self) -> None:
+        """As ``stop``, and waits for the threads."""
+        self.stop()
+        self._pool.shutdown()
+
+    def _call(self, call: Callable[[], object]) -> None:
+        if not self._closed:
+            call()
+
+    def _show_progress(self, job: Job, title: str) -> None:
+        awaited = job in self._running and not (job.cancelled.is_set() or self._closed)
+        if awaited and shiboken6.isValid(job.owner) and job.owner.isVisible():
+            job.panel = _Panel(job, title)
+            float_over(job.owner, job.panel)

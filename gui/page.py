@@ -1,0 +1,47 @@
+"""What every page in the sidebar starts from."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.context import Context
+from gui.widgets import PageHeader, column
+
+_SETTLE_MS = 300
+
+
+class Page(QWidget):
+    """A subclass takes only the context, puts buttons in ``header`` and the rest in ``body``, and reads nothing.
+
+    It reads in ``refresh``, with ``self.jobs.load``. At 1366 × 768 a page has about 1080 × 640 pixels.
+    """
+
+    def __init__(self, context: Context, title: str, subtitle: str = "") -> None:
+        super().__init__()
+        self.context, self.site, self.jobs = context, context.site, context.jobs
+        self.setAccessibleName(title)
+        self.header = PageHeader(title, subtitle)
+        self.body = column(self.header, spacing=14)
+        self.body.setContentsMargins(28, 20, 28, 22)
+        self.setLayout(self.body)
+        self._stale = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._stale.timeout.connect(self._refresh_if_shown)
+        context.changed.connect(self._refresh_if_shown)
+        context.recorded.connect(self._refresh_soon)
+
+    def refresh(self) -> None:
+        """Called whenever the page is shown, and while it shows, whenever data changes."""
+
+    def arrive(self, argument: object) -> None:
+        """Called with what was passed to ``Context.go``, if anything was."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _refresh_soon(self) -> None:
+        if not self._stale.isActive():
+            self._stale.start()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()

@@ -1,0 +1,227 @@
+"""The parts that every screen is made of. All of them show text as plain text."""
+
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui import theme
+from gui.text import caption, tooltip
+from gui.theme import Tone
+
+Role = Literal["", "title", "heading", "strong", "muted", "caption", "figure", "clock", "large"]
+Kind = Literal["", "primary", "danger", "quiet", "nav", "key"]
+Part = QWidget | QLayout | None
+"""In a row or column, None is stretchable space."""
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def label(text: str = "", role: Role = "", *, wrap: bool = False, centre: bool = False) -> QLabel:
+    """Use this and never QLabel itself, which would read a name such as ``<b>Ana`` as HTML."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    # Absolute, or a line that starts with an Arabic name would move to the right.
+    side = Qt.AlignmentFlag.AlignHCenter if centre else Qt.AlignmentFlag.AlignAbsolute
+    made.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+    return made
+
+
+def button(
+    text: str,
+    clicked: Callable[[], object] | None = None,
+    *,
+    icon: str = "",
+    kind: Kind = "",
+    bare: bool = False,
+) -> QPushButton:
+    """``bare`` shows only the icon; the text is then its tooltip. It is always the accessible name."""
+    made = QPushButton("" if bare else caption(f" {text}" if icon else text))
+    made.setAccessibleName(text)
+    made.setProperty("kind", kind)
+    made.setProperty("bare", bare)
+    made.setAutoDefault(False)
+    # The focus ring is for the keyboard, so a click does not leave one behind.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if bare:
+        made.setToolTip(tooltip(text))
+    if icon:
+        made.setIconSize(QSize(18, 18))
+        theme.set_icon(made, icon, {"primary": "white", "danger": "error"}.get(kind, "muted"))
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def field(name: str, text: str = "", *, hint: str = "", secret: bool = False) -> QLineEdit:
+    """``name`` is for screen readers, and ``hint`` shows while it is empty."""
+    made = QLineEdit(text)
+    made.setAccessibleName(name)
+    made.setPlaceholderText(hint)
+    if secret:
+        made.setEchoMode(QLineEdit.EchoMode.Password)
+    return made
+
+
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margin: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 12, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margin)
+
+
+def holder(layout: QLayout) -> QWidget:
+    """A layout as a widget, which can be hidden or stacked."""
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    inside, area = holder(layout), QScrollArea()
+    inside.setObjectName("scrolled")
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(inside)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    """Deletes everything in a layout."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Changes a property that the style sheet selects on."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+class Glyph(QWidget):
+    """An icon by itself, sharp at any size. ``ink`` is a theme colour."""
+
+    def __init__(self, name: str, size: int = 20, ink: str = "muted") -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.change(name, ink)
+
+    def change(self, name: str, ink: str) -> None:
+        self._name, self._ink = name, ink
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            theme.draw_icon(painter, self._name, theme.colour(self._ink), QRectF(self.rect()))
+
+
+class PageHeader(QWidget):
+    """A title and a line under it, with the page's buttons on the right."""
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        super().__init__()
+        self.title, self.subtitle = label(title, "title", wrap=True), label(subtitle, "muted", wrap=True)
+        self._row = row(column(self.title, self.subtitle, spacing=2))
+        self._row.setStretch(0, 1)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def add(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self._row.addWidget(widget)
+
+
+class Card(QFrame):
+    """A panel. Put more into ``body``."""
+
+    def __init__(self, *parts: Part, title: str = "", margin: int = 18) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.body = column(*([label(title, "heading", wrap=True)] if title else []), *parts, margin=margin)
+        self.setLayout(self.body)
+
+
+class Banner(QFrame):
+    """A notice with an icon and any buttons. It is hidden while it has nothing to say."""
+
+    def __init__(self, text: str = "", tone: Tone = "info", *buttons: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._glyph, self._label = Glyph(tone), label(wrap=True)
+        layout = row(self._glyph, self._label, *buttons, spacing=10)
+        layout.setContentsMargins(14, 9, 10, 9)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._tone = tone
+        self.say(text)
+
+    def say(self, text: str, tone: Tone | None = None) -> None:
+        tone = tone or self._tone
+        self._label.setText(text)
+        self._glyph.change(tone, tone)
+        self.setAccessibleName(text)
+        restyle(self, "tone", tone)
+        # Showing a widget that has no parent yet would make it a window.
+        if not text or self.parent():
+            self.setVisible(bool(text))
+
+    def text(self) -> str:
+        return self._label.text()
+
+
+class EmptyState(QWidget):
+    """What a screen shows when it has nothing: say what to do next, and give the button that does it."""
+
+    def __init__(self, icon: str, title: str, text: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self.title = label(title, "heading", wrap=True, centre=True)
+        self.text = label(text, "muted", wrap=True, centre=True)
+        middle = column(
+            None,
+            row(None, Glyph(icon, 44, "faint"), None),
+            self.title,
+            self.text,
+            row(None, *buttons, None),
+            None,
+        )
+        layout = row(None, middle, None, margin=8)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)

@@ -1,0 +1,85 @@
+import threading
+import time
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from attendance import people
+from gui.dialogs import FormDialog
+from gui.tables import Column, Table
+
+
+def test_a_job_runs_elsewhere_and_calls_back_here(user, window):
+    seen = []
+    window.context.jobs.run(
+        window,
+        lambda _: threading.current_thread(),
+        lambda there: seen.extend([there, threading.current_thread()]),
+    )
+    user.until(lambda: seen)
+    assert seen[0] is not threading.main_thread()
+    assert seen[1] is threading.main_thread()
+
+
+def test_a_slow_job_shows_progress_and_can_be_cancelled(user, window):
+    def endless(progress):
+        while True:
+            progress(1, 2)
+            time.sleep(0.01)
+
+    results = []
+    window.context.jobs.run(window, endless, results.append, title="Counting")
+    assert "Counting" not in user.text()
+    user.sees("Counting")
+    user.click("Cancel")
+    user.settle()
+    assert results == []
+    assert "Counting" not in user.text()
+
+
+def test_only_the_newest_load_is_shown(user, window):
+    shown, gate = [], threading.Event()
+    window.context.jobs.load(window, lambda _: gate.wait(5) and "old", shown.append)
+    window.context.jobs.load(window, lambda _: "new", shown.append)
+    user.until(lambda: shown)
+    gate.set()
+    user.settle()
+    assert shown == ["new"]
+
+
+def test_an_unexpected_error_is_logged_and_explained(user, window, caplog):
+    window.context.jobs.run(window, lambda _: 1 / 0)
+    user.sees("did not expect (ZeroDivisionError)")
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+
+def test_a_form_stays_open_until_it_has_saved(user, window, site):
+    dialog, saved = FormDialog(window, window.context.jobs, "Add"), []
+    name = dialog.form.add("Name", QLineEdit())
+
+    def read():
+        person = people.Person("1", name.text())
+        return lambda _: people.save(site, person)
+
+    dialog.submit(read, saved.append)
+    user.click("Save")
+    user.sees("needs an ID and a name")
+    user.type("Name", "<b>Ana", enter=True)
+    user.until(lambda: saved)
+    assert people.require(site, "1").name == "<b>Ana"
+    assert user.top is window
+
+
+def test_a_long_table_formats_only_what_shows_and_keeps_its_selection(qtbot):
+    asked = set()
+    table = Table("Numbers", [Column("N", lambda n: asked.add(n) or f"<b>{n}", order=int)], identity=int)
+    qtbot.addWidget(table)
+    table.set_rows(range(50_000))
+    table.show()
+    table.selectRow(3)
+    table.grab()
+    assert 0 < len(asked) < 100
+    table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+    assert (table.rows[0], table.selected()) == (49_999, [3])
+    assert "&lt;b&gt;" in table.model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
