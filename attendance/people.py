@@ -92,7 +92,10 @@ def archive(
     site: Site, person: Person, last_day: date | None = None, *, preview: bool = False
 ) -> changes.Effect:
     """Ends their employment, today unless given or already ended, and keeps their hours."""
-    last_day = last_day or min(person.employed_to or LATEST, Clock(site).today())
+    today = Clock(site).today()
+    last_day = last_day or min(person.employed_to or LATEST, today)
+    if last_day > today:
+        raise AttendanceError("An archived person cannot punch. Until they leave, only set their last day.")
     start = person.employed_from and min(person.employed_from, last_day)
     gone = replace(
         person, employed_from=start, employed_to=last_day, archived_at=person.archived_at or site.now()

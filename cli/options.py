@@ -170,6 +170,11 @@ def given(**options: Any) -> dict[str, Any]:
     return typed
 
 
+def people_options(command: F) -> F:
+    command = click.option("--department", metavar="NAME", help="Everyone now in this department.")(command)
+    return click.argument("ids", metavar="ID...", nargs=-1)(command)
+
+
 def chosen_people(site: "Site", ids: tuple[str, ...], department: str | None) -> list["Person"]:
     """Those with the IDs, and everyone now in the department."""
     from attendance import people

@@ -15,6 +15,9 @@ from storage import people, punches, schedules
 from storage.classes import MARKS, MEETINGS, Course, HandMark, Meeting
 from storage.classes import MarkStatus as MarkStatus
 from storage.people import Person
+from storage.punches import Punch
+
+PHOTO_CAMERA = "Photo"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +84,11 @@ def _rolls(site: Site, course: Course, found: list[Meeting]) -> list[Roll]:
     return rolls
 
 
+def _in_photo(punch: Punch) -> bool:
+    """An unsure face in a photo becomes a reviewed punch, and only its camera tells where it was seen."""
+    return punch.liveness == "photo" or (punch.liveness == "reviewed" and punch.camera == PHOTO_CAMERA)
+
+
 def _made(
     site: Site, course: Course, meeting: Meeting, known: dict[str, Person]
 ) -> tuple[dict[str, Mark], bool]:
@@ -89,7 +97,7 @@ def _made(
     for uuid in {punch.person for punch in seen}.union(entry.person for entry in by_hand) - known.keys():
         if person := people.by_uuid(site.store, uuid):
             known[uuid] = person
-    live = (punch.at for punch in seen if punch.liveness != "photo")
+    live = (punch.at for punch in seen if not _in_photo(punch))
     starts, opened = (
         unix_minute(meeting.starts_at),
         unix_minute(meeting.opened_at or next(live, meeting.starts_at)),
@@ -97,7 +105,7 @@ def _made(
     made: dict[str, Mark] = {}
     for punch in seen:
         if punch.person not in made:
-            in_photo = punch.liveness == "photo"
+            in_photo = _in_photo(punch)
             status = cast(
                 MarkStatus, rules.by_face(unix_minute(punch.at), in_photo, starts, opened, course.grace)
             )

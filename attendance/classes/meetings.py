@@ -64,9 +64,12 @@ def for_marking(site: Site, meeting: Meeting) -> Meeting:
     return meeting
 
 
-def current(site: Site, course: Course) -> Meeting | None:
-    """The one that is on now, or starts within half an hour."""
-    now, today = site.now(), Clock(site).today()
+def current(site: Site, course: Course, at: datetime | None = None) -> Meeting | None:
+    """The one that is on, now unless given, or starts within half an hour."""
+    check_dates(at and at.date())
+    clock = Clock(site)
+    now = clock.instant(at or site.now())
+    today = clock.local(now).date()
     found = between(site, course, today - timedelta(days=1), today)
     on = [m for m in found if not m.cancelled and m.starts_at - EARLY_OPENING <= now < m.ends_at]
     # A roll call that is still taking latecomers is not abandoned for the next hour's.
@@ -125,10 +128,28 @@ def open_roll_call(site: Site, meeting: Meeting, at: datetime | None = None) -> 
     return meeting
 
 
+def on_the_spot(
+    site: Site, course: Course, minutes: int = USUAL_MINUTES, at: datetime | None = None
+) -> Meeting:
+    """The current meeting or, if there is none, a new one. It is not taken until it opens or has a mark."""
+    with site.store.write():
+        return for_marking(site, current(site, course, at) or add(site, course, at, minutes))
+
+
 def start(site: Site, course: Course, minutes: int = USUAL_MINUTES) -> Meeting:
     """Opens roll call for the current meeting or, if there is none, for one started on the spot."""
-    with site.store.write():
-        return open_roll_call(site, current(site, course) or add(site, course, minutes=minutes))
+    return open_roll_call(site, on_the_spot(site, course, minutes))
+
+
+def for_photo(site: Site, course: Course, day: date | None = None, start: time | None = None) -> Meeting:
+    """A photo is often added after class, so a meeting earlier today is preferred to a new one."""
+    today = Clock(site).today()
+    held = [m for m in between(site, course, today, today) if not m.cancelled and m.starts_at <= site.now()]
+    if day or start or (held and not current(site, course)):
+        return for_marking(
+            site, held[0] if len(held) == 1 and not (day or start) else find(site, course, day, start)
+        )
+    return on_the_spot(site, course)
 
 
 def cancel(site: Site, meeting: Meeting, note: str = "", *, cancelled: bool = True) -> Meeting:

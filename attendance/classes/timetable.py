@@ -16,7 +16,7 @@ def listing(site: Site, course: Course) -> list[Lesson]:
     return TIMETABLE.find(site.store, course=course.uuid)
 
 
-def _words(lesson: Lesson) -> str:
+def describe(lesson: Lesson) -> str:
     return f"{WEEKDAYS[lesson.weekday]} {lesson.start:%H:%M}-{lesson.end:%H:%M}"
 
 
@@ -34,14 +34,14 @@ def add(
     check_dates(first, last)
     if end <= start:
         raise AttendanceError("A lesson must end after it starts. Write 14:00 for two in the afternoon.")
-    lessons = [Lesson(course.uuid, weekday, start, end, first, last) for weekday in set(weekdays)]
+    lessons = [Lesson(course.uuid, weekday, start, end, first, last) for weekday in sorted(set(weekdays))]
     with site.store.write():
         for other in listing(site, course):
             same_weeks = other.first <= (last or LATEST) and first <= (other.last or LATEST)
             if same_weeks and other.weekday in weekdays and other.start < end and start < other.end:
-                raise AttendanceError(f"{course.name} already meets on {_words(other)}.")
+                raise AttendanceError(f"{course.name} already meets on {describe(other)}.")
         TIMETABLE.save(site.store, lessons)
-        site.audit("add to timetable", f"{course.name}, {', '.join(map(_words, lessons))}, from {first}")
+        site.audit("add to timetable", f"{course.name}, {', '.join(map(describe, lessons))}, from {first}")
     return lessons
 
 
@@ -54,4 +54,4 @@ def remove(site: Site, lesson: Lesson, first: date | None = None) -> None:
             TIMETABLE.delete(site.store, uuid=lesson.uuid)
         else:
             TIMETABLE.save(site.store, [replace(lesson, last=min(first - DAY, lesson.last or LATEST))])
-        site.audit("remove from timetable", f"{_words(lesson)}, from {first}")
+        site.audit("remove from timetable", f"{describe(lesson)}, from {first}")

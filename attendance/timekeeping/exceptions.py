@@ -140,7 +140,9 @@ def _sightings(
         if sighting.state == "open" and (person := whom.get(sighting.candidate)):
             seen = clock.local(sighting.at)
             key = _key("unsure sighting", seen.date(), sighting.uuid)
-            detail = f"May have been seen at {seen:%H:%M} ({sighting.cause}). It counts only if accepted."
+            detail = (
+                f"May have been seen at {seen:%H:%M}. Sighting {sighting.uuid[:8]} counts only if accepted."
+            )
             yield Item(
                 key, "unsure sighting", seen.date(), person, person.person_id, detail, (), sighting.uuid
             )

@@ -77,6 +77,8 @@ def list_exceptions(
     items, dates = _listed(open_site(), first, last, month, kind, acknowledged)
     if items or output:
         options.deliver(reports.exceptions(items, dates), output, as_json)
+    if any(item.sighting for item in items):
+        say("To turn a sighting into a punch: rollbook review accept SIGHTING")
     say(f"{counted(len(items), 'exception')} from {dates}.")
 
 
@@ -118,17 +120,6 @@ def withdraw(key: str) -> None:
     site = open_site()
     exceptions.withdraw(site, exceptions.require(site, key))
     say("It is open again.")
-
-
-@exceptions_group.command()
-@click.argument("key")
-def accept(key: str) -> None:
-    """Turn an unsure sighting into a punch."""
-    from attendance.timekeeping import exceptions
-
-    site = open_site()
-    exceptions.accept(site, exceptions.require(site, key))
-    say("It is now a punch.")
 
 
 @exceptions_group.command()

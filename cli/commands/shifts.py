@@ -125,9 +125,7 @@ def remove_shift(name: str) -> None:
 
 
 def _assignment_options(command: options.F) -> options.F:
-    command = from_option()(to_option()(preview_option(command)))
-    command = click.option("--department", metavar="NAME", help="Everyone now in this department.")(command)
-    return click.argument("ids", metavar="ID...", nargs=-1)(command)
+    return options.people_options(from_option()(to_option()(preview_option(command))))
 
 
 @shift.command()

@@ -1,0 +1,196 @@
+"""Classes, their members and their timetables."""
+
+from dataclasses import replace
+from datetime import date, time
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli import options
+from cli.base import json_option, open_site, root, say, show
+from cli.options import (
+    DATE,
+    TIME,
+    chosen_people,
+    class_named,
+    counted,
+    from_option,
+    preview_option,
+    to_option,
+)
+
+if TYPE_CHECKING:
+    from attendance.classes.meetings import Meeting
+
+class_argument = click.argument("name", metavar="CLASS")
+_GRACE = "Minutes after the start that are not late."
+
+
+@root.group("class")
+def class_group() -> None:
+    """Classes, their members, timetables and roll calls."""
+
+
+@class_group.command()
+@class_argument
+@click.option("--grace", type=int, default=5, show_default=True, metavar="MIN", help=_GRACE)
+def add(name: str, grace: int) -> None:
+    """Add a class."""
+    from attendance.classes import courses
+
+    say(f"Added {courses.save(open_site(), courses.Course(name, grace)).name}.")
+
+
+@class_group.command()
+@click.argument("known", metavar="CLASS")
+@click.option("--name", help="A new name.")
+@click.option("--grace", type=int, metavar="MIN", help=_GRACE)
+@click.option("--archive/--restore", "archived", default=None, help="An archived class keeps its register.")
+def edit(known: str, **typed: Any) -> None:
+    """Rename or archive a class, or change its grace."""
+    from attendance.classes import courses
+
+    site = open_site()
+    say(f"Changed {courses.save(site, replace(class_named(site, known), **options.given(**typed))).name}.")
+
+
+@class_group.command()
+@class_argument
+def remove(name: str) -> None:
+    """Remove a class that has no marks."""
+    from attendance.classes import courses
+
+    site = open_site()
+    courses.remove(site, class_named(site, name))
+    say(f"Removed {name}.")
+
+
+@class_group.command("list")
+@click.option("--all", "archived", is_flag=True, help="Archived classes too.")
+@json_option
+def list_classes(archived: bool, as_json: bool) -> None:
+    """List the classes, with their timetables."""
+    from attendance.classes import courses, timetable
+
+    site = open_site()
+    rows = (
+        {
+            "name": course.name,
+            "members": len(courses.members(site, course)),
+            "grace": course.grace,
+            "timetable": ", ".join(
+                timetable.describe(lesson) + (f" until {lesson.last}" if lesson.last else "")
+                for lesson in timetable.listing(site, course)
+            ),
+        }
+        for course in courses.listing(site, archived=archived)
+    )
+    show(rows, as_json, 'There are no classes yet. Add one with "rollbook class add".')
+
+
+@class_group.command()
+@class_argument
+@click.option("--on", "day", type=DATE, help="On this date. Today unless given.")
+@json_option
+def members(name: str, day: date | None, as_json: bool) -> None:
+    """List a class's members."""
+    from attendance.classes import courses
+
+    site = open_site()
+    found = courses.members(site, class_named(site, name), day)
+    show(({"person_id": one.person_id, "name": one.name} for one in found), as_json, "It has no members.")
+
+
+def _tell(affected: list["Meeting"], done: str, preview: bool) -> None:
+    dates = ", ".join(str(meeting.day) for meeting in affected)
+    past = f"{counted(len(affected), 'past meeting')}{': ' if dates else ''}{dates}."
+    say(
+        f"Nothing was changed. It would affect {past}"
+        if preview
+        else done + f" It affects {past}" * bool(dates)
+    )
+
+
+@class_group.command()
+@class_argument
+@options.people_options
+@from_option()
+@to_option()
+@preview_option
+def join(
+    name: str,
+    ids: tuple[str, ...],
+    department: str | None,
+    first: date | None,
+    last: date | None,
+    preview: bool,
+) -> None:
+    """Make people members. For a whole roster, see "people import --class"."""
+    from attendance.classes import courses
+
+    site = open_site()
+    whom = chosen_people(site, ids, department)
+    affected = courses.join(site, class_named(site, name), whom, first, last, preview=preview)
+    _tell(affected, f"{counted(len(set(whom)), 'person', 'people')} joined {name}.", preview)
+
+
+@class_group.command()
+@class_argument
+@options.people_options
+@from_option("The first date on which they are not members. Today unless given.")
+@preview_option
+def drop(name: str, ids: tuple[str, ...], department: str | None, first: date | None, preview: bool) -> None:
+    """End people's membership. Their earlier marks still count."""
+    from attendance.classes import courses
+
+    site = open_site()
+    affected = courses.leave(
+        site, class_named(site, name), chosen_people(site, ids, department), first, preview=preview
+    )
+    _tell(affected, f"They have left {name}.", preview)
+
+
+@class_group.group("timetable")
+def timetable_group() -> None:
+    """A class's weekly meetings. There are none on holidays."""
+
+
+_days_option = click.option("--days", required=True, metavar="DAYS", help="Such as tue, mon,wed or mon-fri.")
+
+
+@timetable_group.command("add")
+@class_argument
+@_days_option
+@click.option("--start", type=TIME, required=True, help="When it starts.")
+@click.option("--end", type=TIME, required=True, help="When it ends.")
+@from_option()
+@to_option()
+def add_lessons(name: str, days: str, start: time, end: time, first: date | None, last: date | None) -> None:
+    """Add weekly meetings."""
+    from attendance.classes import timetable
+    from attendance.schedules.shifts import parse_days
+
+    site = open_site()
+    lessons = timetable.add(site, class_named(site, name), parse_days(days), start, end, first, last)
+    say(f"{name} meets on {', '.join(map(timetable.describe, lessons))}.")
+
+
+@timetable_group.command("remove")
+@class_argument
+@_days_option
+@click.option("--start", type=TIME, help="Only those that start then.")
+@from_option()
+def remove_lessons(name: str, days: str, start: time | None, first: date | None) -> None:
+    """Stop weekly meetings from a date. Those that were taken stay."""
+    from attendance.classes import timetable
+    from attendance.errors import AttendanceError
+    from attendance.schedules.shifts import parse_days
+
+    site, weekdays = open_site(), parse_days(days)
+    lessons = timetable.listing(site, class_named(site, name))
+    lessons = [lesson for lesson in lessons if lesson.weekday in weekdays and start in (None, lesson.start)]
+    if not lessons:
+        raise AttendanceError(f"{name} does not meet then.")
+    for lesson in lessons:
+        timetable.remove(site, lesson, first)
+    say(f"Removed {', '.join(map(timetable.describe, lessons))}.")
