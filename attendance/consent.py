@@ -1,6 +1,7 @@
 """The notice that people agree to, and the record of who agreed."""
 
 from importlib.resources import files
+from pathlib import Path
 
 from attendance.errors import AttendanceError
 from attendance.settings import ORGANISATION, Setting, whole_number
@@ -44,3 +45,13 @@ def set_notice(site: Site, text: str) -> None:
 def history(site: Site, person: Person) -> list[Agreement]:
     """The oldest first."""
     return consents.AGREEMENTS.find(site.store, person=person.uuid)
+
+
+def read_notice(path: Path) -> str:
+    """The text of a file as an editor saved it."""
+    from charset_normalizer import from_path
+
+    found = from_path(path).best() if path.stat().st_size <= 4 * LONGEST else None
+    if not str(found or "").strip():
+        raise AttendanceError(f"{path} must be a plain text file of 1 to {LONGEST:,} characters.")
+    return str(found)

@@ -6,17 +6,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from attendance.errors import AttendanceError
+from storage.files import make_private, publish
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write to, which takes the place of ``path`` only if the block succeeds."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Yields a path to write to, which takes the place of ``path`` only if the block succeeds.
+
+    Only its owner can read a ``private`` file.
+    """
     draft = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
+        if private:
+            make_private(draft)
         yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
+        publish(draft, path)
     except OSError as error:
         raise AttendanceError(
             f"{path} could not be written: {error.strerror or error}. "

@@ -1,7 +1,6 @@
 """The log of faults, which is safe to send to whoever is helping."""
 
 import logging
-import os
 import re
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
@@ -21,14 +20,18 @@ _HIDDEN = [
 ]
 
 
+def discreet(text: str) -> str:
+    """The text without anything that may be a secret or face data."""
+    for pattern, replacement in _HIDDEN:
+        text = pattern.sub(replacement, text)
+    return "\n".join(line[:_LONGEST_LINE] for line in text.splitlines())
+
+
 class _Discreet(logging.Formatter):
     """Works on the finished text, so that tracebacks are covered too."""
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        for pattern, replacement in _HIDDEN:
-            text = pattern.sub(replacement, text)
-        return "\n".join(line[:_LONGEST_LINE] for line in text.splitlines())
+        return discreet(super().format(record))
 
 
 class _OwnersFile(RotatingFileHandler):
@@ -48,7 +51,7 @@ def start(folder: Path) -> None:
     """Sends this process's warnings and faults to the data folder's log, instead of to any earlier one."""
     stop()
     handler = _OwnersFile(
-        os.fspath(path(folder)),
+        path(folder),
         maxBytes=_LARGEST_BYTES,
         backupCount=_OLDER_FILES,
         encoding="utf-8",

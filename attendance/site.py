@@ -3,14 +3,13 @@
 import getpass
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import platformdirs
 import tzlocal
 
-from storage import audit, people, settings
+from storage import audit, erasures, integrity, settings
 from storage.database import FILE_NAME, Store
 
 if TYPE_CHECKING:
@@ -21,12 +20,20 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("rollbook", appauthor=False)
 
 
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        # A container may run as a user who has only a number.
+        return "unknown"
+
+
 def is_unused(folder: Path) -> bool:
     """No one has been added there. Does not make the folder."""
     if not (folder / FILE_NAME).exists():
         return True
     with Site(folder) as site:
-        return not people.everyone(site.store)
+        return not integrity.has_people(site.store)
 
 
 class Site:
@@ -45,25 +52,46 @@ class Site:
         self.folder = folder
         self.key_folder = key_folder
         self.now = now
-        self.actor = getpass.getuser()
+        self.actor = user_name()
         self.store = Store(folder)
+        self._vault: tuple[object, Vault] | None = None
+        try:
+            self._settle()
+        except BaseException:
+            self.close()
+            raise
+
+    def _settle(self) -> None:
         if settings.get(self.store, "timezone") is None:
             settings.keep_first(self.store, "timezone", tzlocal.get_localzone_name() or "UTC")
+        self.repeat_erasures()
 
-    @cached_property
+    def repeat_erasures(self) -> None:
+        """For one that was cut short, and for an older database put here by hand."""
+        if missed := erasures.missed(self.store, erasures.listed(self.folder)):
+            with self.store.write():
+                if found := erasures.apply(self.store, missed):
+                    self.audit("repeat erasures", f"{found} people", actor="Rollbook")
+
+    @property
     def vault(self) -> "Vault":
         """Opened only when faces are needed, so that hours and PINs work without the key."""
         from storage import keys
         from storage.vault import Vault
 
-        return Vault(keys.load_or_create(self.store, self.key_folder))
+        # Another process may have given up a lost key, which must then seal nothing more.
+        record = settings.get(self.store, "key")
+        if self._vault is None or self._vault[0] != record:
+            vault = Vault(keys.load_or_create(self.store, self.key_folder))
+            self._vault = record or settings.get(self.store, "key"), vault
+        return self._vault[1]
 
-    def audit(self, action: str, detail: str = "", *, person: str | None = None) -> None:
+    def audit(self, action: str, detail: str = "", *, person: str | None = None, actor: str = "") -> None:
         """Logs an administrative act. Call it inside the act's own ``store.write()``.
 
         ``person`` is a UUID. Keep names, IDs and secrets out of ``detail``.
         """
-        audit.append(self.store, self.now(), self.actor, action, person, detail)
+        audit.append(self.store, self.now(), actor or self.actor, action, person, detail)
 
     def close(self) -> None:
         self.store.close()

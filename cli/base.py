@@ -77,10 +77,15 @@ def data_folder() -> Path:
 
 
 def open_site() -> "Site":
-    """The chosen data folder, closed when the command ends."""
+    """The chosen data folder, closed when the command ends. Its backup and purge happen by themselves."""
     from attendance.site import Site
+    from cli.chores import looked_after
 
-    return click.get_current_context().with_resource(Site(data_folder()))
+    context = click.get_current_context()
+    site = context.with_resource(Site(data_folder()))
+    context.ensure_object(list).append(site.folder)
+    context.with_resource(looked_after(site, say))
+    return site
 
 
 def say(message: str) -> None:

@@ -1,6 +1,5 @@
 """The key to the face data, which is kept outside the data folder."""
 
-import os
 import secrets
 from pathlib import Path
 
@@ -8,24 +7,57 @@ import keyring
 import keyring.errors
 import platformdirs
 
-from storage import settings, values
+from storage import files, settings, values
 from storage.database import Store
 from storage.errors import KeyUnavailable
 
 _SERVICE = "Rollbook"
 _KEYRING = "keyring"
+WAYS_FORWARD = (
+    "Hours and PINs are not affected. Log in as the user who set Rollbook up, put the key back, or restore a "
+    "portable backup. Failing those, run 'rollbook discard-faces' and enrol everyone again."
+)
 
 
 def load_or_create(store: Store, folder: Path | None = None) -> bytes:
     """The data folder's key. It is made once: in ``folder`` if given, else in the best place there is."""
     if settings.get(store, "key") is None:
-        key_id = values.new_uuid()
-        # The key is saved before it is named, so that nothing is ever encrypted with an unsaved one.
-        settings.keep_first(
-            store, "key", {"id": key_id, "place": _save(key_id, secrets.token_hex(32), folder)}
-        )
+        settings.keep_first(store, "key", _record_of(secrets.token_bytes(32), folder))
+    return load(store)
+
+
+def load(store: Store) -> bytes:
     record = settings.get(store, "key")
+    if record is None:
+        raise KeyUnavailable(f"The database does not say where the key to the face data is. {WAYS_FORWARD}")
     return _load(record["id"], record["place"])
+
+
+def place(store: Store) -> str | None:
+    """Where the key is kept, in words. None until the first face is enrolled."""
+    record = settings.get(store, "key")
+    return _in_words(record["place"]) if record else None
+
+
+def adopt(store: Store, key: bytes, folder: Path | None) -> None:
+    """Keeps on this computer a key that came in a backup."""
+    settings.put(store, "key", _record_of(key, folder))
+
+
+def forget(store: Store) -> None:
+    """The next enrolment makes a new key. The old one stays where it is, for any copy that needs it."""
+    with store.write() as db:
+        db.execute("DELETE FROM settings WHERE name = 'key'")
+
+
+def _record_of(key: bytes, folder: Path | None) -> dict[str, str]:
+    # The key is saved before it is named, so that nothing is ever encrypted with an unsaved one.
+    key_id = values.new_uuid()
+    return {"id": key_id, "place": _save(key_id, key.hex(), folder)}
+
+
+def _in_words(place: str) -> str:
+    return "this user's keyring" if place == _KEYRING else place
 
 
 def _save(key_id: str, key: str, folder: Path | None) -> str:
@@ -41,24 +73,23 @@ def _save(key_id: str, key: str, folder: Path | None) -> str:
         folder = platformdirs.user_config_path("rollbook-keys", appauthor=False)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder.resolve() / f"{key_id}.key"
-    path.touch(mode=0o600, exist_ok=False)
-    with path.open("w") as file:
-        file.write(key)
-        file.flush()
-        os.fsync(file.fileno())
+    files.append(path, key)
     return str(path)
 
 
 def _load(key_id: str, place: str) -> bytes:
     try:
-        text = keyring.get_password(_SERVICE, key_id) if place == _KEYRING else Path(place).read_text()
+        text = keyring.get_password(_SERVICE, key_id) if place == _KEYRING else _read(Path(place))
         key = bytes.fromhex(text or "")
     except (OSError, ValueError, keyring.errors.KeyringError):
         key = b""
     if len(key) != 32:
-        where = "this user's keyring" if place == _KEYRING else place
         raise KeyUnavailable(
-            f"The key to the face data cannot be read from {where}. Log in as the user who set Rollbook up, "
-            "or put the key back. Hours and PINs are not affected."
+            f"The key to the face data cannot be read from {_in_words(place)}. {WAYS_FORWARD}"
         )
     return key
+
+
+def _read(path: Path) -> str:
+    # The place may come from a restored file, and must not lead to a pipe or to something endless.
+    return path.read_text() if path.is_file() and path.stat().st_size < 100 else ""

@@ -1,10 +1,19 @@
-"""The schema's versions. A released version's SQL never changes: a later change is a new folder."""
+"""The schema's versions. A released version's SQL never changes: a later change is a new folder.
 
+Erasure also runs on copies made by earlier versions, so its SQL must suit them all.
+"""
+
+from contextlib import closing
 from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
 
+from storage.errors import TooNew
+
 migrations = Migrations("rollbook")
+
+Schema = dict[tuple[str, str], str]
+"""The SQL of each table, index and trigger, by its type and name."""
 
 
 def _run(db: Database, version: str) -> None:
@@ -16,3 +25,33 @@ def _run(db: Database, version: str) -> None:
 @migrations()
 def v1(db: Database) -> None:
     _run(db, "v1")
+
+
+def applied(db: Database) -> list[str]:
+    """The versions that a database has been through. Only reads, and refuses one from a later Rollbook."""
+    if migrations.migrations_table not in db.table_names():
+        return []
+    names = [migration.name for migration in migrations.applied(db)]
+    with closing(Database(memory=True, execute_plugins=False)) as empty:
+        known = {migration.name for migration in migrations.pending(empty)}
+    if not known.issuperset(names):
+        raise TooNew(
+            "This data was written by a newer version of Rollbook, and has been left untouched. "
+            "Install the newer version to use it."
+        )
+    return names
+
+
+def schema(db: Database) -> Schema:
+    rows = db.execute(
+        "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' AND tbl_name != ?",
+        [migrations.migrations_table],
+    )
+    return {(kind, name): sql for kind, name, sql in rows}
+
+
+def expected_schema(db: Database) -> Schema:
+    """What a database of the same version has when it is new."""
+    with closing(Database(memory=True, execute_plugins=False)) as fresh:
+        migrations.apply(fresh, stop_before=[migration.name for migration in migrations.pending(db)])
+        return schema(fresh)

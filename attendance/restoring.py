@@ -1,0 +1,205 @@
+"""Restoring a backup. It takes a data folder and not a site, because the folder may be beyond opening."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from attendance import admin, backups, models
+from attendance.errors import AttendanceError, KeyUnavailable, explain
+from attendance.progress import Progress, silent
+from attendance.site import Site, user_name
+from recognition.models import MODELS
+from storage import (
+    audit,
+    copies,
+    erasures,
+    files,
+    integrity,
+    keys,
+    locks,
+    portable,
+    salvage,
+    sealed,
+    settings,
+    swap,
+)
+from storage.database import FILE_NAME, Store, copies_folder, draft_in
+from storage.integrity import Summary as Summary
+from storage.vault import Vault
+
+_SQLITE = b"SQLite format 3\0"
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    summary: Summary
+    set_aside: Path | None
+    """What the folder held before. Unless it was damaged, restoring it undoes this restore."""
+    notes: list[str]
+
+
+@dataclass(slots=True)
+class _Unpacked:
+    store: Store
+    is_portable: bool
+    key: bytes | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def needs_passphrase(path: Path) -> bool:
+    """True for a portable backup and False for an automatic one. Anything else is refused."""
+    if not path.is_file():
+        raise AttendanceError(f"There is no file {path}.")
+    if path.name == FILE_NAME:
+        # Not read here: closing it would drop the locks of a site that has it open.
+        return False
+    if portable.is_portable(path):
+        return True
+    with path.open("rb") as file:
+        if file.read(len(_SQLITE)) != _SQLITE:
+            raise AttendanceError(f"{path} is not a Rollbook backup. Nothing was changed.")
+    return False
+
+
+def check(folder: Path, path: Path, passphrase: str = "", progress: Progress = silent) -> Summary:
+    """What a backup holds, or why it cannot be restored. Changes nothing, and the site may be open."""
+    files.make_private_folder(folder)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        _unpack(folder, path, passphrase, Path(scratch), progress) as backup,
+    ):
+        return integrity.summary(backup.store)
+
+
+def restore(
+    folder: Path,
+    path: Path,
+    passphrase: str = "",
+    progress: Progress = silent,
+    *,
+    key_folder: Path | None = None,
+) -> Restored:
+    """Close every site on the folder first. A failure at any point leaves either the old data or the new."""
+    files.make_private_folder(folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        with locks.alone(folder), _unpack(folder, path, passphrase, Path(scratch), progress) as backup:
+            damaged = swap.is_damaged(folder)
+            _repeat_erasures(folder, backup)
+            if damaged and (rescued := swap.rescue_punches(folder, backup.store)):
+                backup.notes.append(
+                    f"Punches newer than the backup, read from the damaged database: {rescued:,}."
+                )
+            if not backup.is_portable:
+                swap.carry_faces(folder, backup.store)
+            _settle_faces(backup, key_folder)
+            _settle_backup_folder(folder, backup)
+            summary = integrity.summary(backup.store)
+            progress(1, 1)
+            _audit(backup.store, "restore backup", f"{summary.people} people, {summary.punches} punches")
+            if not damaged and (newer := swap.punches_left_behind(folder, backup.store)):
+                backup.notes.append(f"Punches that are now only in the data set aside: {newer:,}.")
+            aside = swap.replace(folder, backup.store, date.today(), damaged=damaged)
+        if damaged and aside:
+            backup.notes.append(
+                f"The damaged file is deleted after {copies.FACE_DAYS} days or at the next erasure. "
+                "Copy it elsewhere if someone is to examine it."
+            )
+        return Restored(summary, aside, backup.notes + _move_in(folder, Path(scratch)))
+
+
+@contextmanager
+def _unpack(
+    folder: Path, path: Path, passphrase: str, model_files: Path, progress: Progress
+) -> Iterator[_Unpacked]:
+    is_portable = needs_passphrase(path)
+    if path.resolve() == (folder / FILE_NAME).resolve():
+        raise AttendanceError(f"{path} is the database itself. Choose a backup.")
+    portable.require_room(path.stat().st_size, folder)
+    with (
+        locks.copying(folder),
+        draft_in(copies_folder(folder)) as draft,
+        Store.of_file(draft) as store,
+    ):
+        backup = _Unpacked(store, is_portable)
+        if is_portable:
+            parts = {FILE_NAME: draft} | {model.file: model_files / model.file for model in MODELS}
+            backup.key = portable.read(path, admin.as_typed_anywhere(passphrase), parts, progress)
+            _require_sound(store, path)
+        else:
+            with Store.for_reading(path) as source:
+                _require_sound(source, path)
+                source.snapshot(draft)
+        swap.bring_up_to_date(store)
+        yield backup
+
+
+def _audit(store: Store, action: str, detail: str) -> None:
+    audit.append(store, datetime.now(UTC), user_name(), action, None, detail)
+
+
+def _require_sound(store: Store, path: Path) -> None:
+    if faults := integrity.faults(store):
+        raise AttendanceError(
+            f"{path} cannot be restored: {faults[0]}. Nothing was changed. Try another backup."
+        )
+
+
+def _repeat_erasures(folder: Path, backup: _Unpacked) -> None:
+    # The database knows of erasures that came with an earlier restore, or whose list has been lost.
+    for source in swap.sources(folder):
+        erasures.add_to_list(folder, salvage.erasures(source))
+    store = backup.store
+    if erased := erasures.apply(store, erasures.listed(folder)):
+        erasures.wipe(store)
+        _audit(store, "repeat erasures", f"{erased} people")
+        backup.notes.append(f"Erasures and deletions made since the backup stay in force: {erased}.")
+    erasures.mark_wiped(store, erasures.unwiped(store))
+
+
+def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
+    store = backup.store
+    if not integrity.has_faces(store):
+        erasures.drop_faces(store)
+        keys.forget(store)
+        if not backup.is_portable:
+            backup.notes.append(
+                "Daily backups hold no faces, and none were here. Enrol people again if they had any."
+            )
+        return
+    if backup.key:
+        keys.adopt(store, backup.key, key_folder)
+    try:
+        vault = Vault(sealed.proven_key(store))
+    except KeyUnavailable as error:
+        backup.notes.append(str(error))
+        return
+    lost = sealed.unreadable(store, vault)
+    sealed.drop(store, lost, sealed.spoilt_engines(store, vault))
+    if lost:
+        backup.notes.append(f"The face samples of {len(lost)} people were damaged. Enrol them again.")
+
+
+def _settle_backup_folder(folder: Path, backup: _Unpacked) -> None:
+    """It belongs to this computer: a file must not decide where copies of the data are written."""
+    here = backups.remembered_folder(folder) or ""
+    if not here and settings.get(backup.store, backups.FOLDER_SETTING):
+        backup.notes.append(f"Daily backups now go to the data folder. {backups.ADVICE}")
+    settings.put(backup.store, backups.FOLDER_SETTING, here)
+
+
+def _move_in(folder: Path, model_files: Path) -> list[str]:
+    """The restore has happened, so what fails here is only a note."""
+    try:
+        with Site(folder) as site:
+            if any(model_files.iterdir()):
+                models.install(site, model_files)
+            with locks.copying(folder):
+                copies.make_spare(site.store, date.today())
+    except Exception as error:
+        if not (message := explain(error)):
+            raise
+        return [message]
+    return []

@@ -1,0 +1,121 @@
+"""Backups, restoring them, and the doctor."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cli.base import data_folder, json_option, open_site, progress_bar, root, say, show
+
+_file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+
+
+def _passphrase(*, twice: bool) -> str:
+    given = os.environ.get("ROLLBOOK_PASSPHRASE")
+    if given is not None:
+        return given
+    try:
+        return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=twice, err=True))
+    except click.Abort:
+        raise click.ClickException("No passphrase was given. Type one, or set ROLLBOOK_PASSPHRASE.") from None
+
+
+@root.command()
+@_file_argument
+def backup(file: Path) -> None:
+    """Save everything, faces included, in one encrypted file that restores on any computer.
+
+    The passphrase, of at least 8 characters, is asked for or read from ROLLBOOK_PASSPHRASE.
+    """
+    from attendance import backups
+
+    site, passphrase = open_site(), _passphrase(twice=True)
+    with progress_bar("Backing up") as progress:
+        warnings = backups.make_portable(site, file, passphrase, progress)
+    for message in (*warnings, f"Wrote {file}. It cannot be restored without its passphrase."):
+        say(message)
+
+
+@root.command()
+@_file_argument
+@click.option("--check", "only_check", is_flag=True, help="Only check the backup and say what it holds.")
+def restore(file: Path, only_check: bool) -> None:
+    """Check a portable or automatic backup, set the current data aside, and put the backup in its place.
+
+    A portable backup's passphrase is asked for, or read from ROLLBOOK_PASSPHRASE. Close Rollbook's window first.
+    """
+    from attendance import restoring
+
+    passphrase = _passphrase(twice=False) if restoring.needs_passphrase(file) else ""
+    with progress_bar("Checking" if only_check else "Restoring") as progress:
+        if only_check:
+            held, said = restoring.check(data_folder(), file, passphrase, progress), []
+        else:
+            done = restoring.restore(data_folder(), file, passphrase, progress)
+            held, said = (
+                done.summary,
+                [f"The earlier data is set aside in {done.set_aside}"] * bool(done.set_aside),
+            )
+            said += done.notes
+    outcome = "The backup is sound." if only_check else "Restored."
+    say(f"{outcome} People: {held.people:,}. With faces: {held.faces:,}. Punches: {held.punches:,}.")
+    for message in said:
+        say(message)
+
+
+@root.group("backups")
+def backups_group() -> None:
+    """The backups that Rollbook makes by itself each day."""
+
+
+@backups_group.command("list")
+@json_option
+def list_backups(as_json: bool) -> None:
+    """The files that 'rollbook restore' can go back to, the best first."""
+    from attendance import backups
+
+    rows = (
+        {"date": copy.day, "kind": copy.kind, "file": copy.path} for copy in backups.listing(data_folder())
+    )
+    show(rows, as_json, "There are no backups yet.")
+
+
+@backups_group.command()
+def now() -> None:
+    """Make today's backup now, or make it again."""
+    from attendance import backups
+
+    with progress_bar("Backing up") as progress:
+        path = backups.make_daily(open_site(), progress)
+    say(f"Wrote {path}.")
+
+
+@backups_group.command("folder")
+@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--default", is_flag=True, help="Keep them in the data folder again.")
+def choose_folder(folder: Path | None, default: bool) -> None:
+    """Send the daily backups to FOLDER, which is best on another disk. Makes one at once."""
+    from attendance import backups
+
+    if bool(folder) == default:
+        raise click.UsageError("Give either FOLDER or --default.")
+    site = open_site()
+    with progress_bar("Backing up") as progress:
+        path = backups.choose_folder(site, folder, progress)
+    say(f"Wrote {path}.")
+    if not backups.on_another_disk(site):
+        say(f"That is on the same disk as the data. {backups.ADVICE}")
+
+
+@root.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check the data folder, database, key, clock, backups, models and cameras. Exits 1 if the data is damaged."""
+    from attendance import doctor
+
+    with progress_bar("Checking") as progress:
+        findings = doctor.examine(data_folder(), progress)
+    show(map(asdict, findings), as_json)
+    if damaged := [finding for finding in findings if finding.state == "damaged"]:
+        raise click.ClickException(damaged[0].message)

@@ -1,0 +1,127 @@
+"""The copies of the database that Rollbook makes by itself. Callers that change any hold ``locks.copying``.
+
+Faces never leave the data folder in one, so an unplugged disk cannot keep a face from being erased.
+"""
+
+import re
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from storage import erasures, errors, files, integrity
+from storage.database import DRAFT, Store, copies_folder, draft_in
+from storage.erasures import Erasure
+
+DAYS_KEPT, MONTHS_KEPT = 7, 6
+FACE_DAYS = 30
+"""How long faces stay in data that was set aside, where no one can see them to ask for their erasure."""
+_NAME = re.compile(r"(daily|spare|before-upgrade|set-aside|damaged)-(\d{4}-\d\d-\d\d)(-[\w-]+)?\.db")
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    path: Path
+    kind: str
+    """ "daily" has no faces. "spare", "before-upgrade", "set-aside" and "damaged" may."""
+    day: date
+
+
+def within(*folders: Path) -> list[Copy]:
+    """The newest first. Other files there are never touched."""
+    names = ((path, _NAME.fullmatch(path.name)) for folder in folders for path in folder.glob("*.db"))
+    found = [Copy(path, name[1], date.fromisoformat(name[2])) for path, name in names if name]
+    return sorted(found, key=lambda copy: (copy.day, copy.path.name), reverse=True)
+
+
+def spares(folder: Path) -> list[Path]:
+    """A data folder's whole copy, from which a restore takes the faces if the database is beyond reading."""
+    return [copy.path for copy in within(copies_folder(folder)) if copy.kind == "spare"]
+
+
+def retire_spares(folder: Path) -> None:
+    """Keeps the spare as data set aside, since it may hold the only copy of some faces."""
+    for path in spares(folder):
+        path.rename(path.with_name(f"{path.stem.replace('spare', 'set-aside')}-{secrets.token_hex(3)}.db"))
+
+
+def daily_path(destination: Path, day: date) -> Path:
+    return destination / f"daily-{day}.db"
+
+
+def make_spare(store: Store, day: date) -> Path:
+    """A damaged database never takes the place of a sound copy."""
+    path = copies_folder(store.folder) / f"spare-{day}.db"
+    with draft_in(path.parent) as draft:
+        store.snapshot(draft)
+        with Store.of_file(draft) as copy:
+            integrity.require_sound(copy)
+        files.publish(draft, path)
+    for older in set(spares(store.folder)) - {path}:
+        remove(older)
+    return path
+
+
+def make_daily(spare: Path, destination: Path, day: date) -> Path:
+    path = daily_path(destination, day)
+    with draft_in(spare.parent) as draft:
+        shutil.copyfile(spare, draft)
+        with Store.of_file(draft) as copy:
+            # The draft is thrown away, and only its live rows are copied on.
+            for pragma in ("journal_mode", "synchronous", "secure_delete"):
+                copy.rows(f"PRAGMA {pragma} = OFF")
+            erasures.drop_faces(copy)
+            copy.copy_to(path)
+    _rotate(destination, day)
+    return path
+
+
+def _rotate(destination: Path, today: date) -> None:
+    """By count, not age, so that neither a wrong clock nor a long holiday removes the last good ones."""
+    dailies = [copy for copy in within(destination) if copy.kind == "daily" and copy.day <= today]
+    last_of_month = {copy.day.replace(day=1): copy for copy in reversed(dailies)}
+    for copy in {*dailies[DAYS_KEPT:]} - {*list(last_of_month.values())[-MONTHS_KEPT:]}:
+        remove(copy.path)
+
+
+def remove(path: Path) -> None:
+    for ending in ("-journal", "-wal", "-shm", ""):
+        path.with_name(path.name + ending).unlink(missing_ok=True)
+
+
+def sweep(folder: Path) -> None:
+    """Removes the drafts of a process that was killed."""
+    for path in folder.glob(f"{DRAFT}*"):
+        path.unlink()
+
+
+def clean(copy: Copy, done: Sequence[Erasure], today: date) -> None:
+    """Takes a copy through the erasures made since, with which it loses every face, not only those."""
+    expired = copy.kind != "spare" and (today - copy.day).days > FACE_DAYS
+    if copy.kind == "damaged":
+        if expired:
+            remove(copy.path)
+        return
+    try:
+        with Store.of_file(copy.path) as store:
+            _clean(store, done, expired)
+    except sqlite3.Error as error:
+        if not errors.is_garbled(error):
+            raise
+        # It can be neither cleaned nor restored.
+        remove(copy.path)
+
+
+def _clean(store: Store, done: Sequence[Erasure], expired: bool) -> None:
+    unfinished = erasures.unwiped(store)
+    if not (unfinished or erasures.missed(store, done) or (expired and integrity.has_faces(store))):
+        return
+    with store.write():
+        # The same person may be in here under another UUID, if they were added again after a restore.
+        removed = erasures.drop_faces(store) + erasures.apply(store, done)
+    if removed or unfinished:
+        erasures.wipe(store)
+    erasures.mark_wiped(store, erasures.unwiped(store))

@@ -1,0 +1,107 @@
+"""Erasing a face or a person, for good.
+
+Each erasure is listed in a file beside the database and in a table inside it. A database whose table lacks
+one is older than it, whatever the clock said, and goes through it again. That one rule finishes an erasure
+that was cut short, cleans copies, and keeps a restore from bringing anyone back.
+"""
+
+import re
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from storage import files
+from storage.database import BUSY_SECONDS, Store
+from storage.errors import InUse
+
+_LIST = "erasures.txt"
+_LINE = re.compile(r"^([\w-]+) ([\w-]+) (face|person) (\d+);$", re.MULTILINE)
+READER_SECONDS = 15.0
+
+
+class Erasure(NamedTuple):
+    uuid: str
+    person: str
+    extent: str
+    """Their "face", or the whole "person"."""
+    at: int
+
+
+def listed(folder: Path) -> list[Erasure]:
+    path = folder / _LIST
+    text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    return [Erasure(uuid, person, extent, int(at)) for uuid, person, extent, at in _LINE.findall(text)]
+
+
+def add_to_list(folder: Path, erasures: Iterable[Erasure]) -> None:
+    had = set(listed(folder))
+    if lines := [f"{' '.join(map(str, erasure))};\n" for erasure in erasures if erasure not in had]:
+        # The first line break parts these from a line that a power cut left unfinished.
+        files.append(folder / _LIST, "".join(["\n", *lines]))
+
+
+def known(store: Store) -> list[Erasure]:
+    return [Erasure(*row) for row in store.rows("SELECT uuid, person, extent, at FROM erasures")]
+
+
+def missed(store: Store, erasures: Sequence[Erasure]) -> list[Erasure]:
+    had = {erasure.uuid for erasure in known(store)} if erasures else set()
+    return [erasure for erasure in erasures if erasure.uuid not in had]
+
+
+def apply(store: Store, erasures: Sequence[Erasure]) -> int:
+    """Carries out those that this database has missed. Returns how many found something. ``wipe`` comes next."""
+    found = 0
+    with store.write() as db:
+        for erasure in missed(store, erasures):
+            gone = db.execute("DELETE FROM samples WHERE person = ?", [erasure.person]).rowcount
+            db.execute(
+                "UPDATE consents SET withdrawn_at = ? WHERE person = ? AND withdrawn_at IS NULL",
+                [erasure.at, erasure.person],
+            )
+            if erasure.extent == "person":
+                gone += db.execute("DELETE FROM people WHERE uuid = ?", [erasure.person]).rowcount
+            db.execute("INSERT OR IGNORE INTO erasures VALUES (?, ?, ?, ?, 0)", erasure)
+            found += gone > 0
+        if found:
+            db.execute("DELETE FROM fitted")
+    return found
+
+
+def drop_faces(store: Store) -> int:
+    """Everyone's, with their consent left standing. Returns how many samples there were."""
+    with store.write() as db:
+        db.execute("DELETE FROM fitted")
+        return db.execute("DELETE FROM samples").rowcount
+
+
+def unwiped(store: Store) -> list[str]:
+    return [uuid for (uuid,) in store.rows("SELECT uuid FROM erasures WHERE NOT wiped")]
+
+
+def mark_wiped(store: Store, uuids: Iterable[str]) -> None:
+    with store.write() as db:
+        db.executemany("UPDATE erasures SET wiped = 1 WHERE uuid = ?", ([uuid] for uuid in uuids))
+
+
+def wipe(store: Store) -> None:
+    """Leaves no byte of anything deleted in the database's file or its log."""
+    # First, so that a reader who is in the way costs no rewrite.
+    _empty_log(store)
+    # secure_delete misses the stale copies that SQLite leaves in a page when it moves rows to another.
+    store.rows("VACUUM")
+    _empty_log(store)
+
+
+def _empty_log(store: Store) -> None:
+    deadline = time.monotonic() + READER_SECONDS
+    # A checkpoint keeps writers out while it waits for readers, so it waits briefly and often.
+    store.rows("PRAGMA busy_timeout = 100")
+    try:
+        while store.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            if time.monotonic() > deadline:
+                raise InUse("Another program is reading the database. Close it.")
+            time.sleep(0.1)
+    finally:
+        store.rows(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")

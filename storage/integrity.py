@@ -1,0 +1,83 @@
+"""Whether a database is sound, and what it holds."""
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage import errors, migrations, values
+from storage.database import Store
+
+_MOST_FAULTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    people: int
+    punches: int
+    faces: int
+    """How many people have face samples."""
+    latest: datetime | None
+    """The time of the newest punch."""
+
+
+def faults(store: Store) -> list[str]:
+    """In SQLite's words. Raises only for what is not damage, such as a newer version or a failing disk."""
+    try:
+        if not migrations.applied(store.db):
+            return ["it is not a Rollbook database"]
+        present = migrations.schema(store.db)
+        expected = migrations.expected_schema(store.db)
+        found = [
+            f"the {kind} {name} is missing or altered"
+            for (kind, name), sql in expected.items()
+            if present.get((kind, name)) != sql
+        ]
+        found = found or [
+            line for (line,) in store.rows(f"PRAGMA integrity_check({_MOST_FAULTS})") if line != "ok"
+        ]
+        if not found:
+            orphans = store.rows('SELECT DISTINCT "table", parent FROM pragma_foreign_key_check')
+            found = [f"rows of {table} refer to missing {parent}" for table, parent in orphans]
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if not errors.is_garbled(error):
+            raise
+        found = [str(error)]
+    return [" ".join(fault.split())[:200] for fault in found[:_MOST_FAULTS]]
+
+
+def require_sound(store: Store) -> None:
+    if faults(store):
+        raise errors.Damaged(errors.DAMAGED)
+
+
+def drop_foreign_triggers(store: Store) -> None:
+    """A file from elsewhere must not bring SQL that runs by itself."""
+    for kind, name in migrations.schema(store.db).keys() - migrations.expected_schema(store.db).keys():
+        if kind == "trigger":
+            store.rows('DROP TRIGGER "{}"'.format(name.replace('"', '""')))
+
+
+def summary(store: Store) -> Summary:
+    [(people, punches, faces, latest)] = store.rows(
+        """SELECT (SELECT count(*) FROM people), (SELECT count(*) FROM punches),
+        (SELECT count(DISTINCT person) FROM samples), (SELECT max(at) FROM punches)"""
+    )
+    return Summary(people, punches, faces, latest and values.instant(latest))
+
+
+def has_people(store: Store) -> bool:
+    return bool(store.rows("SELECT 1 FROM people LIMIT 1"))
+
+
+def has_faces(store: Store) -> bool:
+    return bool(store.rows("SELECT 1 FROM samples LIMIT 1"))
+
+
+def last_written(store: Store) -> int:
+    """The latest Unix second that the computer's clock showed during recent writes."""
+    [(latest,)] = store.rows(
+        """SELECT max(at) FROM (
+            SELECT * FROM (SELECT recorded_at AS at FROM punches ORDER BY rowid DESC LIMIT 200)
+            UNION ALL SELECT * FROM (SELECT at FROM audit ORDER BY id DESC LIMIT 200))"""
+    )
+    return latest or 0

@@ -1,0 +1,90 @@
+"""The steps that put a checked backup in the database's place. Callers hold ``locks.alone`` and ``locks.copying``."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from storage import copies, erasures, files, integrity, salvage
+from storage.database import FILE_NAME, Store, copies_folder, is_made
+from storage.errors import InUse, TooNew
+from storage.migrations import migrations
+
+
+def bring_up_to_date(backup: Store) -> None:
+    integrity.drop_foreign_triggers(backup)
+    # With a log of its own, part of it would stay behind when it is moved into place.
+    backup.db.disable_wal()
+    with backup.write():
+        migrations.apply(backup.db)
+
+
+def is_damaged(folder: Path) -> bool:
+    if not is_made(folder):
+        return any(copies_folder(folder).glob("*.db"))
+    try:
+        with Store.for_reading(folder / FILE_NAME) as current:
+            return bool(integrity.faults(current))
+    except TooNew:
+        return False
+
+
+def sources(folder: Path) -> Iterator[Store]:
+    """The spare, which was checked when it was made, and then the database, which may be damaged."""
+    for path in [*copies.spares(folder), *([folder / FILE_NAME] if is_made(folder) else [])]:
+        with Store.for_reading(path) as store:
+            yield store
+
+
+def rescue_punches(folder: Path, backup: Store) -> int:
+    deleted = {erasure.person for erasure in erasures.listed(folder) if erasure.extent == "person"}
+    return sum(salvage.punches(source, backup, deleted) for source in sources(folder))
+
+
+def punches_left_behind(folder: Path, backup: Store) -> int:
+    """How many punches a sound database has that the backup lacks."""
+    if not is_made(folder):
+        return 0
+    with Store.for_reading(folder / FILE_NAME) as current:
+        current.rows("ATTACH ? AS backup", [str(backup.path.absolute())])
+        return int(
+            current.rows("SELECT count(*) FROM punches WHERE uuid NOT IN (SELECT uuid FROM backup.punches)")[
+                0
+            ][0]
+        )
+
+
+def carry_faces(folder: Path, backup: Store) -> None:
+    for source in sources(folder):
+        missed = {*erasures.listed(folder)} - {*salvage.erasures(source)}
+        salvage.faces(source, backup, {erasure.person for erasure in missed})
+
+
+def replace(folder: Path, backup: Store, today: date, *, damaged: bool) -> Path | None:
+    """Returns where the database that was there has been set aside."""
+    path, aside = folder / FILE_NAME, None
+    log = folder / f"{FILE_NAME}-wal"
+    if is_made(folder):
+        kind = "damaged" if damaged else "set-aside"
+        aside = copies_folder(folder) / f"{kind}-{today}-{secrets.token_hex(3)}.db"
+        if damaged:
+            for part in filter(Path.exists, (path, log)):
+                shutil.copy(part, f"{aside}{part.name.removeprefix(FILE_NAME)}")
+        else:
+            with Store.of_file(path) as current:
+                current.copy_to(aside)
+            # The last connection to close folds the log into the database and removes it.
+            if log.exists():
+                copies.remove(aside)
+                raise InUse("Another program has the database open. Close it, then try again.")
+    if damaged:
+        copies.retire_spares(folder)
+    backup.close()
+    # The old log must never be played into the new database.
+    for ending in ("-wal", "-shm", "-journal"):
+        (folder / f"{FILE_NAME}{ending}").unlink(missing_ok=True)
+    files.publish(backup.path, path)
+    for spare in copies.spares(folder):
+        copies.remove(spare)
+    return aside
