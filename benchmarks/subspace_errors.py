@@ -36,7 +36,7 @@ def head(*cells: str) -> None:
 def published(sets: dict[str, Faces]) -> None:
     head("Classifier", "Data", "p", "Published", "Measured")
     for classifier, name, figures in PUBLISHED:
-        runs = [evaluate(sets[name], [None], Protocol(p, 50, classifier=classifier))[0] for p in figures]
+        runs = [evaluate(sets[name], [None], Protocol(p, 200, classifier=classifier))[0] for p in figures]
         lists = figures, figures.values(), [f"{run.errors.mean():.1f}" for run in runs]
         row(classifier, TITLES[name], *(", ".join(map(str, values)) for values in lists))
 

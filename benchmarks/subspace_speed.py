@@ -3,7 +3,7 @@
 python -m benchmarks.subspace_speed ORL_FOLDER
 
 ORL_FOLDER holds the 400 photos of 92×112, a folder a person. Each row runs in a process of its own, on
-one core. The direct solution takes minutes and 3 GB.
+one core. The direct solution takes over a minute and 4 GB.
 """
 
 import argparse

@@ -116,7 +116,7 @@ class Method:
     name: str
     directions: Callable[..., Floats]
     candidates: Sequence[Parameters]
-    """What tuning chooses from. The first is used when no class has a second sample to hold out."""
+    """What tuning chooses from. The first is used unless another is clearly better."""
 
     def projection(self, data: Training, parameters: Parameters, vectors: Floats) -> Projection:
         return Projection(self.name, dict(parameters), data.span.mean, fixed_signs(data.span.axes @ vectors))
@@ -127,8 +127,8 @@ def _grid(name: str, values: Sequence[float], *graphs: Parameters) -> list[Param
 
 
 # Every method that has parameters gets eight candidates.
-_RIDGES = (0.1, 0.005, 0.03, 0.3)
-_FISHER = _grid("ridge", (0.1, 0.003, 0.01, 0.03, 0.3, 1)) + _grid("kept", (0.35, 0.7))
+_RIDGES = (0.03, 0.005, 0.1, 0.3)
+_FISHER = _grid("ridge", (0.03, 0.003, 0.01, 0.1, 0.3, 1)) + _grid("kept", (0.35, 0.7))
 _KERNELS = _grid("ridge", _RIDGES, {"heat": 1}, {"heat": 0.4})
 _NEIGHBOURS = _grid("ridge", _RIDGES, {"k": 10}, {"k": 2})
 _WEIGHTS = _grid("alpha", (10, 1, 3, 30), {"rivals": 1}, {"rivals": 1, "gamma": 1, "heat": None})
@@ -139,7 +139,7 @@ METHODS = {
         Method("pca", pca, [{}]),
         Method("lda", lda, _FISHER),
         Method("olda", olda, _FISHER),
-        Method("mmc", mmc, _grid("alpha", (1, 2, 4, 8, 16, 32, 64, 256))),
+        Method("mmc", mmc, _grid("alpha", (16, 1, 2, 4, 8, 32, 64, 256))),
         Method("lpp", lpp, _KERNELS),
         Method("olpp", olpp, _KERNELS),
         Method("npe", npe, _NEIGHBOURS),

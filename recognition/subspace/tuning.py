@@ -17,6 +17,10 @@ SOFTNESS = 0.05
 """A held-out sample with a margin this close to 0 counts as partly wrong. Counts of whole errors are
 small and often tie."""
 
+DOUBT = 1.5
+"""By how many standard errors a choice must beat the first candidate in classes − 1 dimensions. With few
+samples, the plain best of so many choices is often only the luckiest."""
+
 
 def tune(
     samples: ArrayLike, labels: ArrayLike, method: str = "sodsp", *, classifier: str = "neighbour"
@@ -51,17 +55,20 @@ class Tuner:
         if not self._folds:
             return method.candidates[0], self.data.classes - 1
         losses = np.array([self._losses(method, parameters) for parameters in method.candidates])
-        best = int(losses.min(axis=1).argmin())
+        changes = losses - losses[0, self.dimensions.index(min(self.data.classes - 1, self.data.rank))]
+        risks = changes.mean(axis=2) + DOUBT * changes.std(axis=2) / np.sqrt(changes.shape[2])
+        best = int(risks.min(axis=1).argmin())
         # The last of equals: if all of a fold's directions were best, so are all of the whole's.
-        return method.candidates[best], self.dimensions[::-1][int(losses[best, ::-1].argmin())]
+        return method.candidates[best], self.dimensions[::-1][int(risks[best, ::-1].argmin())]
 
     def _losses(self, method: Method, parameters: Parameters) -> Floats:
-        losses = np.zeros(len(self.dimensions))
+        """(dimensions, held-out samples)"""
+        found = []
         for rest, probes, truth in self._folds:
             vectors = method.directions(rest, **parameters)
-            gallery = rest.points @ vectors
-            found = margins(gallery, rest.labels, probes @ vectors, truth, self.dimensions, self._classifier)
-            losses += (1 - np.tanh(found / SOFTNESS)).sum(axis=1)
+            gallery, held = rest.points @ vectors, probes @ vectors
+            found.append(margins(gallery, rest.labels, held, truth, self.dimensions, self._classifier))
+        losses: Floats = 1 - np.tanh(np.hstack(found) / SOFTNESS)
         return losses
 
 
