@@ -19,7 +19,7 @@ from attendance.reports.table import COLOURS, Column, Table, as_text
 MOST_ROWS = 50_000
 # Drawing is in tenths of a point, so that text is not rounded to whole points.
 POINT = 10
-_SIZES = 9, 8, 7
+_SIZES = 9, 8, 7, 6.5
 _PAD = 2.5 * POINT
 _WIDEST_TEXT = 150 * POINT
 _WRAP = Qt.TextFlag.TextWordWrap.value
@@ -79,6 +79,9 @@ def _strips(table: Table) -> list[_Strip]:
             ]
         else:
             texts = [as_text(column.kind, cell) for cell in cells]
+        if column.kind == "text" and strips and strips[-1].align == _RIGHT and any(texts):
+            # Text straight after a number would read as part of it.
+            strips.append(_Strip(Column("", ""), [""] * len(texts)))
         if column.printed and (any(texts) or column.kind != "text" or not texts):
             strips.append(_Strip(column, texts))
     return strips
@@ -123,13 +126,21 @@ class _Document:
     def _fit(self) -> None:
         """Upright if the table fits; if not, on its side, and then in smaller type."""
         upright, sideways = QPageLayout.Orientation.Portrait, QPageLayout.Orientation.Landscape
-        for orientation, size in [(upright, _SIZES[0]), *((sideways, size) for size in _SIZES)]:
+        attempts = [
+            (upright, _SIZES[0], _WIDEST_TEXT),
+            *((sideways, size, _WIDEST_TEXT) for size in _SIZES[:-1]),
+        ]
+        for orientation, size, widest in [*attempts, (sideways, _SIZES[-1], _WIDEST_TEXT / 2)]:
             self._writer.setPageOrientation(orientation)
             self._body, self._head = _Font(self._writer, size), _Font(self._writer, size, bold=True)
             for strip in self._strips:
                 longest = sorted(set(strip.cells), key=len)[-200:]
-                widths = [*map(self._body.width, longest), *map(self._head.width, strip.column.label.split())]
-                strip.width = min(max(widths) + 1, _WIDEST_TEXT * size / _SIZES[0]) + 2 * _PAD
+                widths = [
+                    0,
+                    *map(self._body.width, longest),
+                    *map(self._head.width, strip.column.label.split()),
+                ]
+                strip.width = min(max(widths) + 1, widest * size / _SIZES[0]) + 2 * _PAD
             if sum(strip.width for strip in self._strips) <= self._writer.width():
                 return
 

@@ -84,7 +84,7 @@ class Layout:
         for number, cells in reading.rows():
             if number % 10_000 == 1:
                 progress(min(number, reading.length), reading.length)
-            whole = "".join(cells).strip()
+            whole = " ".join(cells).strip()
             if number <= self.header_row or not whole or (self.header_row and cells == self.headers):
                 continue
             if _FOOTER.match(whole) and _is_footer(cells):
@@ -148,7 +148,7 @@ def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout
             # With columns given only by number, a row whose ID has a digit is data and not a header.
             is_data = by_number and any(map(str.isdigit, cells[columns["person_id"]]))
             return _bare(reading, cells, columns) if is_data else Layout(reading, number, cells, columns)
-        if not chosen and (columns := kind.headless(cells)):
+        if not chosen and number == top[0][0] and (columns := kind.headless(cells)):
             return _bare(reading, cells, columns)
     return None
 

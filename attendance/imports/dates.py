@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import UTC, date, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
 from attendance.errors import AttendanceError
@@ -18,6 +18,7 @@ _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _TIME = re.compile(
     r"(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(z|utc|gmt)? ?(?:([-+])(\d\d?):?(\d\d)?)?"
 )
+_SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 _TIME_START = re.compile(r"(?:^|(?<=\d)T|[\s,]+(?:at )?)(?=\d{1,2}:\d\d)")
 
 
@@ -34,7 +35,11 @@ class DateOrderNeeded(AttendanceError):
 
 def split(text: str) -> tuple[str, str]:
     """The date and the time of day in a cell. Either may be missing."""
-    found = _TIME_START.search(text)
+    if len(text) < 24 and _SERIAL.fullmatch(text):
+        # A spreadsheet's own number for a date, from a cell that lost its format.
+        moment = datetime(1899, 12, 30) + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+        return str(moment.date()), "" if text.isdecimal() else str(moment.time())
+    found = _TIME_START.search(text[:100])
     return (text[: found.start()], text[found.end() :]) if found else (text, "")
 
 

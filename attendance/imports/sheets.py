@@ -68,7 +68,11 @@ def readings(path: Path, limits: Limits, encoding: str | None) -> list[Reading]:
     # Old programs end a file with Ctrl-Z, and clocks pad theirs.
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
-        raise AttendanceError(f"{path.name} is not a table. Save it as CSV UTF-8, xlsx, xls or ods.")
+        row = text.count("\n", 0, text.index("\0")) + 1
+        raise AttendanceError(
+            f"{path.name} is not a table, or is damaged: row {row} holds a zero byte. "
+            "Save it as CSV UTF-8, xlsx, xls or ods."
+        )
     return [
         Reading(partial(_split, text, mark), lines, separator=mark, code_page=code_page) for mark in ",;\t|"
     ]
@@ -121,15 +125,22 @@ def _sheets(path: Path, data: bytes, limits: Limits) -> list[Reading]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        is_ods = False
         if data.startswith(b"PK"):
-            _check_unpacked(path, zipfile.ZipFile(io.BytesIO(data)), limits)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            _check_unpacked(path, archive, limits)
+            is_ods = "content.xml" in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         found = []
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
                 limits.check(path, rows=sheet.height - 1)
                 cells = sheet.to_python(skip_empty_area=False)
+                # A cell merged down a column, such as a department, holds for each of its rows.
+                for (top, left), (bottom, _) in () if is_ods else sheet.merged_cell_ranges:
+                    for row in cells[top + 1 : bottom + 1]:
+                        row[left : left + 1] = cells[top][left : left + 1]
                 found.append(Reading(partial(_as_text, cells), len(cells), sheet=about.name))
         return found
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:

@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from attendance.errors import AttendanceError
 from attendance.progress import Progress
-from attendance.reports.table import COLOURS, Column, Kind, Table, as_text
+from attendance.reports.table import COLOURS, NUMBERS, Column, Kind, Table, as_text
 
 MOST_ROWS = 1_048_575
 _EPOCH = datetime(1899, 12, 30)
@@ -24,6 +24,7 @@ _NUMBER_FORMATS: dict[Kind, str] = {
     "time": "yyyy-mm-dd hh:mm",
     "second": "yyyy-mm-dd hh:mm:ss",
     "duration": "[h]:mm",
+    "count": "General",
     "decimal": "0.00",
     "percent": "0.0",
 }
@@ -52,12 +53,26 @@ def write(table: Table, path: Path, progress: Progress) -> None:
         raise error.args[0] from None
 
 
+def _alignment(kind: Kind) -> dict[str, object]:
+    if kind == "status":
+        return {"align": "center"}
+    # The indent keeps a header clear of the filter's button, and a number clear of the text after it.
+    return {"align": "right", "indent": 2} if kind in (*NUMBERS, "duration") else {"align": "left"}
+
+
 def _lay_out(book: Any, sheet: Any, table: Table) -> None:
-    header = book.add_format({"bold": True, "font_color": "#FFFFFF", "bg_color": "#2F4058"})
+    header = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#2F4058"}
     names = [column.name for column in table.columns]
     for index, column in enumerate(table.columns):
-        sheet.set_column(index, index, _width(column, {row[index] for row in table.rows}))
-        sheet.write_string(0, index, column.name, header)
+        style = header | _alignment(column.kind)
+        # The dates of a grid or register stand on end over their one-letter cells.
+        if column.kind == "status" and column.name[0].isdigit():
+            sheet.set_row(0, 6 * len(column.name) + 22)
+            sheet.set_column(index, index, 4)
+            style |= {"rotation": 90, "valign": "top"}
+        else:
+            sheet.set_column(index, index, _width(column, {row[index] for row in table.rows}))
+        sheet.write_string(0, index, column.name, book.add_format(style))
     sheet.freeze_panes(1, names.index("name") + 1 if "name" in names else 0)
     sheet.autofilter(0, 0, len(table.rows), len(names) - 1)
     sheet.repeat_rows(0)
@@ -71,12 +86,14 @@ def _width(column: Column, cells: set[Any]) -> float:
         cells = {max(cells)}
     texts = sorted((as_text(column.kind, cell) for cell in cells), key=len)[-50:]
     widths = [sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text) for text in texts]
-    # The header shares its cell with the filter's button.
-    return min(max(len(column.name) + 2, *widths, 0) * 1.05 + 1.5, 50)
+    return min(max(len(column.name), *widths, 0) * 1.1 + 4, 50)
 
 
 def _fill(book: Any, sheet: Any, table: Table, progress: Progress) -> None:
-    styles = {kind: book.add_format({"num_format": code}) for kind, code in _NUMBER_FORMATS.items()}
+    styles = {
+        kind: book.add_format({"num_format": code} | _alignment(kind))
+        for kind, code in _NUMBER_FORMATS.items()
+    }
     colours = {
         status: book.add_format({"bg_color": colour, "align": "center"}) for status, colour in COLOURS.items()
     }

@@ -52,7 +52,7 @@ def register(
     starts = [Clock(site).local(roll.meeting.starts_at) for roll in rolls]
     columns = (
         *PERSON_COLUMNS[:2],
-        *(Column(f"{at:%Y-%m-%d %H:%M}", f"{at.day} {at:%b %H:%M}", "status") for at in starts),
+        *(Column(f"{at:%Y-%m-%d %H:%M}", f"{at:%d %b %H:%M}", "status") for at in starts),
         *(Column(status, status.capitalize(), "count") for status in _STATUSES),
         Column("percentage", "%", "percent"),
         Column("standing", "Standing", "status"),

@@ -1,0 +1,106 @@
+import csv
+from datetime import datetime, timedelta
+
+import openpyxl
+import pytest
+
+from attendance import reports
+from attendance.errors import AttendanceError
+from attendance.imports import roster
+from tests.attendance.office import on
+
+pytest_plugins = ["tests.attendance.office"]
+
+WEEK = on("2026-03-02"), on("2026-03-08")
+
+
+@pytest.fixture
+def site_with_a_week(office):
+    ana = office.hire("007", office.day, "=1+1", department="Sales")
+    office.punch(ana, "2026-03-02", "09:05", "17:00")
+    office.punch(ana, "2026-03-03", "09:06", "09:07", "12:30", "17:30")
+    office.punch(ana, "2026-03-04", "08:55")
+    office.punch(ana, "2026-03-05", "08:58", "17:02")
+    office.hire("8", name="<r><b>Ben</r>")
+    return office.site
+
+
+def lines(table, path):
+    reports.save(table, path)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    return path.read_text("utf-8-sig").splitlines()
+
+
+def test_timesheet_totals(site_with_a_week):
+    [row] = reports.timesheet(site_with_a_week, *WEEK, reports.Who("sales")).records()
+    expected = {
+        "worked": "22:53",
+        "regular": "22:25",
+        "overtime": "0:28",
+        "late": "0:06",
+        "worked_hours": 22.88,
+    }
+    expected |= {"days_worked": 3, "late_days": 1, "absent_days": 1, "unresolved_days": 1}
+    assert {name: row[name] for name in expected} == expected
+
+
+def test_grid_and_headcount(site_with_a_week):
+    assert "".join(reports.grid(site_with_a_week, *WEEK).rows[0][2:9]) == "PL?PA··"
+    assert [row["late"] for row in reports.headcount(site_with_a_week, *WEEK).records()][:3] == [0, 1, 0]
+
+
+def test_csv_keeps_a_formula_as_text_and_the_roster_import_reads_it_back(site_with_a_week, tmp_path):
+    rows = list(csv.DictReader(lines(reports.timesheet(site_with_a_week, *WEEK), tmp_path / "t.CSV")))
+    assert (rows[0]["person_id"], rows[0]["name"]) == ("007", "'=1+1")
+    assert len(roster.preview(site_with_a_week, roster.read(tmp_path / "t.CSV")).unchanged) == 2
+
+
+def test_excel_has_real_types(site_with_a_week, tmp_path):
+    reports.save(reports.daily(site_with_a_week, *WEEK), tmp_path / "d.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "d.xlsx").active
+    late = {head.value: cell for head, cell in zip(sheet[1], sheet[3], strict=True)}
+    assert [(late[name].value, late[name].data_type) for name in ("person_id", "name")] == [
+        ("007", "s"),
+        ("=1+1", "s"),
+    ]
+    assert (late["date"].value, late["first_in"].value) == (datetime(2026, 3, 3), datetime(2026, 3, 3, 9, 6))
+    assert (late["worked"].value, late["worked_minutes"].value) == (timedelta(minutes=474), 474)
+    assert late["status"].fill.fgColor.rgb.endswith(reports.COLOURS["late"][1:])
+    assert sheet.freeze_panes == "D2"
+    assert sheet["C9"].value.strip() == "<r><b>Ben</r>"
+
+
+def test_exports_give_only_the_first_in_and_last_out(site_with_a_week, tmp_path):
+    days = on("2026-03-03"), on("2026-03-04")
+    assert lines(reports.frappe(site_with_a_week, *days), tmp_path / "f.csv") == [
+        "Employee,Time,Log Type,Location / Device ID",
+        "007,2026-03-03 09:06:00,IN,",
+        "007,2026-03-03 17:30:00,OUT,",
+        "007,2026-03-04 08:55:00,IN,",
+    ]
+    assert lines(reports.odoo(site_with_a_week, *days), tmp_path / "o.csv") == [
+        "Employee,Check In,Check Out",
+        "'=1+1,2026-03-03 09:06:00,2026-03-03 17:30:00",
+    ]
+
+
+def test_odoo_is_never_given_two_people_under_one_name(office):
+    for id_ in "12":
+        office.punch(office.hire(id_), "2026-03-02", "09:00", "17:00")
+    assert [row[0] for row in reports.odoo(office.site, *WEEK).rows] == ["Ana (1)", "Ana (2)"]
+
+
+@pytest.mark.parametrize("name", ["old.csv", "old.xlsx"])
+def test_a_failed_export_leaves_the_earlier_file_whole(site_with_a_week, tmp_path, name):
+    def full_disk(done, total):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "out" / name
+    table = reports.daily(site_with_a_week, *WEEK)
+    with pytest.raises(AttendanceError, match="could not be written"):
+        reports.save(table, path)
+    path.parent.mkdir()
+    path.write_text("earlier")
+    with pytest.raises(AttendanceError, match="No space"):
+        reports.save(table, path, progress=full_disk)
+    assert [(found.name, found.read_text()) for found in path.parent.iterdir()] == [(name, "earlier")]
