@@ -10,7 +10,8 @@ from attendance.progress import Progress, silent
 from attendance.site import Site
 from recognition.engine import Engine
 from recognition.engines import load_engine
-from recognition.matcher import Matcher, Samples
+from recognition.matcher import Matcher
+from recognition.projection import Samples
 from recognition.samples import Sample, stored_features
 from storage import faces, features
 from storage.features import Contents

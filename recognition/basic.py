@@ -5,7 +5,7 @@ import numpy as np
 from recognition import gabor
 from recognition.faces import Face, Features, Image, aligned, grey, jittered
 from recognition.haar import Haar, profile_balance
-from recognition.matcher import Bars, Rule
+from recognition.rule import Bars, Rule
 
 # A margin around the described square, so that shifted copies show real pixels.
 _MARGIN = 8
@@ -32,7 +32,14 @@ class BasicEngine:
     most_people = 200
     detector = Haar()
     rule = Rule(
-        2048, alpha=20, dropped=400, fitted_samples=1000, bars=_bars, same_person=0.945, same_head=None
+        dimensions=2048,
+        alpha=20,
+        dropped=400,
+        centred=False,
+        fitted_samples=1000,
+        bars=_bars,
+        same_person=0.945,
+        same_head=None,
     )
 
     def describe(self, image: Image, face: Face) -> Features:

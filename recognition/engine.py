@@ -5,7 +5,7 @@ from typing import Protocol
 import cv2
 
 from recognition.faces import Box, Face, Features, Image, distinct
-from recognition.matcher import Rule
+from recognition.rule import Rule
 
 
 class Detector(Protocol):

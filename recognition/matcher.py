@@ -1,22 +1,18 @@
 """One matcher for both engines: SODSP fitted on the enrolled people, and bars that it sets itself."""
 
 import io
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from recognition.faces import Features, unit
-from recognition.subspace.sodsp import spectrum
+from recognition.faces import Features
+from recognition.projection import Projection, Samples, template
+from recognition.rule import Bars, Rule
 
 Result = Literal["match", "unsure", "unknown"]
-Samples = NDArray[Any]
-"""One person's features: (samples, 8, dimensions). Of the eight, the first is the sample itself."""
 
-# A sample and its mirror image say what the person looks like; the worse copies only lean on that.
-_COPY_WEIGHTS = np.array([1, 1, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3], np.float32)
 _FOLDS = 4
 # One fold of this many people shows a site's strangers as well as four do.
 _ENOUGH_HELD_OUT = 10
@@ -30,36 +26,6 @@ class Verdict:
     score: float
 
 
-@dataclass(frozen=True, slots=True)
-class Bars:
-    """Cosines to clear. A match must pass ``match``, and also ``lead + slope × runner-up``."""
-
-    match: float
-    unsure: float
-    lead: float
-    slope: float
-    duplicate: float
-    """Samples that average this against someone enrolled are of that person."""
-
-
-@dataclass(frozen=True)
-class Rule:
-    """What the matcher needs to know about an engine's features."""
-
-    dimensions: int
-    alpha: float
-    dropped: int
-    """At most this many of SODSP's most negative directions are projected away."""
-    fitted_samples: int
-    """SODSP learns nothing more from samples past this many."""
-    bars: Callable[[int, Features], Bars]
-    """From the number of people, and the best scores of enrolled people held out as strangers."""
-    same_person: float
-    """Two photos with a lower plain cosine are of different people."""
-    same_head: float | None
-    """The same for successive frames of a turning head; None if the features cannot tell."""
-
-
 @dataclass(frozen=True, eq=False)
 class Matcher:
     """Never changes, so one thread can match while another fits the next."""
@@ -67,39 +33,38 @@ class Matcher:
     labels: Sequence[str]
     templates: Features
     """(people, dimensions), already projected."""
-    dropped: Features
-    """(dimensions, k). All else is kept, since what lies outside the gallery's span tells strangers apart."""
+    projection: Projection
     bars: Bars
 
     @staticmethod
     def fit(rule: Rule, people: Iterable[tuple[str, Samples]]) -> "Matcher":
         """Reads ``people`` once, and holds only the first ones whole."""
         labels: list[str] = []
-        sums: list[Features] = []
+        rows: list[Features] = []
         fitted: list[Samples] = []
         room = rule.fitted_samples
         for label, samples in people:
             labels.append(label)
-            sums.append(_sum(samples))
+            rows.append(template(samples))
             if room > 0:
                 fitted.append(samples)
                 room -= len(samples)
-        means = np.array(sums, np.float32).reshape(-1, rule.dimensions)
-        dropped = _directions(rule, fitted)
-        bars = rule.bars(len(labels), _held_out_scores(rule, fitted, means))
-        return Matcher(labels, _project(means, dropped), dropped, bars)
+        templates = np.array(rows, np.float32).reshape(-1, rule.dimensions)
+        projection = Projection.fit(rule, fitted)
+        bars = rule.bars(len(labels), _held_out_scores(rule, fitted, templates))
+        return Matcher(labels, projection(templates), projection, bars)
 
     def changed(self, added: Mapping[str, Samples], removed: Collection[str] = ()) -> "Matcher":
         """With people added, replaced or removed under the present projection, which is quick."""
         kept = [row for row, label in enumerate(self.labels) if label not in added and label not in removed]
-        templates = [self.templates[kept], *(_project(_sum(one), self.dropped) for one in added.values())]
+        templates = [self.templates[kept], *(self.projection(template(one)) for one in added.values())]
         return replace(
             self, labels=[*(self.labels[row] for row in kept), *added], templates=np.vstack(templates)
         )
 
     def scores(self, features: Features) -> Features:
-        """The cosine of each face to each person."""
-        return _project(features, self.dropped) @ self.templates.T
+        """Of each face against each person."""
+        return self.projection.scores(features, self.templates)
 
     def match(self, features: Features) -> Verdict:
         if not self.labels:
@@ -121,48 +86,27 @@ class Matcher:
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
         np.savez(
-            file,
-            labels=np.array(self.labels, str),
-            templates=self.templates,
-            dropped=self.dropped,
-            bars=np.array(astuple(self.bars)),
+            file, np.array(self.labels, str), self.templates, *astuple(self.projection), astuple(self.bars)
         )
         return file.getvalue()
 
     @staticmethod
     def from_bytes(data: bytes) -> "Matcher":
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
-            return Matcher(
-                file["labels"].tolist(), file["templates"], file["dropped"], Bars(*file["bars"].tolist())
-            )
+            labels, templates, centre, shared, dropped, bars = file.values()
+        return Matcher(
+            labels.tolist(), templates, Projection(centre, float(shared), dropped), Bars(*bars.tolist())
+        )
 
 
-def _sum(samples: Samples) -> Features:
-    return np.asarray(_COPY_WEIGHTS @ samples.sum(axis=0, dtype=np.float32))
-
-
-def _project(features: Features, dropped: Features) -> Features:
-    return unit(features - features @ dropped @ dropped.T)
-
-
-def _directions(rule: Rule, people: Sequence[Samples]) -> Features:
-    """The directions in which a person varies more than people differ."""
-    if len(people) < 2:
-        return np.zeros((rule.dimensions, 0), np.float32)
-    rows = [samples.reshape(-1, rule.dimensions) for samples in people]
-    labels = np.repeat(np.arange(len(rows)), [len(some) for some in rows])
-    values, vectors = spectrum(np.concatenate(rows, dtype=np.float32), labels, alpha=rule.alpha)
-    return np.ascontiguousarray(vectors[:, values < 0][:, -rule.dropped :], np.float32)
-
-
-def _held_out_scores(rule: Rule, people: Sequence[Samples], means: Features) -> Features:
+def _held_out_scores(rule: Rule, people: Sequence[Samples], templates: Features) -> Features:
     """How well the site's own faces would score as strangers: out of the gallery and of the fit alike."""
     best: list[float] = []
     folds = 1 if len(people) >= _FOLDS * _ENOUGH_HELD_OUT else min(_FOLDS, len(people))
     for fold in range(folds if len(people) > 1 else 0):
         held = range(fold, len(people), _FOLDS)
-        dropped = _directions(rule, [samples for row, samples in enumerate(people) if row not in held])
-        templates = _project(np.delete(means, held, axis=0), dropped)
+        projection = Projection.fit(rule, [samples for row, samples in enumerate(people) if row not in held])
+        others = projection(np.delete(templates, held, axis=0))
         for row in held:
-            best += (_project(people[row][:, 0], dropped) @ templates.T).max(axis=1).tolist()
+            best += projection.scores(people[row][:, 0], others).max(axis=1).tolist()
     return np.array(best, np.float32)

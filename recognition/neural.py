@@ -8,7 +8,7 @@ import numpy as np
 from recognition import models
 from recognition.faces import Box, Face, Features, Image, aligned, square, unit
 from recognition.haar import profile_balance
-from recognition.matcher import Bars, Rule
+from recognition.rule import Bars, Rule
 from recognition.runtime import Network
 from recognition.yunet import YuNet, nose_offset
 
@@ -31,7 +31,16 @@ def _bars(people: int, held_out: Features) -> Bars:
     return Bars(match, unsure=match - 0.17, lead=0.1, slope=1, duplicate=match + 0.03)
 
 
-RULE = Rule(128, alpha=2, dropped=6, fitted_samples=4000, bars=_bars, same_person=0.38, same_head=0.5)
+RULE = Rule(
+    dimensions=128,
+    alpha=2,
+    dropped=6,
+    centred=True,
+    fitted_samples=4000,
+    bars=_bars,
+    same_person=0.38,
+    same_head=0.5,
+)
 
 
 class NeuralEngine:

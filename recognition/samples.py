@@ -7,7 +7,7 @@ import numpy as np
 
 from recognition.engine import Engine
 from recognition.faces import Box, Face, Features, Image, square
-from recognition.matcher import Samples
+from recognition.projection import Samples
 
 _MARGIN, _LARGEST = 1.8, 256
 
