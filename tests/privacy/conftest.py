@@ -1,0 +1,53 @@
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+
+from attendance import people, pins, recording
+from attendance.site import Site
+from benchmarks import sample_site
+from storage.punches import Punch
+
+NAMES = {"1": "Quillon Example", "2": "Zephyrine Example", "3": "Ximeno Example"}
+
+
+@pytest.fixture(scope="session")
+def photos(tmp_path_factory):
+    return sample_site.write_photos(tmp_path_factory.mktemp("photos"), map(int, NAMES))
+
+
+@pytest.fixture(scope="session")
+def original(tmp_path_factory, photos):
+    folder = tmp_path_factory.mktemp("original")
+    with Site(folder / "data", key_folder=folder / "keys") as site:
+        for person_id, name in NAMES.items():
+            person = people.save(site, people.Person(person_id, name))
+            recording.record(site, Punch(datetime(2020, 3, 2, 9, tzinfo=UTC), person.uuid, "PIN"))
+        pins.set_pin(site, person, "493817")
+        sample_site.enrol(site, photos)
+    return folder
+
+
+@pytest.fixture
+def data(tmp_path, original, monkeypatch):
+    """A closed data folder with three people, their faces and a punch each. ``rollbook`` works on it."""
+    monkeypatch.setenv("ROLLBOOK_PASSPHRASE", "correct horse")
+    for part in ("data", "keys"):
+        shutil.copytree(original / part, tmp_path / part)
+    with Site(tmp_path / "data") as site:
+        site.store.rows(
+            "UPDATE settings SET value = json_set(value, '$.place', ?) WHERE name = 'key'",
+            [str(next((tmp_path / "keys").iterdir()))],
+        )
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def key(data):
+    return next((data.parent / "keys").iterdir())
+
+
+@pytest.fixture
+def site(data):
+    with Site(data, key_folder=data.parent / "keys") as site:
+        yield site

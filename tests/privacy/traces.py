@@ -1,0 +1,57 @@
+"""Looking for things in a folder's bytes."""
+
+import subprocess
+import sys
+
+from attendance import people
+from attendance.site import Site
+
+_READ = (
+    "import sys, pathlib\nfor name in sys.argv[1:]: sys.stdout.buffer.write(pathlib.Path(name).read_bytes())"
+)
+
+
+def all_bytes(*folders):
+    """Read by another process: closing a database's file here would drop this one's locks on it."""
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    return subprocess.run([sys.executable, "-Sc", _READ, *files], capture_output=True, check=True).stdout
+
+
+def pieces(blobs):
+    """At least one from each page that a blob spreads over."""
+    found = [blob[start : start + 24] for blob in blobs for start in range(0, len(blob) - 24, 2000)]
+    assert found
+    return found
+
+
+def present(wanted, *folders):
+    held = all_bytes(*folders)
+    return sum(piece in held for piece in wanted)
+
+
+def ciphertext(folder, person_id):
+    """Pieces of a person's crops and features, and of the model fitted on them."""
+    with Site(folder) as site:
+        rows = site.store.rows(
+            """SELECT crop FROM samples WHERE person = ?1 UNION ALL SELECT data FROM features WHERE person = ?1
+            UNION ALL SELECT data FROM fitted""",
+            [people.require(site, person_id).uuid],
+        )
+    return pieces(blob for (blob,) in rows)
+
+
+def samples(rollbook, *options):
+    return {
+        row["person_id"]: row["face_samples"] for row in rollbook("people", "list", "--json", *options).rows
+    }
+
+
+def punch_count(folder):
+    with Site(folder) as site:
+        return site.store.db["punches"].count
+
+
+def ruin(path, start=0, length=4096):
+    with path.open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xa5" * length)

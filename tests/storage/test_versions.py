@@ -1,0 +1,112 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from attendance import admin, backups, people, pins, recording, reports
+from attendance.site import Site
+from benchmarks.kills import next_version
+from storage import integrity, migrations
+from storage.database import Store
+
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.db"))
+each_release = pytest.mark.parametrize("fixture", RELEASED, ids=lambda path: path.stem)
+
+
+def contents(store):
+    return {table.name: list(table.rows) for table in store.db.tables if table.name != "_sqlite_migrations"}
+
+
+def place(fixture, folder):
+    folder.mkdir()
+    shutil.copyfile(fixture, folder / "rollbook.db")
+    return folder
+
+
+def test_each_version_has_a_fixture(site):
+    assert {path.stem for path in RELEASED} == set(migrations.applied(site.store.db))
+
+
+@each_release
+def test_a_released_database_opens_whole(fixture, site, tmp_path):
+    with Store.of_file(fixture, "immutable=1") as store:
+        before = contents(store)
+    with Site(place(fixture, tmp_path / "old")) as old:
+        assert migrations.schema(old.store.db) == migrations.schema(site.store.db), (
+            "Released SQL has changed. Put the change in a new version; "
+            "only before a release, run python -m tests.storage.released.make"
+        )
+        assert integrity.faults(old.store) == []
+        after = contents(old.store)
+        for table, rows in before.items():
+            assert len(after[table]) == len(rows)
+            assert all(row.items() <= now.items() for row, now in zip(rows, after[table], strict=True))
+        monday = reports.daily(old, date(2026, 3, 2), date(2026, 3, 2), reports.Who(person_ids=("1",)))
+        assert [row["worked_minutes"] for row in monday.records()] == [450]
+        assert admin.check_password(old, "example password")
+        assert pins.punch(old, "1", "1234", recording.Post("Keypad")).new
+
+
+@each_release
+def test_a_fixture_fills_every_table_but_holds_no_face_and_nothing_of_a_machine(fixture):
+    with Store.of_file(fixture, "immutable=1") as store:
+        held = contents(store)
+    assert {table for table, rows in held.items() if not rows} == {"samples", "features", "fitted"}
+    assert {row["actor"] for row in held["audit"]} == {"admin"}
+    assert not any(part in fixture.read_bytes() for part in (b"/tmp", b"/home", b".key", b"JFIF"))
+
+
+def test_a_backup_is_made_before_a_migration_and_an_older_rollbook_can_go_back_to_it(rollbook, tmp_path):
+    folder = place(RELEASED[-1], tmp_path / "data")
+    with next_version(), Site(folder) as site:
+        people.save(site, people.Person("2", "Added since"))
+        assert "rehearsal" in site.store.db.table_names()
+    [copy] = backups.listing(folder)
+    with Store.of_file(copy.path) as backup, Store.of_file(RELEASED[-1], "immutable=1") as released:
+        assert copy.kind == "before-upgrade" and contents(backup) == contents(released)
+    rollbook("restore", copy.path)
+    assert len(rollbook("people", "list", "--json").rows) == 2
+
+
+def test_a_newer_database_is_refused_untouched(rollbook, tmp_path):
+    path = tmp_path / "data" / "rollbook.db"
+    with next_version():
+        Site(path.parent).close()
+    before = path.read_bytes(), path.stat().st_mtime_ns
+    assert "newer version" in rollbook("people", "list", code=1).err
+    assert "newer version" in rollbook("doctor").out
+    assert "newer version" in rollbook("restore", path, "--data", tmp_path / "other", code=1).err
+    assert (path.read_bytes(), path.stat().st_mtime_ns) == before
+
+
+def test_another_programs_database_is_left_alone(rollbook, tmp_path):
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(path := tmp_path / "data" / "rollbook.db")) as db:
+        db.execute("CREATE TABLE notes (text)")
+    before = path.read_bytes()
+    assert "not a Rollbook database" in rollbook("people", "list", code=1).err
+    assert path.read_bytes() == before
+
+
+def test_processes_can_make_and_use_one_folder_at_once(tmp_path):
+    script = """import sys, pathlib
+from attendance import people, upkeep
+from attendance.site import Site
+sys.stdin.read()
+with Site(pathlib.Path(sys.argv[1])) as site:
+    people.save(site, people.Person(sys.argv[2], "Example"))
+    assert upkeep.run(site) == []"""
+    runs = [
+        subprocess.Popen([sys.executable, "-c", script, tmp_path, name], stdin=subprocess.PIPE)
+        for name in "abc"
+    ]
+    for run in runs:
+        run.stdin.close()
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    with Site(tmp_path) as site:
+        assert len(people.everyone(site)) == 3
