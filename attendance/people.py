@@ -3,14 +3,16 @@
 from dataclasses import replace
 from datetime import date
 
-from attendance.clock import DAY, EARLIEST, LATEST, Clock
+from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.names import LONGEST
 from attendance.names import tidy as tidy
+from attendance.schedules import assignments
 from attendance.schedules.planner import last_day_of
 from attendance.site import Site
 from attendance.timekeeping import changes, frozen, unmatched
 from storage import people as stored
+from storage import periods
 from storage.people import Person as Person
 
 
@@ -71,13 +73,20 @@ def check_employment(site: Site, before: Person, after: Person) -> list[tuple[da
     if all(getattr(before, f) == getattr(after, f) for f in ("employed_from", "employed_to", "archived_at")):
         return []
     clock = Clock(site)
-    starts = sorted(max(person.employed_from or EARLIEST, EARLIEST) for person in (before, after))
-    ends = sorted(min(last_day_of(person, clock) or LATEST, LATEST) for person in (before, after))
-    moved = [(a, b) for a, b in ((starts[0], starts[1] - DAY), (ends[0] + DAY, ends[1])) if a <= b]
-    for first, last in moved:
-        # Someone added since the closing has no frozen days to lose.
-        if frozen.recall(site, before.uuid, before.employed_from or EARLIEST, LATEST):
-            frozen.refuse_if_closed(site, first, last)
+    old, new = (
+        (max(person.employed_from or EARLIEST, EARLIEST), min(last_day_of(person, clock) or LATEST, LATEST))
+        for person in (before, after)
+    )
+    moved = []
+    for first, last, enters in (
+        (min(old[0], new[0]), max(old[0], new[0]) - DAY, new[0] < old[0]),
+        (min(old[1], new[1]) + DAY, max(old[1], new[1]), new[1] > old[1]),
+    ):
+        if first <= last:
+            moved.append((first, last))
+            # A newcomer's start date can still be filled in: they have no figures before it.
+            if enters or periods.has_figures(site.store, before.uuid, first, last):
+                frozen.refuse_if_closed(site, first, last)
     return moved
 
 
@@ -105,16 +114,15 @@ def archive(
 
 def restore(site: Site, person: Person, first_day: date | None = None) -> changes.Effect:
     """Brings someone back, today unless given. Their time away has no shift, so it is not absence."""
-    from attendance.schedules import assignments
-
     first_day = first_day or Clock(site).today()
+    check_dates(first_day)
     left = last_day_of(person, Clock(site))
 
     def write() -> None:
         back = replace(person, employed_to=None, archived_at=None)
         stored.save(site.store, [back], site.now())
         site.audit("restore person", f"from {first_day}", person=person.uuid)
-        if left and left + DAY < first_day:
+        if left and left < first_day - DAY:
             assignments.add_gap(site, person, left + DAY, first_day - DAY)
 
     frozen.refuse_if_closed(site, first_day, None)

@@ -66,7 +66,7 @@ def write(table: Table, path: Path, progress: Progress = silent) -> None:
 
 def _strips(table: Table) -> list[_Strip]:
     days = [row[0] for row in table.rows] if table.columns[0].kind == "date" else None
-    strips = []
+    strips: list[_Strip] = []
     for index, column in enumerate(table.columns):
         cells = [row[index] for row in table.rows] if column.printed else []
         if column.kind == "time" and days:

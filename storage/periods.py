@@ -70,6 +70,17 @@ def frozen(store: Store, person: str, first: date, last: date) -> list[Any]:
     )
 
 
+def has_figures(store: Store, person: str, first: date, last: date) -> bool:
+    """Whether any frozen day of theirs is more than a day of rest."""
+    return bool(
+        store.rows(
+            """SELECT 1 FROM frozen_days
+            WHERE person = ? AND day BETWEEN ? AND ? AND status NOT IN ('off', 'holiday') LIMIT 1""",
+            [person, first.isoformat(), last.isoformat()],
+        )
+    )
+
+
 def acknowledged(store: Store, first: date, last: date) -> list[Acknowledgement]:
     return ACKNOWLEDGEMENTS.where(store, "day BETWEEN ? AND ?", first, last)
 

@@ -25,7 +25,7 @@ ID_HEADERS = (
     "personalnummer, matricule, user id, ac no, enroll number, id, id no, badge id, badge number, badge"
 )
 _FOOTER = re.compile(
-    r"(grand )?totals?\b|count\b|exported|generated|printed|end of|page \d|source:|notes?:|#", re.I
+    r"(grand )?totals?\b|count:|exported|generated|printed|end of|page \d|source:|notes?:|#", re.I
 )
 
 

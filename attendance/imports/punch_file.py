@@ -44,6 +44,7 @@ FORMAT = Format(
         "state": "state",
         "class": "class",
         "corrects": "corrects",
+        "utc": "utc",
     },
     (("person_id",), ("time", "date")),
     _attlog,
@@ -74,6 +75,7 @@ def _rows(
     date_at, way_at, device_at = where.get("date"), where.get("direction"), where.get("device")
     # Rollbook's own report also lists voided punches and class marks, which are no one's hours.
     marks = [where.get("state", way_at), where.get("class")] if "corrects" in where else []
+    time_at = where.get("utc", time_at) if marks else time_at
     to_id, to_time = cache(columns.person_id), cache(dates.time_of_day)
     to_way, to_text = cache(_direction), cache(columns.cell_text)
     same: dict[str, str] = {}
