@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from recognition.matcher import Verdict
 
-WINDOW, AGREEING = 5, 3
+WINDOW, _AGREEING, _MATCHING = 5, 3, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +31,12 @@ class Evidence:
     def candidate(self) -> str | None:
         """The person whom most looks resemble."""
         votes = Counter(look.verdict.label for look in self._looks if look.verdict.label is not None)
-        return next((label for label, count in votes.items() if count >= AGREEING), None)
+        return next((label for label, count in votes.items() if count >= _AGREEING), None)
 
     def is_match(self) -> bool:
-        """Enough looks match one person, the newest among them, and none matches anyone else."""
+        """Enough looks match the candidate, the newest among them, and none matches anyone else."""
         matched = [look.verdict.label for look in self._looks if look.verdict.result == "match"]
-        return self.promising and len(matched) >= AGREEING and len(set(matched)) == 1
+        return self.promising and len(matched) >= _MATCHING and set(matched) == {self.candidate()}
 
     def of(self, label: str) -> list[Look]:
         return [look for look in self._looks if look.verdict.label == label]

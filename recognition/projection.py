@@ -52,4 +52,4 @@ class Projection:
 
     def scores(self, features: Features, projected: Features) -> Features:
         """On the scale of plain cosine, so that its measured floors still apply."""
-        return self(features) @ projected.T * (1 - self.shared) + self.shared
+        return np.asarray(self(features) @ projected.T * (1 - self.shared) + self.shared, np.float32)

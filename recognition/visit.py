@@ -77,6 +77,7 @@ class Visit:
         self._since: float | None = seconds
         self._evidence = Evidence()
         self._next_look = -math.inf
+        self._fruitless = 0
         self._previous: Features | None = None
         self._challenge = Challenge(None) if self._turn == "any order" else None
         self._deadline = math.inf
@@ -168,6 +169,10 @@ class Visit:
                 return
             self._start_over(seconds)
         self._evidence.add(verdict, seconds)
+        is_news = self._track.jumped or (
+            self._guest is not None and verdict.label not in (None, self._guest.label)
+        )
+        self._fruitless = 0 if is_news else self._fruitless + 1
         label = self._evidence.candidate()
         if label is None:
             if self._track.jumped and self._guest is None:
@@ -189,8 +194,8 @@ class Visit:
             return _RECHECK_SECONDS
         if self._hint or self._evidence.promising:
             return 0
-        # A face that stays unknown is looked at less and less often.
-        return min(0.05 * (self._evidence.count - WINDOW), 0.5)
+        # A face that stays undecided is looked at less and less often.
+        return min(0.05 * (self._fruitless - 2 * WINDOW), 0.5)
 
     def _decide(self, seconds: float) -> None:
         guest, challenge = self._guest, self._challenge
