@@ -1,0 +1,189 @@
+"""Whole visits through ``watch``: strangers, a recording of an office, and a queue at a kiosk."""
+
+import itertools
+import time
+from datetime import timedelta
+
+import cv2
+import numpy as np
+
+from attendance import review
+from attendance.recording import Post
+from attendance.watching import Frame, Watcher
+from benchmarks import common, props
+from benchmarks.common import ENROLLED_PHOTOS, header, row, share
+from recognition.engine import find_faces
+from recognition.faces import Box, square
+from recognition.photos import photos_in, read_photo
+
+FPS = 10
+SIZE = (320, 240)
+
+
+def view(path):
+    """At about the size at which a webcam shows someone at a door."""
+    photo = read_photo(path)
+    scale = {"gt": 0.5, "orl": 1.2}.get(path.parts[-3], 0.9)
+    return cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+
+
+def visit(paths, random):
+    """15 frames: three of the person's photos if there are that many, each filmed for half a second."""
+    chosen = random.choice(len(paths), 3, replace=len(paths) < 3)
+    return [frame for row in chosen for frame in props.filmed(view(paths[row]), random, 5, SIZE)]
+
+
+def sites(root):
+    """The enrolled people's photos, the strangers' photos, and how many visits they make."""
+    for name, galleries in (("gt", 3), ("orl", 2)):
+        people = common.photos_by_person(root / name)
+        for number in range(galleries):
+            strangers = list(people)[number::galleries]
+            enrolled = {person: paths for person, paths in people.items() if person not in strangers}
+            yield name, enrolled, [people[person] for person in strangers], 250
+    yield (
+        "lfw",
+        common.photos_by_person(root / "lfw"),
+        [[path] for path in photos_in(root / "lfw-strangers")],
+        750,
+    )
+
+
+def strangers(root, engine):
+    random, hours, results = np.random.default_rng(0), itertools.count(), {}
+    for name, enrolled, others, visits in sites(root):
+        with common.throwaway_site(engine) as (site, gallery):
+            common.enrol(
+                site, gallery, {person: paths[:ENROLLED_PHOTOS] for person, paths in enrolled.items()}
+            )
+
+            def recorded(paths, site=site, gallery=gallery):
+                start = common.START + timedelta(hours=next(hours))
+                steps = common.watch(site, gallery, visit(paths, random), FPS, start=start)
+                return {receipt.person.person_id for step in steps for receipt in step.receipts}
+
+            punched, own = results.setdefault(name, ([], []))
+            punched += [bool(recorded(paths)) for paths in itertools.islice(itertools.cycle(others), visits)]
+            own += [(person, recorded(paths[ENROLLED_PHOTOS:])) for person, paths in enrolled.items()]
+    for name, (punched, own) in results.items():
+        right, wrong = (
+            sum(person in names for person, names in own),
+            sum(bool(names - {person}) for person, names in own),
+        )
+        row(engine, name, share(sum(punched), len(punched)), share(right, len(own)), share(wrong, len(own)))
+
+
+def office(root, engine):
+    """Twenty people's unseen photos and ten strangers', cut together with no gaps."""
+    people = common.photos_by_person(root / "gt")
+    enrolled = list(people)[:20]
+    for frames in (1, 5):
+        shots = [
+            (person, path)
+            for person in np.random.default_rng(0).permutation(list(people))
+            for path in people[person][ENROLLED_PHOTOS * (person in enrolled) :]
+            for _ in range(frames)
+        ]
+        with common.throwaway_site(engine) as (site, gallery):
+            common.enrol(site, gallery, {person: people[person][:ENROLLED_PHOTOS] for person in enrolled})
+            steps = common.watch(site, gallery, (read_photo(path) for _, path in shots), FPS)
+            named = [
+                (receipt.person.person_id, shown)
+                for (shown, _), step in zip([*shots, shots[-1]], steps, strict=True)
+                for receipt in step.receipts
+            ]
+            recorded = {name for name, shown in named if name == shown}
+            candidates = recorded | {person.person_id for _, person in review.waiting(site)}
+            row(engine, frames, len(recorded), len(candidates), sum(name != shown for name, shown in named))
+
+
+class Queue:
+    """People walk up, do as the kiosk asks after half a second, and leave when greeted. Three wait behind."""
+
+    FPS = 15
+    PLACES = ((640, 380, 430), (250, 250, 200), (1020, 220, 150), (420, 110, 110))
+
+    def __init__(self, folder, detector):
+        self._folder, self._detector, self._heads = folder, detector, {}
+        self._random = np.random.default_rng(0)
+
+    def head(self, name, pan):
+        if (name, pan) not in self._heads:
+            photo = read_photo(self._folder / name / f"s2_tilt+0_pan{pan:+}.jpg")
+            box = find_faces(self._detector, read_photo(self._folder / name / "s2_tilt+0_pan+0.jpg"))[0].box
+            self._heads[name, pan] = square(photo, Box.around(*box.centre, box.size * 1.8), 430)
+        return self._heads[name, pan]
+
+    def frame(self, line, pan, walked):
+        """``walked`` goes from 0 to 1 as the front person leaves and the others move up."""
+        image = np.full((720, 1280, 3), 150, np.uint8)
+        ahead = [(1500, 380, 430), *self.PLACES]
+        for place, name in reversed(list(enumerate(line[: len(self.PLACES)]))):
+            x, y, side = np.add(
+                np.multiply(self.PLACES[place], 1 - walked), np.multiply(ahead[place], walked)
+            )
+            props.paste(image, self.head(name, pan * (place == 0)), x, y, side)
+        return props.noisy(image, self._random)
+
+
+def queue(root, engine):
+    """pointing04 has the only real turns, and 8 people, so each joins the queue five times, an hour apart."""
+    folder = root / "pointing04"
+    names = list(common.photos_by_person(folder))
+    with common.throwaway_site(engine) as (site, gallery):
+        poses = ((0, 0), (0, 15), (0, -15), (15, 0), (-15, 0))
+        own = {
+            name: [folder / name / f"s1_tilt{tilt:+}_pan{pan:+}.jpg" for tilt, pan in poses] for name in names
+        }
+        others = {
+            name: paths[:ENROLLED_PHOTOS] for name, paths in common.photos_by_person(root / "gt").items()
+        }
+        common.enrol(
+            site,
+            gallery,
+            own | others | {"s31": photos_in(root / "orl/s1"), "s32": photos_in(root / "orl/s2")},
+        )
+        scene, frames, right, wrong, asked = Queue(folder, gallery.serving.engine.detector), 0, 0, 0, 0
+        for hour in range(5):
+            site.now = lambda hour=hour: common.START + timedelta(hours=hour)
+            watcher, line, began = (
+                Watcher(site, gallery, Post("Kiosk")),
+                list(np.roll(names, hour)),
+                time.monotonic(),
+            )
+            began -= frames / scene.FPS
+            while line:
+                pan, prompts, left = 0, [None] * (scene.FPS // 2), None
+                for tick in itertools.count():
+                    # Half a second to read the greeting, and one to walk away.
+                    walked = 0 if left is None else max((tick - left) / scene.FPS - 0.5, 0)
+                    if walked > 1:
+                        break
+                    goal = {"left": -45, "right": 45, None: 0}[prompts.pop(0)]
+                    pan += 15 * int(np.sign(goal - pan)) * (tick % 2)
+                    step = watcher.step(
+                        Frame(scene.frame(line, pan, walked), frames, began + frames / scene.FPS)
+                    )
+                    frames += 1
+                    prompts.append(next((view.side for view in step.views if view.side), None))
+                    new = [receipt.person.person_id for receipt in step.receipts if receipt.new]
+                    right, wrong = right + new.count(line[0]), wrong + len(new) - new.count(line[0])
+                    stuck = tick > 15 * scene.FPS or (step.views[:1] and step.views[0].state == "no turn")
+                    if left is None and (new or stuck):
+                        left, asked = tick, asked + (not new)
+                line.pop(0)
+        row(engine, right, wrong, asked, f"{frames / scene.FPS:.0f} s")
+
+
+if __name__ == "__main__":
+    options = common.arguments(__doc__, "strangers", "office", "queue")
+    tables = {
+        strangers: ("Set", "Stranger visits that punch", "Own visits recorded", "As someone else"),
+        office: ("Frames a photo", "Recorded, of 20", "Recorded or candidate", "Wrong names"),
+        queue: ("Right punches, of 40", "Wrong", "Left to give a PIN", "Video time"),
+    }
+    for part, columns in tables.items():
+        if part.__name__ in options.parts:
+            header("Engine", *columns)
+            for engine in options.engines:
+                part(options.faces, engine)
