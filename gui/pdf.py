@@ -100,7 +100,7 @@ class _Font:
         """The flag that keeps text within a width."""
         if self.width(text) <= width:
             return 0
-        return _WRAP if max(map(self.width, text.split())) <= width else _BREAK
+        return _WRAP if max(map(self.width, text.replace("-", "- ").split())) <= width else _BREAK
 
     def height(self, text: str, width: float) -> float:
         flag = self.wrap(text, width)
@@ -130,7 +130,7 @@ class _Document:
             (upright, _SIZES[0], _WIDEST_TEXT),
             *((sideways, size, _WIDEST_TEXT) for size in _SIZES[:-1]),
         ]
-        for orientation, size, widest in [*attempts, (sideways, _SIZES[-1], _WIDEST_TEXT / 2)]:
+        for orientation, size, widest in [*attempts, (sideways, _SIZES[-1], 0.65 * _WIDEST_TEXT)]:
             self._writer.setPageOrientation(orientation)
             self._body, self._head = _Font(self._writer, size), _Font(self._writer, size, bold=True)
             for strip in self._strips:

@@ -18,6 +18,7 @@ from attendance.people import Person
 from attendance.progress import Progress
 
 TITLE_ROWS = 50
+MOST_COLUMNS = 2000
 ID_HEADERS = (
     "person id, sis user id, id number, identifier, employee id, staff id, student id, employee number, "
     "employee no, emp id, emp no, employee code, emp code, staff number, staff no, student number, "
@@ -78,8 +79,9 @@ class Layout:
     """For each field that was found, its column from 0."""
 
     def rows(self, progress: Progress) -> Iterator[Row]:
-        """The table's rows, each as wide as the header, without empty rows, repeated headers and footers."""
+        """The table's rows, each with every field's cell, without empty rows, repeated headers and footers."""
         width, reading = len(self.headers), self.reading
+        needed = max(self.columns.values()) + 1
         ragged = self.header_row and reading.separator
         for number, cells in reading.rows():
             if number % 10_000 == 1:
@@ -89,8 +91,8 @@ class Layout:
                 continue
             if _FOOTER.match(whole) and _is_footer(cells):
                 continue
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
+            if len(cells) < needed:
+                cells += [""] * (needed - len(cells))
             elif ragged and len(cells) > width and "".join(cells[width:]).strip():
                 raise AttendanceError(
                     f"Row {number} has more cells than the header. "
@@ -132,6 +134,10 @@ def _top(reading: Reading) -> list[Row]:
     # Text split at the wrong separator can look broken. The right reading reports its faults later.
     with suppress(AttendanceError):
         top.extend(islice((row for row in reading.rows() if "".join(row[1]).strip()), TITLE_ROWS))
+    for number, cells in top:
+        if "".join(cells[MOST_COLUMNS:]).strip():
+            raise AttendanceError(f"Row {number} has more than {MOST_COLUMNS:,} columns, which is the limit.")
+        del cells[MOST_COLUMNS:]
     return top
 
 

@@ -159,12 +159,36 @@ def _check_unpacked(path: Path, archive: zipfile.ZipFile, limits: Limits) -> Non
     if sum(part.file_size for part in parts) > min(MOST_WORKBOOK_BYTES, 10 * limits.most_bytes):
         raise too_large
     for part in parts:
-        if "worksheets/" in part.filename:
-            filled = re.findall(rb'c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(part))
-            rows = int(filled[-1][1]) if filled else 0
+        if part.filename == "content.xml" or "worksheets/" in part.filename:
+            rows, columns = (_ods_extent if part.filename == "content.xml" else _xlsx_extent)(
+                archive.read(part)
+            )
             limits.check(path, rows=rows - 1)
-            if rows * max(map(_column_number, {letters for letters, _ in filled}), default=0) > MOST_CELLS:
+            if rows * columns > MOST_CELLS:
                 raise too_large
+
+
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    """The last row and column that hold something."""
+    filled = re.findall(rb'c r="([A-Z]{1,7})(\d{1,10})"[^<>]*(?<!/)>', xml)
+    rows = max((int(row) for _, row in filled), default=0)
+    return rows, max(map(_column_number, {letters for letters, _ in filled}), default=0)
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    """The same over all sheets. One element can stand for any number of rows or cells."""
+    row = column = rows = columns = 0
+    for tag in re.finditer(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^<>]*)?/?>", xml):
+        attributes = tag[2] or b""
+        repeated = re.search(rb'-repeated="(\d{1,18})', attributes)
+        count = int(repeated[1]) if repeated else 1
+        if tag[1] == b"-cell":
+            column += count
+            if b"value-type" in attributes:
+                rows, columns = max(rows, row), max(columns, column)
+        else:
+            row, column = row + count if tag[1] else 0, 0
+    return rows, columns
 
 
 def _column_number(letters: bytes) -> int:

@@ -57,7 +57,8 @@ def _alignment(kind: Kind) -> dict[str, object]:
     if kind == "status":
         return {"align": "center"}
     # The indent keeps a header clear of the filter's button, and a number clear of the text after it.
-    return {"align": "right", "indent": 2} if kind in (*NUMBERS, "duration") else {"align": "left"}
+    is_number = kind in (*NUMBERS, "duration")
+    return {"align": "right", "indent": 2} if is_number else {"align": "left", "indent": 1}
 
 
 def _lay_out(book: Any, sheet: Any, table: Table) -> None:

@@ -1,4 +1,7 @@
-"""An office in London with a Day and a Night shift, and a clock that tests can move."""
+"""An office in London with a Day and a Night shift, and a clock that tests can move.
+
+Tests import this before pytest loads it for its fixture, hence PYTEST_DONT_REWRITE.
+"""
 
 from datetime import UTC, date, datetime, time
 

@@ -1,3 +1,4 @@
+import zipfile
 from datetime import date, datetime, time
 
 import openpyxl
@@ -84,6 +85,7 @@ def test_other_code_pages(file):
         ("id,name,name\n1,Ann,Lee\n", "two columns named"),
         ("id,name\n", "no people"),
         ("", "empty"),
+        pytest.param("a," * 3000, "more than 2,000 columns", id="too wide"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a table"),
         (b"PK\x03\x04 cut short", "could not be opened"),
         pytest.param(CLEAN + "1,A\n" * 100_000, "up to 100,000 rows", id="too long"),
@@ -101,6 +103,37 @@ def test_a_workbook_that_would_fill_memory_is_refused(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(AttendanceError, match="too many cells"):
         roster.read(tmp_path / "far.xlsx")
+
+
+def test_ods_is_read_unless_its_repeats_would_fill_memory(tmp_path):
+    def ods(rows, columns):
+        cell = '<table:table-cell table:number-columns-repeated="{}" office:value-type="string">'
+        cell += "<text:p>{}</text:p></table:table-cell>"
+        row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+        table = row.format(1, cell.format(1, "id") + cell.format(1, "name")) + row.format(
+            rows, cell.format(columns, "7")
+        )
+        with zipfile.ZipFile(tmp_path / "in.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr("content.xml", f'<doc><table:table table:name="A">{table}</table:table></doc>')
+        return tmp_path / "in.ods"
+
+    assert listed(ods(1, 2)) == [("7", "7")]
+    with pytest.raises(AttendanceError, match="too many cells"):
+        listed(ods(90_000, 1000))
+
+
+def test_a_merged_department_holds_for_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["id", "name", "dept"], [1, "Ann", "Sales"], [2, "Bo"]):
+        book.active.append(row)
+    book.active.merge_cells("C2:C3")
+    book.save(tmp_path / "in.xlsx")
+    assert [person.department for _, person in roster.read(tmp_path / "in.xlsx").entries] == [
+        "Sales",
+        "Sales",
+    ]
 
 
 def test_saying_which_column_and_sheet(file):
