@@ -1,20 +1,48 @@
 """Starts the application."""
 
+import signal
 import sys
-from functools import partial
+import threading
 from pathlib import Path
+from typing import cast
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from attendance.site import Site
+from attendance import logs
 from gui import theme
+from gui.jobs import message_for
+from gui.toasts import toast
 from gui.window import MainWindow
 
 
 def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    """Returns the exit code once the window has closed. The demo does not touch the folder."""
+    app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
     app.setApplicationName("Rollbook")
+    logs.start(folder)
     theme.apply("system")
-    window = MainWindow(partial(Site, folder))
+    window = MainWindow(folder, demo=demo, kiosk=kiosk)
+    catch_errors(window)
+    app.commitDataRequest.connect(window.allow_closing)
+    app.aboutToQuit.connect(window.shut_down)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.shut_down))
+    # Python sees a signal only when it next runs.
+    pulse = QTimer(window, interval=500)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
     window.show()
     return app.exec()
+
+
+def catch_errors(window: MainWindow) -> None:
+    """An error in any slot or thread is logged and explained, and the window stays open."""
+
+    def tell(error: BaseException | None) -> None:
+        if error:
+            message = message_for(error)
+            window.jobs.soon(lambda: toast(window, message, "error"))
+
+    sys.excepthook = lambda _kind, error, _trace: tell(error)
+    threading.excepthook = lambda raised: tell(raised.exc_value)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from attendance.people import Person
 from attendance.site import Site
 from gui import theme
+from gui.cameras.hub import Cameras
 from gui.jobs import Jobs, Work
 from gui.theme import Tone
 from gui.toasts import toast
@@ -26,6 +27,8 @@ class Context(QObject):
     recorded = Signal()
     """A camera or keypad made a punch or a sighting. Pages refresh for this too, a few times a second at most."""
     page_wanted = Signal(str, object)
+    kiosk_wanted = Signal()
+    """Emit it to open the kiosk."""
     reopen_wanted = Signal(object)
 
     def __init__(self, window: QWidget, site: Site) -> None:
@@ -33,6 +36,7 @@ class Context(QObject):
         self.window, self.site, self.jobs = window, site, Jobs(self)
         self._gallery: Gallery | None = None
         self._making = threading.Lock()
+        self.cameras = Cameras(self)
 
     @property
     def gallery(self) -> "Gallery":
@@ -64,15 +68,17 @@ class Context(QObject):
     def reopen(self, work: Work[object]) -> None:
         """For restoring a backup: stops the cameras and jobs, closes the site, does the work and starts afresh.
 
-        This context and every page are gone afterwards. If the work fails, its message is shown.
+        This context and every page are gone afterwards. A string that the work returns is shown, as is a failure.
         """
         self.reopen_wanted.emit(work)
 
     def stop(self) -> None:
         """On the GUI thread, before ``close``."""
         self.jobs.stop()
+        self.cameras.stop()
 
     def close(self) -> None:
         """On any thread: waits for every thread that uses the site, and closes it."""
         self.jobs.close()
+        self.cameras.close()
         self.site.close()

@@ -3,7 +3,7 @@
 import pkgutil
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
 
@@ -16,6 +16,9 @@ from gui.widgets import Glyph, button, column, label, row, scrolling
 
 
 class Shell(QWidget):
+    moved = Signal(str)
+    """To the page with this key."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
@@ -38,6 +41,7 @@ class Shell(QWidget):
 
     def go(self, key: str, argument: object = None) -> None:
         self._wanted = key
+        self.moved.emit(key)
         for other, link in self._links.items():
             link.setChecked(other == key)
             theme.set_icon(link, self._entries[other].icon, "info" if other == key else "muted")

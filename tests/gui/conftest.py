@@ -4,9 +4,12 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QWidget
 
+from attendance import admin
 from attendance.site import Site
 from gui import theme
 from gui.window import MainWindow
+
+PASSWORD = "correct horse"
 
 
 class User:
@@ -14,6 +17,8 @@ class User:
 
     Everything looks in the dialog on top, or else in the window, and waits for what it needs.
     """
+
+    password = PASSWORD
 
     def __init__(self, qtbot, window, monkeypatch):
         self.qtbot, self.window, self._monkeypatch = qtbot, window, monkeypatch
@@ -99,19 +104,29 @@ def open_window(qtbot, site, monkeypatch, caplog):
     """
     before, windows = set(threading.enumerate()), []
 
-    def open_():
+    def open_(*, set_up=True, unlock=True, **options):
+        if set_up and not admin.has_password(site):
+            admin.set_password(site, PASSWORD)
         theme.apply("light")
-        window = MainWindow(lambda: Site(site.folder, key_folder=site.key_folder, now=lambda: site.now()))
+        window = MainWindow(
+            site.folder,
+            lambda folder: Site(folder, key_folder=site.key_folder, now=lambda: site.now()),
+            **options,
+        )
         windows.append(window)
         window.resize(1366, 730)
         window.show()
         user = User(qtbot, window, monkeypatch)
-        user.settle()
+        if not options.get("demo"):
+            user.settle()
+        if unlock and window.desk and not options.get("kiosk"):
+            window.desk.unlock()
+            user.settle()
         return user
 
     yield open_
     for window in windows:
-        window.close()
+        window.shut_down()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert [thread.name for thread in set(threading.enumerate()) - before] == []

@@ -1,0 +1,57 @@
+"""Opening the kiosk when this user logs in, by the one file that each system reads for that."""
+
+import os
+import plistlib
+import re
+import sys
+from pathlib import Path
+
+import platformdirs
+
+from attendance.files import replacing
+from attendance.site import Site
+
+
+def is_on(site: Site) -> bool:
+    path, content = _entry(site)
+    return path.is_file() and path.read_bytes() == content
+
+
+def turn(site: Site, *, on: bool) -> None:
+    path, content = _entry(site)
+    with site.store.write():
+        site.audit("start at login", "on" if on else "off")
+        if on:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as draft:
+                draft.write_bytes(content)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def _entry(site: Site) -> tuple[Path, bytes]:
+    # By way of this Python, since the rollbook command need not be on the path at login.
+    code = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r}); from cli.app import main; main()"
+    arguments = ["-c", code, "--data", str(site.folder.resolve()), "--kiosk"]
+    system: str = sys.platform
+    if system == "darwin":
+        agent = {
+            "Label": "rollbook.kiosk",
+            "ProgramArguments": [sys.executable, *arguments],
+            "RunAtLoad": True,
+        }
+        return Path.home() / "Library/LaunchAgents/rollbook.kiosk.plist", plistlib.dumps(agent)
+    if system == "win32":
+        python = str(Path(sys.executable).with_name("pythonw.exe"))
+        line = " ".join(f'"{part}"' for part in (python, *arguments)).replace("%", "%%")
+        folder = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Startup")
+        return folder / "Rollbook.cmd", f'@chcp 65001 >nul\r\n@start "" {line}\r\n'.encode()
+    line = " ".join(map(_desktop_quoted, (sys.executable, *arguments)))
+    text = f"[Desktop Entry]\nType=Application\nName=Rollbook\nExec={line}\n"
+    return platformdirs.user_config_path("autostart") / "rollbook.desktop", text.encode()
+
+
+def _desktop_quoted(argument: str) -> str:
+    """A desktop entry is unescaped twice: as a string, and then as a command."""
+    quoted = re.sub(r'["`$\\]', r"\\\g<0>", argument)
+    return '"' + quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%") + '"'

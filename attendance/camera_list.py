@@ -1,0 +1,119 @@
+"""The cameras that a site uses. Reading the list loads no vision library and needs no key."""
+
+import base64
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from attendance.errors import AttendanceError
+from attendance.names import tidy
+from attendance.recording import Post
+from attendance.site import Site
+from storage import settings, values
+from storage.errors import StorageError
+from storage.punches import Direction as Direction
+
+_SETTING = "cameras"
+_LONGEST_NAME, _LONGEST_ADDRESS = 60, 2000
+
+
+@dataclass(frozen=True)
+class ListedCamera:
+    name: str = ""
+    place: str = ""
+    """A webcam's number, a file's path, or as much of a stream's address as is safe to show."""
+    sealed: str = field(default="", repr=False)
+    """A stream's whole address, encrypted, since any part of it may hold a password."""
+    direction: Direction = "unspecified"
+    turn: bool = True
+    """Ask for a head turn. Without it, punches say that they were supervised."""
+    always: bool = True
+    """Record whenever Rollbook is open, and not only in the live view and the kiosk."""
+    uuid: str = field(default_factory=values.new_uuid)
+
+    @property
+    def post(self) -> Post:
+        return Post(self.name, self.direction)
+
+
+def listing(site: Site) -> list[ListedCamera]:
+    """The kiosk shows the first."""
+    return [ListedCamera(**row) for row in settings.get(site.store, _SETTING, [])]
+
+
+def stream_address(address: str, user: str = "", password: str = "") -> str:
+    scheme, mark, rest = address.strip().partition("://")
+    if not (scheme.isalpha() and mark and rest):
+        raise AttendanceError(
+            "A network camera's address starts with rtsp:// or http://. Its manual gives it."
+        )
+    login = f"{quote(user, safe='')}:{quote(password, safe='')}@" if user or password else ""
+    return f"{scheme.lower()}://{login}{rest}"
+
+
+def pointed_at(site: Site, camera: ListedCamera, source: str) -> ListedCamera:
+    """The camera with a new webcam number, stream address, video or folder. Does not save it."""
+    from recognition.cameras import safe_name
+
+    if len(source) > _LONGEST_ADDRESS:
+        raise AttendanceError(f"An address can have at most {_LONGEST_ADDRESS:,} characters.")
+    if "://" in source:
+        sealed = site.vault.seal(source.encode(), camera.uuid)
+        return replace(camera, place=safe_name(source), sealed=base64.b64encode(sealed).decode())
+    if source.isdecimal():
+        return replace(camera, place=source, sealed="")
+    if not source or not Path(source).exists():
+        raise AttendanceError("Choose a video file, or a folder of pictures, that exists.")
+    return replace(camera, place=str(Path(source).resolve()), sealed="")
+
+
+def source_of(site: Site, camera: ListedCamera) -> str:
+    """What to open. Never show or log it."""
+    if not camera.sealed:
+        return camera.place
+    vault = site.vault
+    try:
+        return vault.open(base64.b64decode(camera.sealed), camera.uuid).decode()
+    except StorageError:
+        raise AttendanceError(
+            f"The address of {camera.name} was kept under an earlier key. Edit the camera and type it again."
+        ) from None
+
+
+def save(site: Site, camera: ListedCamera) -> ListedCamera:
+    """Adds it, or changes the one with the same UUID."""
+    camera = replace(camera, name=tidy(camera.name))
+    if not 0 < len(camera.name) <= _LONGEST_NAME:
+        raise AttendanceError(
+            f"Give the camera a name of at most {_LONGEST_NAME} characters, such as Front door."
+        )
+    if "://" in camera.name:
+        raise AttendanceError("The name appears in reports, so it cannot be an address.")
+    with site.store.write():
+        cameras = {old.uuid: old for old in listing(site)}
+        for other in cameras.values():
+            if other.uuid != camera.uuid and other.name.casefold() == camera.name.casefold():
+                raise AttendanceError(f"There is already a camera named {other.name}.")
+            if other.uuid != camera.uuid and camera.place.isdecimal() and other.place == camera.place:
+                raise AttendanceError(f"This webcam is already listed, as {other.name}.")
+        action = "edit camera" if camera.uuid in cameras else "add camera"
+        turn = "head turn" if camera.turn else "supervised"
+        _store(site, list((cameras | {camera.uuid: camera}).values()))
+        site.audit(action, f"{camera.name}, direction {camera.direction}, {turn}")
+    return camera
+
+
+def remove(site: Site, camera: ListedCamera) -> None:
+    with site.store.write():
+        _store(site, [other for other in listing(site) if other.uuid != camera.uuid])
+        site.audit("remove camera", camera.name)
+
+
+def show_in_kiosk(site: Site, camera: ListedCamera) -> None:
+    with site.store.write():
+        _store(site, sorted(listing(site), key=lambda other: other.uuid != camera.uuid))
+        site.audit("choose kiosk camera", camera.name)
+
+
+def _store(site: Site, cameras: list[ListedCamera]) -> None:
+    settings.put(site.store, _SETTING, [asdict(camera) for camera in cameras])

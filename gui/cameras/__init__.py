@@ -1,0 +1,1 @@
+"""Open cameras, their pictures, and the page that lists them."""

@@ -1,0 +1,200 @@
+"""One camera, shared by whoever needs it, with a thread that works on its frames."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from attendance import camera_list
+from attendance.camera_list import ListedCamera
+from gui.cameras.overlay import Overlay
+from gui.cameras.preview import Source
+from gui.jobs import message_for
+
+if TYPE_CHECKING:
+    from attendance.watching import Camera, Frame
+    from gui.context import Context
+
+_RETRY_SECONDS = 1.0
+
+
+class Task:
+    """What is done with frames. It is made and used on the feed's thread. This one does nothing."""
+
+    def step(self, frame: "Frame") -> Overlay:
+        return Overlay()
+
+    def finish(self) -> None:
+        """The frames have stopped, for now or for good."""
+
+
+class Feed(Source):
+    """Open while it is held or borrowed, or always if its camera is listed so.
+
+    It does its ``usual`` task, unless it is borrowed. Then it does the latest borrower's instead.
+    """
+
+    stepped = Signal(object)
+    """Each ``News`` of the usual task."""
+
+    def __init__(self, parent: QObject, context: "Context", camera: ListedCamera) -> None:
+        super().__init__(parent, context.jobs)
+        self.camera = camera
+        self.usual: Callable[[], Task] = Task
+        self.problem = ""
+        """Why faces are not being recognised, if they are not."""
+        self.answered: frozenset[int] = frozenset()
+        """The tracks whose people have given their PIN."""
+        self._context = context
+        self._holders: set[int] = set()
+        self._loans: dict[int, Callable[[], Task]] = {}
+        self._run: _Run | None = None
+        self._runs: list[_Run] = []
+        self._retired = False
+
+    @property
+    def borrowed(self) -> bool:
+        return bool(self._loans)
+
+    def hold(self, owner: QObject) -> None:
+        self._holders.add(id(owner))
+        self.settle()
+
+    def borrow(self, owner: QObject, task: Callable[[], Task] = Task) -> None:
+        self._loans.pop(id(owner), None)
+        self._loans[id(owner)] = task
+        self.settle()
+
+    def release(self, owner: QObject) -> None:
+        """Ends the owner's hold or loan."""
+        self._holders.discard(id(owner))
+        self._loans.pop(id(owner), None)
+        self.settle()
+
+    def change(self, camera: ListedCamera) -> None:
+        if camera != self.camera:
+            self._stop()
+            self.camera = camera
+            self.settle()
+
+    def retire(self) -> None:
+        self._retired = True
+        self.settle()
+
+    def settle(self) -> None:
+        """Starts or stops it, as it is now wanted."""
+        task = next(reversed(self._loans.values()), self.usual)
+        if self._retired or not (self.camera.always or self._holders or self._loans):
+            self._stop()
+        elif self._run:
+            self._run.wanted = task
+        else:
+            self._start(task)
+        self.changed.emit()
+
+    def join(self) -> None:
+        """After ``retire``, on any thread."""
+        for run in self._runs:
+            if run.is_alive():
+                run.join()
+
+    def _start(self, task: Callable[[], Task]) -> None:
+        self._runs = [run for run in self._runs if run.is_alive()]
+        run = self._run = _Run(self, task, list(self._runs))
+        self._runs.append(run)
+        self.state, self.problem = "connecting", ""
+        site, camera = self._context.site, self.camera
+
+        def prepare(_: object) -> tuple[Callable[[str], None], str]:
+            from attendance.watching import ask_permission
+
+            return ask_permission, camera_list.source_of(site, camera)
+
+        def begin(found: tuple[Callable[[str], None], str]) -> None:
+            if run is self._run:
+                ask_permission, run.source = found
+                ask_permission(run.source)
+                run.start()
+
+        failed = partial(self.report, run, "lost")
+        self._jobs.run(self._context.window, prepare, begin, title=None, failed=failed)
+
+    def _stop(self) -> None:
+        if self._run:
+            self._run.stop()
+        self._run, self.state, self.problem, self.overlay = None, "off", "", Overlay()
+
+    def report(self, run: "_Run", state: str | None, problem: str | None = None) -> None:
+        """From any thread. None leaves a thing as it is."""
+
+        def show() -> None:
+            if run is self._run:
+                self.state = state or self.state
+                self.problem = self.problem if problem is None else problem
+                self.changed.emit()
+
+        self._jobs.soon(show)
+
+
+class _Run(threading.Thread):
+    """From one opening of the camera to its closing, which the GUI thread never waits for."""
+
+    def __init__(self, feed: Feed, wanted: Callable[[], Task], earlier: list["_Run"]) -> None:
+        super().__init__(name="feed", daemon=True)
+        self.source, self.wanted = "", wanted
+        self._feed, self._earlier = feed, earlier
+        self._halted = threading.Event()
+        self._camera: Camera | None = None
+        self._task = Task()
+        self._made_by: Callable[[], Task] | None = None
+        self._fault = ""
+
+    def stop(self) -> None:
+        self._halted.set()
+        if self._camera:
+            self._camera.close(wait=False)
+
+    def run(self) -> None:
+        from attendance.watching import Camera
+
+        # A webcam cannot be opened again until it has been let go.
+        while self._earlier:
+            self._earlier.pop().join()
+        camera = self._camera = Camera(self.source, self._present, partial(self._feed.report, self))
+        try:
+            for frame in () if self._halted.is_set() else camera.frames():
+                self._guarded(partial(self._step, frame))
+            self._guarded(self._task.finish)
+        finally:
+            camera.close()
+
+    def _present(self, frame: "Frame") -> None:
+        self._feed.present(frame.image)
+
+    def _step(self, frame: "Frame | None") -> None:
+        if (wanted := self.wanted) is not self._made_by:
+            self._feed.overlay = Overlay()
+            self._task.finish()
+            self._task, self._made_by = wanted(), wanted
+        elif frame:
+            self._feed.overlay = self._task.step(frame)
+        else:
+            self._feed.overlay = Overlay()
+            self._task.finish()
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        """A fault is shown until a frame goes well again. The picture goes on meanwhile."""
+        try:
+            work()
+        except Exception as error:
+            self._feed.overlay = Overlay()
+            if repr(error) != self._fault:
+                self._fault = repr(error)
+                self._feed.report(self, None, message_for(error))
+            self._halted.wait(_RETRY_SECONDS)
+        else:
+            if self._fault:
+                self._fault = ""
+                self._feed.report(self, None, "")

@@ -1,0 +1,218 @@
+"""Adding or changing a camera, with a look through it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+
+from attendance import camera_list, settings
+from attendance.camera_list import ListedCamera
+from gui import dialogs
+from gui.cameras.feed import Feed
+from gui.cameras.preview import Preview
+from gui.context import Context
+from gui.jobs import Work
+from gui.text import tr
+from gui.widgets import Banner, button, column, field, holder, label, row
+
+DIRECTIONS = {"unspecified": tr("Entry and exit"), "in": tr("Entry only"), "out": tr("Exit only")}
+_STREAM, _FILE = "stream", "file"
+# What follows a colon that starts no port, or any of these marks, may be a password.
+_MAY_HOLD_PASSWORD = re.compile(r"[@?=;]|://.*:\d*[^\d/]")
+
+
+def advice(feed: Feed) -> str:
+    """What to do about a camera that is not working."""
+    if feed.problem or feed.state not in ("lost", "frozen"):
+        return feed.problem
+    if feed.camera.sealed:
+        return tr("Check that the camera is on, and that the address, user name and password are right.")
+    if feed.camera.place.isdecimal():
+        return tr(
+            "Check that it is plugged in, that no other program is using it, and that Rollbook may use it."
+        )
+    return tr("Check that the video or folder is still there and can be played.")
+
+
+def _attached(_: object) -> list[tuple[str, str]]:
+    from attendance.watching import attached
+
+    return attached()
+
+
+class CameraForm(QWidget):
+    def __init__(self, context: Context, camera: ListedCamera | None = None) -> None:
+        super().__init__()
+        self._context, self._camera = context, camera or ListedCamera()
+        self._feed: Feed | None = None
+        self._preview, self._advice = Preview(), Banner(tone="warning")
+        self._preview.setMinimumSize(300, 200)
+        form = self._form = dialogs.Form()
+        first_name = "" if context.cameras.feeds else tr("Front door")
+        self._name = form.add(tr("Name"), QLineEdit(self._camera.name or first_name))
+        self._device = form.add(tr("Camera"), QComboBox())
+        self._device.setPlaceholderText(tr("Looking for webcams…"))
+        self._device.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        kept = tr("{address} (unchanged)").format(address=self._camera.place)
+        self._address = form.add(tr("Address"), field("", hint=kept if self._camera.sealed else "rtsp://"))
+        self._user = form.add(tr("User name"), QLineEdit())
+        self._password = form.add(tr("Password"), field("", secret=True))
+        is_file = not (self._camera.sealed or self._camera.place.isdecimal())
+        self._path = field(tr("Video or folder"), self._camera.place if is_file else "")
+        self._path_row = holder(
+            row(
+                self._path,
+                button(tr("Choose a video…"), self._choose_video, icon="file", bare=True),
+                button(tr("Choose a folder…"), self._choose_folder, icon="folder", bare=True),
+            )
+        )
+        form.addRow(label(tr("Video")), self._path_row)
+        self._direction = form.add(tr("Used for"), QComboBox())
+        for direction, use in DIRECTIONS.items():
+            self._direction.addItem(use, direction)
+        self._direction.setCurrentIndex(self._direction.findData(self._camera.direction))
+        self._turn = QCheckBox(tr("Ask for a head turn"))
+        self._turn.setChecked(self._camera.turn)
+        self._always = QCheckBox(tr("Record whenever Rollbook is open"))
+        self._always.setChecked(self._camera.always)
+        notes = (
+            tr("It stops a photo from being held up. Turn it off only where someone supervises."),
+            tr("Otherwise it records only in Live and the kiosk."),
+        )
+        options = column(spacing=0)
+        for box, note in zip((self._turn, self._always), notes, strict=True):
+            box.setAccessibleDescription(note)
+            words = label(note, "muted", wrap=True)
+            words.setContentsMargins(31, 0, 0, 6)
+            options.addWidget(box)
+            options.addWidget(words)
+        self._connect = button(tr("Try it"), self._look, icon="play")
+        layout = row(
+            column(form, options, None), column(self._preview, self._advice, self._connect), spacing=24
+        )
+        layout.setStretch(0, 6)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)
+        self._address.textChanged.connect(self._hide_password)
+        self._device.currentIndexChanged.connect(self._device_chosen)
+        self._show_fields()
+        context.jobs.load(
+            self, _attached, self._list, key="devices", title=None, failed=lambda _: self._list([])
+        )
+        if camera is None:
+            # A lecturer's laptop should not film between roll calls.
+            context.jobs.load(
+                self, lambda _: settings.KIND.get(context.site) != "school", self._always.setChecked
+            )
+
+    def read(self) -> Work[ListedCamera] | str:
+        """The work that saves it, or what is missing."""
+        if self._device.currentIndex() < 0:
+            return tr("Choose a camera.")
+        site, described = self._context.site, self._described()
+        return lambda _: camera_list.save(site, described())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._device_chosen()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._show_feed(None)
+
+    def _list(self, webcams: list[tuple[str, str]]) -> None:
+        camera = self._camera
+        taken = {feed.camera.place for feed in self._context.cameras.feeds} - {camera.place}
+        found = {source: name for source, name in webcams if source not in taken}
+        if camera.place.isdecimal():
+            found.setdefault(camera.place, tr("Its webcam, which is not plugged in"))
+        self._device.setPlaceholderText(tr("Choose a camera") if found else tr("No webcam was found"))
+        for source, name in (
+            found | {_STREAM: tr("Network camera"), _FILE: tr("Video file or folder")}
+        ).items():
+            self._device.addItem(name, source)
+        own = _STREAM if camera.sealed else camera.place if camera.place in found else _FILE
+        self._device.setCurrentIndex(self._device.findData(own if camera.place else next(iter(found), "")))
+
+    def _show_fields(self) -> None:
+        kind = self._device.currentData()
+        for widget in (self._address, self._user, self._password):
+            self._form.setRowVisible(widget, kind == _STREAM)
+        self._form.setRowVisible(self._path_row, kind == _FILE)
+        self._connect.setVisible(kind in (_STREAM, _FILE))
+
+    def _device_chosen(self) -> None:
+        self._show_fields()
+        self._show_feed(None)
+        kind = self._device.currentData()
+        if self.isVisible() and {_STREAM: self._camera.sealed, _FILE: self._path.text()}.get(kind, kind):
+            self._look()
+
+    def _hide_password(self, address: str) -> None:
+        secret = _MAY_HOLD_PASSWORD.search(address)
+        self._address.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+
+    def _described(self) -> Callable[[], ListedCamera]:
+        """Reads the fields now. What it returns belongs in a job."""
+        site, kind, path = self._context.site, self._device.currentData(), self._path.text().strip()
+        login = self._address.text(), self._user.text().strip(), self._password.text()
+        camera = replace(
+            self._camera,
+            name=self._name.text(),
+            direction=self._direction.currentData(),
+            turn=self._turn.isChecked(),
+            always=self._always.isChecked(),
+        )
+
+        def describe() -> ListedCamera:
+            if kind != _STREAM:
+                return camera_list.pointed_at(site, camera, path if kind == _FILE else kind)
+            if camera.sealed and not any(login):
+                return camera
+            return camera_list.pointed_at(site, camera, camera_list.stream_address(*login))
+
+        return describe
+
+    def _look(self) -> None:
+        described = self._described()
+
+        def show(camera: ListedCamera) -> None:
+            if self.isVisible():
+                self._show_feed(self._context.cameras.trial(camera))
+
+        self._context.jobs.load(self, lambda _: described(), show, key="look", failed=self._advice.say)
+
+    def _show_feed(self, feed: Feed | None) -> None:
+        if self._feed:
+            self._feed.changed.disconnect(self._advise)
+            self._feed.release(self)
+        self._feed = feed
+        self._preview.show_source(feed)
+        if feed:
+            feed.changed.connect(self._advise)
+            feed.hold(self)
+        self._advise()
+
+    def _advise(self) -> None:
+        self._advice.say(advice(self._feed) if self._feed else "")
+
+    def _choose_video(self) -> None:
+        kinds = tr("Videos") + " (*.mp4 *.avi *.mov *.mkv *.mpg *.webm);;" + tr("All files") + " (*)"
+        self._use_path(dialogs.file_to_open(self, tr("Choose a video"), kinds))
+
+    def _choose_folder(self) -> None:
+        self._use_path(dialogs.folder_to_open(self, tr("Choose a folder of pictures")))
+
+    def _use_path(self, path: object) -> None:
+        if path:
+            self._path.setText(str(path))
+            self._look()
+
+
+def edit_camera(owner: QWidget, context: Context, camera: ListedCamera | None = None) -> None:
+    dialog = dialogs.FormDialog(
+        owner, context.jobs, tr("Edit camera") if camera else tr("Add a camera"), width=860
+    )
+    form = CameraForm(context, camera)
+    dialog.body.addWidget(form)
+    dialog.submit(form.read, lambda _: context.changed.emit())

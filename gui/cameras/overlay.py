@@ -1,0 +1,61 @@
+"""What is drawn over a camera's picture, and the words for each state of a face."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gui.text import tr
+
+if TYPE_CHECKING:
+    from recognition.faces import Box
+    from recognition.visit import View
+
+HINTS = {
+    "closer": tr("Come closer"),
+    "centre": tr("Move to the middle"),
+    "straight": tr("Look straight at the camera"),
+    "light": tr("More light is needed"),
+    "still": tr("Hold still"),
+    "no face": tr("Look at the camera"),
+    "alone": tr("One person at a time"),
+}
+_TURNS = {"left": tr("Turn your head to the left"), "right": tr("Turn your head to the right")}
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    box: "Box"
+    text: str = ""
+    icon: str = ""
+    """Also chooses the colour: "check" is green and "question" amber."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overlay:
+    marks: Sequence[Mark] = ()
+    prompt: str = ""
+    side: str = ""
+    """The person's own "left" or "right", for an arrow beside the prompt."""
+    outline: bool = False
+    """An oval that shows where to put one's face."""
+
+
+def of_faces(views: Sequence["View"], names: Mapping[str, str], answered: Collection[int] = ()) -> Overlay:
+    """``answered`` are the tracks that have given their PIN. The prompt is for the nearest face that needs one."""
+    marks = [_mark(view, names.get(view.label or "", ""), view.track in answered) for view in views]
+    if side := next((view.side for view in views if view.side), None):
+        return Overlay(marks, _TURNS[side], side)
+    hint = views[0].hint if views and views[0].track not in answered else None
+    return Overlay(marks, HINTS[hint] if hint else "")
+
+
+def _mark(view: "View", name: str, answered: bool) -> Mark:
+    if view.state == "match":
+        return Mark(view.box, name, "check")
+    if view.state in ("unsure", "no turn"):
+        if answered:
+            return Mark(view.box, tr("PIN accepted"), "check")
+        return Mark(view.box, tr("Not sure") if view.state == "unsure" else tr("No head turn"), "question")
+    if view.state == "unknown" and not view.hint:
+        return Mark(view.box, tr("Not recognised"))
+    return Mark(view.box, name or (HINTS[view.hint] if view.hint else ""))

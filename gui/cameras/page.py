@@ -1,0 +1,125 @@
+"""The list of cameras, and how the kiosk behaves."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtWidgets import QCheckBox
+
+from attendance import autostart, camera_list
+from attendance.camera_list import ListedCamera
+from gui import dialogs
+from gui.cameras.feed import Feed
+from gui.cameras.form import DIRECTIONS, advice, edit_camera
+from gui.cameras.preview import STATES, Preview
+from gui.context import Context
+from gui.kiosk.greeting import SOUND
+from gui.page import Page
+from gui.text import isolated, tr
+from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+
+
+def _describe(camera: ListedCamera) -> str:
+    place = (
+        camera.place
+        if camera.sealed
+        else tr("Webcam")
+        if camera.place.isdecimal()
+        else PurePath(camera.place).name
+    )
+    turn = tr("Head turn") if camera.turn else tr("Supervised, no head turn")
+    when = tr("Always records") if camera.always else tr("Records in Live and the kiosk")
+    return " · ".join((DIRECTIONS[camera.direction], turn, when, isolated(place)))
+
+
+class _CameraCard(Card):
+    def __init__(self, page: "CamerasPage", feed: Feed) -> None:
+        self._feed, camera = feed, feed.camera
+        preview = Preview(mirrored=False)
+        preview.setFixedSize(192, 112)
+        preview.show_source(feed)
+        self._glyph, self._state = Glyph("camera", 18), label(wrap=True)
+        status = row(self._glyph, self._state)
+        words = column(None, label(camera.name, "heading", wrap=True), spacing=4)
+        words.addWidget(label(_describe(camera), "muted", wrap=True))
+        words.addLayout(status)
+        words.addStretch(1)
+        if feed is page.context.cameras.at_kiosk:
+            kiosk = row(Glyph("kiosk", 18), label(tr("In the kiosk"), "muted"))
+        else:
+            kiosk = row(
+                button(
+                    tr("Show in the kiosk"), partial(page.do, camera_list.show_in_kiosk, camera), kind="quiet"
+                )
+            )
+        edit = button(tr("Edit"), partial(edit_camera, page, page.context, camera), icon="edit")
+        remove = button(tr("Remove"), partial(page.remove, camera), icon="delete", kind="danger", bare=True)
+        for control in (edit, remove):
+            control.setAccessibleDescription(camera.name)
+        layout = row(preview, words, kiosk, row(edit, remove), spacing=18)
+        layout.setStretch(1, 1)
+        super().__init__(layout, margin=14)
+        feed.changed.connect(self._show_state)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        feed = self._feed
+        trouble = advice(feed)
+        tone = "warning" if trouble else "success" if feed.state == "running" else "info"
+        self._glyph.change(tone, tone)
+        state = STATES[feed.state]
+        if feed.state == "running" and feed.borrowed:
+            state = tr("In use for enrolment or roll call")
+        self._state.setText(feed.problem or f"{state} {trouble}".strip())
+
+
+class CamerasPage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, tr("Cameras"), tr("A camera that drops out reconnects by itself."))
+        add = partial(edit_camera, self, context)
+        self.header.add(button(tr("Add a camera"), add, icon="add", kind="primary"))
+        self._cards = column()
+        self._list = scrolling(column(self._cards, None))
+        self._empty = EmptyState(
+            "camera",
+            tr("No cameras yet"),
+            tr("Add a webcam or a network camera. Until then, people can use their ID and PIN at the kiosk."),
+            button(tr("Add a camera"), add, icon="add"),
+        )
+        self._sound = QCheckBox(tr("Play a sound when someone is recorded"))
+        self._login = QCheckBox(tr("Open the kiosk when this computer's user logs in"))
+        self._sound.clicked.connect(lambda on: self._set(lambda: SOUND.set(self.site, "yes" if on else "no")))
+        self._login.clicked.connect(lambda on: self._set(lambda: autostart.turn(self.site, on=on)))
+        self.body.addWidget(self._list, 1)
+        self.body.addWidget(self._empty, 1)
+        self.body.addWidget(Card(column(self._sound, self._login, spacing=0), title=tr("Kiosk")))
+        context.cameras.listed.connect(self._show_cameras)
+        self._show_cameras()
+
+    def refresh(self) -> None:
+        def show(found: tuple[bool, bool]) -> None:
+            self._sound.setChecked(found[0])
+            self._login.setChecked(found[1])
+
+        self.jobs.load(self, lambda _: (SOUND.get(self.site) == "yes", autostart.is_on(self.site)), show)
+
+    def do(self, change: Callable[..., None], camera: ListedCamera) -> None:
+        self._set(lambda: change(self.site, camera))
+
+    def remove(self, camera: ListedCamera) -> None:
+        title = tr("Remove {name}?").format(name=isolated(camera.name))
+        text = tr("It stops recording. The punches that it has made are kept.")
+        dialogs.confirm(
+            self, title, text, tr("Remove"), partial(self.do, camera_list.remove, camera), danger=True
+        )
+
+    def _set(self, change: Callable[[], None]) -> None:
+        self.jobs.run(self, lambda _: change(), ended=self.context.changed.emit)
+
+    def _show_cameras(self) -> None:
+        feeds = self.context.cameras.feeds
+        clear(self._cards)
+        for feed in feeds:
+            self._cards.addWidget(_CameraCard(self, feed))
+        self._list.setVisible(bool(feeds))
+        self._empty.setVisible(not feeds)

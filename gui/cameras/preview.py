@@ -1,0 +1,259 @@
+"""A moving picture, with names and prompts drawn by Qt so that any script shows."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPaintEvent, QPen, QTransform
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui import theme
+from gui.cameras.overlay import Mark, Overlay
+from gui.jobs import Jobs
+from gui.text import tr
+from gui.toasts import announce
+
+if TYPE_CHECKING:
+    from recognition.faces import Image
+
+STATES = {
+    "off": tr("Off until it is needed"),
+    "connecting": tr("Connecting…"),
+    "running": tr("Working"),
+    "lost": tr("No picture. Reconnecting…"),
+    "frozen": tr("The picture has frozen. Reconnecting…"),
+}
+# The same in both themes, since they lie over video.
+_BACKDROP, _PLATE, _WHITE = QColor("#0B0E13"), QColor(11, 14, 19, 215), QColor("white")
+_INKS = {"check": QColor("#4ADE8B"), "question": QColor("#FFC857")}
+
+
+@dataclass(eq=False)
+class _Screen:
+    """One preview's share of a source. The camera's thread sees only this, never the widget."""
+
+    size: tuple[int, int] = (1, 1)
+    mirrored: bool = False
+    picture: QImage | None = None
+    frame_width: int = 1
+
+
+class Source(QObject):
+    """Pictures for any number of previews."""
+
+    drawn = Signal()
+    changed = Signal()
+    """Something other than the picture or the overlay has changed."""
+
+    def __init__(self, parent: QObject, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self.state = "off"
+        self.overlay = Overlay()
+        self.screens: frozenset[_Screen] = frozenset()
+        self._jobs = jobs
+        self._undrawn = False
+
+    def present(self, image: "Image") -> None:
+        """Off the GUI thread. Costs nothing while no preview shows, and drops frames if the window is behind."""
+        from gui.cameras.pictures import fitted
+
+        if self.screens and not self._undrawn:
+            for screen in self.screens:
+                screen.picture = fitted(image, *screen.size, mirrored=screen.mirrored)
+                screen.frame_width = image.shape[1]
+            self._undrawn = True
+            self._jobs.soon(self._draw)
+
+    def _draw(self) -> None:
+        self._undrawn = False
+        self.drawn.emit()
+
+
+class Preview(QWidget):
+    """Mirror it for people who are looking at themselves."""
+
+    def __init__(self, *, mirrored: bool = True) -> None:
+        super().__init__()
+        self.source: Source | None = None
+        self._screen = _Screen(mirrored=mirrored)
+        self._said = ""
+        self.setAccessibleName(tr("Camera picture"))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(160, 100)
+
+    def show_source(self, source: Source | None) -> None:
+        if source is self.source:
+            return
+        if self.source:
+            self.source.screens -= {self._screen}
+            self.source.drawn.disconnect(self._redraw)
+            self.source.changed.disconnect(self._redraw)
+        self.source, self._screen.picture = source, None
+        if source:
+            source.drawn.connect(self._redraw)
+            source.changed.connect(self._redraw)
+            if self.isVisible():
+                source.screens |= {self._screen}
+        self._redraw()
+
+    def event(self, event: QEvent) -> bool:
+        kind = event.type()
+        if kind in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
+            size = self.size() * self.devicePixelRatioF()
+            self._screen.size = size.width(), size.height()
+        elif kind == QEvent.Type.Show and self.source:
+            self.source.screens |= {self._screen}
+        elif kind in (QEvent.Type.Hide, QEvent.Type.DeferredDelete) and self.source:
+            self.source.screens -= {self._screen}
+            self._screen.picture = None
+        return super().event(event)
+
+    def _redraw(self) -> None:
+        if self.source and self.isVisible():
+            said = self.source.overlay.prompt if self.source.state == "running" else STATES[self.source.state]
+            if said != self._said:
+                self._said = said
+                self.setAccessibleDescription(said)
+                announce(self, said)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole, picture, source = QRectF(self.rect()), self._screen.picture, self.source
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if not (source and picture and source.state == "running"):
+                _plate(painter, whole, _BACKDROP)
+                self._draw_state(painter, whole)
+                return
+            place = QRectF(
+                QPointF(), picture.size().toSizeF().scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            place.moveCenter(whole.center())
+            place = QRectF(place.toRect())
+            # A brush rounds the corners smoothly, which clipping would not.
+            brush = QBrush(picture)
+            zoom = place.width() / picture.width()
+            brush.setTransform(QTransform(zoom, 0, 0, zoom, place.x(), place.y()))
+            _plate(painter, place, brush)
+            painter.setClipRect(place)
+            if source.overlay.outline:
+                _draw_outline(painter, place)
+            # The nearest face is drawn last, so that its name is on top.
+            for mark in reversed(source.overlay.marks):
+                self._draw_mark(painter, place, mark)
+            self._draw_prompt(painter, place, source.overlay)
+
+    def _draw_state(self, painter: QPainter, whole: QRectF) -> None:
+        state = self.source.state if self.source else ""
+        if state == "running":
+            return
+        side, middle = min(40.0, whole.height() / 4), whole.center()
+        icon = "camera" if state == "connecting" else "camera-off"
+        theme.draw_icon(
+            painter, icon, QColor("#9FABBC"), QRectF(middle.x() - side / 2, middle.y() - side, side, side)
+        )
+        painter.setPen(_WHITE)
+        painter.drawText(
+            whole.adjusted(8, whole.height() / 2 + 6, -8, 0),
+            Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
+            STATES.get(state, tr("No camera")),
+        )
+
+    def _draw_mark(self, painter: QPainter, place: QRectF, mark: Mark) -> None:
+        box = mark.box.scaled(place.width() / self._screen.frame_width)
+        x = place.width() - box.x - box.width if self._screen.mirrored else box.x
+        face = QRectF(place.x() + x, place.y() + box.y, box.width, box.height)
+        ink = _INKS.get(mark.icon, _WHITE)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(ink, 2.5))
+        painter.drawRoundedRect(face, 10, 10)
+        if mark.text:
+            size = _between(11, place.width() / 42, 22)
+            _draw_pill(
+                painter, place, QPointF(face.center().x(), face.top() - 6), size, mark.text, mark.icon, ink
+            )
+
+    def _draw_prompt(self, painter: QPainter, place: QRectF, overlay: Overlay) -> None:
+        if overlay.prompt:
+            size = _between(11, place.width() / 26, 34)
+            leftwards = (overlay.side == "left") == self._screen.mirrored
+            icon = overlay.side and ("arrow-left" if leftwards else "arrow-right")
+            foot = QPointF(place.center().x(), place.bottom() - size * 0.7)
+            _draw_pill(painter, place, foot, size, overlay.prompt, icon, _WHITE)
+
+
+def _between(least: int, value: float, most: int) -> int:
+    return max(least, min(round(value), most))
+
+
+def _plate(painter: QPainter, place: QRectF, brush: QColor | QBrush) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(place, 10, 10)
+
+
+def _draw_pill(
+    painter: QPainter, within: QRectF, foot: QPointF, size: int, text: str, icon: str, ink: QColor
+) -> None:
+    font = painter.font()
+    font.setPixelSize(size)
+    font.setWeight(font.Weight.DemiBold)
+    painter.setFont(font)
+    pad, glyph = size * 0.6, size * 1.6 if icon else 0
+    text = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(within.width() - 2 * pad - glyph)
+    )
+    pill = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2 * pad + glyph, size * 2)
+    pill.moveLeft(max(within.left(), min(foot.x() - pill.width() / 2, within.right() - pill.width())))
+    pill.moveBottom(max(foot.y(), within.top() + pill.height()))
+    _plate(painter, pill, QColor("#3558E6") if icon.startswith("arrow") else _PLATE)
+    after = icon == "arrow-right"
+    if icon:
+        left = pill.right() - pad - size * 1.3 if after else pill.left() + pad
+        theme.draw_icon(painter, icon, ink, QRectF(left, pill.top() + size * 0.35, size * 1.3, size * 1.3))
+    painter.setPen(_WHITE)
+    words = pill.adjusted(0, 0, -glyph, 0) if after else pill.adjusted(glyph, 0, 0, 0)
+    painter.drawText(words, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _draw_outline(painter: QPainter, place: QRectF) -> None:
+    around = QPainterPath()
+    around.addRoundedRect(place, 10, 10)
+    radii = place.height() * 0.3, place.height() * 0.4
+    around.addEllipse(place.center(), *radii)
+    painter.fillPath(around, QColor(0, 0, 0, 110))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(_WHITE, 2, Qt.PenStyle.DashLine))
+    painter.drawEllipse(place.center(), *radii)
+
+
+class Portrait(QWidget):
+    """A still picture of a face, or a silhouette where there is none."""
+
+    def __init__(self, name: str, side: int, picture: QImage | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedSize(side, side)
+        self.picture = picture
+
+    def show_picture(self, picture: QImage | None) -> None:
+        self.picture = picture
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole = QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            if self.picture:
+                brush = QBrush(self.picture)
+                zoom = whole.width() / self.picture.width()
+                brush.setTransform(QTransform.fromScale(zoom, zoom))
+                _plate(painter, whole, brush)
+            else:
+                _plate(painter, whole, theme.colour("hover"))
+                inset = whole.width() * 0.32
+                theme.draw_icon(
+                    painter, "person", theme.colour("faint"), whole.adjusted(inset, inset, -inset, -inset)
+                )

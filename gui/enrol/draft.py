@@ -1,0 +1,167 @@
+"""One enrolment before it is saved, and the slow work on it. Everything here runs off the GUI thread."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QImage
+
+from attendance import enrolled, people, pins
+from attendance.errors import AttendanceError
+from attendance.people import Person
+from attendance.progress import Progress
+from gui.cameras import overlay
+from gui.cameras.feed import Feed, Task
+from gui.cameras.overlay import Mark, Overlay
+from gui.context import Context
+from gui.text import tr
+
+if TYPE_CHECKING:
+    from attendance.enrolment import Photo
+    from attendance.watching import Frame
+    from recognition.engine import Engine
+
+MOST_PHOTOS = 30
+_POSES = {
+    "ahead": tr("Look straight at the camera"),
+    "left": tr("Turn a little to the left"),
+    "right": tr("Turn a little to the right"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    photo: "Photo"
+    picture: QImage
+
+
+@dataclass(eq=False)
+class Draft:
+    """Held in memory only, until ``save``."""
+
+    context: Context
+    person: Person
+    has_face: bool
+    has_pin: bool
+    notice: str
+    guardian: str = ""
+    declined: bool = False
+    shots: list[Shot] = field(default_factory=list)
+    _engine: "Engine | None" = None
+
+    @property
+    def engine(self) -> "Engine":
+        """The same for all the photos, even if the models arrive meanwhile."""
+        self._engine = self._engine or self.context.gallery.serving.engine
+        return self._engine
+
+    def with_photos(self, photos: Sequence["Photo"]) -> tuple[list[Shot], list[str]]:
+        """The shots worth keeping if these are added, and why any are not."""
+        from attendance.enrolment import select
+
+        chosen = select(
+            self.context.gallery, self.engine, self.person, [*(s.photo for s in self.shots), *photos]
+        )
+        same = tr("{photo} is enrolled already.")
+        return (
+            [Shot(photo, QImage.fromData(photo.samples[0].jpeg)) for photo in chosen if photo.samples],
+            [photo.problem or same.format(photo=photo.name) for photo in chosen if not photo.samples],
+        )
+
+    def with_files(self, paths: Sequence[Path], progress: Progress) -> tuple[list[Shot], list[str]]:
+        from attendance.enrolment import examine_file
+
+        inside = ([*sorted(path.glob("[!.]*.*"))] if path.is_dir() else [path] for path in paths)
+        have = {shot.photo.name for shot in self.shots}
+        files = [file for group in inside for file in group if str(file) not in have]
+        if len(have) + len(files) > MOST_PHOTOS:
+            raise AttendanceError(
+                tr("Give at most {count} photos. Five are enough.").format(count=MOST_PHOTOS)
+            )
+        photos = []
+        for done, file in enumerate(files):
+            progress(done, len(files))
+            photos.append(examine_file(self.engine, file))
+        shots, problems = self.with_photos(photos)
+        for file in files:
+            problems = [problem.replace(str(file), file.name) for problem in problems]
+        return shots, problems
+
+    def save(self, pin: str, twin: Person | None, progress: Progress) -> Person | None:
+        """Returns whoever has this face already, in which case nothing was saved."""
+        site = self.context.site
+        if pin:
+            pins.check_form(pin)
+        if self.declined:
+            with site.store.write():
+                person = people.save(site, self.person)
+                if pin:
+                    pins.set_pin(site, person, pin)
+            return None
+        from attendance import enrolment
+
+        prepared = enrolment.prepare(self.engine, [shot.photo for shot in self.shots])
+        consent = enrolment.Consent("guardian" if self.guardian else "person", self.notice, self.guardian)
+        # The last moment at which Cancel can leave nothing behind.
+        progress(1, 1)
+        try:
+            person = enrolment.enrol(site, self.context.gallery, self.person, prepared, consent, twin)
+        except enrolment.AlreadyEnrolled as error:
+            return error.other
+        if pin:
+            pins.set_pin(site, person, pin)
+        self.context.cameras.keep_gallery()
+        return None
+
+
+def begin(context: Context, person: Person, *, new: bool) -> Draft:
+    from attendance import consent
+
+    site, person = context.site, people.checked(person)
+    holder = people.find(site, person.person_id)
+    if new and holder:
+        message = tr("The ID {id} already belongs to {name}. Pick them from the roster, or give another ID.")
+        raise AttendanceError(message.format(id=person.person_id, name=holder.name))
+    if holder and holder.uuid == person.uuid:
+        person = holder
+    has_face, has_pin = person.uuid in enrolled.sample_counts(site), person.uuid in pins.holders(site)
+    return Draft(context, person, has_face, has_pin, consent.notice(site))
+
+
+class Shooting(Task):
+    """Calls ``taken`` on the GUI thread after each shot, with the shots so far and whether that is all."""
+
+    def __init__(self, draft: Draft, taken: Callable[[list["Photo"], bool], None], _: Feed) -> None:
+        from attendance.capture import Capture
+
+        self._capture, self._taken, self._soon = Capture(draft.engine), taken, draft.context.jobs.soon
+
+    def step(self, frame: "Frame") -> Overlay:
+        before = len(self._capture.photos)
+        guidance = self._capture.step(frame)
+        if len(self._capture.photos) > before:
+            self._soon(partial(self._taken, list(self._capture.photos), guidance.pose is None))
+        marks = [Mark(guidance.box)] if guidance.box and guidance.hint else []
+        if guidance.hint or not guidance.pose:
+            return Overlay(marks, overlay.HINTS.get(guidance.hint or "", ""), outline=True)
+        return Overlay(marks, _POSES[guidance.pose], "" if guidance.pose == "ahead" else guidance.pose, True)
+
+
+class Trying(Task):
+    """Calls ``found`` on the GUI thread when the door's answer for this person improves."""
+
+    def __init__(self, draft: Draft, found: Callable[[str], None], _: Feed) -> None:
+        from attendance.rehearsal import Rehearsal
+
+        context, self._names = draft.context, {draft.person.uuid: draft.person.name}
+        self._rehearsal = Rehearsal(context.site, context.gallery, draft.person)
+        self._found, self._soon = found, context.jobs.soon
+
+    def step(self, frame: "Frame") -> Overlay:
+        before = self._rehearsal.finding
+        views = self._rehearsal.step(frame)
+        if self._rehearsal.finding and self._rehearsal.finding != before:
+            self._soon(partial(self._found, self._rehearsal.finding))
+        return overlay.of_faces(views, self._names)

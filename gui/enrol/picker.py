@@ -1,0 +1,68 @@
+"""Finding someone on the roster."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from attendance import enrolled, people
+from attendance.people import Person
+from gui.context import Context
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, column, field
+
+
+class PersonPicker(QWidget):
+    """Those who have no face yet come first. The archived are left out."""
+
+    loaded = Signal(int)
+    """How many people there are."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._searchable: list[tuple[str, Person]] = []
+        self._enrolled: dict[str, int] = {}
+        self.search = field(tr("Search"), hint=tr("Search by name, ID or department"))
+        columns = [
+            Column[Person](tr("ID"), lambda person: person.person_id, 110),
+            Column[Person](tr("Name"), lambda person: person.name),
+            Column[Person](tr("Department"), lambda person: person.department, 160),
+            Column[Person](
+                tr("Face"), lambda p: tr("Enrolled") if p.uuid in self._enrolled else tr("Not yet"), 110
+            ),
+        ]
+        empty = EmptyState("search", tr("No one found"), tr("Try fewer letters."))
+        self.table = Table(tr("Roster"), columns, empty=empty, identity=lambda person: person.uuid)
+        self.setLayout(column(self.search, self.table))
+        self.search.textChanged.connect(self._filter)
+
+    @property
+    def anyone_waits(self) -> bool:
+        """Someone on the roster has no face yet."""
+        return any(person.uuid not in self._enrolled for _, person in self._searchable[:1])
+
+    def load(self) -> None:
+        site = self._context.site
+
+        def read(_: object) -> tuple[dict[str, int], list[tuple[str, Person]]]:
+            counts = enrolled.sample_counts(site)
+            present = sorted(
+                (p for p in people.everyone(site) if not p.archived_at), key=lambda p: p.uuid in counts
+            )
+            return counts, [(f"{p.person_id} {p.name} {p.department}".casefold(), p) for p in present]
+
+        def show(found: tuple[dict[str, int], list[tuple[str, Person]]]) -> None:
+            self._enrolled, self._searchable = found
+            self.table.clearSelection()
+            self._filter()
+            self.loaded.emit(len(self._searchable))
+
+        self._context.jobs.load(self, read, show)
+
+    def _filter(self) -> None:
+        found = self._searchable
+        for word in self.search.text().casefold().split():
+            found = [entry for entry in found if word in entry[0]]
+        self.table.set_rows([person for _, person in found])
+        if len(found) == 1 and self.search.text():
+            self.table.selectRow(0)

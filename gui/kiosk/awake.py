@@ -1,0 +1,46 @@
+"""Keeps the screen from dimming while the kiosk shows."""
+
+import ctypes
+import os
+import sys
+
+from PySide6.QtCore import QObject, QProcess
+from PySide6.QtGui import QGuiApplication
+
+_BUS = "rollbook-awake"
+
+
+class Awake(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._on = False
+        self._caffeinate = QProcess(self)
+
+    def keep(self, on: bool) -> None:
+        if on == self._on or QGuiApplication.platformName() == "offscreen":
+            return
+        self._on = on
+        if sys.platform == "win32":
+            continuous, system_and_display = 0x80000000, 0x3
+            ctypes.windll.kernel32.SetThreadExecutionState(continuous | system_and_display * on)
+        elif sys.platform == "darwin":
+            if on:
+                self._caffeinate.start("/usr/bin/caffeinate", ["-d", "-i", "-w", str(os.getpid())])
+            else:
+                self._caffeinate.kill()
+                self._caffeinate.waitForFinished(100)
+        else:
+            _ask_desktop(on)
+
+
+def _ask_desktop(on: bool) -> None:
+    """The request lasts as long as the connection that made it, so it gets one of its own."""
+    from PySide6.QtDBus import QDBusConnection, QDBusMessage
+
+    if on:
+        name = "org.freedesktop.ScreenSaver"
+        request = QDBusMessage.createMethodCall(name, "/org/freedesktop/ScreenSaver", name, "Inhibit")
+        request.setArguments(["Rollbook", "The kiosk is showing"])
+        QDBusConnection.connectToBus(QDBusConnection.BusType.SessionBus, _BUS).send(request)
+    else:
+        QDBusConnection.disconnectFromBus(_BUS)

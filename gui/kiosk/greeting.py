@@ -1,0 +1,82 @@
+"""The card that greets whoever has just been recorded."""
+
+from datetime import datetime
+
+from PySide6.QtCore import QLocale, Qt, QTime, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from attendance.greeting import Greeting
+from attendance.settings import Setting, one_of
+from gui.text import tr
+from gui.toasts import announce
+from gui.widgets import Glyph, column, label, restyle, row
+
+SOUND = Setting("kiosk-sound", "no", one_of("yes", "no"))
+_SHOWN_MS = 5000
+
+
+def time_of_day(moment: datetime) -> str:
+    """As this computer's region writes it."""
+    # Some regions' short form still has seconds.
+    form = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
+    return QLocale().toString(QTime(moment.hour, moment.minute), form)
+
+
+def summary(greeting: Greeting) -> str:
+    if greeting.new:
+        words = tr("In at {time}. Welcome!") if greeting.coming_in else tr("Out at {time}. Goodbye!")
+    else:
+        words = tr("Already in at {time}") if greeting.coming_in else tr("Already out at {time}")
+    return words.format(time=time_of_day(greeting.at))
+
+
+class GreetingCard(QFrame):
+    """A greeting replaces the one before it at once, so no one waits for it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.setFixedHeight(92)
+        self._glyph, self._title, self._text = Glyph("live", 40), label("", "title"), label(wrap=True)
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(row(self._glyph, column(None, self._title, self._text, None, spacing=0), spacing=14))
+        if layout := self.layout():
+            layout.setContentsMargins(18, 4, 12, 4)
+        self._resting, self._name = ("live", ""), ""
+        self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
+        self._timer.timeout.connect(self._rest)
+
+    def invite(self, icon: str, text: str) -> None:
+        """What it says between greetings."""
+        self._resting = icon, text
+        if not self._timer.isActive():
+            self._rest()
+
+    def greet(self, greeting: Greeting) -> None:
+        self._show("in" if greeting.coming_in else "out", "success", greeting.name, summary(greeting))
+        announce(self, f"{greeting.name}. {summary(greeting)}")
+        self._timer.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_name()
+
+    def _rest(self) -> None:
+        self._show(self._resting[0], "info", tr("Welcome"), self._resting[1])
+
+    def _show(self, icon: str, tone: str, title: str, text: str) -> None:
+        self._glyph.change(icon, tone)
+        self._name = title
+        self._fit_name()
+        self._text.setText(text)
+        restyle(self, "tone", tone)
+
+    def _fit_name(self) -> None:
+        room = self.width() - 90
+        for role in ("title", "heading"):
+            restyle(self._title, "role", role)
+            if self._title.fontMetrics().horizontalAdvance(self._name) <= room:
+                break
+        self._title.setText(
+            self._title.fontMetrics().elidedText(self._name, Qt.TextElideMode.ElideMiddle, room)
+        )

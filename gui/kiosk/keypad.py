@@ -1,0 +1,212 @@
+"""The keypad: an ID and a PIN, or only a PIN for a face that the camera is unsure of."""
+
+import time
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from attendance import people, pins
+from attendance.errors import AttendanceError
+from attendance.greeting import Greeting, greet
+from attendance.recording import Post
+from gui.cameras.feed import Feed
+from gui.cameras.recording import News
+from gui.context import Context
+from gui.jobs import Work
+from gui.kiosk.keys import Keys
+from gui.text import tr
+from gui.toasts import announce
+from gui.widgets import Banner, button, column, field, label, row
+
+if TYPE_CHECKING:
+    from attendance.watching import Question
+
+_ABANDONED_MS = 15_000
+# People look down to type, and the camera loses them.
+_LOOKING_DOWN_MS = 6000
+_BADGE_SECONDS_A_KEY = 0.04
+_WHY = {
+    "unsure": tr("The camera is not sure that it is you."),
+    "no turn": tr("The head turn was not seen."),
+    "twin": tr("This face needs a PIN as well."),
+}
+
+
+class Keypad(QWidget):
+    """It never says whose face it might be, nor whether an ID exists."""
+
+    greeted = Signal(object)
+    """A ``Greeting``, for a PIN or for a face at its camera."""
+
+    def __init__(self, context: Context, *, keys: bool = True) -> None:
+        super().__init__()
+        self._context = context
+        self._feed: Feed | None = None
+        self._questions: dict[int, Question] = {}
+        self._question: Question | None = None
+        self._person_id = ""
+        self._checking = 0
+        self._first_key = 0.0
+        self._title, self._why, self._problem = (
+            label("", "heading"),
+            label("", "muted", wrap=True),
+            Banner(tone="error"),
+        )
+        self.entry = field("")
+        self.entry.setProperty("role", "large")
+        self.entry.setMaxLength(200)
+        self.entry.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._back = button(tr("Start again"), self._decline, kind="quiet")
+        self._letters = button("ABC", self._swap_keys, kind="quiet")
+        self._letters.setAccessibleName(tr("Letters or digits"))
+        self._keys = Keys(self.entry, self._enter)
+        self._has_keys = keys
+        heading = row(self._title, None, self._back, self._letters)
+        heading.addStrut(36)
+        self.setLayout(
+            column(column(heading, self._why, spacing=0), self.entry, self._problem, self._keys, spacing=8)
+        )
+        self._keys.setVisible(keys)
+        self._patience = QTimer(self, singleShot=True)
+        self._patience.timeout.connect(self._reset)
+        self.entry.returnPressed.connect(self._enter)
+        self.entry.textEdited.connect(self._typed)
+        self._reset()
+
+    def serve(self, feed: Feed | None) -> None:
+        """The camera beside it, whose direction it shares."""
+        if feed is not self._feed:
+            if self._feed:
+                self._feed.stepped.disconnect(self._hear)
+            self._feed, self._questions = feed, {}
+            if feed:
+                feed.stepped.connect(self._hear)
+            self._reset()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._reset()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._decline()
+        else:
+            super().keyPressEvent(event)
+
+    def _hear(self, news: News) -> None:
+        for greeting in news.greetings:
+            self.greeted.emit(greeting)
+        step, asked = news.step, self._question
+        unsettled = {view.track for view in step.views if view.state != "match"}
+        fresh = {question.track: question for question in step.questions}
+        self._questions |= fresh
+        if self._feed:
+            self._feed.answered -= set(fresh)
+        self._questions = {
+            track: question for track, question in self._questions.items() if track in unsettled
+        }
+        if asked and any(receipt.person.uuid == asked.sighting.candidate for receipt in step.receipts):
+            self._reset()
+        elif step.views and self.isVisible() and not (self.entry.text() or self._person_id or self._checking):
+            nearest = step.views[0]
+            question = self._questions.get(nearest.track) if nearest.state in ("unsure", "no turn") else None
+            if question:
+                if question is not asked:
+                    self._reset(question)
+                self._patience.start(_LOOKING_DOWN_MS)
+            elif asked and (nearest.label or nearest.state == "unknown"):
+                self._reset()
+
+    def _reset(self, question: "Question | None" = None, person_id: str = "") -> None:
+        self._question, self._person_id = question, person_id
+        wants_pin = bool(question or person_id)
+        title = tr("Type your PIN") if wants_pin else tr("Type your ID")
+        self._title.setText(title)
+        self._why.setText(_WHY[question.sighting.cause] if question else "")
+        self._why.setVisible(bool(question))
+        # Unlike clearing, this leaves nothing for Undo to bring back.
+        self.entry.setText("")
+        self.entry.setAccessibleName(tr("PIN") if wants_pin else tr("ID"))
+        self.entry.setEchoMode(QLineEdit.EchoMode.Password if wants_pin else QLineEdit.EchoMode.Normal)
+        self._back.setText(tr("Use my ID") if question else tr("Start again"))
+        self._back.setAccessibleName(self._back.text())
+        self._back.setVisible(wants_pin)
+        self._letters.setVisible(self._has_keys and not wants_pin)
+        self._letters.setText("ABC")
+        self._keys.setCurrentIndex(0)
+        self._problem.say("")
+        self._patience.stop()
+        if wants_pin:
+            self._patience.start(_ABANDONED_MS)
+            announce(self, title)
+        if self.isVisible():
+            self.entry.setFocus()
+
+    def _decline(self) -> None:
+        if self._question:
+            self._questions.pop(self._question.track, None)
+        self._reset()
+
+    def _swap_keys(self) -> None:
+        self._keys.setCurrentIndex(1 - self._keys.currentIndex())
+        self._letters.setText("123" if self._keys.currentIndex() else "ABC")
+        self._patience.start(_ABANDONED_MS)
+
+    def _typed(self, text: str) -> None:
+        if len(text) == 1:
+            self._first_key = time.monotonic()
+        self._patience.start(_ABANDONED_MS)
+
+    def _enter(self) -> None:
+        typed, question, person_id = self.entry.text().strip(), self._question, self._person_id
+        if not typed:
+            return
+        if not (question or person_id) or (question and not _could_be_pin(typed)):
+            self._reset(person_id=typed)
+            return
+        site = self._context.site
+        post = Post("Keypad", self._feed.camera.direction if self._feed else "unspecified")
+        from_badge = time.monotonic() - self._first_key < _BADGE_SECONDS_A_KEY * len(typed)
+
+        def check(_: object) -> Greeting | None:
+            if not question:
+                return greet(site, pins.punch(site, person_id, typed, post))
+            try:
+                return greet(site, pins.confirm(site, question.sighting, typed))
+            except AttendanceError:
+                if from_badge and people.find(site, typed):
+                    return None
+                raise
+
+        self.entry.setText("")
+        self._check(check, question, typed)
+
+    def _check(self, work: Work[Greeting | None], question: "Question | None", typed: str) -> None:
+        def ended() -> None:
+            self._checking -= 1
+
+        def done(greeting: Greeting | None) -> None:
+            if question:
+                self._questions.pop(question.track, None)
+            # The next person may have begun to type.
+            begun = self.entry.text()
+            self._reset(person_id="" if greeting else typed)
+            self.entry.insert(begun)
+            if greeting:
+                if question and self._feed:
+                    self._feed.answered |= {question.track}
+                self.greeted.emit(greeting)
+                self._context.recorded.emit()
+
+        def failed(message: str) -> None:
+            self._problem.say(message)
+            announce(self, message)
+
+        self._checking += 1
+        self._patience.start(_ABANDONED_MS)
+        self._context.jobs.run(self, work, done, failed=failed, ended=ended, title=None)
+
+
+def _could_be_pin(text: str) -> bool:
+    return text.isdecimal() and len(text) <= 12

@@ -1,0 +1,52 @@
+"""Keys for a touch screen."""
+
+from collections.abc import Callable
+from functools import partial
+from string import ascii_uppercase
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QStackedWidget
+
+from gui.text import tr
+from gui.widgets import button, holder
+
+
+class Keys(QStackedWidget):
+    """They type into a field and never take the focus from it, so a keyboard or badge reader works at any time."""
+
+    def __init__(self, entry: QLineEdit, enter: Callable[[], None]) -> None:
+        super().__init__()
+        self._entry = entry
+        digits = [self._typing(digit) for digit in "1234567890"]
+        digits.insert(9, button(tr("Delete"), entry.backspace, icon="backspace", bare=True))
+        self._add([*digits, button(tr("OK"), enter, kind="primary")], 3)
+        self._letters = [self._typing(letter, small=True) for letter in f"{ascii_uppercase}-_./"]
+        case = button("Aa", self._change_case)
+        case.setAccessibleName(tr("Change case"))
+        self._add(
+            [*self._letters, case, button(tr("Delete"), entry.backspace, icon="backspace", bare=True)], 8
+        )
+
+    def _typing(self, character: str, *, small: bool = False) -> QPushButton:
+        key = button(character, kind="" if small else "key")
+        key.clicked.connect(partial(self._type, key))
+        return key
+
+    def _type(self, key: QPushButton, *_: object) -> None:
+        self._entry.insert(key.text())
+
+    def _change_case(self) -> None:
+        for key in self._letters:
+            key.setText(key.text().swapcase())
+            key.setAccessibleName(key.text())
+
+    def _add(self, keys: list[QPushButton], across: int) -> None:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(8 if across == 3 else 4)
+        for number, key in enumerate(keys):
+            key.setProperty("bare", True)
+            key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            grid.addWidget(key, *divmod(number, across))
+        self.addWidget(holder(grid))

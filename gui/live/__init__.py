@@ -1,0 +1,1 @@
+"""Watching the door, the review list and live roll call."""

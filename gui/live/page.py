@@ -1,0 +1,180 @@
+"""The cameras as they record, and who has arrived today."""
+
+import math
+from datetime import date, datetime
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from attendance import enrolled, models, recording, reports
+from attendance.clock import Clock
+from attendance.people import Person
+from gui import dialogs, pdf
+from gui.cameras.feed import Feed
+from gui.cameras.form import DIRECTIONS, advice, edit_camera
+from gui.cameras.preview import Preview
+from gui.context import Context
+from gui.kiosk.greeting import GreetingCard, time_of_day
+from gui.kiosk.keypad import Keypad
+from gui.page import Page
+from gui.setup.models import InstallButtons
+from gui.tables import Column, Table
+from gui.text import isolated, tr, trn
+from gui.widgets import Banner, Card, EmptyState, button, clear, column, holder, label, row
+
+Arrival = tuple[Person, datetime]
+_NAMED = 3
+
+
+class _Tile(QWidget):
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self._feed, self._problem, camera = feed, Banner(tone="warning"), feed.camera
+        preview = Preview(mirrored=not camera.sealed)
+        preview.setAccessibleName(camera.name)
+        preview.show_source(feed)
+        name = label(
+            f"{isolated(camera.name)} · {DIRECTIONS[camera.direction]}", "caption", centre=True, wrap=True
+        )
+        self.setLayout(column(preview, self._problem, name, spacing=6))
+        feed.changed.connect(self._advise)
+        self._advise()
+
+    def _advise(self) -> None:
+        lent = tr("In use for enrolment or roll call, so it is not recording work hours.")
+        self._problem.say(advice(self._feed) or (lent if self._feed.borrowed else ""))
+
+
+class LivePage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, tr("Live"), tr("Attendance is recorded as people look at the camera."))
+        self._held: list[Feed] = []
+        self._fading: list[Person] = []
+        self.header.add(
+            button(tr("Export today's report"), self._export, icon="download"),
+            button(tr("Enrol someone"), context.enrol, icon="person-add", kind="primary"),
+        )
+        installed = tr("The models are installed. Everyone is being moved to the better engine.")
+        self._basic = Banner("", "info", InstallButtons(context, lambda: context.toast(installed)))
+        self._fresh = Banner(
+            "", "warning", button(tr("Add fresh samples"), lambda: context.enrol(self._fading))
+        )
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._pictures = holder(self._grid)
+        add = button(tr("Add a camera"), lambda: edit_camera(self, context), icon="add")
+        self._no_camera = Card(
+            EmptyState(
+                "camera",
+                tr("No camera yet"),
+                tr("Add one to record by face. IDs and PINs work without."),
+                add,
+            )
+        )
+        self._nobody = EmptyState("people", "", "")
+        columns = [
+            Column[Arrival](tr("Arrived today"), lambda arrival: arrival[0].name),
+            Column[Arrival](
+                tr("Time"), lambda arrival: time_of_day(arrival[1]), 96, True, lambda arrival: arrival[1]
+            ),
+        ]
+        self.arrivals = Table(
+            tr("Today's arrivals"), columns, empty=self._nobody, identity=lambda a: a[0].uuid
+        )
+        self._greeting, self._keypad = GreetingCard(), Keypad(context, keys=False)
+        self._greeting.invite("live", tr("Look at the camera, or use your ID and PIN."))
+        self._keypad.greeted.connect(self._greeting.greet)
+        side = holder(column(self._greeting, Card(self._keypad, margin=12), self.arrivals, spacing=10))
+        side.setFixedWidth(330)
+        self.body.addWidget(self._basic)
+        self.body.addWidget(self._fresh)
+        self.body.addLayout(row(self._pictures, self._no_camera, side, spacing=16), 1)
+        context.cameras.listed.connect(self._show_cameras)
+        context.changed.connect(self._check_faces)
+        # So that the list empties at midnight.
+        timer = QTimer(self, interval=60_000)
+        timer.timeout.connect(self._refresh_if_shown)
+        timer.start()
+        self._show_cameras()
+
+    def refresh(self) -> None:
+        self.jobs.load(self, lambda _: recording.arrivals(self.site), self.arrivals.set_rows, title=None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._check_faces()
+        self._hold(self.context.cameras.feeds)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Only for another page: recording goes on behind the lock, and while the window is minimised.
+        if self.isHidden():
+            self._hold([])
+
+    def _hold(self, feeds: list[Feed]) -> None:
+        for feed in feeds:
+            feed.hold(self)
+        for feed in set(self._held) - set(feeds):
+            feed.release(self)
+        self._held = feeds
+
+    def _show_cameras(self) -> None:
+        feeds = self.context.cameras.feeds
+        clear(self._grid)
+        for number, feed in enumerate(feeds):
+            self._grid.addWidget(_Tile(feed), *divmod(number, math.ceil(math.sqrt(len(feeds)))))
+        self._pictures.setVisible(bool(feeds))
+        self._no_camera.setVisible(not feeds)
+        self._keypad.serve(self.context.cameras.at_kiosk)
+        if self.isVisible():
+            self._hold(feeds)
+
+    def _check_faces(self) -> None:
+        site = self.site
+
+        def show(found: tuple[str, bool, list[Person]]) -> None:
+            engine, anyone, self._fading = found
+            self._basic.say(tr(models.BASIC_NOTICE) if engine == "basic" else "")
+            self._nobody.title.setText(tr("No one yet today") if anyone else tr("No one is enrolled"))
+            self._nobody.text.setText(
+                tr("People appear here as they arrive.") if anyone else tr("Choose Enrol someone.")
+            )
+            names = ", ".join(isolated(person.name) for person in self._fading[:_NAMED])
+            words = trn(
+                "{count} person is getting harder to recognise: {names}",
+                "{count} people are getting harder to recognise: {names}",
+                count := len(self._fading),
+            )
+            self._fresh.say(words.format(count=count, names=names + "…" * (count > _NAMED)) if count else "")
+
+        def read(_: object) -> tuple[str, bool, list[Person]]:
+            return (
+                models.best_engine(site),
+                bool(enrolled.sample_counts(site)),
+                enrolled.needing_fresh_samples(site),
+            )
+
+        if self.isVisible():
+            self.jobs.load(self, read, show, key="faces", title=None)
+
+    def _export(self) -> None:
+        site = self.site
+
+        def choose(today: date) -> None:
+            kinds = "Excel (*.xlsx);;CSV (*.csv);;PDF (*.pdf)"
+            if path := dialogs.file_to_save(
+                self, tr("Export today's report"), f"attendance-{today}.xlsx", kinds
+            ):
+                self.jobs.run(
+                    self,
+                    lambda progress: reports.save(
+                        reports.daily(site, today, today, progress=progress),
+                        path,
+                        pdf=pdf.write,
+                        progress=progress,
+                    ),
+                    lambda _: self.context.toast(tr("Saved as {path}").format(path=path)),
+                    title=tr("Exporting…"),
+                )
+
+        self.jobs.load(self, lambda _: Clock(site).today(), choose, key="export")

@@ -1,0 +1,180 @@
+"""Sightings that count for nothing until someone has looked at them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from PySide6.QtCore import QDate, QLocale, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from attendance import enrolled, review
+from attendance.clock import Clock
+from attendance.people import Person
+from attendance.progress import Progress
+from attendance.recording import Receipt, Sighting
+from gui import dialogs
+from gui.cameras.preview import Portrait
+from gui.context import Context
+from gui.enrol.picker import PersonPicker
+from gui.jobs import Job, Work
+from gui.kiosk.greeting import time_of_day
+from gui.page import Page
+from gui.tables import Column, Table
+from gui.text import isolated, tr, trn
+from gui.widgets import Card, EmptyState, button, column, label, row
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    sighting: Sighting
+    candidate: Person
+    at: datetime
+
+    @property
+    def when(self) -> str:
+        day = QLocale().toString(QDate(self.at.year, self.at.month, self.at.day), "d MMM")
+        return f"{day}, {time_of_day(self.at)}"
+
+
+class ReviewPage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context, tr("Review"), tr("These sightings count for nothing until you accept them.")
+        )
+        self._shown: _Waiting | None = None
+        self._acting: list[Job] = []
+        columns = [
+            Column[_Waiting](tr("When"), lambda one: one.when, 140, order=lambda one: one.at),
+            Column[_Waiting](tr("May be"), lambda one: one.candidate.name),
+            Column[_Waiting](tr("Why"), lambda one: tr(review.CAUSES[one.sighting.cause]), 190),
+            Column[_Waiting](tr("Camera"), lambda one: one.sighting.camera, 120),
+        ]
+        empty = EmptyState(
+            "success",
+            tr("Nothing to review"),
+            tr("When the camera is unsure of someone and they give no PIN, the sighting waits here."),
+        )
+        self.table = Table(
+            tr("Sightings"), columns, empty=empty, many=True, identity=lambda one: one.sighting.uuid
+        )
+        self.seen, self.enrolled = (
+            Portrait(tr("Seen by the camera"), 158),
+            Portrait(tr("Enrolled picture"), 158),
+        )
+        self._name, self._about = label("", "heading", wrap=True), label("", "muted", wrap=True)
+        self._accept = button(tr("Yes, it is them"), self._accept_candidate, icon="check", kind="primary")
+        self._other = button(tr("It is someone else…"), self._pick_other, icon="people")
+        pictures = (
+            column(portrait, label(portrait.accessibleName(), "caption", centre=True), spacing=4)
+            for portrait in (self.seen, self.enrolled)
+        )
+        dismiss = button(tr("Dismiss"), self._dismiss, icon="close")
+        actions = column(self._accept, self._other, dismiss, spacing=8)
+        self._card = Card(row(*pictures, spacing=10), self._name, self._about, None, actions)
+        self._card.setFixedWidth(364)
+        self._card.hide()
+        self.body.addLayout(row(self.table, self._card, spacing=16), 1)
+        self.table.selection_changed.connect(self._show_selected)
+
+    def refresh(self) -> None:
+        def read(_: object) -> list[_Waiting]:
+            clock = Clock(self.site)
+            return [
+                _Waiting(seen, person, clock.local(seen.at)) for seen, person in review.waiting(self.site)
+            ]
+
+        def show(waiting: list[_Waiting]) -> None:
+            place, chosen = self.table.currentIndex().row(), len(self.table.selected())
+            # Setting the rows would undo a selection of several that is being made.
+            if chosen > 1 and set(self.table.rows) <= set(waiting):
+                return
+            self.table.set_rows(waiting)
+            if waiting and not self.table.current():
+                self.table.selectRow(max(min(place, len(waiting) - 1), 0))
+
+        self.jobs.load(self, read, show)
+
+    def _show_selected(self) -> None:
+        chosen = self.table.selected()
+        self._card.setVisible(bool(chosen))
+        one = chosen[0] if len(chosen) == 1 else None
+        self._accept.setEnabled(bool(one))
+        self._other.setEnabled(bool(one))
+        crop = self.context.cameras.crops.get(one.sighting.uuid) if one else None
+        self.seen.show_picture(crop)
+        if one != self._shown:
+            self._shown = one
+            self.enrolled.show_picture(None)
+            self.jobs.load(self, lambda _: self._picture(one), self.enrolled.show_picture, key="face")
+        if not one:
+            self._name.setText(
+                trn("{count} sighting", "{count} sightings", len(chosen)).format(count=len(chosen))
+            )
+            self._about.setText(tr("Several can be dismissed at once. They are accepted one at a time."))
+            return
+        self._name.setText(tr("Is this {name}?").format(name=isolated(one.candidate.name)))
+        lines = [tr("ID {id}, seen {when}").format(id=isolated(one.candidate.person_id), when=one.when)]
+        if one.sighting.meeting:
+            lines.append(tr("Seen during a roll call."))
+        if one.sighting.cause == "no turn":
+            lines.append(tr("With no head turn, it could have been a photo held up to the camera."))
+        if not crop:
+            lines.append(tr("There is no picture, since those are never saved. Accept it only if you know."))
+        self._about.setText("\n\n".join(lines))
+
+    def _picture(self, one: _Waiting | None) -> QImage | None:
+        pictures = enrolled.pictures(self.site, one.candidate) if one else []
+        return QImage.fromData(pictures[0]) if pictures else None
+
+    def _accept_candidate(self) -> None:
+        if one := self._shown:
+            self._act(lambda _: review.accept(self.site, one.sighting), self._accepted)
+
+    def _accepted(self, receipt: Receipt) -> None:
+        words = tr("{name} was recorded.") if receipt.new else tr("{name} had been recorded already.")
+        self.context.toast(words.format(name=isolated(receipt.person.name)))
+
+    def _pick_other(self) -> None:
+        if not (one := self._shown):
+            return
+        dialog = dialogs.FormDialog(self, self.jobs, tr("Who is it?"), action=tr("Record them"), width=680)
+        picker = PersonPicker(self.context)
+        picker.setMinimumHeight(340)
+        dialog.body.addWidget(picker)
+        picker.table.chosen.connect(lambda _: dialog.ok.click())
+        picker.load()
+
+        def read() -> Work[Receipt] | str:
+            person = picker.table.current()
+            return (
+                (lambda _: review.accept(self.site, one.sighting, person)) if person else tr("Pick someone.")
+            )
+
+        def done(receipt: Receipt) -> None:
+            self._accepted(receipt)
+            self.context.changed.emit()
+
+        dialog.submit(read, done)
+
+    def _dismiss(self) -> None:
+        chosen = self.table.selected()
+
+        def dismiss(progress: Progress) -> None:
+            with self.site.store.write():
+                for done, one in enumerate(chosen):
+                    progress(done, len(chosen))
+                    review.dismiss(self.site, one.sighting)
+
+        self._act(dismiss)
+
+    def _act(self, work: Work[Any], done: Callable[[Any], None] | None = None) -> None:
+        """A second click must not land on the next sighting before it has been seen."""
+
+        def ended() -> None:
+            QTimer.singleShot(QApplication.doubleClickInterval(), self, self._acting.clear)
+            self.context.changed.emit()
+
+        if not self._acting:
+            self._acting.append(self.jobs.run(self, work, done, ended=ended))

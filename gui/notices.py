@@ -1,0 +1,88 @@
+"""Hourly upkeep, and the warnings over every administration page."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from attendance import enrolled, upkeep
+from attendance.errors import KeyUnavailable
+from attendance.site import Site
+from gui import dialogs
+from gui.context import Context
+from gui.setup.restore import offer_restore
+from gui.text import tr, trn
+from gui.widgets import Banner, button, column
+
+_HOUR_MS = 3_600_000
+
+
+class Notices(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, site = context, context.site
+        restore = button(
+            tr("Restore a backup…"), lambda: offer_restore(self, context.jobs, site.folder, context.reopen)
+        )
+        self._key = Banner("", "error", restore, button(tr("Enrol afresh…"), self._give_up_faces))
+        dismiss = button(
+            tr("Dismiss the warning"), lambda: self._warn(""), icon="close", kind="quiet", bare=True
+        )
+        self._warnings = Banner("", "warning", dismiss)
+        layout = column(self._key, self._warnings, spacing=8)
+        layout.setContentsMargins(28, 14, 28, 0)
+        self.setLayout(layout)
+        self.hide()
+        context.cameras.troubled.connect(self._warn)
+        timer = QTimer(self, interval=_HOUR_MS)
+        timer.timeout.connect(self.run_upkeep)
+        timer.start()
+        self.run_upkeep()
+
+    def run_upkeep(self) -> None:
+        site = self._context.site
+
+        def run(_: object) -> tuple[list[str], bool]:
+            warnings = upkeep.run(site)
+            try:
+                if enrolled.sample_counts(site):
+                    _ = site.vault
+            except KeyUnavailable:
+                return warnings, True
+            return warnings, False
+
+        def show(found: tuple[list[str], bool]) -> None:
+            lost = tr(
+                "The key to the face data cannot be found, so faces are not being recognised. Hours and PINs "
+                "still work. Log in as the user who set Rollbook up, or restore a portable backup."
+            )
+            self._key.say(lost if found[1] else "")
+            self._warn("\n".join(found[0]))
+
+        self._context.jobs.run(self, run, show, title=None, failed=self._warn)
+
+    def _warn(self, text: str) -> None:
+        self._warnings.say(text)
+        self.setVisible(bool(text or self._key.text()))
+
+    def _give_up_faces(self) -> None:
+        folder = self._context.site.folder
+
+        def discard(_: object) -> str:
+            from attendance import erasure
+
+            with Site(folder) as site:
+                count = erasure.discard_unreadable_faces(site)
+            return trn(
+                "{count} person needs to enrol again.", "{count} people need to enrol again.", count
+            ).format(count=count)
+
+        text = tr(
+            "The faces that cannot be read are deleted, and everyone has to enrol again. Hours and PINs are kept."
+        )
+        dialogs.confirm(
+            self,
+            tr("Give up the enrolled faces?"),
+            text,
+            tr("Delete the faces"),
+            lambda: self._context.reopen(discard),
+            danger=True,
+        )

@@ -1,0 +1,1 @@
+"""What comes before daily use: first run, the demo, the models and recovery."""

@@ -1,0 +1,230 @@
+"""Setting Rollbook up. It comes back at each start until a password has been set."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QCompleter, QFrame, QLineEdit, QRadioButton, QStackedWidget, QWidget
+
+from attendance import admin, models, settings
+from attendance.schedules import zone
+from gui.cameras.form import CameraForm
+from gui.context import Context
+from gui.dialogs import Form
+from gui.jobs import Work
+from gui.setup.models import InstallButtons
+from gui.setup.recovery_code import RecoveryCode
+from gui.setup.restore import offer_restore
+from gui.steps import Steps
+from gui.text import tr
+from gui.widgets import Banner, Card, EmptyState, Glyph, Part, button, column, field, holder, label, row
+
+WELCOME, ORGANISATION, PASSWORD, CODE, CAMERA, MODELS, READY = range(7)
+
+
+def _panel(title: str, text: str, *parts: Part) -> QWidget:
+    return holder(
+        column(column(label(title, "title"), label(text, "muted", wrap=True), spacing=2), *parts, spacing=16)
+    )
+
+
+class FirstRun(QFrame):
+    demo_wanted = Signal()
+    finished = Signal(bool)
+    """Whether to enrol someone now."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("screen")
+        self._context, self._busy, self._has_models = context, False, False
+        self._steps = Steps(
+            [tr("Organisation"), tr("Password"), tr("Recovery code"), tr("Camera"), tr("Models"), tr("Ready")]
+        )
+        self._stack, self._problem = QStackedWidget(), Banner(tone="error")
+        self._code, self._camera_place = RecoveryCode(context.jobs), column()
+        self._camera: CameraForm | None = None
+        for panel in (
+            self._welcome(),
+            self._organisation(),
+            self._password(),
+            _panel(tr("Your recovery code"), tr("The password is set."), self._code, None),
+            _panel(tr("Choose a camera"), tr("More can be added later, under Cameras."), self._camera_place),
+            self._models(),
+            self._ready(),
+        ):
+            self._stack.addWidget(panel)
+        self._back = button(tr("Back"), lambda: self._show(self._step - 1))
+        self._skip = button(tr("Skip for now"), self._advance, kind="quiet")
+        self._next = button(tr("Next"), self._go_forward, kind="primary")
+        self._install = InstallButtons(context, self._advance, self._problem.say, "primary")
+        buttons = row(self._back, None, self._skip, self._install, self._next)
+        card = Card(self._steps, self._stack, self._problem, buttons, margin=28)
+        card.body.setSpacing(18)
+        card.setFixedWidth(900)
+        card.setMinimumHeight(560)
+        self.setLayout(column(None, row(None, card, None), None, margin=8, spacing=0))
+        self._show(WELCOME)
+        site = context.site
+        context.jobs.load(
+            self,
+            lambda _: (
+                settings.ORGANISATION.get(site),
+                settings.KIND.get(site),
+                zone.choices(),
+                zone.current(site),
+                models.best_engine(site),
+            ),
+            self._fill,
+        )
+
+    @property
+    def _step(self) -> int:
+        return self._stack.currentIndex()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._step in (ORGANISATION, PASSWORD):
+            self._go_forward()
+
+    def _welcome(self) -> QWidget:
+        context = self._context
+        self._start = button(tr("Set up Rollbook"), self._advance, kind="primary")
+        demo = button(tr("Try the demo first"), self.demo_wanted.emit, icon="play")
+        restore = button(
+            tr("Restore a backup…"),
+            lambda: offer_restore(self, context.jobs, context.site.folder, context.reopen),
+            kind="quiet",
+        )
+        text = tr("Attendance by face, for a workplace or a school.\nEverything stays on this computer.")
+        return holder(
+            column(
+                None,
+                row(None, Glyph("rollbook", 76), None),
+                label(tr("Welcome to Rollbook"), "figure", centre=True),
+                label(text, "large", centre=True),
+                row(None, self._start, demo, None, margin=12),
+                label(
+                    tr("The demo uses sample faces. It needs no camera and no download."),
+                    "muted",
+                    centre=True,
+                ),
+                None,
+                row(None, restore, None),
+            )
+        )
+
+    def _organisation(self) -> QWidget:
+        form = Form()
+        self._name = form.add(
+            tr("Organisation"), QLineEdit(), tr("It appears on reports, the kiosk and the consent notice.")
+        )
+        self._name.setMaxLength(120)
+        self._workplace = QRadioButton(tr("A workplace, with shifts and hours"))
+        self._school = QRadioButton(tr("A school, with classes and roll call"))
+        form.add(
+            tr("This is"), holder(column(row(self._workplace, None), row(self._school, None), spacing=0))
+        )
+        self._zone = form.add(tr("Time zone"), QComboBox(editable=True), tr("Type a city to search."))
+        self._zone.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if completer := self._zone.completer():
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        return _panel(tr("About your organisation"), tr("All of this can be changed later."), form, None)
+
+    def _password(self) -> QWidget:
+        form = Form()
+        hint = tr("At least {count} characters").format(count=admin.SHORTEST)
+        self._secret = form.add(tr("Password"), field("", hint=hint, secret=True))
+        self._again = form.add(tr("Password again"), field("", secret=True))
+        text = tr("It opens the administration screens, and is needed to leave the kiosk.")
+        return _panel(tr("Choose the administrator's password"), text, form, None)
+
+    def _models(self) -> QWidget:
+        text = tr(
+            "With the models, Rollbook recognises people far more reliably. They are a download of 11 MB, and "
+            "the only thing that Rollbook ever fetches. With no internet here, bring them in a folder.\n\n"
+            "Without them it uses its basic engine, which is often unsure and then asks for a PIN. "
+            "If you install them later, no one has to enrol again."
+        )
+        return _panel(tr("Install the face models"), tr("Recommended"), label(text, wrap=True), None)
+
+    def _ready(self) -> QWidget:
+        self._enrol = button(tr("Enrol the first person"), lambda: self.finished.emit(True), kind="primary")
+        later = button(tr("Later"), lambda: self.finished.emit(False))
+        text = tr("Start with yourself. It takes about half a minute.")
+        return EmptyState("success", tr("Rollbook is ready"), text, self._enrol, later)
+
+    def _fill(self, found: tuple[str, str, list[str], str, str]) -> None:
+        name, kind, zones, place, engine = found
+        self._name.setText(name)
+        (self._school if kind == "school" else self._workplace).setChecked(True)
+        self._zone.addItems(zones)
+        self._zone.setCurrentText(place)
+        self._has_models = engine == "neural"
+
+    def _show(self, step: int) -> None:
+        if step == CAMERA and not self._camera:
+            self._camera = CameraForm(self._context)
+            self._camera_place.addWidget(self._camera)
+        self._stack.setCurrentIndex(step)
+        self._problem.say("")
+        self._steps.setVisible(step != WELCOME)
+        self._steps.reach(max(step - 1, 0))
+        self._back.setVisible(step in (ORGANISATION, PASSWORD))
+        self._skip.setVisible(step in (CAMERA, MODELS))
+        self._install.setVisible(step == MODELS)
+        self._next.setVisible(ORGANISATION <= step <= CAMERA)
+        first: dict[int, QWidget] = {
+            WELCOME: self._start,
+            ORGANISATION: self._name,
+            PASSWORD: self._secret,
+            MODELS: self._install.download,
+            READY: self._enrol,
+        }
+        first.get(step, self._next).setFocus()
+
+    def _advance(self, *_: object) -> None:
+        # A download that was skipped may finish while the last step shows.
+        step = min(self._step + 1, READY)
+        self._show(step + (step == MODELS and self._has_models))
+
+    def _go_forward(self) -> None:
+        if self._step == ORGANISATION:
+            self._save_organisation()
+        elif self._step == PASSWORD:
+            secret, site = self._secret.text(), self._context.site
+            same = secret == self._again.text()
+            self._run(
+                (lambda _: admin.set_password(site, secret)) if same else tr("The two passwords differ."),
+                self._code.code.setText,
+            )
+        elif self._step == CAMERA and self._camera:
+            self._run(self._camera.read())
+        else:
+            self._advance()
+
+    def _save_organisation(self) -> None:
+        site, name, place = self._context.site, self._name.text().strip(), self._zone.currentText()
+        kind = "school" if self._school.isChecked() else "workplace"
+
+        def save(_: object) -> None:
+            if place != zone.current(site):
+                zone.change(site, place)
+            settings.ORGANISATION.set(site, name)
+            settings.KIND.set(site, kind)
+
+        self._run(save if name else tr("Type your organisation's name."))
+
+    def _run(self, work: Work[Any] | str, done: Callable[[Any], object] = id) -> None:
+        def ended() -> None:
+            self._busy = False
+
+        def saved(result: object) -> None:
+            done(result)
+            self._advance()
+
+        if isinstance(work, str):
+            self._problem.say(work)
+        elif not self._busy:
+            self._busy = True
+            self._context.jobs.run(self, work, saved, failed=self._problem.say, ended=ended)

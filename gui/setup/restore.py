@@ -1,0 +1,65 @@
+"""Restoring a backup where the Backups page cannot be reached: at first run, or after damage or a lost key."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from attendance.progress import Progress
+from gui import dialogs
+from gui.jobs import Jobs, Work
+from gui.text import tr
+from gui.widgets import button, field
+
+
+def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Work[object]], None]) -> None:
+    dialog = dialogs.FormDialog(owner, jobs, tr("Restore a backup"), action=tr("Next"), width=600)
+    choice = dialog.form.add(tr("Backup"), QComboBox())
+    choice.setPlaceholderText(tr("Choose a file"))
+
+    def browse() -> None:
+        if path := dialogs.file_to_open(dialog, tr("Choose a backup"), tr("All files") + " (*)"):
+            choice.insertItem(0, path.name, str(path))
+            choice.setCurrentIndex(0)
+
+    dialog.form.add("", button(tr("Choose a file…"), browse, icon="folder"))
+    passphrase = dialog.form.add(
+        tr("Passphrase"), field("", secret=True), tr("Only a portable backup has one.")
+    )
+
+    def known(_: object) -> list[Path]:
+        from attendance import backups
+
+        return [copy.path for copy in backups.listing(folder)]
+
+    def show(paths: list[Path]) -> None:
+        for path in paths:
+            choice.addItem(path.name, str(path))
+        choice.setCurrentIndex(0)
+
+    def read() -> Work[tuple[str, Work[str]]] | str:
+        if choice.currentIndex() < 0:
+            return tr("Choose a backup file.")
+        path, secret = Path(choice.currentData()), passphrase.text()
+
+        def check(progress: Progress) -> tuple[str, Work[str]]:
+            from attendance import restoring
+
+            def restore(progress: Progress) -> str:
+                notes = restoring.restore(folder, path, secret, progress).notes
+                return "\n\n".join([tr("The backup has been restored."), *notes])
+
+            held = restoring.check(folder, path, secret, progress)
+            text = tr(
+                "People: {people:,}. With a face: {faces:,}. Punches: {punches:,}.\n\n"
+                "It takes the place of what is in the data folder now, which is set aside."
+            )
+            return text.format(people=held.people, faces=held.faces, punches=held.punches), restore
+
+        return check
+
+    def confirm(found: tuple[str, Work[str]]) -> None:
+        dialogs.confirm(owner, tr("Restore this backup?"), found[0], tr("Restore"), lambda: reopen(found[1]))
+
+    jobs.load(dialog, known, show, failed=dialog.problem.say)
+    dialog.submit(read, confirm)
