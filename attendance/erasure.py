@@ -23,7 +23,7 @@ PORTABLE_WARNING = (
 
 
 class Unfinished(AttendanceError):
-    """The data is out of use, but some of its bytes are still on disk. Upkeep tries again."""
+    """An erasure will happen, but some of its bytes are still on disk. Upkeep tries again."""
 
 
 def erase_face(site: Site, person: Person, progress: Progress = silent) -> None:
@@ -40,14 +40,23 @@ def delete_person(site: Site, person: Person, progress: Progress = silent) -> No
 
 def _erase(site: Site, whom: Sequence[Person], extent: str, action: str, actor: str) -> None:
     done = [Erasure(values.new_uuid(), person.uuid, extent, values.seconds(site.now())) for person in whom]
-    with site.store.write():
-        for person in whom:
-            if people.by_uuid(site.store, person.uuid) is None:
-                raise AttendanceError(f"{person.person_id} has already been deleted.")
-            site.audit(action, person=person.uuid, actor=actor)
-        erasures.apply(site.store, done)
-        # Listed before the commit, so that no erasure is ever in force without being on the list.
-        erasures.add_to_list(site.folder, done)
+    is_listed = False
+    try:
+        with site.store.write():
+            for person in whom:
+                if people.by_uuid(site.store, person.uuid) is None:
+                    raise AttendanceError(f"{person.person_id} has already been deleted.")
+                site.audit(action, person=person.uuid, actor=actor)
+            erasures.apply(site.store, done)
+            # Listed before the commit, so that no erasure is ever in force without being on the list.
+            erasures.add_to_list(site.folder, done)
+            is_listed = True
+    except Exception as error:
+        if not is_listed:
+            raise
+        raise Unfinished(
+            f"The erasure is noted, and Rollbook will carry it out as soon as it can. {explain(error)}"
+        ) from error
 
 
 def leavers_due(site: Site) -> list[Person]:

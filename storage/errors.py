@@ -69,5 +69,8 @@ def explain(error: BaseException) -> str | None:
     if isinstance(error, StorageError):
         return str(error)
     if isinstance(error, sqlite3.Error):
+        # What a full disk gives on opening, when there is no room for the log's index.
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_SHMSIZE:
+            return DISK_FULL
         return _MESSAGES.get(code(error), f"The database could not be used: {error}. Run 'rollbook doctor'.")
     return None

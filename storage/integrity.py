@@ -25,6 +25,8 @@ def faults(store: Store) -> list[str]:
     try:
         if not migrations.applied(store.db):
             return ["it is not a Rollbook database"]
+        # Each row is looked up in each index, which thrashes the usual 2 MB cache.
+        store.rows("PRAGMA cache_size = -200000")
         present = migrations.schema(store.db)
         expected = migrations.expected_schema(store.db)
         found = [

@@ -4,6 +4,7 @@ Erasure also runs on copies made by earlier versions, so its SQL must suit them 
 """
 
 from contextlib import closing
+from functools import cache
 from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
@@ -52,6 +53,12 @@ def schema(db: Database) -> Schema:
 
 def expected_schema(db: Database) -> Schema:
     """What a database of the same version has when it is new."""
+    return _schema_after(tuple(applied(db)))
+
+
+@cache
+def _schema_after(versions: tuple[str, ...]) -> Schema:
     with closing(Database(memory=True, execute_plugins=False)) as fresh:
-        migrations.apply(fresh, stop_before=[migration.name for migration in migrations.pending(db)])
+        later = {migration.name for migration in migrations.pending(fresh)} - {*versions}
+        migrations.apply(fresh, stop_before=later)
         return schema(fresh)

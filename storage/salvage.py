@@ -12,6 +12,7 @@ from storage.erasures import Erasure
 
 _UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
 _MOST_FAILURES = 3000
+_HAS_PUNCH = "SELECT 1 FROM punches WHERE uuid = ?"
 
 
 def _rows(store: Store, table: str) -> Iterator[dict[str, Any]]:
@@ -64,7 +65,19 @@ def punches(source: Store, target: Store, deleted: Collection[str]) -> int:
         if any(row["uuid"] in ours for row in people):
             for row in people:
                 _insert(target, "people", row)
-        return sum(_insert(target, "punches", row) for row in _rows(source, "punches"))
+        newer = (row for row in _rows(source, "punches") if not target.rows(_HAS_PUNCH, [row["uuid"]]))
+        return sum(_insert(target, "punches", row) for row in newer if not _is_garbled(source, row))
+
+
+def _is_garbled(source: Store, punch: dict[str, Any]) -> bool:
+    """Two indexes hold the time as well. If both can be read and neither agrees, the row's time is wrong."""
+    with suppress(*_UNREADABLE):
+        return not source.rows(
+            """SELECT 1 FROM punches INDEXED BY punches_by_time WHERE at = ?1 UNION ALL
+            SELECT 1 FROM punches INDEXED BY punches_by_person WHERE person = ?2 AND at = ?1 LIMIT 1""",
+            [punch["at"], punch["person"]],
+        )
+    return False
 
 
 def faces(source: Store, target: Store, erased: Collection[str]) -> None:

@@ -154,6 +154,16 @@ def test_a_restore_keeps_the_newer_punches_that_a_damaged_database_still_gives(d
     rollbook("doctor")
 
 
+def test_a_punch_whose_time_is_garbled_is_not_rescued(data, rollbook):
+    rollbook("backups", "now")
+    for time_of_day in ("17:00", "18:00"):
+        rollbook("punches", "add", "1", f"2020-03-02 {time_of_day}Z", "--reason", "forgot")
+    stored = int(datetime(2020, 3, 2, 17, tzinfo=UTC).timestamp()).to_bytes(4) + b"manual"
+    ruin(data / "rollbook.db", (data / "rollbook.db").read_bytes().index(stored) + 2, 1)
+    assert "damaged database: 1." in rollbook("restore", next(data.glob("backups/daily*"))).err
+    assert punch_count(data) == 4
+
+
 def test_commands_back_up_once_a_day_and_say_nothing(data, rollbook):
     assert rollbook("people", "list").err == ""
     [daily] = data.glob("backups/daily*")

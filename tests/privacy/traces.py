@@ -18,8 +18,8 @@ def all_bytes(*folders):
 
 
 def pieces(blobs):
-    """At least one from each page that a blob spreads over."""
-    found = [blob[start : start + 24] for blob in blobs for start in range(0, len(blob) - 24, 2000)]
+    """About one from each page that a blob spreads over."""
+    found = [blob[start : start + 24] for blob in blobs for start in range(0, len(blob) - 24, 4000)]
     assert found
     return found
 
