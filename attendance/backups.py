@@ -114,9 +114,10 @@ def _key_of(store: Store) -> tuple[bytes | None, list[str]]:
     from storage import sealed
 
     try:
-        return sealed.proven_key(store) if integrity.has_faces(store) else None, []
+        return sealed.proven_key(store), []
     except KeyUnavailable as error:
-        return None, [f"The faces in this backup cannot be used without their key. {error}"]
+        warning = f"The faces in this backup cannot be used without their key. {error}"
+        return None, [warning] if integrity.has_faces(store) else []
 
 
 def _whole_models(site: Site) -> dict[str, Path]:

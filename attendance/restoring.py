@@ -161,20 +161,22 @@ def _repeat_erasures(folder: Path, backup: _Unpacked) -> None:
 
 def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
     store = backup.store
-    if not integrity.has_faces(store):
-        erasures.drop_faces(store)
-        keys.forget(store)
-        if not backup.is_portable:
-            backup.notes.append(
-                "Daily backups hold no faces, and none were here. Enrol people again if they had any."
-            )
-        return
+    has_faces = integrity.has_faces(store)
+    if not has_faces and not backup.is_portable:
+        backup.notes.append(
+            "Daily backups hold no faces, and none were here. Enrol people again if they had any."
+        )
+    # Even without faces, since cameras' addresses are encrypted with it too.
     if backup.key:
         keys.adopt(store, backup.key, key_folder)
     try:
         vault = Vault(sealed.proven_key(store))
     except KeyUnavailable as error:
-        backup.notes.append(str(error))
+        if has_faces:
+            backup.notes.append(str(error))
+        else:
+            erasures.drop_faces(store)
+            keys.forget(store)
         return
     lost = sealed.unreadable(store, vault)
     sealed.drop(store, lost, sealed.spoilt_engines(store, vault))

@@ -2,11 +2,16 @@
 
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cli.base import json_option, open_site, people, progress_bar, root, say, show
 from cli.options import deliver, from_option, output_option, to_option
+
+if TYPE_CHECKING:
+    from attendance.people import Person
+    from attendance.site import Site
 
 _id_argument = click.argument("person_id", metavar="ID")
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -17,17 +22,24 @@ def _confirm(question: str, yes: bool) -> None:
         click.confirm(f"{question} This cannot be undone. Go on?", abort=True, err=True)
 
 
-@people.command("erase-face")
-@_id_argument
-@_yes_option
-def erase_face(person_id: str, yes: bool) -> None:
-    """Withdraw someone's consent and destroy their face data. Their hours and PIN stay."""
+def _ask_about(person_id: str, warning: str, yes: bool) -> tuple["Site", "Person"]:
     from attendance import erasure, people
 
     site = open_site()
     person = people.require(site, person_id)
     say(erasure.PORTABLE_WARNING)
-    _confirm(f"The face data of {person.name} will be destroyed.", yes)
+    _confirm(warning.format(person.name), yes)
+    return site, person
+
+
+@people.command("erase-face")
+@_id_argument
+@_yes_option
+def erase_face(person_id: str, yes: bool) -> None:
+    """Withdraw someone's consent and destroy their face data. Their hours and PIN stay."""
+    from attendance import erasure
+
+    site, person = _ask_about(person_id, "The face data of {} will be destroyed.", yes)
     with progress_bar("Erasing") as progress:
         erasure.erase_face(site, person, progress)
     say(f"The face data of {person.name} is destroyed. Their hours are kept.")
@@ -38,12 +50,10 @@ def erase_face(person_id: str, yes: bool) -> None:
 @_yes_option
 def delete(person_id: str, yes: bool) -> None:
     """Destroy all that is held on someone, their hours too. For a leaver, archive them instead."""
-    from attendance import erasure, people
+    from attendance import erasure
 
-    site = open_site()
-    person = people.require(site, person_id)
-    say(erasure.PORTABLE_WARNING)
-    _confirm(f"All on {person.name} will be destroyed, with their hours, even in closed pay periods.", yes)
+    warning = "All on {} will be destroyed, with their hours, even in closed pay periods."
+    site, person = _ask_about(person_id, warning, yes)
     with progress_bar("Deleting") as progress:
         erasure.delete_person(site, person, progress)
     say(f"{person.name} is deleted.")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from attendance import backups, people, recording, restoring, upkeep
+from attendance import backups, camera_list, people, recording, restoring, upkeep
 from attendance.site import Site
 from cli import chores
 from storage import portable, settings
@@ -60,6 +60,22 @@ def test_a_spoilt_backup_is_refused_and_changes_nothing(data, backup, rollbook, 
     backup.write_bytes(spoil(backup.read_bytes()))
     assert said in rollbook("restore", backup, code=1).err
     assert ((data / "rollbook.db").read_bytes(), sorted(data.rglob("*"))) == before
+
+
+def test_a_cameras_address_survives_a_restore_of_a_site_with_no_faces(tmp_path):
+    address = "rtsp://admin:hunter2@camera.invalid/1"
+    with Site(tmp_path / "here", key_folder=tmp_path / "keys") as site:
+        camera = camera_list.save(
+            site, camera_list.pointed_at(site, camera_list.ListedCamera("Door"), address)
+        )
+        backups.make_portable(site, tmp_path / "portable", "correct horse")
+        daily = backups.make_daily(site)
+    assert present([b"hunter2"], tmp_path) == 0
+    for folder, backup in (("here", daily), ("there", tmp_path / "portable")):
+        restoring.restore(tmp_path / folder, backup, "correct horse", key_folder=tmp_path / "new keys")
+        with Site(tmp_path / folder) as site:
+            assert camera_list.source_of(site, camera) == address
+        shutil.rmtree(tmp_path / "keys", ignore_errors=True)
 
 
 def test_passphrases(data, rollbook, tmp_path, monkeypatch):
