@@ -29,11 +29,12 @@ def choose(photos: Sequence[Sequence[Sample]], known: Features, same_person: flo
     else:
         alike = features @ features.T >= same_person
         support = np.array([len(set(owners[row])) for row in alike], float)
-        support += [0.5 * _dominates(face, photos[number]) for number, face in faces]
+        dominant = np.array([_dominates(face, photos[number]) for number, face in faces])
+        support += 0.5 * dominant
         anchor = int(support.argmax())
-        reference = features[alike[anchor] & ((owners != owners[anchor]) | (np.arange(len(faces)) == anchor))]
+        reference = features[alike[anchor] & dominant if dominant[anchor] else alike[anchor]]
         rivals = features @ unit(reference.sum(axis=0)) < same_person
-        if rivals.any() and support[rivals].max() >= support[anchor]:
+        if support[anchor] == 1 or support[rivals].max(initial=0) >= support[anchor]:
             return ["several" if len(photo) > 1 else "split" for photo in photos]
     return [_pick(photo, reference, same_person) for photo in photos]
 

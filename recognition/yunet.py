@@ -11,8 +11,8 @@ from recognition.runtime import Network
 
 _STRIDES = (8, 16, 32)
 # The network was trained on faces of 10 to 300 pixels, and is reliable well inside that range.
-_SMALLEST, _LARGEST = 16, 200
-_WORTH_A_LOOK, _SURE = 0.55, 0.75
+_SMALLEST, _LARGEST = 20, 200
+_WORTH_A_LOOK, _SURE = 0.35, 0.8
 # The nose's offset, in eye distances, at about 55°.
 _SAFE_NOSE = 0.7
 

@@ -1,0 +1,82 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from attendance import people, pins, recording, review
+from attendance.credentials import FREE_TRIES, Locked
+from attendance.errors import AttendanceError
+from attendance.recording import Post, Sighting
+
+NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
+KEYPAD = Post("Keypad")
+
+
+@pytest.fixture
+def ana(site):
+    site.now = lambda: NINE
+    person = people.save(site, people.Person("007", "Ana"))
+    pins.set_pin(site, person, "0412")
+    return person
+
+
+def test_a_pin_punches_once_in_any_digits_and_is_stored_hashed(site, ana):
+    assert [pins.punch(site, " 007", pin, KEYPAD).new for pin in ("0412", "٠٤١٢")] == [True, False]
+    assert site.store.rows("SELECT hash FROM credentials")[0][0].startswith("$argon2id$")
+
+
+@pytest.mark.parametrize("pin", ["", "123", "12ab", "1" * 13])
+def test_a_pin_is_4_to_12_digits(site, ana, pin):
+    with pytest.raises(AttendanceError, match="4 to 12"):
+        pins.set_pin(site, ana, pin)
+
+
+def test_wrong_tries_lock_for_longer_and_longer(site, ana):
+    def wrong(minutes):
+        site.now = lambda: NINE + timedelta(minutes=minutes)
+        with pytest.raises(pins.WrongPin):
+            pins.punch(site, "007", "9999", KEYPAD)
+
+    for _ in range(FREE_TRIES):
+        wrong(0)
+    with pytest.raises(Locked, match=r"in 1 minute\."):
+        pins.punch(site, "007", "0412", KEYPAD)
+    wrong(1)
+    with pytest.raises(Locked, match="in 2 minutes"):
+        pins.punch(site, "007", "0412", KEYPAD)
+    site.now = lambda: NINE + timedelta(minutes=3)
+    assert pins.punch(site, "007", "0412", KEYPAD).new
+    wrong(3)
+
+
+def test_issued_pins_work_and_leave_existing_ones_alone(site, ana, rollbook):
+    people.save(site, people.Person("8", "Bo"))
+    (issued,) = rollbook("pins", "issue", "--json").rows
+    assert pins.punch(site, "8", issued["pin"], KEYPAD).new
+    assert pins.punch(site, "007", "0412", KEYPAD).new
+
+
+def unsure(person, minutes=0):
+    return Sighting(
+        NINE + timedelta(minutes=minutes), person.uuid, "Door", "unspecified", None, "basic", 0.5, "unsure"
+    )
+
+
+def test_a_pin_settles_a_sighting_and_a_wrong_one_does_not(site, ana):
+    sighting = unsure(ana, -1)
+    assert recording.queue(site, sighting) and not recording.queue(site, unsure(ana))
+    with pytest.raises(pins.WrongPin):
+        pins.confirm(site, sighting, "9999")
+    assert (len(review.waiting(site)), recording.arrivals(site)) == (1, [])
+    pins.confirm(site, sighting, "0412")
+    assert (review.waiting(site), recording.arrivals(site)) == ([], [(ana, sighting.at)])
+
+
+def test_review_from_the_command_line(site, ana, rollbook):
+    bo = people.save(site, people.Person("8", "Bo"))
+    for minutes in (0, 30):
+        recording.queue(site, unsure(ana, minutes))
+    first, second = (row["sighting"] for row in rollbook("review", "list", "--json").rows)
+    rollbook("review", "accept", first, "--as", "8")
+    rollbook("review", "dismiss", second)
+    rollbook("review", "accept", second, code=1)
+    assert (review.waiting(site), recording.arrivals(site)) == ([], [(bo, NINE)])

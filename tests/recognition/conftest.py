@@ -1,0 +1,52 @@
+import functools
+
+import pytest
+
+from attendance import models
+from attendance.enrol_folder import enrol_folder
+from attendance.enrolment import Consent
+from attendance.gallery import Gallery
+from attendance.site import Site
+from recognition.engines import load_engine
+from tests import faces
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """A closed data folder for each engine, with six people enrolled."""
+
+    @functools.cache
+    def make(name):
+        folder = tmp_path_factory.mktemp(name)
+        with Site(folder / "data", key_folder=folder / "keys") as site:
+            if name == "neural":
+                models.install(site, faces.MODELS)
+            photos = faces.folder_of(folder / "photos", faces.ENROLLED)
+            outcomes = list(enrol_folder(site, Gallery(site), photos, Consent("on record", "Sample faces")))
+        assert [outcome.added for outcome in outcomes] == [5] * len(faces.ENROLLED)
+        return folder / "data"
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def engines():
+    return functools.cache(lambda name: load_engine(name, faces.MODELS))
+
+
+@pytest.fixture(params=["neural", "basic"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def engine(engines, name):
+    return engines(name)
+
+
+@pytest.fixture
+def enrolled(template, name, tmp_path):
+    """A site with its gallery, on the data folder that the ``rollbook`` fixture uses."""
+    faces.copy_site(template(name), tmp_path)
+    with Site(tmp_path / "data") as site:
+        yield site, Gallery(site)

@@ -1,0 +1,99 @@
+import functools
+import http.server
+import shutil
+import threading
+
+import cv2
+import numpy as np
+import pytest
+
+from attendance import models as site_models
+from attendance.gallery import Gallery
+from attendance.site import Site
+from recognition import models
+from recognition.engine import find_faces
+from recognition.errors import RecognitionError
+from tests import faces
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """A loopback server with a good copy of the models, and a copy in which one byte is wrong."""
+    for copy in ("good", "bad"):
+        shutil.copytree(faces.MODELS, tmp_path / "hub" / copy)
+    with (tmp_path / "hub/bad" / models.SFACE.file).open("r+b") as file:
+        file.write(b"x")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "hub")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        yield lambda copy: f"http://127.0.0.1:{server.server_port}/{copy}/{{file}}"
+        server.shutdown()
+        thread.join()
+
+
+def test_a_download_shows_progress_and_falls_back_to_the_second_source(hub, tmp_path):
+    shares = []
+    models.install(
+        tmp_path / "models", [hub("gone"), hub("good")], lambda done, total: shares.append(done / total)
+    )
+    assert models.installed(tmp_path / "models")
+    assert len(list((tmp_path / "models").iterdir())) == 2
+    assert len(set(shares)) > 50 and shares[-1] == 1
+
+
+@pytest.mark.parametrize(("copy", "message"), [("gone", "internet connection"), ("bad", "wrong checksum")])
+def test_a_failed_download_says_what_to_do_and_leaves_nothing(
+    hub, rollbook, monkeypatch, tmp_path, copy, message
+):
+    monkeypatch.setattr(models, "SOURCES", [hub(copy)])
+    error = rollbook("models", "install", code=1).err
+    assert message in error and "from a folder" in error
+    assert not (tmp_path / "data/models").exists()
+
+
+def test_a_folder_is_checked_too(hub, tmp_path):
+    with pytest.raises(RecognitionError, match="checksum is wrong"):
+        models.install(tmp_path / "models", tmp_path / "hub/bad", print)
+    with pytest.raises(RecognitionError, match="does not hold"):
+        models.install(tmp_path / "models", tmp_path / "nowhere", print)
+    assert not (tmp_path / "models").exists()
+
+
+def test_installing_later_upgrades_everyone(template, rollbook, tmp_path):
+    faces.copy_site(template("basic"), tmp_path)
+    probes = faces.folder_of(tmp_path / "probes", faces.ENROLLED, [9])
+    assert "basic engine" in rollbook("identify", probes).err
+    rollbook("models", "install", "--from", faces.MODELS)
+    result = rollbook("identify", probes, "--json")
+    assert "basic engine" not in result.err
+    assert [(row["result"], row["person_id"]) for row in result.rows] == [
+        ("match", str(n)) for n in faces.ENROLLED
+    ]
+
+
+def test_an_upgrade_resumes_and_the_old_engine_serves_meanwhile(template, tmp_path):
+    faces.copy_site(template("basic"), tmp_path)
+
+    def stop(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with Site(tmp_path / "data") as site:
+        site_models.install(site, faces.MODELS)
+        with pytest.raises(KeyboardInterrupt):
+            Gallery(site).update(stop)
+        gallery, totals = Gallery(site), set()
+        assert faces.recorded(faces.watch(site, gallery, faces.visit(2))) == ["2"]
+        assert gallery.serving.engine.name == "basic"
+        assert gallery.update(lambda done, total: totals.add(total)).engine.name == "neural"
+        assert totals == {len(faces.ENROLLED) - 2}
+
+
+def test_our_runtime_agrees_with_opencv(engines):
+    engine, image = engines("neural"), faces.photo(2, 1)
+    (face,) = find_faces(engine.detector, image)
+    theirs = cv2.FaceRecognizerSF.create(str(faces.MODELS / models.SFACE.file), "")
+    row = np.array([0, 0, 0, 0, *face.landmarks.ravel(), 1], np.float32)
+    features = theirs.feature(theirs.alignCrop(image, row))[0]
+    assert engine.describe(image, face) @ features / np.linalg.norm(features) > 0.98
