@@ -13,6 +13,9 @@ def has_display() -> bool:
 
 
 def open_window(*, demo: bool = False, kiosk: bool = False) -> None:
+    from gui import libraries
+
+    libraries.require(window=True)
     from gui.app import run
 
     sys.exit(run(data_folder(), demo=demo, kiosk=kiosk))
