@@ -55,7 +55,7 @@ def announce(owner: QWidget, text: str) -> None:
 class Toast(Banner):
     def __init__(self, text: str, tone: Tone) -> None:
         super().__init__(
-            text, tone, button(tr("Dismiss"), self.dismiss, icon="close", kind="quiet", bare=True)
+            text, tone, button(tr("Close the message"), self.dismiss, icon="close", kind="quiet", bare=True)
         )
         self.setProperty("floating", True)
         QTimer.singleShot(20_000 if tone in ("warning", "error") else 5000, self, self.dismiss)

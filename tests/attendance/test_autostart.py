@@ -1,0 +1,35 @@
+import plistlib
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from attendance import autostart
+from attendance.site import Site
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads a desktop entry")
+def test_the_login_entry_is_a_command_that_runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    entry = tmp_path / "autostart/rollbook.desktop"
+    with Site(tmp_path / '100% "our" data') as site:
+        autostart.turn(site, on=True)
+        line = entry.read_text().partition("Exec=")[2]
+        command = shlex.split(line.replace("\\\\", "\\").replace("%%", "%"))
+        assert command[-3:] == ["--data", str(site.folder), "--kiosk"]
+        assert (
+            b"kiosk" in subprocess.run([*command, "--help"], capture_output=True, check=True, cwd="/").stdout
+        )
+        autostart.turn(site, on=False)
+        assert not entry.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="HOME is not where Windows looks")
+def test_macos_gets_a_launch_agent(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    autostart.turn(site, on=True)
+    agent = plistlib.loads((tmp_path / "Library/LaunchAgents/rollbook.kiosk.plist").read_bytes())
+    assert agent["RunAtLoad"] and agent["ProgramArguments"][-1] == "--kiosk"
+    assert autostart.is_on(site)

@@ -1,0 +1,137 @@
+import csv
+import functools
+import http.server
+import shutil
+import tempfile
+import threading
+
+import pytest
+from PySide6.QtWidgets import QComboBox
+
+from attendance import admin, backups, camera_list, demo, models, people, settings, watching
+from attendance.schedules import zone
+from gui.setup.demo import DemoScreen
+from gui.setup.recovery_code import RecoveryCode
+from recognition import models as model_files
+from tests import faces
+from tests.gui import door
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """The folder that downloads come from, by way of a loopback server. It starts empty."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "hub")
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        monkeypatch.setattr(model_files, "SOURCES", [f"http://127.0.0.1:{server.server_port}/{{file}}"])
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        yield tmp_path / "hub"
+        server.shutdown()
+        thread.join()
+
+
+def test_first_run(hub, open_window, site, tmp_path, monkeypatch):
+    monkeypatch.setattr(watching, "attached", list)
+    user = open_window(set_up=False)
+    user.click("Set up Rollbook")
+    user.type("Organisation", "Hill & Dale")
+    user.click("A school, with classes and roll call")
+    user.type("Time zone", "Atlantis")
+    user.click("Next")
+    user.sees("not a time zone")
+    user.type("Time zone", "Tokyo")
+    user.click("Next")
+    user.type("Password", user.password)
+    user.type("Password again", "something else", enter=True)
+    user.sees("differ")
+    user.type("Password again", user.password, enter=True)
+    user.will_choose(tmp_path / "code")
+    user.click("Save as a file…")
+    user.sees("Saved as")
+    code = user.window.findChild(RecoveryCode).code.text()
+    assert code in (tmp_path / "code.txt").read_text(encoding="utf-8")
+    user.click("Next")
+    user.settle()
+    door.choose(user.find("Camera", QComboBox), "Video file or folder")
+    user.will_choose(door.film(site, 1))
+    user.click("Choose a video…")
+    preview = user.find("Camera picture")
+    user.until(lambda: preview.source and preview.source.state == "running")
+    user.click("Next")
+    user.click("Download the models")
+    user.sees("could not be downloaded")
+    shutil.copytree(faces.MODELS, hub)
+    user.click("Download the models")
+    user.click("Enrol the first person")
+    user.sees("Enrol someone")
+
+    assert (settings.ORGANISATION.get(site), settings.KIND.get(site)) == ("Hill & Dale", "school")
+    assert (zone.current(site), models.best_engine(site)) == ("Asia/Tokyo", "neural")
+    assert [(camera.name, camera.turn, camera.always) for camera in camera_list.listing(site)] == [
+        ("Front door", True, False)
+    ]
+    assert admin.check_password(site, user.password)
+    assert admin.recover(site, code, "another password")
+
+
+def test_an_empty_folder_offers_the_demo_which_ends_in_a_report(open_window, site, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(demo, "VISITORS", (1, 13, 2, 4))
+    user = open_window(set_up=False)
+    user.click("Try the demo first")
+    user.click("Skip to the report")
+    user.sees("The report is kept at", 60)
+    screen = user.window.findChild(DemoScreen)
+    with screen.report.open(encoding="utf-8-sig") as file:
+        came = {row["person_id"] for row in csv.DictReader(file) if row["first_in"]}
+    assert came and came <= {"S01", "S02", "S04"}
+    assert len(screen.table.rows) >= len(came)
+    assert (people.everyone(site), list(tmp_path.glob("rollbook-demo-*"))) == ([], [])
+    user.click("Use Rollbook")
+    user.sees("Welcome to Rollbook")
+
+
+def test_closing_during_the_demo_removes_its_data(open_window, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    user = open_window(set_up=False, demo=True)
+    user.until(lambda: list(tmp_path.glob("rollbook-demo-*")))
+    user.window.close()
+    assert list(tmp_path.glob("rollbook-demo-*")) == []
+
+
+def test_a_damaged_folder_says_so_and_can_be_restored(open_window, site):
+    admin.set_password(site, "correct horse")
+    people.save(site, people.Person("1", "Ana"))
+    backups.make_daily(site)
+    site.close()
+    site.store.path.write_bytes(b"damaged" * 1000)
+    user = open_window(set_up=False)
+    user.sees("The database is damaged")
+    user.click("Restore a backup…")
+    user.settle()
+    user.click("Next")
+    user.sees("People: 1.")
+    user.click("Restore")
+    user.until(lambda: user.window.desk)
+    user.sees("Rollbook is locked")
+    user.type("Password", "correct horse", enter=True)
+    user.sees("has been restored")
+    assert [person.name for person in people.everyone(user.window.context.site)] == ["Ana"]
+
+
+def test_with_the_key_lost_the_keypad_still_works(open_window, site):
+    door.enrol(site, 1, engine="basic")
+    door.add_camera(site, door.film(site, 1))
+    shutil.rmtree(site.key_folder)
+    user = open_window()
+    user.sees("The key to the face data cannot be found")
+    user.click("Open the kiosk")
+    user.sees("Faces are not being recorded")
+    user.type("ID", "P1", enter=True)
+    user.type("PIN", door.PIN, enter=True)
+    user.sees("In at")
+    user.window.desk.unlock()
+    user.click("Enrol afresh…")
+    user.click("Delete the faces")
+    user.sees("1 person needs to enrol again")
+    assert len(door.punched(site)) == 1
