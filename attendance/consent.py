@@ -51,7 +51,9 @@ def read_notice(path: Path) -> str:
     """The text of a file as an editor saved it."""
     from charset_normalizer import from_path
 
-    found = from_path(path).best() if path.stat().st_size <= 4 * LONGEST else None
+    # A guess at a code page could change the words that people agree to.
+    fits = path.stat().st_size <= 4 * LONGEST
+    found = from_path(path, cp_isolation=["utf_8", "utf_16"], threshold=10).best() if fits else None
     if not str(found or "").strip():
-        raise AttendanceError(f"{path} must be a plain text file of 1 to {LONGEST:,} characters.")
+        raise AttendanceError(f"{path} must be plain text, saved as UTF-8, of 1 to {LONGEST:,} characters.")
     return str(found)

@@ -56,6 +56,8 @@ def test_the_notice_follows_the_settings_and_can_be_edited(site, rollbook, tmp_p
     rollbook("notice", "set", tmp_path / "notice.txt")
     assert rollbook("notice", "show").out == "Café {x} garde\n45 days après.\n"
     assert consent.history(site, people.require(site, "1")) == agreed
+    (tmp_path / "notice.txt").write_bytes("Garde après.".encode("cp1252"))
+    assert "UTF-8" in rollbook("notice", "set", tmp_path / "notice.txt", code=1).err
     rollbook("notice", "reset")
     assert "would like" in consent.notice(site)
 
