@@ -47,8 +47,9 @@ class Engine(Protocol):
 
 def find_faces(detector: Detector, photo: Image) -> list[Face]:
     """Every face in a photo, the largest first."""
-    # Faces far smaller than the photo are bystanders, even in a lecture theatre.
-    smallest = max(detector.smallest * 0.75, max(photo.shape[:2]) / 100)
+    # A thumbnail's subject may be tiny. Faces far smaller than the photo are bystanders, even in a lecture theatre.
+    longest = max(photo.shape[:2])
+    smallest = max(min(detector.smallest, longest / 20), longest / 100)
     rough = detector.search(photo, smallest)
     if not rough:
         # A passport photo may be cut too tightly for a detector, which needs some surroundings.

@@ -50,7 +50,7 @@ class NeuralEngine:
 
     def __init__(self, folder: Path) -> None:
         self.detector = YuNet(models.YUNET.read(folder))
-        self._sface = Network(models.SFACE.read(folder), rgb=True, halve=True)
+        self._sface = Network(models.SFACE.read(folder), 112, rgb=True, halve=True)
 
     def describe(self, image: Image, face: Face) -> Features:
         return self._embed(aligned(image, face, _LANDMARKS, 112))

@@ -12,20 +12,19 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino  # noqa: E402
 
+ANY_SIZE = -1
+
 
 class Network:
-    """Takes one BGR uint8 picture of any size that the model allows. Safe to share between threads."""
+    """Takes one square BGR uint8 picture, or with ANY_SIZE, one of any shape. Safe to share between threads."""
 
-    def __init__(
-        self, file: bytes, *, rgb: bool = False, any_size: bool = False, halve: bool = False
-    ) -> None:
+    def __init__(self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False) -> None:
         published = onnx.load_model_from_string(file)
         # SFace as published lists its weights as further inputs, which no one feeds.
         del published.graph.input[1:]
         core = openvino.Core()
         model = core.read_model(published.SerializeToString())
-        if any_size:
-            model.reshape([1, 3, -1, -1])
+        model.reshape([1, 3, side, side])
         steps = openvino.preprocess.PrePostProcessor(model)
         steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
         steps.input().model().set_layout(openvino.Layout("NCHW"))

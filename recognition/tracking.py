@@ -16,6 +16,8 @@ _CHANGED = 9
 _SEARCH_SECONDS, _SWEEP_SECONDS = 0.07, 2.0
 _LOST_SECONDS, _LOST_FRAMES = 0.6, 3
 _JUMP = 13
+# Each search has a fixed cost, so past this many one search of them all is cheaper.
+_MOST_REGIONS = 3
 
 
 @dataclass(eq=False)
@@ -80,15 +82,19 @@ class Tracker:
             track.missed += 1
 
     def _search_changes(self, image: Image, cells: Image, searched: Image) -> list[Face]:
-        x, y, width, height = (value * _CELL for value in cv2.boundingRect(_changes(cells, searched)))
-        if not width:
+        changes = _changes(cells, searched)
+        if not changes.any():
             return []
         self._searched = cells
-        # Only the edge of a face may have moved.
-        margin = 2 * self._detector.smallest + max(width, height) // 4
-        left, top = max(x - margin, 0), max(y - margin, 0)
-        region = image[top : y + height + margin, left : x + width + margin]
-        return [face.scaled(1, left, top) for face in self._detector.search(region, self._detector.smallest)]
+        for track in self._tracks:
+            if not track.missed:
+                changes[_cells_of(track.face.box)] = 0
+        smallest = self._detector.smallest
+        return [
+            face.scaled(1, x, y)
+            for x, y, width, height in _regions(changes, 2 * smallest // _CELL)
+            for face in self._detector.search(image[y : y + height, x : x + width], smallest)
+        ]
 
     def _adopt(self, found: list[Face], image: Image, cells: Image, seconds: float) -> None:
         for rough in found:
@@ -120,6 +126,14 @@ def _cells(image: Image) -> Image:
 
 def _changes(cells: Image, earlier: Image) -> Image:
     return (np.abs(cells.astype(np.int16) - earlier) > _CHANGED).view(np.uint8)
+
+
+def _regions(changes: Image, margin: int) -> list[list[int]]:
+    """Rectangles of pixels around the changed cells. The margin is there since only a face's edge may have moved."""
+    grown = cv2.dilate(changes, np.ones((2 * margin + 1,) * 2, np.uint8))
+    outlines, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    patches = outlines if len(outlines) <= _MOST_REGIONS else [grown]
+    return [[value * _CELL for value in cv2.boundingRect(patch)] for patch in patches]
 
 
 def _cells_of(box: Box) -> tuple[slice, slice]:

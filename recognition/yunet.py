@@ -7,11 +7,13 @@ import cv2
 import numpy as np
 
 from recognition.faces import Box, Face, Image, distinct, shrink, square
-from recognition.runtime import Network
+from recognition.runtime import ANY_SIZE, Network
 
 _STRIDES = (8, 16, 32)
 # The network was trained on faces of 10 to 300 pixels, and is reliable well inside that range.
 _SMALLEST, _LARGEST = 20, 200
+# The side of a window, and of the face in it. Below about 150 pixels, landmarks come out as if every head were upright.
+_FOLLOW, _REFINE = (128, 72), (256, 176)
 _WORTH_A_LOOK, _SURE = 0.35, 0.8
 # The nose's offset, in eye distances, at about 55°.
 _SAFE_NOSE = 0.7
@@ -33,7 +35,9 @@ class YuNet:
     smallest = 32
 
     def __init__(self, file: bytes) -> None:
-        self._network = Network(file, any_size=True)
+        # A change of shape costs the runtime as much as a small picture does, so each window has its own copy.
+        self._any_size = Network(file, ANY_SIZE)
+        self._windows = {(side, side): Network(file, side) for side in (_FOLLOW[0], _REFINE[0])}
 
     def search(self, image: Image, smallest: float) -> list[Face]:
         scale = min(1, _SMALLEST / smallest)
@@ -45,11 +49,10 @@ class YuNet:
             scale /= 6
 
     def follow(self, image: Image, near: Box) -> Face | None:
-        return self._look(image, near, 128, 72)
+        return self._look(image, near, *_FOLLOW)
 
     def refine(self, image: Image, face: Face) -> Face | None:
-        # Below about 150 pixels the network places landmarks as if every head were upright.
-        return self._look(image, face.box, 256, 176) or self.follow(image, face.box)
+        return self._look(image, face.box, *_REFINE) or self.follow(image, face.box)
 
     def _look(self, image: Image, near: Box, side: int, face_side: int) -> Face | None:
         window = Box.around(*near.centre, near.size * side / face_side)
@@ -64,7 +67,7 @@ class YuNet:
         # Coarse steps keep down the number of shapes that the runtime prepares and remembers.
         below, beside = (-side % 64 for side in image.shape[:2])
         padded = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_CONSTANT)
-        outputs = self._network(padded)
+        outputs = self._windows.get(padded.shape[:2], self._any_size)(padded)
         faces = []
         for level, stride in enumerate(_STRIDES):
             is_face, is_object, boxes, marks = (output[0] for output in outputs[level::3])
