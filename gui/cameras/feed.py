@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from attendance import camera_list
 from attendance.camera_list import ListedCamera
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from attendance.watching import Camera, Frame
     from gui.context import Context
 
-_RETRY_SECONDS = 1.0
+_RETRY_SECONDS = 1
+# Starting a task may load an engine, which is too costly to repeat every second.
+_RESTART_SECONDS = 10
 
 
 class Task:
@@ -73,11 +75,10 @@ class Feed(Source):
         self._loans.pop(id(owner), None)
         self.settle()
 
-    def change(self, camera: ListedCamera) -> None:
-        if camera != self.camera:
-            self._stop()
-            self.camera = camera
-            self.settle()
+    def change(self, camera: ListedCamera, usual: Callable[[], Task]) -> None:
+        self._stop()
+        self.camera, self.usual = camera, usual
+        self.settle()
 
     def retire(self) -> None:
         self._retired = True
@@ -118,7 +119,16 @@ class Feed(Source):
                 ask_permission(run.source)
                 run.start()
 
-        failed = partial(self.report, run, "lost")
+        def again() -> None:
+            if run is self._run:
+                self._stop()
+                self.settle()
+
+        def failed(message: str) -> None:
+            # At login, the keyring may not be open yet.
+            self.report(run, "lost", message)
+            QTimer.singleShot(_RESTART_SECONDS * 1000, self, again)
+
         self._jobs.run(self._context.window, prepare, begin, title=None, failed=failed)
 
     def _stop(self) -> None:
@@ -193,7 +203,7 @@ class _Run(threading.Thread):
             if repr(error) != self._fault:
                 self._fault = repr(error)
                 self._feed.report(self, None, message_for(error))
-            self._halted.wait(_RETRY_SECONDS)
+            self._halted.wait(_RETRY_SECONDS if self._made_by is self.wanted else _RESTART_SECONDS)
         else:
             if self._fault:
                 self._fault = ""

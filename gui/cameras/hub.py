@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from attendance import camera_list, review
 from attendance.camera_list import ListedCamera
-from gui.cameras.feed import Feed
+from gui.cameras.feed import Feed, Task
 from gui.cameras.recording import Recording
 from gui.jobs import message_for
 
@@ -66,9 +66,11 @@ class Cameras(QObject):
         for feed in old.values():
             feed.retire()
         for feed, camera in zip(self.feeds, cameras, strict=True):
-            feed.usual = partial(Recording, self._context, feed, camera.post, camera.turn, feed.stepped.emit)
-            feed.change(camera)
-            feed.settle()
+            if feed.usual is Task or feed.camera != camera:
+                feed.change(
+                    camera,
+                    partial(Recording, self._context, feed, camera.post, camera.turn, feed.stepped.emit),
+                )
         self.listed.emit()
 
     def trial(self, camera: ListedCamera) -> Feed:

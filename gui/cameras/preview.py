@@ -25,6 +25,7 @@ STATES = {
 }
 # The same in both themes, since they lie over video.
 _BACKDROP, _PLATE, _WHITE = QColor("#0B0E13"), QColor(11, 14, 19, 215), QColor("white")
+_NARROW = 240
 _INKS = {"check": QColor("#4ADE8B"), "question": QColor("#FFC857")}
 
 
@@ -76,7 +77,7 @@ class Preview(QWidget):
         super().__init__()
         self.source: Source | None = None
         self._screen = _Screen(mirrored=mirrored)
-        self._said = ""
+        self._said = self._asked = ""
         self.setAccessibleName(tr("Camera picture"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 100)
@@ -95,6 +96,11 @@ class Preview(QWidget):
             if self.isVisible():
                 source.screens |= {self._screen}
         self._redraw()
+
+    def ask(self, text: str) -> None:
+        """A prompt of this preview's own, for when the camera has none."""
+        self._asked = text
+        self.update()
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()
@@ -169,17 +175,25 @@ class Preview(QWidget):
         painter.drawRoundedRect(face, 10, 10)
         if mark.text:
             size = _between(11, place.width() / 42, 22)
+            # A long name must not cover the next person's.
+            reach = max(face.width() * 0.4, size * 6 - face.width() / 2)
+            room = place.intersected(
+                QRectF(face.left() - reach, place.top(), face.width() + 2 * reach, place.height())
+            )
             _draw_pill(
-                painter, place, QPointF(face.center().x(), face.top() - 6), size, mark.text, mark.icon, ink
+                painter, room, QPointF(face.center().x(), face.top() - 6), size, mark.text, mark.icon, ink
             )
 
     def _draw_prompt(self, painter: QPainter, place: QRectF, overlay: Overlay) -> None:
-        if overlay.prompt:
+        text = overlay.prompt or self._asked
+        if overlay.side and place.width() < _NARROW:
+            text = tr("Turn left") if overlay.side == "left" else tr("Turn right")
+        if text:
             size = _between(11, place.width() / 26, 34)
             leftwards = (overlay.side == "left") == self._screen.mirrored
             icon = overlay.side and ("arrow-left" if leftwards else "arrow-right")
             foot = QPointF(place.center().x(), place.bottom() - size * 0.7)
-            _draw_pill(painter, place, foot, size, overlay.prompt, icon, _WHITE)
+            _draw_pill(painter, place, foot, size, text, icon, _WHITE)
 
 
 def _between(least: int, value: float, most: int) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QImage, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from attendance.people import Person
 from gui import dialogs
@@ -49,6 +49,8 @@ class Wizard(dialogs.Dialog):
         for panel in (self._who, self._consent, self._capture, self._check, self._pin, self._test):
             self._stack.addWidget(panel)
         self._camera.setFixedWidth(520)
+        # Or the widest step would set the width of those beside the camera.
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.body.addWidget(self._steps)
         self.body.addLayout(row(self._camera, self._stack, spacing=24), 1)
         self._cancel, self._skip = (

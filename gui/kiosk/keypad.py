@@ -1,7 +1,7 @@
 """The keypad: an ID and a PIN, or only a PIN for a face that the camera is unsure of."""
 
 import time
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from attendance import people, pins
 from attendance.errors import AttendanceError
 from attendance.greeting import Greeting, greet
-from attendance.recording import Post
+from attendance.recording import Post, Sighting
 from gui.cameras.feed import Feed
 from gui.cameras.recording import News
 from gui.context import Context
@@ -20,13 +20,11 @@ from gui.text import tr
 from gui.toasts import announce
 from gui.widgets import Banner, button, column, field, label, row
 
-if TYPE_CHECKING:
-    from attendance.watching import Question
-
 _ABANDONED_MS = 15_000
 # People look down to type, and the camera loses them.
 _LOOKING_DOWN_MS = 6000
 _BADGE_SECONDS_A_KEY = 0.04
+_MOST_QUESTIONS = 50
 _WHY = {
     "unsure": tr("The camera is not sure that it is you."),
     "no turn": tr("The head turn was not seen."),
@@ -34,26 +32,29 @@ _WHY = {
 }
 
 
+class _Question(NamedTuple):
+    track: int
+    sighting: Sighting
+
+
 class Keypad(QWidget):
     """It never says whose face it might be, nor whether an ID exists."""
 
     greeted = Signal(object)
     """A ``Greeting``, for a PIN or for a face at its camera."""
+    asking = Signal(str)
+    """What it asks of the face at the camera, or nothing."""
 
     def __init__(self, context: Context, *, keys: bool = True) -> None:
         super().__init__()
         self._context = context
         self._feed: Feed | None = None
-        self._questions: dict[int, Question] = {}
-        self._question: Question | None = None
+        self._questions: dict[int, _Question] = {}
+        self._question: _Question | None = None
         self._person_id = ""
         self._checking = 0
         self._first_key = 0.0
-        self._title, self._why, self._problem = (
-            label("", "heading"),
-            label("", "muted", wrap=True),
-            Banner(tone="error"),
-        )
+        self._title, self._note = label("", "heading"), Banner()
         self.entry = field("")
         self.entry.setProperty("role", "large")
         self.entry.setMaxLength(200)
@@ -65,9 +66,12 @@ class Keypad(QWidget):
         self._has_keys = keys
         heading = row(self._title, None, self._back, self._letters)
         heading.addStrut(36)
-        self.setLayout(
-            column(column(heading, self._why, spacing=0), self.entry, self._problem, self._keys, spacing=8)
-        )
+        note = row(self._note)
+        if keys:
+            # Its room is always kept, so that the keys never move under a finger.
+            self._note.setFixedHeight(62)
+            note.addStrut(62)
+        self.setLayout(column(heading, self.entry, note, self._keys, spacing=8))
         self._keys.setVisible(keys)
         self._patience = QTimer(self, singleShot=True)
         self._patience.timeout.connect(self._reset)
@@ -98,14 +102,10 @@ class Keypad(QWidget):
         for greeting in news.greetings:
             self.greeted.emit(greeting)
         step, asked = news.step, self._question
-        unsettled = {view.track for view in step.views if view.state != "match"}
-        fresh = {question.track: question for question in step.questions}
-        self._questions |= fresh
+        fresh = {new.track: _Question(new.track, new.sighting) for new in step.questions}
+        self._questions = dict(list((self._questions | fresh).items())[-_MOST_QUESTIONS:])
         if self._feed:
             self._feed.answered -= set(fresh)
-        self._questions = {
-            track: question for track, question in self._questions.items() if track in unsettled
-        }
         if asked and any(receipt.person.uuid == asked.sighting.candidate for receipt in step.receipts):
             self._reset()
         elif step.views and self.isVisible() and not (self.entry.text() or self._person_id or self._checking):
@@ -118,13 +118,17 @@ class Keypad(QWidget):
             elif asked and (nearest.label or nearest.state == "unknown"):
                 self._reset()
 
-    def _reset(self, question: "Question | None" = None, person_id: str = "") -> None:
+    def _reset(self, question: _Question | None = None, person_id: str = "") -> None:
         self._question, self._person_id = question, person_id
         wants_pin = bool(question or person_id)
         title = tr("Type your PIN") if wants_pin else tr("Type your ID")
         self._title.setText(title)
-        self._why.setText(_WHY[question.sighting.cause] if question else "")
-        self._why.setVisible(bool(question))
+        usual = tr("Then press OK.") if wants_pin else tr("Or hold your badge to the reader.")
+        self._note.say(
+            _WHY[question.sighting.cause] if question else usual * self._has_keys,
+            "warning" if question else "info",
+        )
+        self.asking.emit(title if question else "")
         # Unlike clearing, this leaves nothing for Undo to bring back.
         self.entry.setText("")
         self.entry.setAccessibleName(tr("PIN") if wants_pin else tr("ID"))
@@ -135,7 +139,6 @@ class Keypad(QWidget):
         self._letters.setVisible(self._has_keys and not wants_pin)
         self._letters.setText("ABC")
         self._keys.setCurrentIndex(0)
-        self._problem.say("")
         self._patience.stop()
         if wants_pin:
             self._patience.start(_ABANDONED_MS)
@@ -182,7 +185,7 @@ class Keypad(QWidget):
         self.entry.setText("")
         self._check(check, question, typed)
 
-    def _check(self, work: Work[Greeting | None], question: "Question | None", typed: str) -> None:
+    def _check(self, work: Work[Greeting | None], question: _Question | None, typed: str) -> None:
         def ended() -> None:
             self._checking -= 1
 
@@ -200,7 +203,7 @@ class Keypad(QWidget):
                 self._context.recorded.emit()
 
         def failed(message: str) -> None:
-            self._problem.say(message)
+            self._note.say(message, "error")
             announce(self, message)
 
         self._checking += 1

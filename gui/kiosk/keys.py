@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from string import ascii_uppercase
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QStackedWidget
 
 from gui.text import tr
@@ -19,7 +19,10 @@ class Keys(QStackedWidget):
         self._entry = entry
         digits = [self._typing(digit) for digit in "1234567890"]
         digits.insert(9, button(tr("Delete"), entry.backspace, icon="backspace", bare=True))
-        self._add([*digits, button(tr("OK"), enter, kind="primary")], 3)
+        digits[9].setIconSize(QSize(28, 28))
+        digits.append(button(tr("OK"), enter, kind="primary"))
+        digits[-1].setProperty("role", "large")
+        self._add(digits, 3)
         self._letters = [self._typing(letter, small=True) for letter in f"{ascii_uppercase}-_./"]
         case = button("Aa", self._change_case)
         case.setAccessibleName(tr("Change case"))

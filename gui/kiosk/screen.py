@@ -34,7 +34,7 @@ class Kiosk(QFrame):
         self._preview, self._problem = Preview(), Banner(tone="warning")
         self._greeting, self.keypad = GreetingCard(), Keypad(context)
         pad = Card(self.keypad, margin=16)
-        pad.setMaximumHeight(520)
+        pad.setMaximumHeight(560)
         side = column(None, column(self._time, self._date, spacing=0), self._greeting, pad, None, spacing=14)
         side.setStretch(3, 1000)
         panel = holder(side)
@@ -49,6 +49,7 @@ class Kiosk(QFrame):
         self._tick = QTimer(self, interval=1000)
         self._tick.timeout.connect(self._show_time)
         self.keypad.greeted.connect(self._greet)
+        self.keypad.asking.connect(self._preview.ask)
         context.cameras.listed.connect(self._choose_camera)
         self._choose_camera()
 

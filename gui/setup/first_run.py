@@ -140,13 +140,26 @@ class FirstRun(QFrame):
         return _panel(tr("Choose the administrator's password"), text, form, None)
 
     def _models(self) -> QWidget:
-        text = tr(
-            "With the models, Rollbook recognises people far more reliably. They are a download of 11 MB, and "
-            "the only thing that Rollbook ever fetches. With no internet here, bring them in a folder.\n\n"
-            "Without them it uses its basic engine, which is often unsure and then asks for a PIN. "
-            "If you install them later, no one has to enrol again."
+        def card(title: str, tone: str, *points: str) -> Card:
+            lines = (row(Glyph(tone, 20, tone), label(point, wrap=True), spacing=10) for point in points)
+            return Card(*lines, None, title=title)
+
+        better = card(
+            tr("With the models (recommended)"),
+            "success",
+            tr("Recognises people far more reliably"),
+            tr("Suits thousands of people"),
+            tr("One download of 11 MB, and then it works offline"),
         )
-        return _panel(tr("Install the face models"), tr("Recommended"), label(text, wrap=True), None)
+        basic = card(
+            tr("Without them: the basic engine"),
+            "info",
+            tr("Is often unsure, and then asks for a PIN"),
+            tr("Suits a small group"),
+            tr("Can be upgraded later, and no one enrols again"),
+        )
+        text = tr("With no internet here, bring the two files in a folder.")
+        return _panel(tr("Install the face models"), text, row(better, basic, spacing=16), None)
 
     def _ready(self) -> QWidget:
         self._enrol = button(tr("Enrol the first person"), lambda: self.finished.emit(True), kind="primary")
