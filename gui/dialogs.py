@@ -132,7 +132,6 @@ def confirm(
     )
     for choice in (no, yes):
         dialog.buttons.addWidget(choice)
-        choice.setAutoDefault(True)
     (no if danger else yes).setFocus()
     dialog.accepted.connect(agreed)
     dialog.open()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -43,6 +43,15 @@ def label(text: str = "", role: Role = "", *, wrap: bool = False, centre: bool =
     return made
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and not the dialog's default."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str,
     clicked: Callable[[], object] | None = None,
@@ -52,7 +61,7 @@ def button(
     bare: bool = False,
 ) -> QPushButton:
     """``bare`` shows only the icon; the text is then its tooltip. It is always the accessible name."""
-    made = QPushButton("" if bare else caption(f" {text}" if icon else text))
+    made = _Button("" if bare else caption(f" {text}" if icon else text))
     made.setAccessibleName(text)
     made.setProperty("kind", kind)
     made.setProperty("bare", bare)

@@ -73,8 +73,9 @@ class Source(QObject):
 class Preview(QWidget):
     """Mirror it for people who are looking at themselves."""
 
-    def __init__(self, *, mirrored: bool = True) -> None:
+    def __init__(self, *, mirrored: bool = True, at_top: bool = False) -> None:
         super().__init__()
+        self._at_top = at_top
         self.source: Source | None = None
         self._screen = _Screen(mirrored=mirrored)
         self._said = self._asked = ""
@@ -135,6 +136,8 @@ class Preview(QWidget):
                 QPointF(), picture.size().toSizeF().scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
             )
             place.moveCenter(whole.center())
+            if self._at_top:
+                place.moveTop(0)
             place = QRectF(place.toRect())
             # A brush rounds the corners smoothly, which clipping would not.
             brush = QBrush(picture)

@@ -71,7 +71,9 @@ class Keypad(QWidget):
             # Its room is always kept, so that the keys never move under a finger.
             self._note.setFixedHeight(62)
             note.addStrut(62)
-        self.setLayout(column(heading, self.entry, note, self._keys, spacing=8))
+        layout = column(heading, self.entry, note, self._keys, spacing=8)
+        layout.setStretch(3, int(keys))
+        self.setLayout(layout)
         self._keys.setVisible(keys)
         self._patience = QTimer(self, singleShot=True)
         self._patience.timeout.connect(self._reset)
@@ -123,7 +125,7 @@ class Keypad(QWidget):
         wants_pin = bool(question or person_id)
         title = tr("Type your PIN") if wants_pin else tr("Type your ID")
         self._title.setText(title)
-        usual = tr("Then press OK.") if wants_pin else tr("Or hold your badge to the reader.")
+        usual = tr("Then press OK.") if wants_pin else tr("Then press OK. A badge works too.")
         self._note.say(
             _WHY[question.sighting.cause] if question else usual * self._has_keys,
             "warning" if question else "info",

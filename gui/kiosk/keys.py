@@ -17,6 +17,7 @@ class Keys(QStackedWidget):
     def __init__(self, entry: QLineEdit, enter: Callable[[], None]) -> None:
         super().__init__()
         self._entry = entry
+        self.setMinimumHeight(150)
         digits = [self._typing(digit) for digit in "1234567890"]
         digits.insert(9, button(tr("Delete"), entry.backspace, icon="backspace", bare=True))
         digits[9].setIconSize(QSize(28, 28))
@@ -50,6 +51,6 @@ class Keys(QStackedWidget):
         for number, key in enumerate(keys):
             key.setProperty("bare", True)
             key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             grid.addWidget(key, *divmod(number, across))
         self.addWidget(holder(grid))

@@ -1,7 +1,7 @@
 """The full-screen kiosk."""
 
 from PySide6.QtCore import QDate, QLocale, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame
 
 from attendance import settings
@@ -70,6 +70,12 @@ class Kiosk(QFrame):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._tick.stop()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A badge is read even if a button has the focus."""
+        if event.text().strip() and event.text().isprintable():
+            self.keypad.entry.setFocus()
+            self.keypad.entry.insert(event.text())
 
     def _show_time(self) -> None:
         if self._clock:

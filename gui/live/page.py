@@ -31,13 +31,13 @@ class _Tile(QWidget):
     def __init__(self, feed: Feed) -> None:
         super().__init__()
         self._feed, self._problem, camera = feed, Banner(tone="warning"), feed.camera
-        preview = Preview(mirrored=not camera.sealed)
+        preview = Preview(mirrored=not camera.sealed, at_top=True)
         preview.setAccessibleName(camera.name)
         preview.show_source(feed)
         name = label(
             f"{isolated(camera.name)} · {DIRECTIONS[camera.direction]}", "caption", centre=True, wrap=True
         )
-        self.setLayout(column(preview, self._problem, name, spacing=6))
+        self.setLayout(column(name, preview, self._problem, spacing=6))
         feed.changed.connect(self._advise)
         self._advise()
 
@@ -61,6 +61,7 @@ class LivePage(Page):
             "", "warning", button(tr("Add fresh samples"), lambda: context.enrol(self._fading))
         )
         self._grid = QGridLayout()
+        self._grid.setSpacing(12)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._pictures = holder(self._grid)
         add = button(tr("Add a camera"), lambda: edit_camera(self, context), icon="add")
@@ -83,9 +84,10 @@ class LivePage(Page):
             tr("Today's arrivals"), columns, empty=self._nobody, identity=lambda a: a[0].uuid
         )
         self._greeting, self._keypad = GreetingCard(), Keypad(context, keys=False)
-        self._greeting.invite("live", tr("Look at the camera, or use your ID and PIN."))
         self._keypad.greeted.connect(self._greeting.greet)
-        side = holder(column(self._greeting, Card(self._keypad, margin=12), self.arrivals, spacing=10))
+        parts = column(self._greeting, Card(self._keypad, margin=12), spacing=10)
+        parts.addWidget(self.arrivals, 1)
+        side = holder(parts)
         side.setFixedWidth(330)
         self.body.addWidget(self._basic)
         self.body.addWidget(self._fresh)
@@ -125,6 +127,10 @@ class LivePage(Page):
             self._grid.addWidget(_Tile(feed), *divmod(number, math.ceil(math.sqrt(len(feeds)))))
         self._pictures.setVisible(bool(feeds))
         self._no_camera.setVisible(not feeds)
+        if feeds:
+            self._greeting.invite("live", tr("Look at the camera."))
+        else:
+            self._greeting.invite("keypad", tr("Use your ID and PIN."))
         self._keypad.serve(self.context.cameras.at_kiosk)
         if self.isVisible():
             self._hold(feeds)

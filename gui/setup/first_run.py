@@ -183,7 +183,7 @@ class FirstRun(QFrame):
         self._problem.say("")
         self._steps.setVisible(step != WELCOME)
         self._steps.reach(max(step - 1, 0))
-        self._back.setVisible(step in (ORGANISATION, PASSWORD))
+        self._back.setVisible(step in (ORGANISATION, PASSWORD, CAMERA))
         self._skip.setVisible(step in (CAMERA, MODELS))
         self._install.setVisible(step == MODELS)
         self._next.setVisible(ORGANISATION <= step <= CAMERA)
@@ -191,6 +191,8 @@ class FirstRun(QFrame):
             WELCOME: self._start,
             ORGANISATION: self._name,
             PASSWORD: self._secret,
+            # Not Next, or a second Enter would skip the only showing of the code.
+            CODE: self._code,
             MODELS: self._install.download,
             READY: self._enrol,
         }

@@ -1,5 +1,8 @@
+import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
@@ -69,6 +72,19 @@ def test_a_form_stays_open_until_it_has_saved(user, window, site):
     user.until(lambda: saved)
     assert people.require(site, "1").name == "<b>Ana"
     assert user.top is window
+
+
+def test_enter_presses_the_button_that_has_the_focus(user, window, qtbot):
+    saved = []
+    FormDialog(window, window.context.jobs, "Add").submit(lambda: saved.append, saved.append)
+    qtbot.keyClick(user.find("Cancel"), Qt.Key.Key_Return)
+    user.settle()
+    assert (user.top, saved) == (window, [])
+
+
+def test_the_window_needs_no_vision_library_to_show():
+    code = "import sys, gui.app; sys.exit(bool({'cv2', 'scipy', 'attendance.gallery'} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
 
 
 def test_a_long_table_formats_only_what_shows_and_keeps_its_selection(qtbot):

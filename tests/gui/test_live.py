@@ -1,4 +1,5 @@
 import threading
+from datetime import timedelta
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
@@ -8,6 +9,7 @@ from attendance.classes import courses, meetings
 from attendance.watching import Watcher
 from gui.cameras import hub
 from gui.live.roll_call import RollCall
+from storage.punches import Punch
 from tests import faces
 from tests.gui import door
 
@@ -105,3 +107,16 @@ def test_the_picture_goes_on_while_recognition_is_stuck(open_window, site, monke
     user.window.context.cameras.at_kiosk.drawn.connect(lambda: drawn.append(1))
     user.until(lambda: len(drawn) >= 5)
     go_on.set()
+
+
+def test_people_whose_scores_sink_are_offered_fresh_samples(open_window, site):
+    [person] = door.enrol(site, 1)
+    scores = [0.9] * 10 + [0.5] * 10
+    for hours, score in enumerate(scores, 1):
+        at = site.now() + timedelta(hours=hours)
+        recording.record(site, Punch(at, person.uuid, "face", engine="neural", score=score))
+    user = open_window()
+    user.go("live")
+    user.sees("1 person is getting harder to recognise: Person 1")
+    user.click("Add fresh samples")
+    user.sees("Fresh samples for Person 1")
