@@ -20,7 +20,17 @@ class Entry:
 
 
 PAGES = (
+    Entry("today", tr("Today"), "today", "gui.admin.today.page:TodayPage"),
     Entry("live", tr("Live"), "live", "gui.live.page:LivePage"),
     Entry("review", tr("Review"), "review", "gui.live.review:ReviewPage"),
+    Entry("people", tr("People"), "people", "gui.admin.people.page:PeoplePage", tr("Records")),
+    Entry("classes", tr("Classes"), "class", "gui.admin.classes.page:ClassesPage", tr("Records"), "school"),
+    Entry("shifts", tr("Shifts"), "clock", "gui.admin.shifts.page:ShiftsPage", tr("Records"), "workplace"),
+    Entry("time off", tr("Time off"), "leave", "gui.admin.time_off:TimeOffPage", tr("Records")),
+    Entry(
+        "payroll", tr("Payroll"), "payroll", "gui.admin.payroll.page:PayrollPage", tr("Records"), "workplace"
+    ),
+    Entry("reports", tr("Reports"), "report", "gui.admin.reports:ReportsPage", tr("Records")),
     Entry("cameras", tr("Cameras"), "camera", "gui.cameras.page:CamerasPage", tr("Set-up")),
+    Entry("settings", tr("Settings"), "settings", "gui.admin.settings.page:SettingsPage", tr("Set-up")),
 )

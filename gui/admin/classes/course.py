@@ -1,0 +1,228 @@
+"""One class: its meetings, members and timetable."""
+
+from datetime import datetime, time
+from functools import partial
+
+from attendance import overview
+from attendance.classes import courses, meetings, timetable
+from attendance.classes.courses import Course, Membership
+from attendance.classes.timetable import Lesson
+from attendance.clock import EARLIEST, LATEST
+from attendance.overview import Session
+from attendance.people import Person
+from gui.admin.changes import Change, ChangeDialog
+from gui.admin.classes.roll import RollView, session_columns
+from gui.admin.fields import (
+    DateField,
+    OptionalDate,
+    Stepper,
+    TimeField,
+    Weekdays,
+    number,
+    row_button,
+    tick,
+    while_selected,
+)
+from gui.admin.people.bulk import import_roster
+from gui.admin.picker import Picker
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import date_column, day_text, headcount, person_columns, weekday
+from gui.dialogs import FormDialog
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, button, field, label, row
+
+
+class MeetingsView(View):
+    def __init__(self, page: AdminPage, course: Course) -> None:
+        super().__init__(page)
+        self._course, self._month = course, Stepper(self.today)
+        self._month.changed.connect(self.refresh)
+        columns: list[Column[Session]] = [
+            date_column(tr("Date"), lambda one: one.roll.meeting.day),
+            *session_columns(self),
+            Column(tr("Note"), lambda one: one.roll.meeting.note),
+        ]
+        text = tr("Add its weekly times under Timetable, or choose Take roll call to start one now.")
+        empty = EmptyState("calendar", tr("No meetings this month"), text)
+        self.table = Table(tr("Meetings"), columns, empty=empty, identity=lambda one: one.roll.meeting.uuid)
+        self.table.chosen.connect(self._open)
+        self._cancel = row_button(self.table, tr("Cancel the meeting…"), self._call_off, icon="close")
+        self._reinstate = row_button(self.table, tr("Reinstate"), self._bring_back, icon="undo")
+        self.table.selection_changed.connect(self._suit_buttons)
+        self.body.addLayout(row(self._month, None, button(tr("Add a meeting…"), self._add, icon="add")))
+        self.body.addWidget(self.table)
+        open_roll = row_button(self.table, tr("Open the roll"), self._open, icon="roll-call")
+        self.body.addLayout(row(open_roll, self._cancel, self._reinstate, None))
+        self._suit_buttons()
+
+    def refresh(self) -> None:
+        self.load(job(overview.sessions_of, self.site, self._course, *self._month.span), self.table.set_rows)
+
+    def _suit_buttons(self) -> None:
+        cancelled = bool((session := self.table.current()) and session.roll.meeting.cancelled)
+        self._cancel.setVisible(not cancelled)
+        self._reinstate.setVisible(cancelled)
+
+    def _open(self, session: Session) -> None:
+        self.page.open(RollView(self.page, as_last_read(self, self._course), session.roll.meeting))
+
+    def _add(self) -> None:
+        dialog = FormDialog(
+            self, self.jobs, tr("Add a meeting"), tr("One outside the timetable, past or future.")
+        )
+        day, at = (
+            dialog.form.add(tr("Date"), DateField(self.today)),
+            dialog.form.add(tr("Starts"), TimeField(time(9))),
+        )
+        length = dialog.form.add(tr("Lasts"), number(meetings.USUAL_MINUTES, 1, 1440, tr("minutes")))
+        dialog.submit(
+            lambda: job(
+                meetings.add, self.site, self._course, datetime.combine(day.value, at.value), length.value()
+            ),
+            lambda _: self.saved(tr("Added.")),
+        )
+
+    def _call_off(self, session: Session) -> None:
+        meeting = session.roll.meeting
+        title = tr("Cancel the meeting on {day}?").format(day=day_text(meeting.day))
+        dialog = FormDialog(
+            self, self.jobs, title, tr("It then counts for no one."), action=tr("Call it off")
+        )
+        note = dialog.form.add(tr("Note"), field(""))
+        note.setFocus()
+        dialog.submit(
+            lambda: job(meetings.cancel, self.site, meeting, note.text()),
+            lambda _: self.saved(tr("Cancelled.")),
+        )
+
+    def _bring_back(self, session: Session) -> None:
+        self.act(job(meetings.cancel, self.site, session.roll.meeting, cancelled=False), tr("Reinstated."))
+
+
+def as_last_read(view: View, course: Course) -> Course:
+    """The class as it was last read, after any change of name."""
+    return next((one for one in view.page.basics.courses if one.uuid == course.uuid), course)
+
+
+class MembersView(View):
+    def __init__(self, page: AdminPage, course: Course) -> None:
+        super().__init__(page)
+        self._course, self._count = course, label("", "muted")
+        self._former = tick(tr("Show former members too"), changed=self.refresh)
+        columns: list[Column[tuple[Person, Membership]]] = [
+            *person_columns(lambda pair: pair[0]),
+            date_column(tr("From"), lambda pair: pair[1].first),
+            date_column(tr("To"), lambda pair: pair[1].last, tr("No end")),
+        ]
+        text = tr(
+            "Add people who are in Rollbook already, or import the class list from Canvas, Moodle or a spreadsheet."
+        )
+        empty = EmptyState("people", tr("No members yet"), text)
+        self.table = Table(tr("Members"), columns, empty=empty, many=True, identity=lambda pair: pair[1].uuid)
+        adding = (
+            button(tr("Import a class list…"), partial(import_roster, self, course), icon="upload"),
+            button(tr("Add members…"), self._join, icon="person-add"),
+        )
+        acts = (
+            button(tr("Enrol…"), lambda: self.context.enrol(self._selected()), icon="camera"),
+            button(tr("Take out of the class…"), self._drop, icon="close"),
+        )
+        self.body.addLayout(row(self._former, None, *adding))
+        self.body.addWidget(self.table)
+        self.body.addLayout(row(*(while_selected(self.table, one) for one in acts), None, self._count))
+
+    def refresh(self) -> None:
+        def show(found: list[tuple[Person, Membership]]) -> None:
+            self.table.set_rows(found)
+            self._count.setText(headcount(len({person.uuid for person, _ in found})))
+
+        first = EARLIEST if self._former.isChecked() else self.today
+        self.load(job(courses.memberships, self.site, self._course, first, LATEST), show)
+
+    def _selected(self) -> list[Person]:
+        return list(dict.fromkeys(person for person, _ in self.table.selected()))
+
+    def _join(self) -> None:
+        dialog = ChangeDialog(self, tr("Add members"), action=tr("Add"), width=920)
+        picker = Picker(self).beside(dialog)
+        first = dialog.form.add(tr("From"), DateField(self.today))
+        last = dialog.form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
+
+        def read() -> Change | str:
+            if not picker.chosen:
+                return tr("Choose someone.")
+            return partial(courses.join, self.site, self._course, picker.chosen, first.value, last.value)
+
+        dialog.propose(read, tr("They have joined the class."))
+
+    def _drop(self) -> None:
+        whom = self._selected()
+        title = tr("Take {count} out of the class").format(count=headcount(len(whom)))
+        dialog = ChangeDialog(self, title, tr("Their earlier marks still count."), action=tr("Take out"))
+        first = dialog.form.add(tr("Not members from"), DateField(self.today))
+        dialog.propose(
+            lambda: partial(courses.leave, self.site, self._course, whom, first.value),
+            tr("They have left the class."),
+        )
+
+
+class TimetableView(View):
+    def __init__(self, page: AdminPage, course: Course) -> None:
+        super().__init__(page)
+        self._course = course
+        columns: list[Column[Lesson]] = [
+            Column(
+                tr("Day"), lambda lesson: weekday(lesson.weekday), 110, order=lambda lesson: lesson.weekday
+            ),
+            Column(tr("Time"), lambda lesson: f"{lesson.start:%H:%M}–{lesson.end:%H:%M}"),
+            date_column(tr("From"), lambda lesson: lesson.first),
+            date_column(tr("To"), lambda lesson: lesson.last, tr("No end")),
+        ]
+        empty = EmptyState("calendar", tr("No timetable"), tr("Add the times at which it meets each week."))
+        self.table = Table(tr("Timetable"), columns, empty=empty, identity=lambda lesson: lesson.uuid)
+        note = label(tr("There are no meetings on holidays."), "muted")
+        self.body.addLayout(row(note, None, button(tr("Add a weekly time…"), self._add, icon="add")))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(row_button(self.table, tr("Stop meeting then…"), self._remove, icon="close"), None)
+        )
+
+    def refresh(self) -> None:
+        self.load(job(timetable.listing, self.site, self._course), self.table.set_rows)
+
+    def _add(self) -> None:
+        dialog = FormDialog(self, self.jobs, tr("Add a weekly time"), width=620)
+        form = dialog.form
+        days = form.add(tr("Days"), Weekdays(()))
+        start, end = form.add(tr("Starts"), TimeField(time(9))), form.add(tr("Ends"), TimeField(time(10)))
+        first = form.add(tr("From"), DateField(self.today))
+        last = form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
+        dialog.submit(
+            lambda: (
+                job(
+                    timetable.add,
+                    self.site,
+                    self._course,
+                    days.value,
+                    start.value,
+                    end.value,
+                    first.value,
+                    last.value,
+                )
+                if days.value
+                else tr("Tick at least one day.")
+            ),
+            lambda _: self.saved(tr("Added.")),
+        )
+
+    def _remove(self, lesson: Lesson) -> None:
+        title = tr("Stop meeting on {day} at {time}").format(
+            day=weekday(lesson.weekday), time=f"{lesson.start:%H:%M}"
+        )
+        dialog = FormDialog(self, self.jobs, title, tr("Meetings that were taken stay."), action=tr("Stop"))
+        first = dialog.form.add(tr("From"), DateField(self.today))
+        dialog.submit(
+            lambda: job(timetable.remove, self.site, lesson, first.value),
+            lambda _: self.saved(tr("Stopped.")),
+        )

@@ -1,0 +1,282 @@
+"""Fields that give and take Python's own values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, time, timedelta
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTime, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDateEdit,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QTimeEdit,
+    QWidget,
+)
+
+from gui.admin.words import day_text, pydate, qdate, weekday
+from gui.tables import Table
+from gui.text import caption, tr
+from gui.widgets import button, field, label, row
+
+T = TypeVar("T")
+
+
+class Choice(QComboBox, Generic[T]):
+    def __init__(
+        self, name: str, options: Mapping[T, str], changed: Callable[[], object] | None = None
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(14)
+        self.setMaxVisibleItems(14)
+        self._options: dict[T, str] = {}
+        self.offer(options)
+        if changed:
+            self.currentIndexChanged.connect(lambda _: changed())
+
+    @property
+    def value(self) -> T:
+        return list(self._options)[self.currentIndex()]
+
+    def offer(self, options: Mapping[T, str]) -> None:
+        """Keeps the choice if it is still there. Like ``choose``, it does not call ``changed``."""
+        if options != self._options:
+            kept = [self.value] if self._options else []
+            self._options = dict(options)
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems(list(options.values()))
+            for value in kept:
+                self.choose(value)
+
+    def choose(self, value: T) -> "Choice[T]":
+        if value in self._options:
+            with QSignalBlocker(self):
+                self.setCurrentIndex(list(self._options).index(value))
+        return self
+
+
+def department_options(departments: Iterable[str]) -> dict[str | None, str]:
+    return {None: tr("All departments"), **{name: name for name in departments}}
+
+
+def suggesting(suggestions: Iterable[str], text: str) -> QComboBox:
+    """Any text, with some to pick from."""
+    made = QComboBox()
+    made.setEditable(True)
+    made.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    # Completion would turn a new "Sales" into an existing "Sales North".
+    made.setCompleter(None)  # type: ignore[arg-type]
+    made.addItems(list(suggestions))
+    made.setCurrentText(text)
+    return made
+
+
+class DateField(QDateEdit):
+    def __init__(self, day: date, name: str = "") -> None:
+        super().__init__(qdate(day))
+        self.setAccessibleName(name)
+        self.setCalendarPopup(True)
+        self.setDisplayFormat("yyyy-MM-dd")
+        self.setKeyboardTracking(False)
+        self.setMinimumWidth(134)
+
+    @property
+    def value(self) -> date:
+        # A click on a button leaves the focus here, with what was typed not yet taken in.
+        self.interpretText()
+        return pydate(self.date())
+
+    def put(self, day: date) -> None:
+        with QSignalBlocker(self):
+            self.setDate(qdate(day))
+
+    def drags(self, last: "DateField") -> None:
+        """Keeps a last date from falling before this one."""
+        self.dateChanged.connect(lambda day: last.setDate(max(day, last.date())))
+
+
+class OptionalDate(QWidget):
+    def __init__(self, name: str, unset: str, day: date | None, otherwise: date) -> None:
+        super().__init__()
+        self._date, self._unset = DateField(day or otherwise, name), tick(unset, day is None)
+        self._date.setDisabled(day is None)
+        self._unset.toggled.connect(self._date.setDisabled)
+        self.setLayout(row(self._date, self._unset, None))
+
+    @property
+    def value(self) -> date | None:
+        return None if self._unset.isChecked() else self._date.value
+
+
+class TimeField(QTimeEdit):
+    def __init__(self, at: time) -> None:
+        super().__init__(QTime(at.hour, at.minute))
+        self.setDisplayFormat("HH:mm")
+
+    @property
+    def value(self) -> time:
+        self.interpretText()
+        return time(self.time().hour(), self.time().minute())
+
+
+class Weekdays(QWidget):
+    def __init__(self, chosen: tuple[int, ...]) -> None:
+        super().__init__()
+        self._boxes = [tick(weekday(number), number in chosen) for number in range(7)]
+        self.setLayout(row(*self._boxes, None, spacing=0))
+
+    @property
+    def value(self) -> tuple[int, ...]:
+        return tuple(number for number, box in enumerate(self._boxes) if box.isChecked())
+
+
+def month_of(day: date) -> tuple[date, date]:
+    first = day.replace(day=1)
+    return first, (first + timedelta(31)).replace(day=1) - timedelta(1)
+
+
+class Stepper(QWidget):
+    """A month or a year, with buttons for the one before and the one after."""
+
+    changed = Signal()
+
+    def __init__(self, day: date, *, years: bool = False) -> None:
+        super().__init__()
+        self._years, self._label = years, label("", "heading", centre=True)
+        self._label.setMinimumWidth(60 if years else 150)
+        back, on = (
+            (tr("Previous year"), tr("Next year")) if years else (tr("Previous month"), tr("Next month"))
+        )
+        self.setLayout(
+            row(
+                button(back, partial(self._step, 0, -1), icon="left", bare=True),
+                self._label,
+                button(on, partial(self._step, 1, 1), icon="right", bare=True),
+            )
+        )
+        self.put(day)
+
+    def put(self, day: date) -> None:
+        self.span = (date(day.year, 1, 1), date(day.year, 12, 31)) if self._years else month_of(day)
+        self._label.setText(day_text(day, "yyyy" if self._years else "MMMM yyyy"))
+
+    def _step(self, end: int, days: int) -> None:
+        self.put(self.span[end] + timedelta(days))
+        self.changed.emit()
+
+
+class DateRange(QWidget):
+    """Two dates, and the usual ranges by name."""
+
+    changed = Signal()
+
+    def __init__(self, today: Callable[[], date], start: str) -> None:
+        super().__init__()
+        self._today = today
+        names = {
+            "today": tr("Today"),
+            "week": tr("Last 7 days"),
+            "month": tr("This month"),
+            "last month": tr("Last month"),
+            "both": tr("Since last month"),
+            "year": tr("Last 12 months"),
+            "": tr("Other dates"),
+        }
+        self._usual = Choice(tr("Dates"), names, self._pick).choose(start)
+        self._first, self._last = DateField(today(), tr("From")), DateField(today(), tr("To"))
+        self._first.drags(self._last)
+        for end in (self._first, self._last):
+            end.dateChanged.connect(self._typed)
+        self.setLayout(row(self._usual, self._first, label("–", "muted"), self._last))
+        self._pick()
+
+    @property
+    def span(self) -> tuple[date, date]:
+        return self._first.value, self._last.value
+
+    def put(self, first: date, last: date) -> None:
+        self._first.put(first)
+        self._last.put(last)
+        self._usual.choose("")
+
+    def _pick(self) -> None:
+        today = self._today()
+        before = month_of(today.replace(day=1) - timedelta(1))
+        spans = {
+            "today": (today, today),
+            "week": (today - timedelta(6), today),
+            "month": (today.replace(day=1), today),
+            "last month": before,
+            "both": (before[0], today),
+            "year": (today - timedelta(364), today),
+        }
+        if span := spans.get(self._usual.value):
+            self._first.put(span[0])
+            self._last.put(span[1])
+            self.changed.emit()
+
+    def _typed(self) -> None:
+        self._usual.choose("")
+        self.changed.emit()
+
+
+def number(value: int, least: int, most: int, unit: str = "") -> QSpinBox:
+    made = QSpinBox()
+    made.setRange(least, most)
+    made.setValue(value)
+    made.setSuffix(f" {unit}" if unit else "")
+    return made
+
+
+def tick(text: str, on: bool = False, changed: Callable[[], object] | None = None) -> QCheckBox:
+    made = QCheckBox(caption(text))
+    made.setAccessibleName(text)
+    made.setChecked(on)
+    if changed:
+        made.toggled.connect(lambda _: changed())
+    return made
+
+
+def search_field(changed: Callable[[], object]) -> QLineEdit:
+    """Ctrl+F goes to it."""
+    made = field(tr("Search"), hint=tr("Search by name or ID"))
+    made.setClearButtonEnabled(True)
+    made.textChanged.connect(lambda _: changed())
+    QShortcut(QKeySequence(QKeySequence.StandardKey.Find), made).activated.connect(made.setFocus)
+    return made
+
+
+def menu_button(text: str, items: Callable[[], Mapping[str, Callable[[], object]]], icon: str) -> QPushButton:
+    """``items`` is asked each time that the menu opens."""
+
+    def drop() -> None:
+        menu = QMenu(made)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name, chosen in items().items():
+            menu.addAction(caption(name)).triggered.connect(lambda _=False, chosen=chosen: chosen())
+        corner = made.rect().bottomRight()
+        menu.popup(made.mapToGlobal(corner + QPoint(-menu.sizeHint().width(), 4)))
+
+    made = button(text, drop, icon=icon)
+    return made
+
+
+def row_button(table: Table[T], text: str, act: Callable[[T], object], **look: Any) -> QPushButton:
+    """Acts on the table's selected row, and is disabled without one."""
+    made = button(text, lambda: (item := table.current()) is not None and act(item), **look)
+    return while_selected(table, made)
+
+
+def while_selected(table: Table[Any], made: QPushButton) -> QPushButton:
+    made.setEnabled(False)
+    table.selection_changed.connect(lambda: made.setEnabled(table.selectionModel().hasSelection()))
+    return made

@@ -1,0 +1,209 @@
+"""Importing a roster or punches: which column is which, any doubt about the file, and a preview."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from attendance import reports
+from attendance.errors import AttendanceError
+from attendance.imports import columns
+from attendance.imports.columns import ColumnsNeeded, Format, Options, SheetNeeded
+from attendance.imports.dates import DateOrder, DateOrderNeeded
+from attendance.people import Person
+from attendance.progress import Progress
+from gui.admin.fields import Choice, tick
+from gui.admin.sheets import Sheet
+from gui.admin.views import View
+from gui.admin.words import about, day_text
+from gui.dialogs import Form, FormDialog, file_to_open
+from gui.jobs import Work
+from gui.text import caption, isolated, tr
+from gui.widgets import Banner, column, label, row, scrolling
+
+_MOST_NOTES = 3
+_ENCODINGS = {
+    None: tr("Automatic"),
+    "utf-8": "UTF-8",
+    "cp1252": tr("Western European"),
+    "cp1250": tr("Central European"),
+    "cp1251": tr("Cyrillic"),
+    "cp1253": tr("Greek"),
+    "cp1254": tr("Turkish"),
+    "cp1255": tr("Hebrew"),
+    "cp1256": tr("Arabic"),
+    "gb18030": tr("Chinese, simplified"),
+    "big5": tr("Chinese, traditional"),
+    "cp932": tr("Japanese"),
+    "cp949": tr("Korean"),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What importing would do."""
+
+    table: reports.Table
+    summary: str
+    notes: list[str]
+    proposals: Mapping[str, Person]
+    apply: Callable[[Collection[str]], Work[str]]
+    """Called on the GUI thread with the proposals that were accepted. Its work returns what to say."""
+
+
+@dataclass
+class _Reading:
+    headers: list[str] = field(default_factory=list)
+    found: dict[str, int] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
+    meanings: dict[DateOrder, date] = field(default_factory=dict)
+    is_text: bool = False
+    problem: str = ""
+    plan: Plan | None = None
+
+
+def ask_for_file(owner: QWidget, title: str) -> Path | None:
+    kinds = tr("Tables") + " (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods);;" + tr("All files") + " (*)"
+    return file_to_open(owner, title, kinds)
+
+
+class ImportDialog(FormDialog):
+    """``plan`` runs in a job, and is told whether IDs that differ only by leading zeros are the same people."""
+
+    def __init__(
+        self,
+        view: View,
+        path: Path,
+        kind: Format,
+        fields: Mapping[str, str],
+        plan: Callable[[Options, bool, Progress], Plan],
+    ) -> None:
+        super().__init__(
+            view, view.jobs, about(tr("Import {name}"), path.name), action=tr("Import"), width=1040
+        )
+        self._path, self._kind, self._make_plan = path, kind, plan
+        self._plan: Plan | None = None
+        self._headers: list[str] = []
+        self._chosen: dict[str, int | None] = {}
+        self.side = side = Form()
+        self._sheet: Choice[str | None] = side.add(tr("Sheet"), Choice("", {None: ""}, self._other_sheet))
+        self._order: Choice[DateOrder | None] = side.add(
+            tr("The date means"), Choice("", {None: ""}, self._read)
+        )
+        self._fields: dict[str, Choice[int | None]] = {
+            name: side.add(title, Choice("", {None: ""}, lambda name=name: self._other_column(name)))  # type: ignore[misc]
+            for name, title in fields.items()
+        }
+        self._encoding = side.add(tr("Alphabet"), Choice("", _ENCODINGS, self._read))
+        for rare in (self._sheet, self._order, self._encoding):
+            side.setRowVisible(rare, False)
+        area = scrolling(column(label(tr("Which column is which"), "strong"), side, None))
+        area.setFixedWidth(340)
+        self._said, self._zeros, self._preview = Banner(), tick("", changed=self._read), Sheet(tr("Preview"))
+        self._zeros.hide()
+        area.setMinimumHeight(440)
+        right = column(self._said, self._zeros, self._preview, spacing=8)
+        self.body.insertLayout(0, row(area, right, spacing=20), 1)
+        self._read()
+        self.submit(self._work, view.saved)
+
+    def _work(self) -> Work[str] | str:
+        assert self._plan
+        return self._plan.apply(list(self._plan.proposals) if self._zeros.isChecked() else [])
+
+    def _other_sheet(self) -> None:
+        self._chosen.clear()
+        self._read()
+
+    def _other_column(self, name: str) -> None:
+        picked = self._fields[name].value
+        for other, choice in self._fields.items():
+            if choice.value is not None:
+                self._chosen[other] = None if choice.value == picked else choice.value
+        self._chosen[name] = picked
+        self._read()
+
+    def _options(self) -> Options:
+        named = {name: self._headers[at].strip() for name, at in self._chosen.items() if at is not None}
+        # A first row that looks like data must not be taken for a header, and so lost.
+        by_number = any(
+            not h or any(map(str.isdigit, h)) or self._headers.count(h) > 1 for h in named.values()
+        )
+        wanted = {
+            name: "" if at is None else str(at + 1) if by_number else named[name]
+            for name, at in self._chosen.items()
+        }
+        return Options(wanted, self._order.value, self._sheet.value, self._encoding.value)
+
+    def _read(self) -> None:
+        options, zeros = self._options(), self._zeros.isChecked()
+
+        def work(progress: Progress) -> _Reading:
+            read = _Reading()
+            try:
+                layout = columns.find(self._path, self._kind, options)
+                read.headers, read.found = layout.headers, layout.columns
+                read.is_text = bool(layout.reading.code_page or options.encoding)
+                read.plan = self._make_plan(options, zeros, progress)
+            except ColumnsNeeded as doubt:
+                read.headers = doubt.headers
+                read.problem = tr("Rollbook cannot tell which column is which. Choose them on the left.")
+            except SheetNeeded as doubt:
+                read.sheets, read.problem = (
+                    doubt.sheets,
+                    tr("This file has several sheets. Choose one on the left."),
+                )
+            except DateOrderNeeded as doubt:
+                question = tr(
+                    "The date {example} can be read in more than one way. Say on the left what it means."
+                )
+                read.meanings, read.problem = doubt.meanings, question.format(example=doubt.example)
+            except AttendanceError as error:
+                read.problem = str(error)
+            return read
+
+        self.ok.setEnabled(False)
+        self._jobs.load(self, work, self._show, title=tr("Reading the file…"), failed=self.problem.say)
+
+    def _show(self, read: _Reading) -> None:
+        self._plan, self._headers = read.plan, read.headers or self._headers
+        headers = {at: text.strip() or str(at + 1) for at, text in enumerate(self._headers)}
+        for name, choice in self._fields.items():
+            choice.offer({None: tr("Not in the file"), **headers})  # type: ignore[dict-item]
+            choice.choose(read.found.get(name, self._chosen.get(name)))
+        if read.sheets:
+            self._sheet.offer({None: tr("Choose…"), **{name: name for name in read.sheets}})
+        if read.meanings:
+            meanings = {order: day_text(day, "d MMMM yyyy") for order, day in read.meanings.items()}
+            self._order.offer({None: tr("Choose…"), **meanings})  # type: ignore[dict-item]
+        for rare, needed in (
+            (self._sheet, read.sheets),
+            (self._order, read.meanings),
+            (self._encoding, read.is_text),
+        ):
+            if needed:
+                self.side.setRowVisible(rare, True)
+        self._preview.put(read.plan.table if read.plan else reports.Table("", "", (), []))
+        self.ok.setEnabled(read.plan is not None)
+        if read.plan:
+            self._describe(read.plan)
+        else:
+            self._said.say(read.problem, "warning")
+
+    def _describe(self, plan: Plan) -> None:
+        notes = plan.notes[:_MOST_NOTES]
+        if more := len(plan.notes) - len(notes):
+            notes.append(tr("And {count:,} more notes like these.").format(count=more))
+        self._said.say("\n".join([plan.summary, *notes]), "info")
+        self._zeros.setVisible(bool(plan.proposals))
+        for typed, person in list(plan.proposals.items())[:1]:
+            text = tr("Ignore leading zeros, so that {typed} is {known}, {name} ({count:,} in all)").format(
+                typed=typed,
+                known=person.person_id,
+                name=isolated(person.name[:24]),
+                count=len(plan.proposals),
+            )
+            self._zeros.setText(caption(text))
+            self._zeros.setAccessibleName(text)

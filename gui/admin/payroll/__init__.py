@@ -1,0 +1,1 @@
+"""Exceptions, corrections and pay periods."""

@@ -1,0 +1,132 @@
+"""One person's day, traced to its punches, and correcting them."""
+
+from datetime import date, datetime, time
+
+from PySide6.QtCore import Qt
+
+from attendance import overview, reports
+from attendance.people import Person
+from attendance.timekeeping import corrections
+from attendance.timekeeping.corrections import Direction
+from gui.admin.fields import Choice, DateField, TimeField, row_button
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import day_text
+from gui.dialogs import Dialog, FormDialog
+from gui.jobs import Work
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, button, field, label, row
+
+Record = dict[str, str]
+_DIRECTIONS: dict[Direction, str] = {
+    "unspecified": tr("Let Rollbook work it out"),
+    "in": tr("In"),
+    "out": tr("Out"),
+}
+
+
+class DayView(View):
+    live = True
+
+    def __init__(self, page: AdminPage, person: Person, day: date) -> None:
+        super().__init__(page)
+        self._person, self._day = person, day
+        self._likely: datetime | None = None
+        self._heading, self._working = label("", "heading"), label("", "muted", wrap=True)
+        self._working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        columns: list[Column[Record]] = [
+            Column(tr("Time"), self._time, 104, order=lambda punch: punch["time"]),
+            Column(tr("Counts as"), lambda punch: tr(punch["state"]).capitalize(), 156),
+            Column(tr("From"), self._origin),
+        ]
+        empty = EmptyState(
+            "clock", tr("No punches"), tr("If they were here, add the punches that were missed.")
+        )
+        self.table = Table(tr("Punches"), columns, empty=empty, identity=lambda punch: punch["punch"])
+        self.table.setMinimumHeight(230)
+        self.table.chosen.connect(self._correct)
+        buttons = row(
+            button(tr("Add a punch"), self._correct, icon="add"),
+            row_button(self.table, tr("Change"), self._correct, icon="edit"),
+            row_button(self.table, tr("Void"), self._void, icon="close"),
+            None,
+        )
+        for widget in (self._heading, self._working, self.table):
+            self.body.addWidget(widget)
+        self.body.addLayout(buttons)
+        self.body.setSpacing(8)
+
+    def _time(self, punch: Record) -> str:
+        moment = datetime.fromisoformat(punch["time"])
+        return (
+            f"{moment:%H:%M:%S}"
+            if moment.date() == self._day
+            else f"{day_text(moment, 'ddd')} {moment:%H:%M}"
+        )
+
+    def _origin(self, punch: Record) -> str:
+        return " · ".join(
+            filter(None, (tr(punch["method"]), punch["camera"], punch["reason"], punch["author"]))
+        )
+
+    def turn_to(self, day: date) -> None:
+        self._day = day
+        self.table.set_rows([])
+        self.refresh()
+
+    def refresh(self) -> None:
+        site, person, day = self.site, self._person, self._day
+
+        def show(found: tuple[reports.Table, datetime | None]) -> None:
+            report, self._likely = found
+            self._heading.setText(day_text(day, "dddd d MMMM yyyy"))
+            self._working.setText(report.note)
+            self.table.set_rows(report.records())
+
+        self.load(
+            lambda _: (reports.explain(site, person, day), overview.missing_punch(site, person, day)), show
+        )
+
+    def _correct(self, punch: Record | None = None) -> None:
+        site, person = self.site, self._person
+        start = datetime.fromisoformat(punch["time"]) if punch else self._likely
+        start = start or datetime.combine(self._day, time(9))
+        text = tr("The original stays on record.") if punch else ""
+        dialog = FormDialog(self, self.jobs, tr("Change a punch") if punch else tr("Add a punch"), text)
+        day = dialog.form.add(tr("Date"), DateField(start.date()))
+        at = dialog.form.add(tr("Time"), TimeField(start.time()))
+        way = dialog.form.add(tr("Direction"), Choice("", _DIRECTIONS))
+        way.choose(next((one for one in _DIRECTIONS if punch and one == punch["direction"]), "unspecified"))
+        reason = dialog.form.add(tr("Reason"), field("", hint=tr("Such as: forgot to punch out")))
+        author = dialog.form.add(tr("Corrected by"), field("", site.actor))
+        at.setFocus()
+
+        def read() -> Work[object]:
+            typed = datetime.combine(day.value, at.value), reason.text(), way.value
+            if punch:
+                return job(corrections.replace, site, punch["punch"], *typed, author=author.text())
+            return job(corrections.add, site, person, *typed, author=author.text())
+
+        dialog.submit(read, lambda _: self.saved(tr("The punch is saved.")))
+
+    def _void(self, punch: Record) -> None:
+        site = self.site
+        text = tr("The punch at {time} will count for nothing. It stays on record.").format(
+            time=self._time(punch)
+        )
+        dialog = FormDialog(self, self.jobs, tr("Void a punch"), text, action=tr("Void"))
+        reason = dialog.form.add(tr("Reason"), field(""))
+        author = dialog.form.add(tr("Corrected by"), field("", site.actor))
+        reason.setFocus()
+
+        dialog.submit(
+            lambda: job(corrections.void, site, punch["punch"], reason.text(), author=author.text()),
+            lambda _: self.saved(tr("The punch is void.")),
+        )
+
+
+def open_day(view: View, person: Person, day: date) -> None:
+    dialog = Dialog(view, person.name, width=680)
+    dialog.body.addWidget(DayView(view.page, person, day))
+    dialog.buttons.addWidget(button(tr("Close"), dialog.accept))
+    dialog.open()

@@ -1,0 +1,155 @@
+"""What needs a look before payroll."""
+
+from datetime import date
+from functools import partial
+
+from attendance import reports
+from attendance.timekeeping import exceptions
+from attendance.timekeeping.exceptions import Item
+from gui.admin.fields import Choice, DateRange, row_button, tick, while_selected
+from gui.admin.payroll.day import open_day
+from gui.admin.payroll.punch_import import import_punches
+from gui.admin.picker import pick_one
+from gui.admin.sheets import save_button
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import date_column
+from gui.dialogs import FormDialog
+from gui.jobs import Work
+from gui.tables import Column, Table
+from gui.text import tr, trn
+from gui.widgets import EmptyState, button, field, label, row
+
+_KINDS = {
+    "incomplete": tr("Punch missing"),
+    "unpaired": tr("In or out unpaired"),
+    "outside shift": tr("Outside any shift"),
+    "on leave": tr("Punched on leave"),
+    "after closing": tr("After closing"),
+    "unsure sighting": tr("Unsure sighting"),
+    "kiosk down": tr("Kiosk was down"),
+    "unknown ID": tr("Unknown ID"),
+}
+
+
+def _detail(item: Item) -> str:
+    seen = item.acknowledged
+    return (
+        tr("Accepted by {name}: {reason}").format(name=seen.author, reason=seen.reason)
+        if seen
+        else item.detail
+    )
+
+
+class ExceptionsView(View):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page)
+        self._items: list[Item] = []
+        self.dates = DateRange(lambda: self.today, "both")
+        self.dates.changed.connect(self.refresh)
+        self._kind = Choice(tr("Kind"), {"": tr("All kinds"), **_KINDS}, self._filter)
+        self._all = tick(tr("Show accepted ones too"), changed=self._filter)
+        columns: list[Column[Item]] = [
+            date_column(tr("Date"), lambda item: item.day),
+            Column(tr("ID"), lambda item: item.person_id, 84),
+            Column(tr("Name"), lambda item: item.person.name if item.person else "", 190),
+            Column(
+                tr("Kind"),
+                lambda item: _KINDS[item.kind],
+                176,
+                icon=lambda item: ("success", "success") if item.acknowledged else ("warning", "warning"),
+            ),
+            Column(tr("Detail"), _detail),
+        ]
+        text = tr("Nothing in these dates needs a look. When a period is over, close it under Pay periods.")
+        empty = EmptyState("success", tr("All clear"), text)
+        self.table = Table(tr("Exceptions"), columns, empty=empty, many=True, identity=lambda item: item.key)
+        self.table.chosen.connect(self._resolve)
+        self._count = label("", "muted")
+        self._withdraw = button(tr("Open again"), self._reopen, icon="undo")
+        self._withdraw.hide()
+        self.offer(
+            button(tr("Import punches…"), partial(import_punches, self), icon="upload"),
+            save_button(self, self._report),
+        )
+        self.body.addLayout(row(self.dates, self._kind, self._all, None))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(
+                row_button(self.table, tr("Resolve…"), self._resolve, icon="edit", kind="primary"),
+                while_selected(self.table, button(tr("Accept as it is…"), self._acknowledge, icon="check")),
+                while_selected(self.table, self._withdraw),
+                None,
+                self._count,
+            )
+        )
+
+    def show_dates(self, first: date, last: date) -> None:
+        self.dates.put(first, last)
+        self._kind.choose("")
+        self.refresh()
+
+    def refresh(self) -> None:
+        site, span = self.site, self.dates.span
+
+        def show(items: list[Item]) -> None:
+            self._items = items
+            self._filter()
+
+        self.load(
+            lambda progress: exceptions.between(site, *span, acknowledged=True, progress=progress), show
+        )
+
+    def _filter(self) -> None:
+        kind, everything = self._kind.value, self._all.isChecked()
+        shown = [
+            item for item in self._items if kind in ("", item.kind) and (everything or not item.acknowledged)
+        ]
+        self.table.set_rows(shown)
+        self._withdraw.setVisible(everything)
+        count = sum(not item.acknowledged for item in shown)
+        self._count.setText(trn("{count:,} to look at", "{count:,} to look at", count).format(count=count))
+
+    def _report(self) -> tuple[str, Work[reports.Table]]:
+        items, dates = self.table.rows, "{} – {}".format(*self.dates.span)
+        return f"{tr('Exceptions')} {dates}", lambda _: reports.exceptions(items, dates)
+
+    def _resolve(self, item: Item) -> None:
+        if item.sighting:
+            self.context.go("review")
+        elif item.person:
+            open_day(self, item.person, item.day)
+        else:
+            text = tr("Whoever you choose gets every punch that was imported under the ID {id}.")
+            pick_one(
+                self,
+                tr("Whose punches are these?"),
+                text.format(id=item.person_id),
+                tr("Give them the punches"),
+                partial(exceptions.match, self.site, item.person_id),
+                tr("The punches are theirs now."),
+            )
+
+    def _acknowledge(self) -> None:
+        site, items = self.site, self.table.selected()
+        title = trn("Accept {count:,} exception", "Accept {count:,} exceptions", len(items)).format(
+            count=len(items)
+        )
+        text = tr("The figures stay as they are, and no longer hold up closing the period.")
+        if any(item.kind == "incomplete" for item in items):
+            text += " " + tr("A day with a punch missing has no hours. To pay it, resolve it instead.")
+        if any(item.sighting for item in items):
+            text += " " + tr("An unsure sighting is dismissed, and makes no punch.")
+        dialog = FormDialog(self, self.jobs, title, text, action=tr("Accept"))
+        reason, pay = dialog.form.add(tr("Reason"), field("")), tick(tr("Also count these punches as work"))
+        if all(item.payable for item in items):
+            dialog.form.add("", pay)
+        reason.setFocus()
+
+        dialog.submit(
+            lambda: job(exceptions.acknowledge, site, items, reason.text(), as_work=pay.isChecked()),
+            lambda _: self.saved(tr("Accepted.")),
+        )
+
+    def _reopen(self) -> None:
+        if item := self.table.current():
+            self.act(job(exceptions.withdraw, self.site, item), tr("It is open again."))

@@ -1,0 +1,120 @@
+"""Pay periods, beside the exceptions that hold them up."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from attendance.progress import Progress
+from attendance.timekeeping import periods
+from attendance.timekeeping.periods import Period
+from gui.admin.fields import DateField, month_of, row_button
+from gui.admin.payroll.exceptions import ExceptionsView
+from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.admin.words import date_column, day_text
+from gui.context import Context
+from gui.dialogs import FormDialog, confirm
+from gui.jobs import Work
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, button, field, row
+
+
+def _span(first: date, last: date) -> str:
+    return f"{day_text(first, 'd MMM yyyy')} – {day_text(last, 'd MMM yyyy')}"
+
+
+class PeriodsView(View):
+    def __init__(self, page: AdminPage, show_exceptions: Callable[[date, date], None]) -> None:
+        super().__init__(page)
+        self._show_exceptions = show_exceptions
+        columns: list[Column[Period]] = [
+            date_column(tr("From"), lambda period: period.first),
+            date_column(tr("To"), lambda period: period.last),
+            date_column(
+                tr("Closed on"), lambda period: self.page.basics.clock.local(period.closed_at).date()
+            ),
+            Column(tr("Closed by"), lambda period: period.closed_by, icon=lambda _: ("lock", "muted")),
+        ]
+        text = tr("Close a period once it is paid. Its figures are then frozen, whatever changes later.")
+        empty = EmptyState("lock", tr("No period has been closed"), text)
+        self.table = Table(tr("Closed periods"), columns, empty=empty, identity=lambda period: period.uuid)
+        self.offer(button(tr("Close a period…"), self._close, icon="lock", kind="primary"))
+        self.body.addWidget(self.table)
+        self.body.addLayout(row(row_button(self.table, tr("Reopen…"), self._reopen, icon="unlock"), None))
+
+    def refresh(self) -> None:
+        self.load(lambda _: periods.listing(self.site)[::-1], self.table.set_rows)
+
+    def _next(self) -> tuple[date, date]:
+        """The period after the last, and as long."""
+        if not self.table.rows:
+            return month_of(self.today.replace(day=1) - timedelta(1))
+        latest = max(self.table.rows, key=lambda period: period.last)
+        first = latest.last + timedelta(1)
+        monthly = month_of(latest.first) == (latest.first, latest.last)
+        return month_of(first) if monthly else (first, first + (latest.last - latest.first))
+
+    def _close(self) -> None:
+        site, start = self.site, self._next()
+        text = tr("Its figures are frozen. Punches that arrive for it later are listed as exceptions.")
+        dialog = FormDialog(self, self.jobs, tr("Close a pay period"), text, action=tr("Close the period"))
+        first, last = (
+            dialog.form.add(tr("From"), DateField(start[0])),
+            dialog.form.add(tr("To"), DateField(start[1])),
+        )
+
+        def read() -> Work[tuple[str, date, date]]:
+            span = first.value, last.value
+
+            def work(progress: Progress) -> tuple[str, date, date]:
+                found = periods.obstacles(site, *span, progress)
+                if found.over and not found.still_working and found.open_exceptions:
+                    return found.message, *span
+                periods.close(site, *span, progress)
+                return "", *span
+
+            return work
+
+        dialog.submit(read, lambda outcome: self._closed(*outcome))
+
+    def _closed(self, obstacle: str, first: date, last: date) -> None:
+        if obstacle:
+            confirm(
+                self,
+                tr("Not closed yet"),
+                obstacle,
+                tr("Show them"),
+                lambda: self._show_exceptions(first, last),
+            )
+        else:
+            self.saved(tr("Closed {dates}.").format(dates=_span(first, last)))
+
+    def _reopen(self, period: Period) -> None:
+        site, title = self.site, tr("Reopen {dates}").format(dates=_span(period.first, period.last))
+        text = tr(
+            "Its figures are worked out afresh, and may then differ from what was paid. This is logged."
+        )
+        dialog = FormDialog(self, self.jobs, title, text, action=tr("Reopen"))
+        reason = dialog.form.add(tr("Reason"), field(""))
+        reason.setFocus()
+
+        dialog.submit(
+            lambda: job(periods.reopen, site, period, reason.text()),
+            lambda _: self.saved(tr("The period is open again.")),
+        )
+
+
+class PayrollPage(AdminPage):
+    def __init__(self, context: Context) -> None:
+        tabs = (
+            Tab(tr("Exceptions"), ExceptionsView),
+            Tab(tr("Pay periods"), lambda page: PeriodsView(page, self._show_exceptions)),
+        )
+        subtitle = tr("Settle what needs a look, then close the period.")
+        super().__init__(context, tr("Payroll"), subtitle, lambda page: Tabs(page, tabs))
+
+    def _show_exceptions(self, first: date, last: date) -> None:
+        tabs = self.trail[0]
+        assert isinstance(tabs, Tabs)
+        tabs.bar.setCurrentIndex(0)
+        assert isinstance(tabs.current, ExceptionsView)
+        tabs.current.show_dates(first, last)

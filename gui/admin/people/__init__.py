@@ -1,0 +1,1 @@
+"""Everyone, and one person's record."""

@@ -1,0 +1,156 @@
+"""Many people at once: a roster, a folder of photos, and who is in a photo."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from attendance import reports
+from attendance.classes.courses import Course
+from attendance.imports import roster
+from attendance.imports.columns import Options
+from attendance.progress import Progress
+from gui.admin.fields import DateField
+from gui.admin.importing import ImportDialog, Plan, ask_for_file
+from gui.admin.sheets import Sheet
+from gui.admin.views import View
+from gui.dialogs import Dialog, FormDialog, files_to_open, folder_to_open
+from gui.jobs import Work
+from gui.text import tr
+from gui.widgets import button, field
+
+_FIELDS = {
+    "person_id": tr("ID"),
+    "name": tr("Full name"),
+    "first_name": tr("First name"),
+    "last_name": tr("Last name"),
+    "department": tr("Department"),
+    "email": tr("Email"),
+    "employed_from": tr("First day"),
+    "employed_to": tr("Last day"),
+}
+
+
+def import_roster(view: View, course: Course | None = None) -> None:
+    """With ``course``, its people also join that class."""
+    site, path = view.site, ask_for_file(view, tr("Import a roster"))
+    if not path:
+        return
+
+    def counts(found: roster.Preview) -> str:
+        return tr("New: {new:,}. Changed: {changed:,}. Unchanged: {same:,}.").format(
+            new=len(found.added), changed=len(found.changed), same=len(found.unchanged)
+        )
+
+    def plan(options: Options, zeros: bool, progress: Progress) -> Plan:
+        read = roster.read(path, options, progress)
+        found = roster.preview(site, read)
+        proposals = found.proposals
+        if zeros and proposals:
+            found = roster.preview(site, read, proposals)
+
+        def apply(match: Collection[str]) -> Work[str]:
+            first = since.value if since else None
+            return lambda progress: (
+                f"{tr('Imported.')} {counts(roster.apply(site, read, match, course, first, progress))}"
+            )
+
+        notes = [tr("Skipped {row}.").format(row=row) for row in read.skipped]
+        return Plan(found.table(), counts(found), notes, proposals, apply)
+
+    dialog = ImportDialog(view, path, roster.FORMAT, _FIELDS, plan)
+    since = dialog.side.add(tr("Members from"), DateField(view.today)) if course else None
+
+
+def enrol_photos(view: View) -> None:
+    text = tr(
+        "Choose a folder that holds one folder of photos for each person, named by their ID. "
+        "Every one of them must have agreed to the consent notice already."
+    )
+    context = view.context
+    dialog = FormDialog(view, view.jobs, tr("Enrol from photos"), text, action=tr("Enrol"), width=600)
+    place = dialog.form.add(tr("Folder"), field(""))
+
+    def browse() -> None:
+        if folder := folder_to_open(dialog, tr("Choose the folder of photos")):
+            place.setText(str(folder))
+
+    dialog.form.add("", button(tr("Choose a folder…"), browse, icon="folder"))
+    hint = tr("Such as: signed forms, kept in the office")
+    consent = dialog.form.add(tr("Consent is on record in"), field("", hint=hint))
+
+    def read() -> Work[reports.Table] | str:
+        folder, record = place.text().strip(), consent.text().strip()
+
+        def work(progress: Progress) -> reports.Table:
+            from attendance.enrol_folder import enrol_folder
+            from attendance.enrolment import Consent
+
+            outcomes = list(
+                enrol_folder(view.site, context.gallery, Path(folder), Consent("on record", record), progress)
+            )
+            columns = (
+                reports.Column("id", tr("ID")),
+                reports.Column("added", tr("New samples"), "count"),
+                reports.Column("problems", tr("Problems")),
+            )
+            rows = [(one.person_id, one.added, " ".join(one.problems)) for one in outcomes]
+            said = tr("Enrolled: {enrolled:,}. Not enrolled: {refused:,}.").format(
+                enrolled=sum(one.added > 0 for one in outcomes), refused=sum(one.refused for one in outcomes)
+            )
+            return reports.Table(
+                tr("Enrolled from photos"), said, columns, sorted(rows, key=lambda row: not row[2])
+            )
+
+        if not folder:
+            return tr("Choose the folder of photos.")
+        return work if record else tr("Say where their consent is on record. No face is kept without it.")
+
+    # Whoever was enrolled before a Cancel stays enrolled.
+    dialog.finished.connect(lambda _: context.changed.emit())
+    dialog.submit(read, lambda table: _show(view, table))
+
+
+def choose_photos(owner: QWidget, title: str) -> list[Path]:
+    return files_to_open(
+        owner, title, tr("Photos") + " (*.jpg *.jpeg *.png *.webp *.heic *.avif *.bmp *.tif *.tiff)"
+    )
+
+
+def identify_photos(view: View) -> None:
+    paths = choose_photos(view, tr("Who is in a photo"))
+    results = {"match": tr("Recognised"), "unsure": tr("Not sure")}
+
+    def work(progress: Progress) -> reports.Table:
+        from attendance.identify import identify_files
+
+        rows, gallery = [], view.context.gallery
+        gallery.update(progress)
+        for done, (path, faces) in enumerate(identify_files(view.site, gallery, paths)):
+            progress(done, len(paths))
+            if isinstance(faces, Exception) or not faces:
+                rows.append((path.name, "", str(faces or tr("No face was found"))))
+                continue
+            for face in sorted(faces, key=lambda face: face.box.x):
+                rows.append(
+                    (
+                        path.name,
+                        face.person.name if face.person else "",
+                        results.get(face.result, tr("Unknown")),
+                    )
+                )
+        columns = tuple(reports.Column(name, name) for name in (tr("Photo"), tr("Name"), tr("Result")))
+        said = tr("Faces are listed from left to right. Nothing was recorded.")
+        return reports.Table(tr("Who is in a photo"), said, columns, rows)
+
+    if paths:
+        view.jobs.run(view, work, lambda table: _show(view, table), title=tr("Looking at the photos…"))
+
+
+def _show(view: View, table: reports.Table) -> None:
+    dialog, sheet = Dialog(view, table.title, table.subtitle, width=860), Sheet(table.title)
+    sheet.setMinimumHeight(320)
+    dialog.body.addWidget(sheet)
+    sheet.put(table)
+    dialog.buttons.addWidget(button(tr("Close"), dialog.accept, kind="primary"))
+    dialog.open()

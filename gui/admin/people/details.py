@@ -1,0 +1,69 @@
+"""Adding, changing, archiving and restoring a person."""
+
+from dataclasses import replace
+from functools import partial
+
+from attendance import people
+from attendance.people import Person
+from gui.admin.changes import Change, ChangeDialog
+from gui.admin.fields import DateField, OptionalDate, suggesting
+from gui.admin.views import View, job
+from gui.admin.words import about
+from gui.dialogs import FormDialog
+from gui.text import tr
+from gui.widgets import field
+
+
+def edit_person(view: View, known: Person | None = None) -> None:
+    site, person = view.site, known or Person("", "")
+    dialog = ChangeDialog(view, tr("Edit details") if known else tr("Add a person"))
+    form = dialog.form
+    name = form.add(tr("Name"), field("", person.name))
+    person_id = form.add(
+        tr("ID"), field("", person.person_id), tr("The number or code that you know them by.")
+    )
+    department = form.add(tr("Department"), suggesting(view.page.basics.departments, person.department))
+    email = form.add(tr("Email"), field("", person.email))
+    first = form.add(
+        tr("First day"), OptionalDate(tr("First day"), tr("Not set"), person.employed_from, view.today)
+    )
+    last = form.add(
+        tr("Last day"), OptionalDate(tr("Last day"), tr("Not leaving"), person.employed_to, view.today)
+    )
+    name.setFocus()
+
+    def read() -> Change:
+        typed = replace(
+            person,
+            person_id=person_id.text(),
+            name=name.text(),
+            department=department.currentText(),
+            email=email.text(),
+            employed_from=first.value,
+            employed_to=last.value,
+        )
+        return partial(people.edit, site, typed)
+
+    dialog.propose(read, tr("Saved.") if known else tr("Added. Enrol their face, or give them a PIN."))
+
+
+def archive(view: View, person: Person) -> None:
+    text = tr(
+        "They can no longer punch, and their hours are kept. "
+        "Their face data is erased after the time that is set under Settings, Privacy."
+    )
+    dialog = ChangeDialog(view, about(tr("Archive {name}"), person.name), text, action=tr("Archive"))
+    last = dialog.form.add(tr("Last day"), DateField(min(person.employed_to or view.today, view.today)))
+    dialog.propose(lambda: partial(people.archive, view.site, person, last.value), tr("Archived."))
+
+
+def bring_back(view: View, person: Person) -> None:
+    text = tr("Their time away does not count as absence.")
+    dialog = FormDialog(
+        view, view.jobs, about(tr("Bring back {name}"), person.name), text, action=tr("Bring back")
+    )
+    first = dialog.form.add(tr("First day back"), DateField(view.today))
+    dialog.submit(
+        lambda: job(people.restore, view.site, person, first.value),
+        lambda _: view.saved(tr("They are back.")),
+    )

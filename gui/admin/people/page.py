@@ -1,0 +1,127 @@
+"""Everyone, to search and to act on."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from attendance import directory
+from attendance.directory import Entry
+from attendance.people import Person
+from gui.admin.fields import Choice, department_options, menu_button, row_button, search_field, while_selected
+from gui.admin.people import bulk, details, pins
+from gui.admin.people.record import Record
+from gui.admin.shifts.assignments import assign
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import headcount, person_columns
+from gui.context import Context
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, button, holder, label, row
+
+_SHOWN: dict[str, Callable[[Entry], bool]] = {
+    tr("Everyone current"): lambda entry: not entry.person.archived_at,
+    tr("No face yet"): lambda entry: not (entry.samples or entry.person.archived_at),
+    tr("Need fresh samples"): lambda entry: entry.stale,
+    tr("No PIN"): lambda entry: not (entry.has_pin or entry.person.archived_at),
+    tr("Archived"): lambda entry: entry.person.archived_at is not None,
+}
+_FACES = (
+    (tr("Not enrolled"), ("minus", "muted")),
+    (tr("Enrolled"), ("success", "success")),
+    (tr("Needs fresh samples"), ("warning", "warning")),
+)
+
+
+def _face(entry: Entry) -> tuple[str, tuple[str, str]]:
+    return _FACES[2 if entry.stale else entry.samples > 0]
+
+
+class Directory(View):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page)
+        self._entries: Sequence[Entry] = []
+        self._search = search_field(self._filter)
+        self._department = Choice(tr("Department"), department_options([]), self._filter)
+        self._shown = Choice(tr("Show"), {name: name for name in _SHOWN}, self._filter)
+        self._shown.setMinimumContentsLength(17)
+        self._start = holder(
+            row(
+                button(tr("Import a roster…"), partial(bulk.import_roster, self), icon="upload"),
+                button(tr("Enrol someone"), self.context.enrol, icon="camera", kind="primary"),
+            )
+        )
+        self._empty = EmptyState("people", "", "", self._start)
+        columns: list[Column[Entry]] = [
+            *person_columns(lambda entry: entry.person),
+            Column(tr("Department"), lambda entry: entry.person.department, 180),
+            Column(tr("Shift"), lambda entry: entry.shift, 150),
+            Column(tr("Face"), lambda entry: _face(entry)[0], 190, icon=lambda entry: _face(entry)[1]),
+            Column(tr("PIN"), lambda entry: tr("Yes") if entry.has_pin else tr("No"), 70),
+        ]
+        self.table = Table(
+            tr("People"), columns, empty=self._empty, many=True, identity=lambda e: e.person.uuid
+        )
+        self.table.chosen.connect(self._open)
+        self._count = label("", "muted")
+        self._assign = button(tr("Assign a shift…"), lambda: assign(self, self._selected()), icon="clock")
+        self.offer(
+            menu_button(tr("More"), self._more, "more"),
+            button(tr("Import…"), partial(bulk.import_roster, self), icon="upload"),
+            button(tr("Add a person"), partial(details.edit_person, self), icon="person-add", kind="primary"),
+        )
+        enrol = button(tr("Enrol…"), lambda: self.context.enrol(self._selected()), icon="camera")
+        issue = button(tr("New PINs…"), lambda: pins.issue_for(self, self._selected()), icon="keypad")
+        self.body.addLayout(row(self._search, self._department, self._shown))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(
+                row_button(self.table, tr("Open"), self._open, icon="person"),
+                *(while_selected(self.table, one) for one in (enrol, issue, self._assign)),
+                None,
+                self._count,
+            )
+        )
+
+    def _more(self) -> dict[str, Callable[[], object]]:
+        return {
+            tr("Make PINs for everyone without one"): partial(pins.issue_lacking, self),
+            tr("Enrol from a folder of photos…"): partial(bulk.enrol_photos, self),
+            tr("Who is in a photo…"): partial(bulk.identify_photos, self),
+        }
+
+    def _selected(self) -> list[Person]:
+        return [entry.person for entry in self.table.selected()]
+
+    def _open(self, entry: Entry) -> None:
+        self.page.open(Record(self.page, entry.person))
+
+    def refresh(self) -> None:
+        self.load(job(directory.everyone, self.site), self._show)
+
+    def _show(self, entries: list[Entry]) -> None:
+        self._entries = entries
+        self._department.offer(department_options(self.page.basics.departments))
+        self.table.setColumnHidden(3, self.school)
+        self._assign.setVisible(not self.school)
+        self._filter()
+
+    def _filter(self) -> None:
+        department, shown = self._department.value, _SHOWN[self._shown.value]
+        found = directory.search(self._entries, self._search.text())
+        found = [entry for entry in found if shown(entry) and department in (None, entry.person.department)]
+        anyone = bool(self._entries)
+        self._start.setVisible(not anyone)
+        self._empty.title.setText(tr("No one matches") if anyone else tr("No one is here yet"))
+        self._empty.text.setText(
+            tr("Try fewer letters, or change what the lists above show.")
+            if anyone
+            else tr("Import a spreadsheet with a column of IDs and one of names, or enrol people one by one.")
+        )
+        self.table.set_rows(found)
+        self._count.setText(headcount(len(found)))
+
+
+class PeoplePage(AdminPage):
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context, tr("People"), tr("Open someone to see their calendar, face and PIN."), Directory
+        )

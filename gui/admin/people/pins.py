@@ -1,0 +1,74 @@
+"""PINs, one at a time or for many."""
+
+from collections.abc import Callable, Sequence
+
+from attendance import pins, reports
+from attendance.people import Person
+from attendance.progress import Progress
+from gui.admin.printing import print_text
+from gui.admin.sheets import Sheet, save_button
+from gui.admin.views import View, job
+from gui.admin.words import about, headcount
+from gui.dialogs import Dialog, FormDialog, confirm, tell
+from gui.text import isolated, tr
+from gui.widgets import button, field
+
+
+def set_pin(view: View, person: Person) -> None:
+    text = tr("Let them type it. A new PIN also lifts a lock after wrong tries.")
+    dialog = FormDialog(view, view.jobs, about(tr("A PIN for {name}"), person.name), text)
+    pin, again = (dialog.form.add(name, field("", secret=True)) for name in (tr("PIN"), tr("PIN again")))
+    pin.setFocus()
+    dialog.submit(
+        lambda: (
+            job(pins.set_pin, view.site, person, pin.text())
+            if pin.text() == again.text()
+            else tr("The two PINs are not the same.")
+        ),
+        lambda _: view.saved(tr("The PIN is set.")),
+    )
+
+
+def issue_for(view: View, whom: Sequence[Person]) -> None:
+    title = tr("New PINs for {count}?").format(count=headcount(len(whom)))
+    text = tr("Any PIN that they have now stops working.")
+    confirm(view, title, text, tr("Make PINs"), lambda: _issue(view, lambda: whom))
+
+
+def issue_lacking(view: View) -> None:
+    _issue(view, lambda: pins.lacking(view.site))
+
+
+def _issue(view: View, whom: Callable[[], Sequence[Person]]) -> None:
+    def work(progress: Progress) -> reports.Table:
+        heads = ("person_id", tr("ID")), ("name", tr("Name")), ("pin", tr("PIN"))
+        rows = [
+            (person.person_id, person.name, pin) for person, pin in pins.issue(view.site, whom(), progress)
+        ]
+        return reports.Table(tr("PINs"), "", tuple(reports.Column(*head) for head in heads), rows)
+
+    view.jobs.run(view.page, work, lambda issued: _show(view.page.trail[0], issued), title=tr("Making PINs…"))
+
+
+def _show(view: View, issued: reports.Table) -> None:
+    if not issued.rows:
+        tell(view, tr("No PINs were made"), tr("Everyone has a PIN already."))
+        return
+    view.context.changed.emit()
+    text = tr(
+        "They can be seen only this once. Print or save them now, and destroy the list once it is handed out."
+    )
+    dialog, sheet = Dialog(view, tr("The new PINs"), text, width=640), Sheet(tr("PINs"))
+    sheet.setMinimumHeight(320)
+    dialog.body.addWidget(sheet)
+    sheet.put(issued)
+
+    def print_slips() -> None:
+        slip = tr("{name}      ID: {id}      PIN: {pin}")
+        slips = (slip.format(id=id_, name=isolated(name), pin=pin) for id_, name, pin in issued.rows)
+        print_text(dialog, f"\n\n{'- ' * 50}\n\n".join(slips))
+
+    dialog.buttons.addWidget(button(tr("Print slips…"), print_slips, icon="print"))
+    dialog.buttons.addWidget(save_button(view, lambda: (tr("PINs"), lambda _: issued), dialog))
+    dialog.buttons.addWidget(button(tr("I have kept them"), dialog.accept, kind="primary"))
+    dialog.open()

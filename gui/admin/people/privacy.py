@@ -1,0 +1,71 @@
+"""A person's rights over their data: a copy of it, erasing their face, and deleting it all."""
+
+from collections.abc import Callable
+from functools import partial
+
+from attendance import dossier, erasure
+from attendance.people import Person
+from attendance.progress import Progress
+from gui.admin.sheets import file_name
+from gui.admin.views import View
+from gui.admin.words import about
+from gui.dialogs import Dialog, confirm, file_to_save, tell
+from gui.text import tr
+from gui.widgets import Banner
+
+
+def export(view: View, person: Person) -> None:
+    def done(warnings: list[str]) -> None:
+        text = tr("The file is not encrypted, so delete it once it is handed over.")
+        tell(view, tr("Their data is saved"), "\n\n".join([text, *warnings]))
+
+    if path := file_to_save(
+        view, tr("Export all their data"), f"{file_name(person.name)}.zip", "ZIP (*.zip)"
+    ):
+        view.jobs.run(view, partial(dossier.export, view.site, person, path), done, title=tr("Exporting…"))
+
+
+def _destroy(
+    view: View,
+    destroy: Callable[[Progress], None],
+    title: str,
+    text: str,
+    action: str,
+    done: Callable[[], object],
+) -> Dialog:
+    def start() -> None:
+        # Also after a failure, since an erasure that could not be finished has still taken the data out of use.
+        view.jobs.run(
+            view.page, destroy, lambda _: done(), title=tr("Erasing…"), ended=view.context.changed.emit
+        )
+
+    dialog = confirm(view, title, f"{text} {tr('This cannot be undone.')}", action, start, danger=True)
+    warning = Banner(tone="warning")
+    dialog.body.addWidget(warning)
+    warning.say(tr(erasure.PORTABLE_WARNING))
+    return dialog
+
+
+def erase_face(view: View, person: Person) -> None:
+    _destroy(
+        view,
+        partial(erasure.erase_face, view.site, person),
+        about(tr("Erase the face of {name}?"), person.name),
+        tr("Their consent is withdrawn and their face data is destroyed. Their hours and PIN are kept."),
+        tr("Erase the face"),
+        partial(view.context.toast, tr("Their face data is destroyed.")),
+    )
+
+
+def delete(view: View, person: Person) -> None:
+    _destroy(
+        view,
+        partial(erasure.delete_person, view.site, person),
+        about(tr("Delete {name} entirely?"), person.name),
+        tr(
+            "All that is held on them is destroyed, their hours too, even in closed pay periods. "
+            "For someone who has only left, choose Archive instead."
+        ),
+        tr("Delete entirely"),
+        partial(view.context.toast, tr("All that was held on them is destroyed.")),
+    )

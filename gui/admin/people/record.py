@@ -1,0 +1,94 @@
+"""One person's record."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from attendance import directory
+from attendance.classes import courses
+from attendance.classes.courses import Course, Membership
+from attendance.people import Person
+from gui.admin.fields import menu_button
+from gui.admin.people import details, privacy
+from gui.admin.people.calendar import CalendarView
+from gui.admin.people.face import FaceView
+from gui.admin.shifts.assignments import AssignmentsView
+from gui.admin.time_off import LeaveView
+from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.admin.words import date_column, day_text
+from gui.tables import Column, Table
+from gui.text import isolated, tr
+from gui.widgets import EmptyState, button
+
+
+class _Classes(View):
+    def __init__(self, page: AdminPage, person: Person) -> None:
+        super().__init__(page)
+        self._person = person
+        columns: list[Column[tuple[Course, Membership]]] = [
+            Column(tr("Class"), lambda pair: pair[0].name),
+            date_column(tr("From"), lambda pair: pair[1].first),
+            date_column(tr("To"), lambda pair: pair[1].last),
+        ]
+        empty = EmptyState(
+            "class", tr("In no class yet"), tr("Open a class under Classes, and add them as a member.")
+        )
+        self._table = Table(tr("Their classes"), columns, empty=empty)
+        self.body.addWidget(self._table)
+
+    def refresh(self) -> None:
+        self.load(job(courses.of_person, self.site, self._person), self._table.set_rows)
+
+
+class Record(Tabs):
+    def __init__(self, page: AdminPage, person: Person, day: date | None = None) -> None:
+        self.person = person
+        tabs = (
+            Tab(tr("Classes"), lambda page: _Classes(page, self.person), "school"),
+            Tab(
+                tr("Calendar"), lambda page: CalendarView(page, self.person, day or page.basics.clock.today())
+            ),
+            Tab(tr("Face and PIN"), lambda page: FaceView(page, self.person)),
+            Tab(tr("Shifts"), lambda page: AssignmentsView(page, self.person), "workplace"),
+            Tab(tr("Leave"), lambda page: LeaveView(page, self.person)),
+        )
+        super().__init__(page, tabs)
+        self.offer(
+            button(tr("Edit details…"), lambda: details.edit_person(self, self.person), icon="edit"),
+            menu_button(tr("More"), self._more, "more"),
+        )
+
+    def _more(self) -> dict[str, Callable[[], object]]:
+        first = (
+            (tr("Bring back…"), details.bring_back)
+            if self.person.archived_at
+            else (tr("Archive…"), details.archive)
+        )
+        acts = (
+            first,
+            (tr("Export all their data…"), privacy.export),
+            (tr("Erase the face…"), privacy.erase_face),
+            (tr("Delete entirely…"), privacy.delete),
+        )
+        return {name: partial(act, self, self.person) for name, act in acts}
+
+    def refresh(self) -> None:
+        self._show(self.person)
+        self.load(job(directory.current, self.site, self.person), self._show)
+
+    def _show(self, person: Person | None) -> None:
+        if not person:
+            self.page.back()
+            return
+        self.person = person
+        # The wizard saves the person whom it is given, so that must be as they are now.
+        for view in self.findChildren(FaceView):
+            view.person = person
+        archived = tr("Archived, last day {day}").format(day=day_text(person.employed_to))
+        parts = (
+            tr("ID {id}").format(id=person.person_id),
+            person.department,
+            person.email,
+            person.archived_at and archived,
+        )
+        self.page.name(person.name, " · ".join(isolated(part) for part in parts if part))

@@ -1,0 +1,153 @@
+"""Choosing people, among any number of them."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from attendance import directory
+from attendance.directory import Entry
+from attendance.people import Person
+from gui.admin.fields import Choice, department_options, search_field
+from gui.admin.views import View, job
+from gui.admin.words import headcount, person_columns
+from gui.dialogs import FormDialog
+from gui.tables import Column, Table
+from gui.text import caption, isolated, tr
+from gui.widgets import EmptyState, button, column, label, row
+
+
+class Picker(QWidget):
+    """A click, Space or Enter ticks someone. Ticks last while the search changes."""
+
+    def __init__(self, view: View, chosen: Sequence[Person] = (), *, many: bool = True) -> None:
+        super().__init__()
+        self._many = many
+        self._chosen = {person.uuid: person for person in chosen}
+        self._entries: Sequence[Entry] = []
+        self._search = search_field(self._filter)
+        self._department = Choice(
+            tr("Department"), department_options(view.page.basics.departments), self._filter
+        )
+        ticks: Column[Entry] = Column(
+            "",
+            lambda entry: tr("Chosen") if entry.person.uuid in self._chosen else "",
+            116,
+            icon=lambda entry: (
+                ("success", "info") if entry.person.uuid in self._chosen else ("circle", "faint")
+            ),
+        )
+        empty = EmptyState("search", tr("No one found"), tr("Check the spelling, or add them under People."))
+        self._table = Table(tr("People"), [*person_columns(lambda entry: entry.person), ticks], empty=empty)
+        self._table.setMinimumSize(440, 250)
+        self._table.clicked.connect(self._toggle)
+        self._table.chosen.connect(self._toggle)
+        space = QShortcut(
+            QKeySequence(Qt.Key.Key_Space), self._table, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        space.activated.connect(self._toggle)
+        self._count = label("", "muted")
+        foot = row(self._count, None)
+        if many:
+            foot.addWidget(button(tr("Choose all shown"), self._all, kind="quiet"))
+            foot.addWidget(button(tr("Clear"), self._none, kind="quiet"))
+        self.setLayout(column(row(self._search, self._department), self._table, foot, spacing=8))
+        self.setFocusProxy(self._search)
+        site = view.site
+        view.jobs.load(self, lambda _: directory.names(site), self._loaded)
+
+    @property
+    def chosen(self) -> list[Person]:
+        return list(self._chosen.values())
+
+    def beside(self, dialog: FormDialog) -> "Picker":
+        """Puts it to the left of the dialog's form."""
+        dialog.body.removeItem(dialog.form)
+        dialog.form.setParent(None)
+        both = row(self, dialog.form, spacing=24)
+        dialog.body.addLayout(both)
+        self.setFocus()
+        return self
+
+    def _loaded(self, entries: list[Entry]) -> None:
+        self._entries = sorted(entries, key=lambda entry: entry.person.uuid not in self._chosen)
+        self._filter()
+
+    def _filter(self) -> None:
+        found, department = directory.search(self._entries, self._search.text()), self._department.value
+        self._table.set_rows([entry for entry in found if department in (None, entry.person.department)])
+        self._show_ticks()
+
+    def _toggle(self) -> None:
+        if entry := self._table.current():
+            if not self._many:
+                self._chosen.clear()
+            if not self._chosen.pop(entry.person.uuid, None):
+                self._chosen[entry.person.uuid] = entry.person
+            self._show_ticks()
+
+    def _all(self) -> None:
+        self._chosen |= {entry.person.uuid: entry.person for entry in self._table.rows}
+        self._show_ticks()
+
+    def _none(self) -> None:
+        self._chosen.clear()
+        self._show_ticks()
+
+    def _show_ticks(self) -> None:
+        whom = _named(self.chosen)
+        self._count.setText(
+            tr("Chosen: {whom}").format(whom=whom) if self._chosen else tr("Click a name to choose it.")
+        )
+        self._table.viewport().update()
+
+
+def pick_one(
+    view: View, title: str, text: str, action: str, save: Callable[[Person], object], message: str
+) -> None:
+    """``save`` runs in a job."""
+    dialog, picker = (
+        FormDialog(view, view.jobs, title, text, action=action, width=560),
+        Picker(view, many=False),
+    )
+    dialog.body.addWidget(picker)
+    picker.setFocus()
+    dialog.submit(
+        lambda: job(save, picker.chosen[0]) if picker.chosen else tr("Choose someone."),
+        lambda _: view.saved(message),
+    )
+
+
+class PeopleButton(QWidget):
+    """A filter: everyone, or those chosen in a dialog."""
+
+    def __init__(self, view: View, changed: Callable[[], object], *, many: bool = True) -> None:
+        super().__init__()
+        self.chosen: list[Person] = []
+        self._view, self._changed, self._many = view, changed, many
+        self._button = button(
+            tr("Choose people…") if many else tr("Choose a person…"), self._ask, icon="people"
+        )
+        self._unset = self._button.text()
+        self._clear = button(
+            tr("Show everyone"), lambda: self._take([]), icon="close", kind="quiet", bare=True
+        )
+        self.setLayout(row(self._button, self._clear, spacing=2))
+        self._clear.hide()
+
+    def _ask(self) -> None:
+        dialog = FormDialog(self, self._view.jobs, tr("Whom to show"), action=tr("Show"), width=560)
+        dialog.body.addWidget(picker := Picker(self._view, self.chosen, many=self._many))
+        picker.setFocus()
+        dialog.submit(lambda: job(lambda whom: whom, picker.chosen), self._take)
+
+    def _take(self, whom: list[Person]) -> None:
+        self.chosen = whom
+        self._button.setText(caption(f" {_named(whom)}") if whom else self._unset)
+        self._clear.setVisible(bool(whom))
+        self._changed()
+
+
+def _named(whom: Sequence[Person]) -> str:
+    return isolated(whom[0].name[:30]) if len(whom) == 1 else headcount(len(whom))

@@ -1,0 +1,172 @@
+"""Choosing a report, looking at it and saving it."""
+
+from datetime import date
+from functools import partial
+
+from attendance import people, reports
+from attendance.classes.courses import Course
+from attendance.people import Person
+from attendance.reports import catalogue
+from attendance.reports.catalogue import Request
+from gui.admin.fields import Choice, DateRange, department_options, tick
+from gui.admin.payroll.day import open_day
+from gui.admin.people.record import Record
+from gui.admin.picker import PeopleButton
+from gui.admin.sheets import Row, Sheet, save_button
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import headcount
+from gui.context import Context
+from gui.dialogs import folder_to_open
+from gui.jobs import Work
+from gui.text import tr
+from gui.widgets import EmptyState, button, label, row
+
+_REPORTS = {
+    "register": (tr("Class register"), "school"),
+    "timesheet": (tr("Timesheet"), "workplace"),
+    "daily": (tr("Daily detail"), ""),
+    "grid": (tr("Month grid"), ""),
+    "in": (tr("Who is in now"), ""),
+    "headcount": (tr("Headcount by day"), ""),
+    "punches": (tr("Every punch"), ""),
+    "frappe": (tr("Export for Frappe HRMS"), "workplace"),
+    "odoo": (tr("Export for Odoo"), "workplace"),
+    "moodle": (tr("Export for Moodle"), "school"),
+}
+"""With the one kind of site that has a use for it."""
+
+
+class ReportsView(View):
+    def __init__(self, page: AdminPage, course: Course | None = None) -> None:
+        super().__init__(page)
+        self._report = Choice(tr("Report"), {"": ""}, self.refresh)
+        self._report.setMinimumContentsLength(20)
+        self._dates = DateRange(lambda: self.today, "year" if self.school else "month")
+        self._dates.changed.connect(self.refresh)
+        self._department = Choice(tr("Department"), department_options([]), self.refresh)
+        self._course: Choice[str] = Choice(tr("Class"), {"": ""}, self.refresh)
+        self._whom = PeopleButton(self, self.refresh)
+        self._by_id = tick(tr("Write IDs instead of names"), changed=self.refresh)
+        self._below = tick(tr("Only those below the level"), changed=self.refresh)
+        self._empty, self._note = EmptyState("report", "", ""), label("", "muted", wrap=True)
+        self.sheet = Sheet(tr("Preview"), self._empty)
+        self.sheet.chosen.connect(self._trace)
+        self._save = save_button(self, self._whole)
+        self._moodle = button(tr("Save the files…"), self._save_moodle, icon="download", kind="primary")
+        self.offer(self._save, self._moodle)
+        self.body.addLayout(row(self._report, self._dates, None))
+        self.body.addLayout(row(self._course, self._department, self._whom, self._by_id, self._below, None))
+        self.body.addWidget(self.sheet, 1)
+        self.body.addWidget(self._note)
+        self.body.setSpacing(8)
+        self._suit_filters()
+        self._course.choose(course.uuid if course else self._course.value)
+        self.setFocusProxy(self._report)
+
+    def _suit_filters(self) -> None:
+        basics = self.page.basics
+        self._report.offer(
+            {name: title for name, (title, only) in _REPORTS.items() if only in ("", basics.kind)}
+        )
+        name = self._report.value
+        classes = {one.uuid: one.name for one in sorted(basics.courses, key=lambda one: one.archived)}
+        needs_class = name in ("register", "moodle") and classes
+        self._course.offer(classes if needs_class else {"": tr("All classes"), **classes})
+        self._department.offer(department_options(basics.departments))
+        for widget, used in (
+            (self._course, self.school),
+            (self._department, name != "moodle" and bool(basics.departments)),
+            (self._whom, name != "moodle"),
+            (self._dates, name != "in"),
+            (self._by_id, name == "odoo"),
+            (self._below, name == "register"),
+            (self._moodle, name == "moodle"),
+            (self._save, name != "moodle"),
+        ):
+            widget.setVisible(used)
+
+    def _request(self) -> Request:
+        name, chosen = self._report.value, self._course.value if self.school else ""
+        course = next((one for one in self.page.basics.courses if one.uuid == chosen), None)
+        if name == "moodle":
+            return Request(name, *self._dates.span, reports.Who(course=course))
+        who = reports.Who(
+            self._department.value, course, tuple(person.person_id for person in self._whom.chosen)
+        )
+        return Request(name, *self._dates.span, who, self._by_id.isChecked(), self._below.isChecked())
+
+    def refresh(self) -> None:
+        self._suit_filters()
+        request = self._request()
+
+        def show(table: reports.Table, left_out: int, problem: str) -> None:
+            self._suit_filters()
+            if self._request() != request:
+                self.refresh()
+                return
+            self._empty.title.setText(tr("No report yet") if problem else tr("Nothing in these dates"))
+            self._empty.text.setText(problem or tr("Choose other dates or people above."))
+            self.sheet.put(table)
+            more = tr("This preview leaves out {count}. A saved file has everyone.").format(
+                count=headcount(left_out)
+            )
+            trace = tr("Open a row to trace it to its punches.") if table.rows and self._traceable else ""
+            self._note.setText(
+                " ".join(filter(None, (more if left_out else self.sheet.cut_note, table.note, trace)))
+            )
+
+        self.load(
+            partial(catalogue.preview, self.site, request),
+            lambda found: show(*found, ""),
+            failed=partial(show, reports.Table("", "", (), []), 0),
+        )
+
+    @property
+    def _traceable(self) -> bool:
+        return self._report.value in ("timesheet", "daily", "grid", "in", "punches")
+
+    def _trace(self, chosen: Row) -> None:
+        if not self._traceable:
+            return
+        heads = [column for column in self.sheet.report.columns if column.printed]
+        day = self.sheet.cell(chosen, "date")
+        if (
+            self._report.value == "grid"
+            and (under := heads[self.sheet.currentIndex().column()]).kind == "status"
+        ):
+            day = date.fromisoformat(under.name)
+        first = self.today if self._report.value == "in" else self._dates.span[0]
+
+        def show(person: Person) -> None:
+            open_day(self, person, day) if day else self.page.open(Record(self.page, person, first))
+
+        self.load(job(people.require, self.site, self.sheet.cell(chosen, "person_id")), show, "trace")
+
+    def _whole(self) -> tuple[str, Work[reports.Table]]:
+        request = self._request()
+        parts = _REPORTS[request.name][0], request.who.course.name if request.who.course else ""
+        dates = self.today if request.name == "in" else f"{request.first} – {request.last}"
+        return " ".join([*filter(None, parts), str(dates)]), partial(catalogue.make, self.site, request)
+
+    def _save_moodle(self) -> None:
+        request = self._request()
+        if not request.who.course:
+            self.context.toast(tr("Add a class first."), "warning")
+        elif folder := folder_to_open(self, tr("Choose a folder for the files")):
+            self.jobs.run(
+                self,
+                partial(
+                    reports.save_moodle, self.site, request.who.course, request.first, request.last, folder
+                ),
+                lambda paths: self.context.toast(
+                    tr("Files saved, one for each meeting: {count}.").format(count=len(paths))
+                ),
+                title=tr("Saving…"),
+            )
+
+
+class ReportsPage(AdminPage):
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context, tr("Reports"), tr("Look first, then save as Excel, PDF or CSV."), ReportsView
+        )

@@ -1,0 +1,1 @@
+"""Settings, backups, the audit log and the checks."""

@@ -1,0 +1,271 @@
+"""The settings that are fields in a form."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
+
+from attendance import admin, consent, settings
+from attendance.errors import AttendanceError
+from attendance.progress import Progress
+from attendance.schedules import zone
+from attendance.settings import Setting
+from gui import theme
+from gui.admin.changes import ChangeDialog
+from gui.admin.fields import Choice, OptionalDate, number
+from gui.admin.printing import print_text
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import weekday
+from gui.dialogs import Form, FormDialog, confirm
+from gui.jobs import Work
+from gui.setup.recovery_code import show_recovery_code
+from gui.text import tr
+from gui.widgets import Card, button, column, field, holder, label, row, scrolling
+
+
+class Options(View):
+    """Fields that are saved together. One that is being edited is left alone when the rest are read again."""
+
+    def __init__(self, page: AdminPage, title: str, note: str = "") -> None:
+        super().__init__(page)
+        self.form = Form()
+        self._fields: dict[Setting[Any], tuple[Callable[[], object], Callable[[Any], object]]] = {}
+        self._stored: dict[Setting[Any], object] = {}
+        self._save = button(tr("Save"), self._store, kind="primary")
+        self._save.setEnabled(False)
+        self.card = Card(
+            *([label(note, "muted", wrap=True)] if note else []),
+            self.form,
+            row(self._save, None),
+            title=title,
+        )
+        self.card.setEnabled(False)
+        self.cards = column(self.card)
+        inside = holder(self.cards)
+        inside.setMaximumWidth(760)
+        layout = row(column(inside, None), None)
+        layout.setStretch(0, 100)
+        self.body.addWidget(scrolling(layout))
+
+    def text(self, setting: Setting[str], name: str, note: str = "") -> None:
+        made = self.form.add(name, field(""), note)
+        made.textChanged.connect(self._edited)
+        made.returnPressed.connect(self._save.click)
+        self._fields[setting] = made.text, made.setText
+
+    def count(self, setting: Setting[int], name: str, made: QSpinBox, note: str = "") -> None:
+        self.form.add(name, made, note).valueChanged.connect(self._edited)
+        self._fields[setting] = made.value, made.setValue
+
+    def choice(self, setting: Setting[str], name: str, options: Mapping[str, str], note: str = "") -> None:
+        made = self.form.add(name, Choice("", options, self._edited), note)
+        self._fields[setting] = lambda: made.value, made.choose
+
+    def refresh(self) -> None:
+        def show(found: dict[Setting[Any], object]) -> None:
+            edited, self._stored = self._changes(), found
+            for setting, value in found.items():
+                if setting not in edited:
+                    self._fields[setting][1](value)
+            self.card.setEnabled(True)
+            self._edited()
+
+        self.load(lambda _: {setting: setting.get(self.site) for setting in self._fields}, show, "settings")
+
+    def _changes(self) -> dict[Setting[Any], str]:
+        typed = {setting: self._fields[setting][0]() for setting in self._stored}
+        return {
+            setting: str(value)
+            for setting, value in typed.items()
+            if str(value).strip() != str(self._stored[setting])
+        }
+
+    def _edited(self) -> None:
+        self._save.setEnabled(bool(self._changes()))
+
+    def _store(self) -> None:
+        changes = self._changes()
+
+        def work(_: Progress) -> None:
+            for setting, text in changes.items():
+                setting.set(self.site, text)
+
+        self.check(changes, partial(self.act, work, tr("Saved.")))
+
+    def check(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
+        store()
+
+
+def _beside(text: QWidget, action: QWidget) -> QWidget:
+    line = row(text, action)
+    line.setStretch(0, 1)
+    return holder(line)
+
+
+class General(Options):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page, tr("Organisation"))
+        self.text(
+            settings.ORGANISATION, tr("Name"), tr("It is printed on reports and in the consent notice.")
+        )
+        kinds = {
+            "workplace": tr("A workplace, with shifts and payroll"),
+            "school": tr("A school, with classes"),
+        }
+        self.choice(
+            settings.KIND,
+            tr("This is"),
+            kinds,
+            tr("This only chooses the pages. Nothing is lost by changing it."),
+        )
+        self._zone = label()
+        looks = {"system": tr("As the computer's"), "light": tr("Light"), "dark": tr("Dark")}
+        self._look: Choice[str] = Choice("", looks, lambda: self.context.choose_theme(self._look.value))
+        form = Form()
+        form.add(tr("Time zone"), _beside(self._zone, button(tr("Change the time zone…"), self._change_zone)))
+        form.add(tr("Appearance"), self._look)
+        self.cards.addWidget(Card(form, title=tr("Time and appearance")))
+
+    def refresh(self) -> None:
+        def show(found: tuple[str, str]) -> None:
+            self._zone.setText(found[0])
+            self._look.choose(found[1])
+
+        super().refresh()
+        self.load(lambda _: (zone.current(self.site), theme.CHOICE.get(self.site)), show)
+
+    def _change_zone(self) -> None:
+        def ask(names: list[str]) -> None:
+            dialog = ChangeDialog(self, tr("Change the time zone"))
+            cities = {name: " – ".join(name.replace("_", " ").split("/")[::-1]) for name in names}
+            cities = dict(sorted(cities.items(), key=lambda pair: pair[1]))
+            name = dialog.form.add(tr("Time zone"), Choice("", cities).choose(self._zone.text()))
+            since = dialog.form.add(tr("From"), OptionalDate(tr("From"), tr("From today"), None, self.today))
+            dialog.propose(
+                lambda: partial(zone.change, self.site, name.value, since.value), tr("The time zone is set.")
+            )
+
+        self.load(job(zone.choices), ask, "zones")
+
+
+class WorkRules(Options):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(
+            page, tr("Hours and overtime"), tr("These hold for every date that is not in a closed period.")
+        )
+        minutes = tr("minutes")
+        self.count(settings.COOL_DOWN_MINUTES, tr("Ignore a second punch within"), number(0, 0, 120, minutes))
+        self.choice(
+            settings.EARLY_COUNTS,
+            tr("Arriving early"),
+            {"yes": tr("Counts as work"), "no": tr("Does not count")},
+        )
+        bases = {"daily": tr("Each day"), "weekly": tr("Each week")}
+        self.choice(settings.OVERTIME_BASIS, tr("Overtime is worked out for"), bases)
+        self.choice(
+            settings.WEEK_START,
+            tr("A week starts on"),
+            {d: weekday(n) for n, d in enumerate(settings.WEEKDAYS)},
+        )
+        least = tr("Less than this counts as regular time.")
+        self.count(settings.MINIMUM_OVERTIME, tr("Least overtime"), number(0, 0, 600, minutes), least)
+        self.count(
+            settings.ROUNDING, tr("Round each day to"), number(0, 0, 60, minutes), tr("0 for no rounding.")
+        )
+
+
+class ClassRules(Options):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page, tr("Attendance"))
+        self.count(settings.ATTENDANCE_LEVEL, tr("Flag attendance below"), number(0, 0, 100, "%"))
+        self.count(
+            settings.COOL_DOWN_MINUTES,
+            tr("At the door, ignore a second punch within"),
+            number(0, 0, 120, tr("minutes")),
+        )
+
+
+class Privacy(Options):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page, tr("Keeping faces"))
+        note = tr("Their face data is then erased by itself. Their hours are kept.")
+        self.count(consent.RETENTION_DAYS, tr("After someone leaves"), number(0, 0, 1095, tr("days")), note)
+        self._notice, self._template = QPlainTextEdit(readOnly=True), ""
+        self._notice.setAccessibleName(tr("Consent notice"))
+        self._notice.setTabChangesFocus(True)
+        self._notice.setFixedHeight(190)
+        buttons = (
+            button(tr("Edit the notice…"), self._edit, icon="edit"),
+            button(tr("Print…"), self._print, icon="print"),
+        )
+        self.cards.addWidget(Card(self._notice, row(*buttons, None), title=tr("Consent notice")))
+
+    def refresh(self) -> None:
+        def show(found: tuple[str, str]) -> None:
+            self._notice.setPlainText(found[0])
+            self._template = found[1]
+
+        super().refresh()
+        self.load(lambda _: (consent.notice(self.site), consent.template(self.site)), show)
+
+    def check(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
+        if int(changes[consent.RETENTION_DAYS]) < int(str(self._stored[consent.RETENTION_DAYS])):
+            text = tr("The faces of people who left longer ago than this will be erased for good.")
+            confirm(self, tr("Keep faces for less time?"), text, tr("Shorten it"), store, danger=True)
+        else:
+            store()
+
+    def _print(self) -> None:
+        signing = tr("Name:\n\nSignature (of a guardian, for a child):\n\nDate:")
+        print_text(self, f"{self._notice.toPlainText()}\n\n\n{signing}")
+
+    def _edit(self) -> None:
+        text = tr(
+            "{organisation} and {retention} are filled in from the settings. Leave it empty for Rollbook's own notice. "
+            "Consent already given keeps the text that it was given to."
+        )
+        dialog, editor = (
+            FormDialog(self, self.jobs, tr("Edit the notice"), text, width=760),
+            QPlainTextEdit(self._template),
+        )
+        editor.setAccessibleName(tr("Consent notice"))
+        editor.setTabChangesFocus(True)
+        editor.setMinimumHeight(360)
+        dialog.body.addWidget(editor)
+        editor.setFocus()
+        dialog.submit(
+            lambda: job(consent.set_notice, self.site, editor.toPlainText()),
+            lambda _: self.saved(tr("Saved.")),
+        )
+
+
+class Security(Options):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page, tr("Locking"))
+        self.count(admin.IDLE_MINUTES, tr("Lock when idle for"), number(1, 1, 240, tr("minutes")))
+        text = tr(
+            "It guards these screens. It does not protect against someone who is logged in to this computer as you."
+        )
+        change = button(tr("Change the password…"), self._change, icon="key")
+        self.cards.addWidget(Card(label(text, "muted", wrap=True), row(change, None), title=tr("Password")))
+
+    def _change(self) -> None:
+        site = self.site
+        text = tr("You also get a new recovery code, and the old one stops working.")
+        dialog = FormDialog(self, self.jobs, tr("Change the password"), text)
+        names = tr("Present password"), tr("New password"), tr("New password again")
+        fields = [dialog.form.add(name, field("", secret=True)) for name in names]
+        fields[0].setFocus()
+
+        def read() -> Work[str] | str:
+            old, new, again = (one.text() for one in fields)
+
+            def work(_: Progress) -> str:
+                if not admin.check_password(site, old):
+                    raise AttendanceError(tr("That is not the present password."))
+                return admin.set_password(site, new)
+
+            return work if new == again else tr("The two new passwords are not the same.")
+
+        dialog.submit(read, partial(show_recovery_code, self, self.jobs))

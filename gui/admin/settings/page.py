@@ -1,0 +1,140 @@
+"""The Settings page, with the audit log and the checks."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from attendance import audit_log, doctor, erasure, reports
+from attendance.doctor import Finding
+from attendance.progress import Progress
+from attendance.site import Site
+from gui.admin.fields import DateRange
+from gui.admin.picker import PeopleButton
+from gui.admin.settings.backups import BackupsView
+from gui.admin.settings.options import ClassRules, General, Privacy, Security, WorkRules
+from gui.admin.sheets import Sheet, save_button
+from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.context import Context
+from gui.dialogs import confirm
+from gui.jobs import Work
+from gui.setup.models import InstallButtons
+from gui.text import tr
+from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+
+_CHECKS = {
+    "folder": tr("Data folder"),
+    "database": tr("Database"),
+    "key": tr("Key to the faces"),
+    "clock": tr("Clock"),
+    "backups": tr("Backups"),
+    "models": tr("Models"),
+    "cameras": tr("Cameras"),
+}
+_STATES = {
+    "ok": (tr("Fine"), "success"),
+    "warning": (tr("Warning"), "warning"),
+    "damaged": (tr("Damaged"), "error"),
+}
+_COMMAND = re.compile(r" Run: rollbook .*")
+
+
+class AuditView(View):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page)
+        self._dates = DateRange(lambda: self.today, "week")
+        self._dates.changed.connect(self.refresh)
+        self._whom = PeopleButton(self, self.refresh, many=False)
+        self._note = label("", "muted")
+        empty = EmptyState("shield", tr("Nothing was done in these dates"), tr("Choose other dates above."))
+        self.sheet = Sheet(tr("Audit log"), empty)
+        self.offer(save_button(self, lambda: (tr("Audit log"), self._work())))
+        self.body.addLayout(row(self._dates, self._whom, None))
+        self.body.addWidget(self.sheet)
+        self.body.addWidget(self._note)
+
+    def _work(self) -> Work[reports.Table]:
+        return job(audit_log.table, self.site, *self._dates.span, next(iter(self._whom.chosen), None))
+
+    def refresh(self) -> None:
+        read = self._work()
+
+        def newest_first(progress: Progress) -> reports.Table:
+            table = read(progress)
+            return replace(table, rows=table.rows[::-1])
+
+        def show(table: reports.Table) -> None:
+            self.sheet.put(table)
+            self._note.setText(self.sheet.cut_note or tr("Every administrative act, the newest first."))
+
+        self.load(newest_first, show)
+
+
+class ChecksView(View):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page)
+        self._lines = column(spacing=14)
+        self._lines.addWidget(label(tr("Checking…"), "muted"))
+        self._discard = button(tr("Discard unreadable faces…"), self._give_up, kind="danger")
+        self._install = InstallButtons(
+            self.context, lambda: self.context.toast(tr("The models are installed."))
+        )
+        self.offer(button(tr("Check again"), self.refresh, icon="refresh"))
+        self.body.addWidget(
+            scrolling(column(Card(self._lines), row(self._discard, self._install, None), None))
+        )
+        self._discard.hide()
+        self._install.hide()
+
+    def refresh(self) -> None:
+        self.load(partial(doctor.examine, self.site.folder), self._show)
+
+    def _show(self, findings: list[Finding]) -> None:
+        clear(self._lines)
+        for finding in findings:
+            words, tone = _STATES[finding.state]
+            name, state = label(_CHECKS.get(finding.check, finding.check), "strong"), label(words)
+            name.setFixedWidth(140)
+            state.setFixedWidth(84)
+            line = row(
+                Glyph(tone, 20, tone),
+                name,
+                state,
+                label(_COMMAND.sub("", finding.message), "muted", wrap=True),
+            )
+            line.setStretch(3, 1)
+            self._lines.addLayout(line)
+        troubled = {(finding.check, finding.state) for finding in findings}
+        self._discard.setVisible(("key", "damaged") in troubled)
+        self._install.setVisible(("models", "ok") not in troubled)
+
+    def _give_up(self) -> None:
+        folder, key_folder = self.site.folder, self.site.key_folder
+
+        def discard(_: Progress) -> str:
+            with Site(folder, key_folder=key_folder) as site:
+                return tr("People who must enrol again: {count}.").format(
+                    count=erasure.discard_unreadable_faces(site)
+                )
+
+        text = tr(
+            "If the key cannot be reached, everyone's face is discarded; otherwise only the damaged ones. "
+            "Hours and PINs are kept. This cannot be undone."
+        )
+        discarding = partial(self.context.reopen, discard)
+        confirm(self, tr("Discard unreadable faces?"), text, tr("Discard"), discarding, danger=True)
+
+
+class SettingsPage(AdminPage):
+    def __init__(self, context: Context) -> None:
+        tabs = (
+            Tab(tr("General"), General),
+            Tab(tr("Rules"), WorkRules, "workplace"),
+            Tab(tr("Rules"), ClassRules, "school"),
+            Tab(tr("Privacy"), Privacy),
+            Tab(tr("Security"), Security),
+            Tab(tr("Backups"), BackupsView),
+            Tab(tr("Audit log"), AuditView),
+            Tab(tr("Checks"), ChecksView),
+        )
+        subtitle = tr("The organisation's rules, and looking after its data.")
+        super().__init__(context, tr("Settings"), subtitle, lambda page: Tabs(page, tabs))

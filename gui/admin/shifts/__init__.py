@@ -1,0 +1,1 @@
+"""Shifts, rotations and assignments."""

@@ -1,0 +1,117 @@
+"""Who works which shift, and from when."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from attendance import directory, people
+from attendance.people import Person
+from attendance.progress import Progress
+from attendance.schedules import assignments
+from attendance.schedules.assignments import Assignment
+from attendance.schedules.rotations import Rotation
+from attendance.schedules.shifts import Shift
+from gui.admin.changes import Change, ChangeDialog
+from gui.admin.fields import Choice, DateField, OptionalDate, row_button, search_field
+from gui.admin.picker import Picker
+from gui.admin.views import AdminPage, View, job
+from gui.admin.words import about, date_column, person_columns
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, button, row
+
+Row = tuple[Person, Assignment, str, str]
+"""With the schedule's name, and words to search."""
+
+
+def assign(view: View, whom: Sequence[Person] = (), to: Shift | Rotation | None = None) -> None:
+    def ask(choices: list[Shift | Rotation]) -> None:
+        text = tr("Where assignments overlap, the one made last wins.")
+        dialog = ChangeDialog(view, tr("Assign a shift"), text, action=tr("Assign"), width=920)
+        picker = Picker(view, whom).beside(dialog)
+
+        def offer_crews() -> None:
+            crews = schedule.value.crews if isinstance(schedule.value, Rotation) else ()
+            crew.offer({name: name for name, _ in crews} or {"": ""})
+            dialog.form.setRowVisible(crew, bool(crews))
+
+        options: dict[Shift | Rotation | None, str] = {one: one.name for one in choices}
+        schedule = dialog.form.add(tr("Shift"), Choice("", options | {None: tr("No shift")}, offer_crews))
+        schedule.choose(next((one for one in choices if to and one.uuid == to.uuid), schedule.value))
+        crew = dialog.form.add(tr("Crew"), Choice("", {"": ""}))
+        first = dialog.form.add(tr("From"), DateField(view.today))
+        last = dialog.form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, view.today))
+        offer_crews()
+
+        def read() -> Change:
+            chosen = schedule.value, picker.chosen, first.value, last.value
+            return partial(assignments.assign, view.site, *chosen, crew=crew.value)
+
+        dialog.propose(read, tr("Assigned."))
+
+    view.load(job(assignments.choices, view.site), ask, "choices")
+
+
+class AssignmentsView(View):
+    def __init__(self, page: AdminPage, person: Person | None = None) -> None:
+        super().__init__(page)
+        self._person = person
+        self._rows: list[Row] = []
+        self._search = search_field(self._filter)
+        columns: list[Column[Row]] = [
+            *([] if person else person_columns(lambda row: row[0])),
+            Column(
+                tr("Shift"), lambda row: " · ".join(filter(None, (row[2], row[1].crew))), 0 if person else 220
+            ),
+            date_column(tr("From"), lambda row: row[1].first),
+            date_column(tr("To"), lambda row: row[1].last, tr("No end")),
+        ]
+        text = tr("Choose Assign a shift. People with no shift get hours, but are never late or absent.")
+        empty = EmptyState("clock", tr("No assignments to show"), text)
+        self.table = Table(tr("Assignments"), columns, empty=empty, identity=lambda row: row[1].uuid)
+        add = button(
+            tr("Assign a shift…"),
+            lambda: assign(self, [person] if person else []),
+            icon="add",
+            kind="primary",
+        )
+        self.offer(add)
+        self.body.addWidget(self._search)
+        self._search.setVisible(not person)
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(row_button(self.table, tr("Undo this assignment…"), self._remove, icon="undo"), None)
+        )
+
+    def refresh(self) -> None:
+        site = self.site
+
+        def read(_: Progress) -> list[Row]:
+            names = assignments.schedule_names(site) | {None: tr("No shift")}
+            known = {one.uuid: one for one in people.everyone(site)}
+            return [
+                (person, one, names[one.schedule], directory.words_of(person))
+                for one in reversed(assignments.listing(site, self._person))
+                if (person := known.get(one.person))
+            ]
+
+        def show(rows: list[Row]) -> None:
+            self._rows = rows
+            self._filter()
+
+        self.load(read, show)
+
+    def _filter(self) -> None:
+        rows = self._rows
+        for term in directory.terms(self._search.text()):
+            rows = [row for row in rows if term in row[3]]
+        self.table.set_rows(rows)
+
+    def _remove(self, chosen: Row) -> None:
+        text = tr(
+            "It will be as if it had never been made. To end it from a date, assign another shift or none."
+        )
+        title = about(tr("Undo this assignment of {name}?"), chosen[0].name)
+        dialog = ChangeDialog(self, title, text, action=tr("Undo it"))
+        dialog.propose(
+            lambda: partial(assignments.remove, self.site, chosen[1]), tr("The assignment is undone.")
+        )

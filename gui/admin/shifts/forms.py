@@ -1,0 +1,132 @@
+"""The forms for a shift and for a rotation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import time
+from functools import partial
+from itertools import groupby
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from attendance.schedules import rotations, shifts
+from attendance.schedules.rotations import Rotation
+from attendance.schedules.shifts import Shift
+from gui.admin.changes import ChangeDialog
+from gui.admin.fields import Choice, DateField, TimeField, Weekdays, number, tick
+from gui.admin.views import View, job
+from gui.text import tr
+from gui.widgets import button, column, field, holder, label, row, scrolling
+
+W = TypeVar("W", bound=QWidget)
+_SINCE = tr("Earlier days stay as they are.")
+
+
+def edit_shift(view: View, known: Shift | None = None) -> None:
+    shift = known or Shift("", time(9), time(17), grace=5)
+    dialog = ChangeDialog(view, tr("Change a shift") if known else tr("Add a shift"), width=660)
+    form = dialog.form
+    name = form.add(tr("Name"), field("", shift.name, hint=tr("Such as: Day")))
+    start = form.add(tr("Starts"), TimeField(shift.start))
+    end = form.add(tr("Ends"), TimeField(shift.end), tr("An earlier time than the start is on the next day."))
+    days = form.add(tr("Starts on"), Weekdays(shift.days))
+    grace = form.add(tr("Not late for"), number(shift.grace, 0, 240, tr("minutes")))
+    unpaid = form.add(tr("Unpaid break"), number(shift.unpaid_break, 0, 600, tr("minutes")))
+    ways = {False: tr("From first in to last out"), True: tr("The sum of each in and out")}
+    pairs = form.add(tr("Hours are"), Choice("", ways).choose(shift.pairs))
+    holidays = form.add("", tick(tr("It is worked on holidays too"), shift.works_holidays))
+    name.setFocus()
+
+    def read() -> Shift:
+        return replace(
+            shift,
+            name=name.text(),
+            start=start.value,
+            end=end.value,
+            days=days.value,
+            grace=grace.value(),
+            unpaid_break=unpaid.value(),
+            pairs=pairs.value,
+            works_holidays=holidays.isChecked(),
+        )
+
+    if known:
+        since = form.add(tr("Change it from"), DateField(view.today), _SINCE)
+        dialog.propose(
+            lambda: partial(shifts.edit, view.site, read(), since.value), tr("The shift is changed.")
+        )
+    else:
+        added = tr("Added. Now assign people to it.")
+        dialog.submit(lambda: job(shifts.add, view.site, read()), lambda _: view.saved(added))
+
+
+class _Lines(QWidget, Generic[W]):
+    """Lines of a field and a number of days, which can be added and removed."""
+
+    def __init__(self, title: str, note: str, more: str, blank: Callable[[], tuple[W, QSpinBox]]) -> None:
+        super().__init__()
+        self.lines: list[tuple[W, QSpinBox]] = []
+        self._list = column(spacing=6)
+        self._area = scrolling(column(self._list, None))
+        self._area.setMinimumHeight(180)
+        add = button(more, lambda: self.add(*blank()), icon="add")
+        self.setLayout(
+            column(
+                label(title, "strong"), label(note, "muted", wrap=True), self._area, row(add, None), spacing=6
+            )
+        )
+
+    def add(self, what: W, days: QSpinBox) -> None:
+        def remove() -> None:
+            self.lines.remove((what, days))
+            line.hide()
+            line.deleteLater()
+
+        days.setAccessibleName(tr("Days"))
+        line = holder(
+            row(what, days, button(tr("Remove this line"), remove, icon="close", kind="quiet", bare=True))
+        )
+        self.lines.append((what, days))
+        self._list.addWidget(line)
+        if self.isVisible():
+            what.setFocus()
+
+
+def edit_rotation(view: View, listed: list[Shift], known: Rotation | None = None) -> None:
+    rotation = known or Rotation("", view.today, (listed[0].uuid,) * 4 + (None,) * 4)
+    dialog = ChangeDialog(view, tr("Change a rotation") if known else tr("Add a rotation"), width=820)
+    name = dialog.form.add(tr("Name"), field("", rotation.name, hint=tr("Such as: Four on, four off")))
+    anchor = dialog.form.add(tr("The pattern starts on"), DateField(rotation.anchor))
+    options: dict[str | None, str] = {**{shift.uuid: shift.name for shift in listed}, None: tr("Off")}
+
+    def run(step: str | None = None, days: int = 1) -> tuple[Choice[str | None], QSpinBox]:
+        return Choice(tr("Shift"), options).choose(step), number(days, 1, rotations.LONGEST, tr("days"))
+
+    def crew(name: str = "", offset: int = 0) -> tuple[QLineEdit, QSpinBox]:
+        later = number(offset, -rotations.LONGEST, rotations.LONGEST, tr("days later"))
+        return field(tr("Crew"), name, hint=tr("Crew's name")), later
+
+    runs = _Lines(tr("Pattern"), tr("It repeats when it ends."), tr("Add a step"), run)
+    crews = _Lines(
+        tr("Crews"), tr("If some work the same pattern later than others."), tr("Add a crew"), crew
+    )
+    for step, same in groupby(rotation.steps):
+        runs.add(*run(step, len(list(same))))
+    for pair in rotation.crews:
+        crews.add(*crew(*pair))
+    dialog.body.addLayout(row(runs, crews, spacing=24))
+    name.setFocus()
+
+    def read() -> Rotation:
+        steps = tuple(choice.value for choice, days in runs.lines for _ in range(days.value()))
+        named = tuple((crew.text(), days.value()) for crew, days in crews.lines)
+        return replace(rotation, name=name.text(), anchor=anchor.value, steps=steps, crews=named)
+
+    if known:
+        since = dialog.form.add(tr("Change it from"), DateField(view.today), _SINCE)
+        dialog.propose(
+            lambda: partial(rotations.edit, view.site, read(), since.value), tr("The rotation is changed.")
+        )
+    else:
+        added = tr("Added. Now assign people to it.")
+        dialog.submit(lambda: job(rotations.add, view.site, read()), lambda _: view.saved(added))

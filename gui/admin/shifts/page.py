@@ -1,0 +1,140 @@
+"""The lists of shifts and rotations."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import Generic, TypeVar
+
+from attendance.progress import Progress
+from attendance.schedules import assignments, rotations, shifts
+from attendance.schedules.rotations import Rotation
+from attendance.schedules.shifts import Shift
+from attendance.site import Site
+from gui.admin.fields import row_button
+from gui.admin.shifts.assignments import AssignmentsView, assign
+from gui.admin.shifts.forms import edit_rotation, edit_shift
+from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.admin.words import about, weekdays
+from gui.context import Context
+from gui.dialogs import confirm, tell
+from gui.tables import Column, Table
+from gui.text import isolated, tr
+from gui.widgets import EmptyState, button, row
+
+S = TypeVar("S", bound=Shift | Rotation)
+
+
+class _Schedules(View, Generic[S]):
+    def __init__(
+        self,
+        page: AdminPage,
+        add: str,
+        columns: list[Column[S]],
+        empty: EmptyState,
+        listing: Callable[[Site], list[S]],
+        remove: Callable[[Site, S], None],
+    ) -> None:
+        super().__init__(page)
+        self._listing, self._removing = listing, remove
+        self._people: Counter[str | None] = Counter()
+        self.shifts: list[Shift] = []
+        count: Column[S] = Column(
+            tr("People"),
+            lambda one: f"{self._people[one.uuid]:,}",
+            90,
+            True,
+            lambda one: self._people[one.uuid],
+        )
+        columns = [Column(tr("Name"), lambda one: one.name), *columns, count]
+        self.table: Table[S] = Table(tr("Shifts"), columns, empty=empty, identity=lambda one: one.uuid)
+        self.table.chosen.connect(self.edit)
+        self.offer(button(add, self.edit, icon="add", kind="primary"))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(
+                row_button(self.table, tr("Assign people…"), partial(assign, self, ()), icon="people"),
+                row_button(self.table, tr("Change…"), self.edit, icon="edit"),
+                row_button(self.table, tr("Remove…"), self._remove, icon="delete"),
+                None,
+            )
+        )
+
+    def edit(self, known: S | None = None) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        site, today = self.site, self.today
+
+        def read(_: Progress) -> tuple[list[S], list[Shift], Counter[str | None]]:
+            working = Counter(one.schedule for one in assignments.on(site, today).values())
+            return self._listing(site), shifts.listing(site), working
+
+        def show(found: tuple[list[S], list[Shift], Counter[str | None]]) -> None:
+            rows, self.shifts, self._people = found
+            self.table.set_rows(rows)
+
+        self.load(read, show)
+
+    def _remove(self, one: S) -> None:
+        remove = partial(self.act, job(self._removing, self.site, one), tr("Removed."))
+        text = tr("It can be removed only if no one is assigned to it.")
+        confirm(self, about(tr("Remove {name}?"), one.name), text, tr("Remove"), remove, danger=True)
+
+
+class ShiftsView(_Schedules[Shift]):
+    def __init__(self, page: AdminPage) -> None:
+        minutes = tr("{count} min")
+        columns: list[Column[Shift]] = [
+            Column(tr("Hours"), lambda shift: f"{shift.start:%H:%M}–{shift.end:%H:%M}", 130),
+            Column(tr("Days"), lambda shift: weekdays(shift.days), 220),
+            Column(tr("Not late for"), lambda s: minutes.format(count=s.grace), 120, True, lambda s: s.grace),
+            Column(
+                tr("Break"),
+                lambda s: minutes.format(count=s.unpaid_break),
+                100,
+                True,
+                lambda s: s.unpaid_break,
+            ),
+        ]
+        text = tr("Add a shift, then assign people to it. Only then can they be late or absent.")
+        empty = EmptyState("clock", tr("No shifts yet"), text)
+        super().__init__(page, tr("Add a shift"), columns, empty, shifts.listing, shifts.remove)
+
+    def edit(self, known: Shift | None = None) -> None:
+        edit_shift(self, known)
+
+
+class RotationsView(_Schedules[Rotation]):
+    def __init__(self, page: AdminPage) -> None:
+        columns: list[Column[Rotation]] = [
+            Column(tr("Pattern"), self._pattern, 440),
+            Column(tr("Crews"), lambda rotation: ", ".join(name for name, _ in rotation.crews), 180),
+        ]
+        text = tr("Add one if people work a repeating pattern, such as two days, two nights and four off.")
+        empty = EmptyState("refresh", tr("No rotations"), text)
+        super().__init__(page, tr("Add a rotation"), columns, empty, rotations.listing, rotations.remove)
+
+    def _pattern(self, rotation: Rotation) -> str:
+        names: dict[str | None, str] = {shift.uuid: isolated(shift.name) for shift in self.shifts}
+        return ", ".join(
+            f"{len(list(same))} × {names.get(step, tr('Off'))}" for step, same in groupby(rotation.steps)
+        )
+
+    def edit(self, known: Rotation | None = None) -> None:
+        if self.shifts:
+            edit_rotation(self, self.shifts, known)
+        else:
+            tell(self, tr("Add a shift first"), tr("A rotation is a repeating list of shifts and days off."))
+
+
+class ShiftsPage(AdminPage):
+    def __init__(self, context: Context) -> None:
+        tabs = (
+            Tab(tr("Shifts"), ShiftsView),
+            Tab(tr("Rotations"), RotationsView),
+            Tab(tr("Assignments"), AssignmentsView),
+        )
+        super().__init__(
+            context, tr("Shifts"), tr("Who is expected, and when."), lambda page: Tabs(page, tabs)
+        )

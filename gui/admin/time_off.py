@@ -1,0 +1,222 @@
+"""Leave and holidays."""
+
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from attendance import directory, people
+from attendance.people import Person
+from attendance.progress import Progress
+from attendance.schedules import holidays, leave
+from attendance.schedules.leave import Half, Leave
+from gui.admin.changes import Change, ChangeDialog
+from gui.admin.fields import Choice, DateField, Stepper, row_button, search_field, suggesting
+from gui.admin.picker import Picker
+from gui.admin.views import AdminPage, Tab, Tabs, View
+from gui.admin.words import about, date_column, day_text, person_columns
+from gui.context import Context
+from gui.dialogs import Form
+from gui.tables import Column, Table
+from gui.text import tr
+from gui.widgets import EmptyState, button, field, label, row
+
+Row = tuple[Person, Leave, str]
+"""With words to search."""
+_HALVES: dict[Half | None, str] = {
+    None: tr("Whole days"),
+    "first": tr("First half"),
+    "second": tr("Second half"),
+}
+
+
+def _dates(form: Form, first: date, last: date) -> tuple[DateField, DateField]:
+    start, end = form.add(tr("From"), DateField(first)), form.add(tr("To"), DateField(last))
+
+    def follow() -> None:
+        """One day stays one day when it is moved."""
+        nonlocal first
+        if end.value == first:
+            end.put(start.value)
+        first = start.value
+
+    start.dateChanged.connect(lambda _: follow())
+    return start, end
+
+
+class LeaveView(View):
+    def __init__(self, page: AdminPage, person: Person | None = None) -> None:
+        super().__init__(page)
+        self._person = person
+        self._rows: list[Row] = []
+        self._kinds = list(leave.USUAL_KINDS)
+        self._year, self._search = Stepper(self.today, years=True), search_field(self._filter)
+        self._year.changed.connect(self.refresh)
+        columns: list[Column[Row]] = [
+            *([] if person else person_columns(lambda row: row[0])),
+            Column(tr("Type"), lambda row: row[1].kind, 110),
+            date_column(tr("From"), lambda row: row[1].first),
+            date_column(tr("To"), lambda row: row[1].last),
+            Column(tr("Part of the day"), lambda row: _HALVES[row[1].half], 130),
+            Column(tr("Note"), lambda row: row[1].note),
+        ]
+        text = tr("Choose Add leave, so that those days do not count as absence.")
+        empty = EmptyState("leave", tr("No leave to show"), text)
+        self.table = Table(tr("Leave"), columns, empty=empty, identity=lambda row: row[1].uuid)
+        self.table.chosen.connect(self._edit)
+        self.offer(button(tr("Add leave"), self._edit, icon="add", kind="primary"))
+        self.body.addLayout(row(self._year, None if person else self._search, spacing=16))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(
+                row_button(self.table, tr("Change…"), self._edit, icon="edit"),
+                row_button(self.table, tr("Remove…"), self._remove, icon="delete"),
+                None,
+            )
+        )
+
+    def refresh(self) -> None:
+        site, year = self.site, self._year.span
+
+        def read(_: Progress) -> tuple[list[Row], list[str]]:
+            known = {one.uuid: one for one in people.everyone(site)}
+            taken = reversed(leave.between(site, *year, self._person))
+            rows = [
+                (person, one, directory.words_of(person))
+                for one in taken
+                if (person := known.get(one.person))
+            ]
+            return rows, leave.kinds(site)
+
+        def show(found: tuple[list[Row], list[str]]) -> None:
+            self._rows, self._kinds = found
+            self._filter()
+
+        self.load(read, show)
+
+    def _filter(self) -> None:
+        rows = self._rows
+        for term in directory.terms(self._search.text()):
+            rows = [row for row in rows if term in row[2]]
+        self.table.set_rows(rows)
+
+    def _edit(self, chosen: Row | None = None) -> None:
+        person = chosen[0] if chosen else self._person
+        taken = chosen[1] if chosen else Leave("", leave.USUAL_KINDS[0], self.today, self.today)
+        title = about(tr("Leave for {name}"), person.name) if person else tr("Add leave")
+        text = tr("Days off and holidays within it use none up.")
+        dialog = ChangeDialog(self, title, text, width=520 if person else 920)
+        picker = None if person else Picker(self, many=False).beside(dialog)
+        kind = dialog.form.add(tr("Type"), suggesting(self._kinds, taken.kind))
+        first, last = _dates(dialog.form, taken.first, taken.last)
+        half = dialog.form.add(tr("Part of the day"), Choice("", _HALVES).choose(taken.half))
+        note = dialog.form.add(tr("Note"), field("", taken.note))
+
+        def read() -> Change | str:
+            whom = next(iter(picker.chosen), None) if picker else person
+            if not whom:
+                return tr("Choose someone.")
+            dated = replace(taken, person=whom.uuid, first=first.value, last=last.value)
+            return partial(
+                leave.save,
+                self.site,
+                replace(dated, kind=kind.currentText(), half=half.value, note=note.text()),
+            )
+
+        dialog.propose(read, tr("The leave is saved."))
+
+    def _remove(self, chosen: Row) -> None:
+        person, taken, _ = chosen
+        text = tr("All their leave on these dates is removed, and the rest is kept.")
+        dialog = ChangeDialog(
+            self, about(tr("Remove leave of {name}"), person.name), text, action=tr("Remove")
+        )
+        first, last = _dates(dialog.form, taken.first, taken.last)
+        dialog.propose(
+            lambda: partial(leave.remove, self.site, person, first.value, last.value), tr("Removed.")
+        )
+
+
+class HolidaysView(View):
+    def __init__(self, page: AdminPage) -> None:
+        super().__init__(page)
+        self._year, self._region = Stepper(self.today, years=True), label("", "muted")
+        self._year.changed.connect(self.refresh)
+        columns: list[Column[tuple[date, str]]] = [
+            date_column(tr("Date"), lambda row: row[0]),
+            Column(tr("Name"), lambda row: row[1]),
+        ]
+        text = tr("Choose Public holidays to take your country's, and add any of your own.")
+        empty = EmptyState("holiday", tr("No holidays this year"), text)
+        self.table = Table(tr("Holidays"), columns, empty=empty, identity=lambda row: row[0])
+        self.offer(
+            button(tr("Public holidays…"), self._public, icon="calendar"),
+            button(tr("Add a holiday"), self._add, icon="add", kind="primary"),
+        )
+        self.body.addLayout(row(self._year, None, self._region))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(row_button(self.table, tr("Make it an ordinary day…"), self._remove, icon="close"), None)
+        )
+
+    def refresh(self) -> None:
+        site, year = self.site, self._year.span
+
+        def show(found: tuple[dict[date, str], tuple[str, str]]) -> None:
+            self.table.set_rows(list(found[0].items()))
+            region = " ".join(found[1]).strip() or tr("none")
+            self._region.setText(tr("Public holidays: {region}").format(region=region))
+
+        self.load(lambda _: (holidays.between(site, *year), holidays.region(site)), show)
+
+    def _public(self) -> None:
+        def ask(found: tuple[dict[str, str], tuple[str, str]]) -> None:
+            countries, (code, part) = found
+            dialog = ChangeDialog(
+                self, tr("Public holidays"), tr("They hold for every date that is not closed.")
+            )
+
+            def show_regions(regions: dict[str, str]) -> None:
+                region.offer({"": tr("National holidays only"), **regions})
+                region.choose(part if country.value == code else "")
+                dialog.ok.setEnabled(True)
+
+            def find_regions() -> None:
+                chosen = country.value
+                dialog.ok.setEnabled(False)
+                self.jobs.load(dialog, lambda _: holidays.regions(chosen) if chosen else {}, show_regions)
+
+            by_name = dict(sorted(countries.items(), key=lambda pair: pair[1]))
+            country = dialog.form.add(
+                tr("Country"), Choice("", {"": tr("None"), **by_name}, find_regions).choose(code)
+            )
+            region = dialog.form.add(tr("Region"), Choice("", {"": ""}))
+            find_regions()
+            dialog.propose(
+                lambda: partial(holidays.set_region, self.site, country.value, region.value),
+                tr("The public holidays are set."),
+            )
+
+        self.load(lambda _: (holidays.countries(), holidays.region(self.site)), ask, "countries")
+
+    def _add(self) -> None:
+        dialog = ChangeDialog(self, tr("Add a holiday"))
+        name = dialog.form.add(tr("Name"), field(""))
+        first, last = _dates(dialog.form, self.today, self.today)
+        name.setFocus()
+        dialog.propose(
+            lambda: partial(holidays.add, self.site, name.text(), first.value, last.value), tr("Added.")
+        )
+
+    def _remove(self, chosen: tuple[date, str]) -> None:
+        text = tr("{day} becomes an ordinary day.").format(day=day_text(chosen[0]))
+        dialog = ChangeDialog(self, about(tr("Remove {name}?"), chosen[1]), text, action=tr("Remove"))
+        dialog.propose(
+            lambda: partial(holidays.remove, self.site, chosen[0]), tr("It is no longer a holiday.")
+        )
+
+
+class TimeOffPage(AdminPage):
+    def __init__(self, context: Context) -> None:
+        tabs = Tab(tr("Leave"), LeaveView), Tab(tr("Holidays"), HolidaysView)
+        subtitle = tr("Days on which no one is counted as absent.")
+        super().__init__(context, tr("Time off"), subtitle, lambda page: Tabs(page, tabs))

@@ -1,0 +1,1 @@
+"""Today, at the door and in class."""

@@ -1,0 +1,113 @@
+"""What both kinds of Today are made of: figures, a list and the chart."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+
+from attendance.overview import Trend
+from attendance.progress import Progress
+from attendance.site import Site
+from gui import theme
+from gui.admin.today.chart import Chart
+from gui.admin.views import AdminPage, View
+from gui.admin.words import STATUSES, day_text
+from gui.text import tr
+from gui.widgets import Card, Glyph, column, label, row
+
+_DAYS = 28
+
+
+class Tile(QPushButton):
+    """A figure, which can be pressed to list those whom it counts."""
+
+    def __init__(self, status: str, title: str = "") -> None:
+        super().__init__()
+        words, icon, ink = STATUSES[status]
+        self._figure = label("–", "figure")
+        self.setAccessibleName(title or words)
+        self.setCheckable(True)
+        self.setStyleSheet("QPushButton { min-height: 76px; }")
+        layout = column(
+            row(Glyph(icon, 18, ink), label(title or words, "muted"), None), self._figure, spacing=0
+        )
+        layout.setContentsMargins(16, 12, 16, 10)
+        self.setLayout(layout)
+
+    def put(self, count: int) -> None:
+        self._figure.setText(f"{count:,}")
+        self.setAccessibleDescription(str(count))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        marked = self.isChecked() or self.hasFocus()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            pen = painter.pen()
+            pen.setColor(theme.colour("info" if marked else "line"))
+            pen.setWidth(2 if self.hasFocus() else 1)
+            painter.setPen(pen)
+            painter.setBrush(theme.colour("info_soft" if self.isChecked() else "surface"))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(1, 1, -1, -1), 12, 12)
+
+
+class Board(View):
+    live = True
+
+    def __init__(
+        self,
+        page: AdminPage,
+        tiles: dict[str, Tile],
+        trend: Callable[[Site, date, date, Progress], Trend],
+        leave: str,
+    ) -> None:
+        super().__init__(page)
+        self.tiles, self._read_trend, self._chart = tiles, trend, Chart(leave)
+        self._past: Trend = {}
+        self.body.addLayout(row(*tiles.values(), spacing=12))
+        for tile in tiles.values():
+            tile.clicked.connect(lambda _, tile=tile: self._pressed(tile))
+        self.context.changed.connect(self._forget_past)
+        # People become late or absent by the clock alone.
+        minute = QTimer(self, interval=60_000)
+        minute.timeout.connect(self.fall_behind)
+        minute.start()
+
+    @property
+    def pressed(self) -> str:
+        return next((status for status, tile in self.tiles.items() if tile.isChecked()), "")
+
+    def lay_out(self, left: QLayout | QWidget) -> None:
+        card = Card(self._chart, title=tr("Last four weeks"))
+        card.body.setStretch(1, 1)
+        card.setFixedWidth(372)
+        self.body.addLayout(row(left, card, spacing=12), 1)
+
+    def filter(self) -> None:
+        raise NotImplementedError
+
+    def chart(self, counts: Counter[str]) -> None:
+        """Takes today's. The days before are worked out again only when they may have changed."""
+        site, today = self.site, self.today
+        yesterday = today - timedelta(1)
+        self.page.name(tr("Today"), day_text(today, "dddd d MMMM yyyy"))
+
+        def show(past: Trend) -> None:
+            self._past = past
+            self._chart.put(past | {today: counts})
+
+        if yesterday == max(self._past, default=None):
+            show(self._past)
+        else:
+            first = today - timedelta(_DAYS - 1)
+            self.load(lambda progress: self._read_trend(site, first, yesterday, progress), show, "chart")
+
+    def _forget_past(self) -> None:
+        self._past = {}
+
+    def _pressed(self, pressed: Tile) -> None:
+        for tile in self.tiles.values():
+            tile.setChecked(tile is pressed and tile.isChecked())
+        self.filter()
