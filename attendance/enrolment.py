@@ -102,7 +102,27 @@ def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Ph
             else:
                 photo = Photo(photo.name, [photo.samples[choice]])
         selected.append(photo)
-    return selected
+    return _without_misfiled(gallery, engine, person, selected)
+
+
+def _without_misfiled(gallery: Gallery, engine: Engine, person: Person, photos: list[Photo]) -> list[Photo]:
+    """Skips the odd photo of someone else who is enrolled. Plain features cannot always tell, but the matcher can."""
+    serving = gallery.serving
+    if serving.engine is not engine:
+        return photos
+    verdicts = {photo: serving.matcher.match(sample.features) for photo in photos for sample in photo.samples}
+    others = [
+        photo
+        for photo, verdict in verdicts.items()
+        if verdict.result == "match" and verdict.label != person.uuid
+    ]
+    # If most are someone else's, that is a duplicate or a twin, which ``enrol`` deals with.
+    if 2 * len(others) >= len(verdicts):
+        return photos
+    return [
+        _skipped(photo.name, "it shows someone else who is enrolled") if photo in others else photo
+        for photo in photos
+    ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -144,6 +144,7 @@ def queue(root, engine):
             own | others | {"s31": photos_in(root / "orl/s1"), "s32": photos_in(root / "orl/s2")},
         )
         scene, frames, right, wrong, asked = Queue(folder, gallery.serving.engine.detector), 0, 0, 0, 0
+        turns = []
         for hour in range(5):
             site.now = lambda hour=hour: common.START + timedelta(hours=hour)
             watcher, line, began = (
@@ -153,7 +154,7 @@ def queue(root, engine):
             )
             began -= frames / scene.FPS
             while line:
-                pan, prompts, left = 0, [None] * (scene.FPS // 2), None
+                pan, prompts, left, prompted = 0, [None] * (scene.FPS // 2), None, 0
                 for tick in itertools.count():
                     # Half a second to read the greeting, and one to walk away.
                     walked = 0 if left is None else max((tick - left) / scene.FPS - 0.5, 0)
@@ -166,13 +167,15 @@ def queue(root, engine):
                     )
                     frames += 1
                     prompts.append(next((view.side for view in step.views if view.side), None))
+                    prompted += left is None and prompts[-1] is not None
                     new = [receipt.person.person_id for receipt in step.receipts if receipt.new]
                     right, wrong = right + new.count(line[0]), wrong + len(new) - new.count(line[0])
                     stuck = tick > 15 * scene.FPS or (step.views[:1] and step.views[0].state == "no turn")
                     if left is None and (new or stuck):
                         left, asked = tick, asked + (not new)
+                        turns += [prompted / scene.FPS] * bool(new)
                 line.pop(0)
-        row(engine, right, wrong, asked, f"{frames / scene.FPS:.0f} s")
+        row(engine, right, wrong, asked, f"{np.median(turns):.1f} s", f"{frames / scene.FPS:.0f} s")
 
 
 if __name__ == "__main__":
@@ -180,7 +183,7 @@ if __name__ == "__main__":
     tables = {
         strangers: ("Set", "Stranger visits that punch", "Own visits recorded", "As someone else"),
         office: ("Frames a photo", "Recorded, of 20", "Recorded or candidate", "Wrong names"),
-        queue: ("Right punches, of 40", "Wrong", "Left to give a PIN", "Video time"),
+        queue: ("Right punches, of 40", "Wrong", "Left to give a PIN", "Median turn", "Video time"),
     }
     for part, columns in tables.items():
         if part.__name__ in options.parts:

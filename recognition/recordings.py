@@ -1,6 +1,6 @@
 """Frames from a video file or a folder of pictures: every one of them, as fast as they are taken."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,14 +21,16 @@ class Frame:
     """From the start of a recording, or on a live camera's steady clock."""
 
 
-def read_recording(path: Path, fps: float | None = None) -> Iterator[Frame]:
-    """``fps`` times a folder, or overrides a video's own timing."""
+def read_recording(
+    path: Path, fps: float | None = None, warn: Callable[[str], object] = lambda _: None
+) -> Iterator[Frame]:
+    """``fps`` times a folder, or overrides a video's own timing. ``warn`` hears of pictures that are skipped."""
     if not path.exists():
         raise RecognitionError(
             f"{path} does not exist. Give a camera number, a stream address, a video or a folder."
         )
     empty = True
-    for frame in _folder(path, fps or USUAL_FPS) if path.is_dir() else _video(path, fps):
+    for frame in _folder(path, fps or USUAL_FPS, warn) if path.is_dir() else _video(path, fps):
         empty = False
         yield frame
     if empty:
@@ -37,9 +39,12 @@ def read_recording(path: Path, fps: float | None = None) -> Iterator[Frame]:
         )
 
 
-def _folder(path: Path, fps: float) -> Iterator[Frame]:
+def _folder(path: Path, fps: float, warn: Callable[[str], object]) -> Iterator[Frame]:
     for index, file in enumerate(photos_in(path)):
-        yield Frame(read_photo(file), index, index / fps)
+        try:
+            yield Frame(read_photo(file), index, index / fps)
+        except RecognitionError as error:
+            warn(f"{error} It was skipped.")
 
 
 def _video(path: Path, fps: float | None) -> Iterator[Frame]:

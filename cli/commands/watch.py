@@ -89,7 +89,7 @@ def watch_source(
     post = Post(safe_name(source), direction or "unspecified", meeting)
     turn = not supervised if live else liveness
     watcher = Watcher(site, gallery, post, turn=turn, start=start and Clock(site).instant(start))
-    frames = _live_frames(source, gallery) if live else read_recording(Path(source), fps)
+    frames = _live_frames(source, gallery) if live else read_recording(Path(source), fps, say)
     if not gallery.serving.matcher.labels:
         say("No one is enrolled yet, so everyone is a stranger.")
     queued, asked = 0, None

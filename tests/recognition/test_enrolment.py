@@ -68,6 +68,13 @@ def test_the_face_that_agrees_is_taken_and_other_people_are_skipped(enrolled, ro
     assert results == [True, False, False]
 
 
+def test_a_misfiled_photo_of_someone_enrolled_is_skipped(enrolled, rollbook, tmp_path):
+    folder = faces.folder_of(tmp_path / "new", [8], [1, 2, 3])
+    save(folder / "8/misfiled.jpg", photo(2, 6))
+    assert "misfiled.jpg was skipped" in enroll(rollbook, folder).err
+    assert counts(rollbook)["8"] == 3
+
+
 def test_the_dominant_face_is_taken_and_an_even_pair_is_not(enrolled, rollbook, tmp_path):
     small = cv2.copyMakeBorder(cv2.resize(photo(20, 1), (320, 240)), 120, 120, 160, 160, cv2.BORDER_REPLICATE)
     save(tmp_path / "new/8/near.jpg", together(small, photo(8, 1)))

@@ -45,7 +45,8 @@ def test_a_folder_of_frames_is_timed_by_fps(enrolled, rollbook, tmp_path):
     for number, image in enumerate([EMPTY] * 10 + visit(2)):
         faces.save(tmp_path / f"frames/{number}.jpg", image)
     arguments = "watch", tmp_path / "frames", "--start", "2026-03-02T09:00Z", "--fps", 2, "--direction", "out"
-    rollbook(*arguments)
+    (tmp_path / "frames/3.jpg").write_text("damaged")
+    assert "3.jpg cannot be read" in rollbook(*arguments).err
     (punch,) = all_punches(enrolled[0])
     assert (punch.at, punch.direction, punch.liveness) == (START + timedelta(seconds=5), "out", "recording")
 
