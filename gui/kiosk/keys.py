@@ -17,7 +17,7 @@ class Keys(QStackedWidget):
     def __init__(self, entry: QLineEdit, enter: Callable[[], None]) -> None:
         super().__init__()
         self._entry = entry
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(170)
         digits = [self._typing(digit) for digit in "1234567890"]
         digits.insert(9, button(tr("Delete"), entry.backspace, icon="backspace", bare=True))
         digits[9].setIconSize(QSize(28, 28))

@@ -1,11 +1,15 @@
 """Taking a class's roll with a camera."""
 
 import shiboken6
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 
+from attendance.classes import meetings
 from attendance.recording import Post
 from gui.cameras.chooser import BorrowedCamera
 from gui.cameras.recording import News, Recording
+from gui.text import tr
+
+_DAY_SECONDS = 86_400
 
 
 class RollCall(BorrowedCamera):
@@ -15,7 +19,7 @@ class RollCall(BorrowedCamera):
         roll.marked.connect(show_mark)
         roll.take(meeting.uuid)
 
-    It goes on while hidden, and behind the lock screen, until ``stop`` or until it is deleted. Meanwhile its
+    It goes on while hidden, and behind the lock screen, until ``stop``, deletion or the meeting's end. Its
     camera makes no work punches. Unsure faces go to the review list, and ``Context.recorded`` is emitted too.
     """
 
@@ -28,6 +32,25 @@ class RollCall(BorrowedCamera):
         self.start(
             lambda feed: Recording(context, feed, Post(feed.camera.name, meeting=meeting), False, self._tell)
         )
+        site = context.site
+        context.jobs.load(
+            self,
+            lambda _: (meetings.get(site, meeting).ends_at - site.now()).total_seconds(),
+            self._stop_after,
+            title=None,
+        )
+
+    def _stop_after(self, seconds: float) -> None:
+        """A roll call that is forgotten must not keep the door's camera. One begun after the end is left alone."""
+        task = self._task
+
+        def end() -> None:
+            if self._task is task:
+                self.stop()
+                self._problem.say(tr("The class has ended, so the camera has stopped."), "info")
+
+        if task and 0 < seconds < _DAY_SECONDS:
+            QTimer.singleShot(round(seconds * 1000), self, end)
 
     def _tell(self, news: News) -> None:
         for receipt in news.step.receipts:

@@ -44,7 +44,7 @@ def test_an_unsure_face_is_asked_for_its_pin_and_never_named(open_window, site):
     user = open_window(kiosk=True)
     user.sees("not sure that it is you")
     feed = user.window.context.cameras.at_kiosk
-    assert [mark.text for mark in feed.overlay.marks] == ["Not sure"]
+    user.until(lambda: [mark.text for mark in feed.overlay.marks] == ["Not sure"])
     press(user, "9999")
     user.sees("does not go with this face")
     assert "Person 1" not in user.text()

@@ -91,6 +91,19 @@ def test_roll_call_borrows_the_camera_and_gives_it_back(open_window, site):
     user.until(lambda: feed.state == "off")
 
 
+def test_a_forgotten_roll_call_gives_the_camera_back_when_the_class_ends(open_window, site):
+    meeting = meetings.start(site, courses.save(site, courses.Course("Maths")))
+    door.add_camera(site, door.film(site, 1), always=False)
+    site.now = lambda: meeting.ends_at - timedelta(seconds=0.3)
+    user = open_window(unlock=False)
+    roll = RollCall(user.window.context)
+    roll.take(meeting.uuid)
+    feed = roll.feed
+    assert feed.borrowed
+    user.until(lambda: not feed.borrowed)
+    roll.deleteLater()
+
+
 def test_the_picture_goes_on_while_recognition_is_stuck(open_window, site, monkeypatch):
     stuck, go_on, drawn = threading.Event(), threading.Event(), []
     step = Watcher.step
