@@ -29,24 +29,30 @@ def turn(site: Site, *, on: bool) -> None:
             path.unlink(missing_ok=True)
 
 
-def _entry(site: Site) -> tuple[Path, bytes]:
+def _program() -> list[str]:
+    if getattr(sys, "frozen", False):
+        return [sys.executable]
     # By way of this Python, since the rollbook command need not be on the path at login.
     code = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r}); from cli.app import main; main()"
-    arguments = ["-c", code, "--data", str(site.folder.resolve()), "--kiosk"]
+    # On Windows, the one that opens no console.
+    return [sys.executable.replace("python.exe", "pythonw.exe"), "-c", code]
+
+
+def _entry(site: Site) -> tuple[Path, bytes]:
+    command = [*_program(), "--data", str(site.folder.resolve()), "--kiosk"]
     system: str = sys.platform
     if system == "darwin":
         agent = {
             "Label": "rollbook.kiosk",
-            "ProgramArguments": [sys.executable, *arguments],
+            "ProgramArguments": command,
             "RunAtLoad": True,
         }
         return Path.home() / "Library/LaunchAgents/rollbook.kiosk.plist", plistlib.dumps(agent)
     if system == "win32":
-        python = str(Path(sys.executable).with_name("pythonw.exe"))
-        line = " ".join(f'"{part}"' for part in (python, *arguments)).replace("%", "%%")
+        line = " ".join(f'"{part}"' for part in command).replace("%", "%%")
         folder = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Startup")
         return folder / "Rollbook.cmd", f'@chcp 65001 >nul\r\n@start "" {line}\r\n'.encode()
-    line = " ".join(map(_desktop_quoted, (sys.executable, *arguments)))
+    line = " ".join(map(_desktop_quoted, command))
     text = f"[Desktop Entry]\nType=Application\nName=Rollbook\nExec={line}\n"
     return platformdirs.user_config_path("autostart") / "rollbook.desktop", text.encode()
 

@@ -33,3 +33,12 @@ def test_macos_gets_a_launch_agent(site, tmp_path, monkeypatch):
     agent = plistlib.loads((tmp_path / "Library/LaunchAgents/rollbook.kiosk.plist").read_bytes())
     assert agent["RunAtLoad"] and agent["ProgramArguments"][-1] == "--kiosk"
     assert autostart.is_on(site)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads a desktop entry")
+def test_a_bundled_program_starts_itself(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    autostart.turn(site, on=True)
+    line = (tmp_path / "autostart/rollbook.desktop").read_text().partition("Exec=")[2]
+    assert shlex.split(line) == [sys.executable, "--data", str(site.folder), "--kiosk"]
