@@ -73,7 +73,7 @@ class ChangeDialog(FormDialog):
             "{count:,} days in the past would change. Nothing has been saved yet.",
             count,
         ).format(count=count)
-        dialog = Dialog(self, tr("This changes the past"), f"{text} {past.note}".strip(), width=900)
+        dialog = Dialog(self, tr("This changes the past"), f"{text} {past.note}".strip(), width=1160)
         sheet = Sheet(tr("Days affected"))
         sheet.setMinimumHeight(320)
         dialog.body.addWidget(sheet)

@@ -1,11 +1,12 @@
 """Fields that give and take Python's own values."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, time, timedelta
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTime, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -15,7 +16,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSpinBox,
-    QTimeEdit,
     QWidget,
 )
 
@@ -25,6 +25,7 @@ from gui.text import caption, tr
 from gui.widgets import button, field, label, row
 
 T = TypeVar("T")
+_TIME = re.compile(r"(\d\d?)(?:[:.h ]?(\d\d))? ?(?:([ap])\.?m?\.?)?")
 
 
 class Choice(QComboBox, Generic[T]):
@@ -117,15 +118,40 @@ class OptionalDate(QWidget):
         return None if self._unset.isChecked() else self._date.value
 
 
-class TimeField(QTimeEdit):
+class _Unreadable(Exception):
+    """With what to tell the user."""
+
+
+class TimeField(QLineEdit):
+    """Takes 9, 930, 9.30 or 5:30 pm. Qt's own time field drops keys when a whole time is typed over it.
+
+    Read it inside ``readable``.
+    """
+
     def __init__(self, at: time) -> None:
-        super().__init__(QTime(at.hour, at.minute))
-        self.setDisplayFormat("HH:mm")
+        super().__init__(f"{at:%H:%M}")
+        self.selectAll()
+        self.editingFinished.connect(readable(lambda: self.setText(f"{self.value:%H:%M}")))
 
     @property
     def value(self) -> time:
-        self.interpretText()
-        return time(self.time().hour(), self.time().minute())
+        if found := _TIME.fullmatch(self.text().strip().lower()):
+            hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
+            if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
+                return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
+        raise _Unreadable(tr("“{text}” is not a time. Type one such as 17:30.").format(text=self.text()))
+
+
+def readable(read: Callable[[], T]) -> Callable[[], T | str]:
+    """Gives a message instead if a field cannot be read."""
+
+    def guarded() -> T | str:
+        try:
+            return read()
+        except _Unreadable as error:
+            return str(error)
+
+    return guarded
 
 
 class Weekdays(QWidget):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from attendance import directory
@@ -19,7 +19,7 @@ from gui.widgets import EmptyState, button, column, label, row
 
 
 class Picker(QWidget):
-    """A click, Space or Enter ticks someone. Ticks last while the search changes."""
+    """A click or Space ticks someone. Ticks last while the search changes."""
 
     def __init__(self, view: View, chosen: Sequence[Person] = (), *, many: bool = True) -> None:
         super().__init__()
@@ -40,9 +40,9 @@ class Picker(QWidget):
         )
         empty = EmptyState("search", tr("No one found"), tr("Check the spelling, or add them under People."))
         self._table = Table(tr("People"), [*person_columns(lambda entry: entry.person), ticks], empty=empty)
-        self._table.setMinimumSize(440, 250)
+        self._table.setMinimumSize(480, 310)
         self._table.clicked.connect(self._toggle)
-        self._table.chosen.connect(self._toggle)
+        self._table.chosen.connect(self._choose)
         space = QShortcut(
             QKeySequence(Qt.Key.Key_Space), self._table, context=Qt.ShortcutContext.WidgetShortcut
         )
@@ -80,12 +80,23 @@ class Picker(QWidget):
         self._show_ticks()
 
     def _toggle(self) -> None:
-        if entry := self._table.current():
-            if not self._many:
-                self._chosen.clear()
-            if not self._chosen.pop(entry.person.uuid, None):
-                self._chosen[entry.person.uuid] = entry.person
-            self._show_ticks()
+        if (at := self._table.currentIndex().row()) >= 0:
+            entry = self._table.rows[at]
+            self._show_ticks() if self._chosen.pop(entry.person.uuid, None) else self._choose(entry)
+
+    def _choose(self, entry: Entry) -> None:
+        if not self._many:
+            self._chosen.clear()
+        self._chosen[entry.person.uuid] = entry.person
+        self._show_ticks()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the search takes the only match, and never saves the form half filled in."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif len(self._table.rows) == 1:
+            self._choose(self._table.rows[0])
+            self._search.selectAll()
 
     def _all(self) -> None:
         self._chosen |= {entry.person.uuid: entry.person for entry in self._table.rows}

@@ -112,7 +112,7 @@ class ReportsView(View):
             )
             trace = tr("Open a row to trace it to its punches.") if table.rows and self._traceable else ""
             self._note.setText(
-                " ".join(filter(None, (more if left_out else self.sheet.cut_note, table.note, trace)))
+                " · ".join(filter(None, (more if left_out else self.sheet.cut_note, table.note, trace)))
             )
 
         self.load(

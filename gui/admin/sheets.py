@@ -20,7 +20,7 @@ from gui.text import tr
 
 Row = tuple[Any, ...]
 _MOST_ROWS = 10_000
-_MEASURED, _WIDEST, _PADDING, _ICON = 40, 300, 30, 24
+_MEASURED, _WIDEST, _PADDING, _ICON = 20, 360, 30, 24
 _STATUS_OF = {code: status for status, code in CODES.items()}
 _FORMATS = {".xlsx": tr("Excel"), ".pdf": tr("PDF"), ".csv": tr("CSV")}
 
@@ -34,12 +34,12 @@ class Sheet(Table[Row]):
 
     def put(self, report: reports.Table) -> None:
         """Sorting happens on the GUI thread, so only the first rows of a very long report are shown."""
-        if report.columns != self.report.columns or not self.rows:
+        before, self.report = self.report, report
+        if report.columns != before.columns or not self.rows:
             shown = [at for at, column in enumerate(report.columns) if column.printed]
-            sample = report.rows[:: len(report.rows) // _MEASURED + 1]
+            sample = report.rows[:_MEASURED] + report.rows[:: len(report.rows) // _MEASURED + 1]
             self.set_columns([self._column(at, report.columns[at], sample) for at in shown])
             self.horizontalHeader().setStretchLastSection(True)
-        self.report = report
         self.set_rows(report.rows[:_MOST_ROWS])
 
     @property
@@ -55,6 +55,8 @@ class Sheet(Table[Row]):
 
         def text(row: Row) -> str:
             cell = row[at]
+            if column.kind == "time" and cell and cell.date() == self.cell(row, "date"):
+                return f"{cell:%H:%M}"
             return STATUSES[cell][0] if is_status and cell in STATUSES else reports.as_text(column.kind, cell)
 
         def icon(row: Row) -> tuple[str, str] | None:
@@ -63,7 +65,13 @@ class Sheet(Table[Row]):
 
         title, measure = tr(column.label), self.fontMetrics().horizontalAdvance
         longest = max(map(text, sample), key=len, default="")
-        width = max(min(measure(longest), _WIDEST) + _ICON * is_status, measure(title) * 0.95) + _PADDING
+        width = (
+            max(
+                min(measure(longest), _WIDEST // 2 if column.name == "name" else _WIDEST) + _ICON * is_status,
+                measure(title) * 0.95,
+            )
+            + _PADDING
+        )
         return Column(
             title,
             text,
@@ -80,8 +88,8 @@ def file_name(text: str) -> str:
     return re.sub(r'[\\/:*?"<>|]', " ", text).strip()[:80]
 
 
-def save_report(
-    view: View, name: str, ending: str, make: Work[reports.Table], owner: QWidget | None = None
+def _save_report(
+    view: View, name: str, ending: str, make: Work[reports.Table], owner: QWidget | None, private: bool
 ) -> None:
     """Asks where, then works the report out afresh and whole."""
     owner = owner or view
@@ -92,6 +100,8 @@ def save_report(
 
         assert chosen
         reports.save(make(progress), chosen, pdf=pdf.write, progress=progress)
+        if private:
+            chosen.chmod(0o600)
         return chosen
 
     if chosen:
@@ -104,13 +114,17 @@ def save_report(
 
 
 def save_button(
-    view: View, report: Callable[[], tuple[str, Work[reports.Table]]], owner: QWidget | None = None
+    view: View,
+    report: Callable[[], tuple[str, Work[reports.Table]]],
+    owner: QWidget | None = None,
+    *,
+    private: bool = False,
 ) -> QPushButton:
     """``report`` gives the file's name and the work that makes the report."""
 
     def save(ending: str) -> None:
         name, make = report()
-        save_report(view, name, ending, make, owner)
+        _save_report(view, name, ending, make, owner, private)
 
     items = {kind: lambda ending=ending: save(ending) for ending, kind in _FORMATS.items()}
     return menu_button(tr("Save as…"), lambda: items, "download")

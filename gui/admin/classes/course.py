@@ -19,6 +19,7 @@ from gui.admin.fields import (
     TimeField,
     Weekdays,
     number,
+    readable,
     row_button,
     tick,
     while_selected,
@@ -28,6 +29,7 @@ from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
 from gui.admin.words import date_column, day_text, headcount, person_columns, weekday
 from gui.dialogs import FormDialog
+from gui.jobs import Work
 from gui.tables import Column, Table
 from gui.text import tr
 from gui.widgets import EmptyState, button, field, label, row
@@ -76,12 +78,13 @@ class MeetingsView(View):
             dialog.form.add(tr("Starts"), TimeField(time(9))),
         )
         length = dialog.form.add(tr("Lasts"), number(meetings.USUAL_MINUTES, 1, 1440, tr("minutes")))
-        dialog.submit(
-            lambda: job(
+
+        def read() -> Work[object]:
+            return job(
                 meetings.add, self.site, self._course, datetime.combine(day.value, at.value), length.value()
-            ),
-            lambda _: self.saved(tr("Added.")),
-        )
+            )
+
+        dialog.submit(readable(read), lambda _: self.saved(tr("Added.")))
 
     def _call_off(self, session: Session) -> None:
         meeting = session.roll.meeting
@@ -198,23 +201,16 @@ class TimetableView(View):
         start, end = form.add(tr("Starts"), TimeField(time(9))), form.add(tr("Ends"), TimeField(time(10)))
         first = form.add(tr("From"), DateField(self.today))
         last = form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
-        dialog.submit(
-            lambda: (
-                job(
-                    timetable.add,
-                    self.site,
-                    self._course,
-                    days.value,
-                    start.value,
-                    end.value,
-                    first.value,
-                    last.value,
-                )
+
+        def read() -> Work[object] | str:
+            when = days.value, start.value, end.value, first.value, last.value
+            return (
+                job(timetable.add, self.site, self._course, *when)
                 if days.value
                 else tr("Tick at least one day.")
-            ),
-            lambda _: self.saved(tr("Added.")),
-        )
+            )
+
+        dialog.submit(readable(read), lambda _: self.saved(tr("Added.")))
 
     def _remove(self, lesson: Lesson) -> None:
         title = tr("Stop meeting on {day} at {time}").format(

@@ -73,8 +73,8 @@ class RollView(View):
         self.table = Table(
             tr("Roll"), columns, empty=self._empty, many=True, identity=lambda row: row[0].person.uuid
         )
-        self._start = button(tr("Use the camera"), self._use_camera, icon="camera", kind="primary")
-        self._stop = button(tr("Stop the camera"), self._stop_camera, icon="stop", kind="primary")
+        self._start = button(tr("Use the camera"), self._use_camera, kind="primary")
+        self._stop = button(tr("Stop the camera"), self._stop_camera, kind="primary")
         self.offer(
             save_button(
                 self, lambda: (f"{course.name} {meeting.day}", job(reports.roll_call, self.site, meeting))

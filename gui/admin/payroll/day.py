@@ -8,7 +8,7 @@ from attendance import overview, reports
 from attendance.people import Person
 from attendance.timekeeping import corrections
 from attendance.timekeeping.corrections import Direction
-from gui.admin.fields import Choice, DateField, TimeField, row_button
+from gui.admin.fields import Choice, DateField, TimeField, readable, row_button
 from gui.admin.views import AdminPage, View, job
 from gui.admin.words import day_text
 from gui.dialogs import Dialog, FormDialog
@@ -107,7 +107,7 @@ class DayView(View):
                 return job(corrections.replace, site, punch["punch"], *typed, author=author.text())
             return job(corrections.add, site, person, *typed, author=author.text())
 
-        dialog.submit(read, lambda _: self.saved(tr("The punch is saved.")))
+        dialog.submit(readable(read), lambda _: self.saved(tr("The punch is saved.")))
 
     def _void(self, punch: Record) -> None:
         site = self.site

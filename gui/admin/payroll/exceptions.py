@@ -75,7 +75,7 @@ class ExceptionsView(View):
         self.body.addWidget(self.table)
         self.body.addLayout(
             row(
-                row_button(self.table, tr("Resolve…"), self._resolve, icon="edit", kind="primary"),
+                row_button(self.table, tr("Resolve…"), self._resolve, icon="edit"),
                 while_selected(self.table, button(tr("Accept as it is…"), self._acknowledge, icon="check")),
                 while_selected(self.table, self._withdraw),
                 None,

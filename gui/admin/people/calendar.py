@@ -31,6 +31,9 @@ class Month(QCalendarWidget):
         self.setVerticalHeaderFormat(self.VerticalHeaderFormat.NoVerticalHeader)
         self.setFirstDayOfWeek(QLocale().firstDayOfWeek())
         self.setStyleSheet(_FLAT)
+        heading = QTextCharFormat()
+        heading.setBackground(Qt.GlobalColor.transparent)
+        self.setHeaderTextFormat(heading)
         for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
             self.setWeekdayTextFormat(weekend, QTextCharFormat())
 

@@ -69,6 +69,6 @@ def _show(view: View, issued: reports.Table) -> None:
         print_text(dialog, f"\n\n{'- ' * 50}\n\n".join(slips))
 
     dialog.buttons.addWidget(button(tr("Print slips…"), print_slips, icon="print"))
-    dialog.buttons.addWidget(save_button(view, lambda: (tr("PINs"), lambda _: issued), dialog))
+    dialog.buttons.addWidget(save_button(view, lambda: (tr("PINs"), lambda _: issued), dialog, private=True))
     dialog.buttons.addWidget(button(tr("I have kept them"), dialog.accept, kind="primary"))
     dialog.open()

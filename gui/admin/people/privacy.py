@@ -9,9 +9,8 @@ from attendance.progress import Progress
 from gui.admin.sheets import file_name
 from gui.admin.views import View
 from gui.admin.words import about
-from gui.dialogs import Dialog, confirm, file_to_save, tell
+from gui.dialogs import confirm, file_to_save, tell
 from gui.text import tr
-from gui.widgets import Banner
 
 
 def export(view: View, person: Person) -> None:
@@ -32,18 +31,15 @@ def _destroy(
     text: str,
     action: str,
     done: Callable[[], object],
-) -> Dialog:
+) -> None:
     def start() -> None:
         # Also after a failure, since an erasure that could not be finished has still taken the data out of use.
         view.jobs.run(
             view.page, destroy, lambda _: done(), title=tr("Erasing…"), ended=view.context.changed.emit
         )
 
-    dialog = confirm(view, title, f"{text} {tr('This cannot be undone.')}", action, start, danger=True)
-    warning = Banner(tone="warning")
-    dialog.body.addWidget(warning)
-    warning.say(tr(erasure.PORTABLE_WARNING))
-    return dialog
+    whole = f"{text} {tr('This cannot be undone.')}\n\n{tr(erasure.PORTABLE_WARNING)}"
+    confirm(view, title, whole, action, start, danger=True)
 
 
 def erase_face(view: View, person: Person) -> None:

@@ -13,7 +13,7 @@ from attendance.schedules import rotations, shifts
 from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
 from gui.admin.changes import ChangeDialog
-from gui.admin.fields import Choice, DateField, TimeField, Weekdays, number, tick
+from gui.admin.fields import Choice, DateField, TimeField, Weekdays, number, readable, tick
 from gui.admin.views import View, job
 from gui.text import tr
 from gui.widgets import button, column, field, holder, label, row, scrolling
@@ -53,11 +53,12 @@ def edit_shift(view: View, known: Shift | None = None) -> None:
     if known:
         since = form.add(tr("Change it from"), DateField(view.today), _SINCE)
         dialog.propose(
-            lambda: partial(shifts.edit, view.site, read(), since.value), tr("The shift is changed.")
+            readable(lambda: partial(shifts.edit, view.site, read(), since.value)),
+            tr("The shift is changed."),
         )
     else:
         added = tr("Added. Now assign people to it.")
-        dialog.submit(lambda: job(shifts.add, view.site, read()), lambda _: view.saved(added))
+        dialog.submit(readable(lambda: job(shifts.add, view.site, read())), lambda _: view.saved(added))
 
 
 class _Lines(QWidget, Generic[W]):

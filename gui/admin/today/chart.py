@@ -4,7 +4,7 @@ import math
 from datetime import date
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from attendance.overview import Trend
@@ -12,19 +12,23 @@ from gui import theme
 from gui.admin.words import STATUSES, day_text
 from gui.text import tooltip, tr
 
-# Each has a pattern of its own, so that the chart reads without colour.
-_PARTS = {
-    "present": Qt.BrushStyle.NoBrush,
-    "late": Qt.BrushStyle.BDiagPattern,
-    "absent": Qt.BrushStyle.DiagCrossPattern,
-    "leave": Qt.BrushStyle.Dense6Pattern,
-}
+_PARTS = "present", "late", "absent", "leave"
 _AXIS, _LINE = 44, 22
+# The theme's colour for warnings is made for text, and is muddy as a bar.
+_AMBER = QColor("#F2B233")
 
 
 def _fill(painter: QPainter, place: QRectF, part: str) -> None:
-    painter.fillRect(place, theme.colour("accent" if part == "present" else STATUSES[part][2]))
-    painter.fillRect(place, QBrush(theme.colour("surface"), _PARTS[part]))
+    """Neighbours differ in pattern too, so that the chart reads without colour: solid, hatched, solid, hollow."""
+    if part == "leave":
+        painter.fillRect(place, theme.colour("faint"))
+        if place.height() > 2:
+            painter.fillRect(place.adjusted(1, 1, -1, -1), theme.colour("surface"))
+    elif part == "late":
+        painter.fillRect(place, _AMBER)
+        painter.fillRect(place, QBrush(theme.colour("surface"), Qt.BrushStyle.BDiagPattern))
+    else:
+        painter.fillRect(place, theme.colour("accent" if part == "present" else "error"))
 
 
 def _round_up(count: int) -> int:

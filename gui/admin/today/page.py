@@ -116,7 +116,7 @@ class ClassBoard(Board):
         )
         self._marks.chosen.connect(lambda pair: self._open(pair[0]))
         self._marks.hide()
-        self.offer(row_button(self.table, tr("Open roll call"), self._open, icon="roll-call", kind="primary"))
+        self.offer(row_button(self.table, tr("Open roll call"), self._open, kind="primary"))
         self.lay_out(column(self.table, self._marks))
 
     def _open(self, session: Session) -> None:
