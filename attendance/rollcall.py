@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from attendance import recording
+from attendance.classes.marks import PHOTO_CAMERA
 from attendance.gallery import Gallery
 from attendance.identify import Identified, identify
 from attendance.recording import Receipt, Sighting
@@ -29,7 +30,7 @@ def mark_from_photo(site: Site, meeting: str, path: Path, gallery: Gallery | Non
             seen = Sighting(
                 now,
                 face.person.uuid,
-                "Photo",
+                PHOTO_CAMERA,
                 "unspecified",
                 meeting,
                 serving.engine.name,

@@ -105,14 +105,11 @@ output_option = click.option(
 
 
 def _write_pdf(table: "Table", path: Path, progress: "Progress") -> None:
-    from attendance.errors import AttendanceError
+    from gui import libraries
 
-    try:
-        from gui import pdf
-    except ImportError as error:
-        raise AttendanceError(
-            f"A PDF needs Qt, which cannot load here ({error}). Save as .xlsx instead."
-        ) from None
+    libraries.require(window=False)
+    from gui import pdf
+
     pdf.write(table, path, progress)
 
 

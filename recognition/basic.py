@@ -10,7 +10,7 @@ from recognition.rule import Bars, Rule
 # A margin around the described square, so that shifted copies show real pixels.
 _MARGIN = 8
 _EYES = np.array([[27.5, 31.5], [52.5, 31.5]])
-_TURNED = 0.33
+_TURNED = 0.22
 # By the least number of people: how many times nearer than a typical stranger a match must be.
 _NEARNESS = {10: 0.48, 5: 0.43, 3: 0.35, 2: 0.23}
 

@@ -17,7 +17,7 @@ TRIES = 2
 _HELD_FRAMES = 3
 # Half of a turned photo correlates about 0.98 with its frontal view; half of a real face, about 0.65.
 _FLAT = 0.85
-_FRONTAL = 0.6
+_REMEMBERED_FRAMES = 300
 
 
 def random_order() -> list[Side]:
@@ -30,30 +30,37 @@ class Challenge:
     def __init__(self, order: list[Side] | None) -> None:
         self._ordered = order is not None
         self.remaining: list[Side] = list(order or ("left", "right"))
-        self._frontal: Image | None = None
-        self._frontal_turn = _FRONTAL
-        # A recording may start turned, before there is a frontal view to compare with.
-        self._waiting: deque[tuple[float, Image]] = deque(maxlen=100)
+        self._frontal: tuple[float, Image] | None = None
+        self._waiting: deque[tuple[float, Image, bool]] = deque(maxlen=_REMEMBERED_FRAMES)
         self._held: tuple[Side | None, int] = (None, 0)
+        self._vouched = True
 
-    def observe(self, image: Image, box: Box, turn: float) -> None:
-        """Takes one frame, with the engine's measure of how far the head is turned."""
+    def observe(self, image: Image, box: Box, turn: float, *, vouched: bool) -> None:
+        """Takes one frame, with the engine's measure of how far the head is turned.
+
+        The second side counts only after a frame that is ``vouched`` to show the same person.
+        """
         detail = _detail(image, box)
-        if abs(turn) <= self._frontal_turn:
-            self._frontal, self._frontal_turn = detail, abs(turn)
-        self._waiting.append((turn, detail))
-        while self._frontal is not None and self._waiting:
-            self._count(*self._waiting.popleft(), self._frontal)
+        if self._frontal is None or abs(turn) <= self._frontal[0]:
+            self._frontal = abs(turn), detail
+        self._waiting.append((turn, detail, vouched))
+        # A recording may start turned. Once it has been on both sides, it has also faced the front.
+        sides = {turn > 0 for turn, _, _ in self._waiting if abs(turn) >= 1}
+        if self._ordered or len(sides) >= len(self.remaining):
+            while self._waiting:
+                self._count(*self._waiting.popleft(), frontal=self._frontal[1])
 
-    def _count(self, turn: float, detail: Image, frontal: Image) -> None:
+    def _count(self, turn: float, detail: Image, vouched: bool, *, frontal: Image) -> None:
         side: Side = "left" if turn > 0 else "right"
-        wanted = self.remaining[:1] if self._ordered else self.remaining
-        if abs(turn) < 1 or side not in wanted or _flatness(frontal, detail, mirrored=turn > 0) > _FLAT:
+        self._vouched |= vouched
+        wanted = self._vouched and side in (self.remaining[:1] if self._ordered else self.remaining)
+        if abs(turn) < 1 or not wanted or _flatness(frontal, detail, mirrored=turn > 0) > _FLAT:
             self._held = (None, 0)
             return
         self._held = (side, self._held[1] + 1 if self._held[0] == side else 1)
         if self._held[1] == _HELD_FRAMES:
             self.remaining.remove(side)
+            self._vouched = False
 
 
 def _detail(image: Image, box: Box) -> Image:
@@ -70,13 +77,14 @@ def _flatness(frontal: Image, turned: Image, *, mirrored: bool) -> float:
         frontal, turned = cv2.flip(frontal, 1), cv2.flip(turned, 1)
     half = frontal[16:64, 42:70].copy()
     guesses = []
-    for width in (17, 20, 23, 26, 29, 33, 38):
-        for height in (43, 48, 53):
-            fits = cv2.matchTemplate(turned, cv2.resize(half, (width, height)), cv2.TM_CCOEFF_NORMED)
+    for degrees in range(-45, 46, 15):
+        upright = square(turned, Box(0, 0, len(turned), len(turned)), len(turned), degrees)
+        for width in (18, 22, 27, 33):
+            fits = cv2.matchTemplate(upright, cv2.resize(half, (width, len(half))), cv2.TM_CCOEFF_NORMED)
             _, fit, _, (x, y) = cv2.minMaxLoc(fits)
-            guesses.append((fit, x, y, width / half.shape[1], height / half.shape[0]))
-    fit, x, y, across, down = max(guesses)
-    start = np.array([[across, 0, x], [0, down, y], [0, 0, 1]], np.float32)
+            guesses.append((fit, upright, [[width / half.shape[1], 0, x], [0, 1, y], [0, 0, 1]]))
+    fit, turned, guess = max(guesses, key=lambda guess: guess[0])
+    start = np.array(guess, np.float32)
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
     try:
         return max(

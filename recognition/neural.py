@@ -17,7 +17,7 @@ _LANDMARKS = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 9
 # Face size in pixels, brightness, and noise in grey levels.
 _DEGRADATIONS = ((40, 0.7, 3), (32, 0.35, 3), (28, 0.55, 4), (26, 0.3, 2), (24, 0.7, 3), (22, 0.45, 3))
 _SURROUNDINGS = 1.75
-_NOSE_TURNED, _PROFILE_TURNED = 0.25, 0.2
+_NOSE_TURNED, _PROFILE_TURNED = 0.22, 0.2
 # Strangers score up to 0.02 more here than on plain cosine, where under 0.54 is unsafe at real sites.
 _FLOOR = 0.56
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from recognition.engine import Detector
-from recognition.faces import Box, Face, Image, grey, square
+from recognition.faces import Box, Face, Image, grey, square_matrix
 
 _CELL = 8
 # In grey levels of a cell's average, which sensor noise hardly moves.
 _CHANGED = 9
 _SEARCH_SECONDS, _SWEEP_SECONDS = 0.07, 2.0
 _LOST_SECONDS, _LOST_FRAMES = 0.6, 3
-_JUMP = 13
 # Each search has a fixed cost, so past this many one search of them all is cheaper.
 _MOST_REGIONS = 3
 
@@ -28,8 +28,8 @@ class Track:
     last_seen: float
     missed: int = 0
     """For how many frames it has not been seen."""
-    jumped: bool = False
-    """It looks suddenly different in this frame, so it may be someone else."""
+    change: float = 0
+    """How different it looks from the frame before, in grey levels. A head that turns 15° gives about 5."""
     _cells: Image | None = None
     _bands: Image | None = None
 
@@ -64,7 +64,7 @@ class Tracker:
         return self._tracks
 
     def _follow(self, track: Track, image: Image, cells: Image, seconds: float) -> None:
-        track.jumped = False
+        track.change = 0
         place = _cells_of(track.face.box)
         if (
             track._cells is not None
@@ -148,16 +148,21 @@ def _distance(track: Track, face: Face) -> float:
 
 
 def _bands(image: Image, box: Box) -> Image:
-    """The mean colour of each band from hair to chin, which a turn of the head leaves much the same."""
-    return np.asarray(square(image, Box.around(*box.centre, box.size * 1.2), 24)[:, 5:19].mean(axis=1))
+    """The mean colours of 24 bands from hair to collar, which a turn of the head leaves much the same.
+
+    (3, 7, colours, 24): for small shifts down and across, with no shift in the middle.
+    """
+    matrix = square_matrix(Box.around(*box.centre, box.size * 2.7), 72)
+    pixels = cv2.warpAffine(image, matrix, (72, 72), borderMode=cv2.BORDER_REPLICATE)
+    means = cv2.blur(pixels, (20, 2))[11:63:2, 30:43:2].astype(np.float32)
+    return sliding_window_view(means, 24, axis=0)
 
 
 def _see(track: Track, face: Face, image: Image, cells: Image, seconds: float) -> None:
-    bands, before = _bands(image, face.box), track._bands
-    # The head may have moved, or only the detector's box around it.
-    track.jumped = (
-        before is not None
-        and np.abs(bands - before).mean() > _JUMP
-        and np.abs(_bands(image, track.face.box) - before).mean() > _JUMP
-    )
-    track.face, track.last_seen, track.missed, track._cells, track._bands = face, seconds, 0, cells, bands
+    bands = _bands(image, face.box)
+    if track._bands is not None:
+        # The head may have moved, or only the detector's box around it.
+        either = np.stack([bands, _bands(image, track.face.box)])
+        track.change = float(np.abs(either - track._bands).mean(axis=(3, 4)).min())
+    track.face, track.last_seen, track.missed = face, seconds, 0
+    track._cells, track._bands = cells, bands[1, 3]

@@ -20,7 +20,9 @@ State = Literal["looking", "unknown", "turn", "waiting", Outcome]
 _RECHECK_SECONDS = 1.0
 _PATIENCE_SECONDS = 1.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
-_FACING = 0.5
+_FACING = 0.6
+# A change of look that may be another person. A head that was asked to turn is allowed more.
+_JUMP, _JUMP_WHILE_TURNING = 7, 15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -82,12 +84,15 @@ class Visit:
         self._challenge = Challenge(None) if self._turn == "any order" else None
         self._deadline = math.inf
         self._tries = 0
-        self._seen_between = False
 
     @property
     def settled(self) -> bool:
         """It no longer needs the screen."""
         return self._state() in ("match", "no turn", "unsure", "unknown")
+
+    @property
+    def _jumped(self) -> bool:
+        return self._track.change > (_JUMP_WHILE_TURNING if self._challenge else _JUMP)
 
     def view(self) -> View:
         state, guest = self._state(), self._guest
@@ -108,7 +113,7 @@ class Visit:
         """Takes a frame in which the track was seen. Only the face being ``served`` is asked to turn."""
         if self._turn == "prompted":
             self._prompt(seconds, served)
-        if self._challenge or self._track.jumped or seconds >= self._next_look:
+        if self._challenge or self._jumped or seconds >= self._next_look:
             self._look(image, seconds, matcher)
         self._decide(seconds)
         return self._take_decisions()
@@ -129,7 +134,7 @@ class Visit:
                 self._tell("no turn")
         if served and self._state() == "waiting":
             self._challenge = Challenge(liveness.random_order())
-            self._deadline, self._seen_between = seconds + liveness.SECONDS, False
+            self._deadline = seconds + liveness.SECONDS
 
     def _look(self, image: Image, seconds: float, matcher: Matcher) -> None:
         engine, rough = self._engine, self._track.face
@@ -144,12 +149,17 @@ class Visit:
         if features is not None:
             self._previous = features
         turn = engine.turn(image, face or rough) if self._challenge and not too_small else 0
+        # Features that cannot follow a turning head must recognise it as it passes the middle.
+        vouched = engine.rule.same_head is not None
         if face and features is not None and not self._hint:
             verdict = matcher.match(features)
             if not (self._guest and self._guest.matched and abs(turn) >= _FACING):
                 self._weigh(verdict, image, face, seconds)
+            vouched |= (
+                verdict.result == "match" and self._guest is not None and verdict.label == self._guest.label
+            )
         if self._challenge and not too_small:
-            self._challenge.observe(image, (face or rough).box, turn)
+            self._challenge.observe(image, (face or rough).box, turn, vouched=vouched)
         self._next_look = seconds + self._pause()
 
     def _is_someone_else(self, features: Features | None) -> bool:
@@ -157,37 +167,35 @@ class Visit:
         same_head = self._engine.rule.same_head
         if self._challenge and same_head is not None and features is not None:
             return self._previous is not None and float(features @ self._previous) < same_head
-        return self._track.jumped and (
+        return self._jumped and (
             self._challenge is not None or (features is None and self._guest is not None)
         )
 
     def _weigh(self, verdict: Verdict, image: Image, face: Face, seconds: float) -> None:
         guest = self._guest
         if guest and guest.matched:
-            if verdict.label == guest.label and (verdict.result == "match" or not self._track.jumped):
-                self._seen_between |= bool(self._challenge and len(self._challenge.remaining) == 1)
+            if verdict.label == guest.label and (verdict.result == "match" or not self._jumped):
                 return
             self._start_over(seconds)
         self._evidence.add(verdict, seconds)
-        is_news = self._track.jumped or (
-            self._guest is not None and verdict.label not in (None, self._guest.label)
-        )
+        is_news = self._jumped or (self._guest is not None and verdict.label not in (None, self._guest.label))
         self._fruitless = 0 if is_news else self._fruitless + 1
         label = self._evidence.candidate()
         if label is None:
-            if self._track.jumped and self._guest is None:
+            if self._jumped and self._guest is None:
                 self._since = seconds
             return
         if label != verdict.label:
             return
         looks = self._evidence.of(label)
         if self._guest is None or self._guest.label != label:
+            if self._guest and self._challenge:
+                self._challenge = Challenge(None)
             self._dismiss()
             since = looks[0].seconds if self._since is None else self._since
             self._guest, self._since = _Guest(label, since, 0, cut(image, face.box)), None
         self._guest.score = max(self._guest.score, sum(look.verdict.score for look in looks) / len(looks))
         self._guest.matched = self._evidence.is_match()
-        self._seen_between |= bool(self._challenge and len(self._challenge.remaining) == 1)
 
     def _pause(self) -> float:
         if self._guest and self._guest.matched:
@@ -211,13 +219,7 @@ class Visit:
         elif self._turn == "none":
             self._tell("match")
         elif challenge and not challenge.remaining:
-            # Features that cannot follow a turning head must recognise it as it passes the middle.
-            if self._seen_between or self._engine.rule.same_head is not None:
-                self._tell("match")
-            elif self._turn == "prompted":
-                self._deadline = -math.inf
-            else:
-                self._challenge = Challenge(None)
+            self._tell("match")
 
     def _tell(self, outcome: Outcome) -> None:
         if guest := self._guest:

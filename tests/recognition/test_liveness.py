@@ -29,7 +29,7 @@ def test_a_plane_is_refused_whatever_the_pose_cue_says(engines):
     challenge, detector = Challenge(None), engines("neural").detector
     for degrees in [0, *[35] * 4, *[-35] * 4]:
         image = held_up(photo(2, 1), degrees, bend=30)
-        challenge.observe(image, find_faces(detector, image)[0].box, degrees)
+        challenge.observe(image, find_faces(detector, image)[0].box, degrees, vouched=True)
     assert challenge.remaining == ["left", "right"]
 
 
