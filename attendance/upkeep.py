@@ -27,6 +27,7 @@ class _State:
     set_back_to: int = 0
     stuck: list[str] = field(default_factory=list)
     """Erasures that the last run could not wipe."""
+    tried_backup: bool = True
 
 
 def _load(site: Site) -> _State:
@@ -43,7 +44,7 @@ def _save(site: Site, state: _State) -> None:
         (site.folder / _STATE).write_text(json.dumps(asdict(state)))
 
 
-def run(site: Site) -> list[str]:
+def run(site: Site, *, back_up: bool = True) -> list[str]:
     """Does whatever is due and returns plain warnings. Call it at start and hourly, off the GUI thread."""
     from attendance import backups, erasure
 
@@ -59,7 +60,7 @@ def run(site: Site) -> list[str]:
 
     def note_the_time() -> None:
         was = _newly_set_back_from(site, state)
-        state.ran = values.seconds(site.now())
+        state.ran, state.tried_backup = values.seconds(site.now()), back_up
         if was:
             state.set_back_from, state.set_back_to = was, state.ran
         _save(site, state)
@@ -77,17 +78,19 @@ def run(site: Site) -> list[str]:
     attempt("", note_the_time)
     attempt("Leavers' faces could not be purged.", lambda: erasure.purge_leavers(site))
     attempt("", wipe)
-    attempt("Today's backup was not made.", lambda: backups.is_due(site) and backups.make_daily(site))
+    attempt(
+        "Today's backup was not made.", lambda: back_up and backups.is_due(site) and backups.make_daily(site)
+    )
     attempt("", lambda: warnings.extend(filter(None, (_clock_warning(site, state), *_disk_warnings(site)))))
     return list(dict.fromkeys(warnings))
 
 
-def is_due(site: Site) -> bool:
+def is_due(site: Site, *, back_up: bool = True) -> bool:
     """Quick enough to ask after every command."""
     state = _load(site)
     if erasures.unwiped(site.store) not in ([], state.stuck):
         return True
-    late = values.seconds(site.now()) - state.ran >= _HOUR
+    late = values.seconds(site.now()) - state.ran >= _HOUR or (back_up and not state.tried_backup)
     return integrity.has_people(site.store) and (late or bool(_newly_set_back_from(site, state)))
 
 

@@ -16,9 +16,9 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
     """Does what is due after the command, so that its results come first, and during one that runs on."""
     ended = threading.Event()
 
-    def catch_up() -> None:
+    def catch_up(*, back_up: bool) -> None:
         try:
-            warnings = upkeep.run(site) if upkeep.is_due(site) else []
+            warnings = upkeep.run(site, back_up=back_up) if upkeep.is_due(site, back_up=back_up) else []
         except Exception as error:
             # It is not the command that failed, and a watch must have its next turn.
             warnings = [explain(error) or f"The daily upkeep failed: {error!r}"]
@@ -27,7 +27,7 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
 
     def repeat() -> None:
         while not ended.wait(POLL_SECONDS):
-            catch_up()
+            catch_up(back_up=True)
 
     thread = threading.Thread(target=repeat, name="upkeep", daemon=True)
     thread.start()
@@ -36,4 +36,5 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
     finally:
         ended.set()
         thread.join()
-    catch_up()
+    # A report has nothing new to back up, and on a large site should not wait for it.
+    catch_up(back_up=site.store.has_written)

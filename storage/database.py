@@ -117,6 +117,11 @@ class Store:
             self._local.db = db
         return db
 
+    @property
+    def has_written(self) -> bool:
+        """Whether this thread has changed any row."""
+        return self.db.conn.total_changes > 0
+
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return self.db.conn.execute(sql, values).fetchall()
 

@@ -180,12 +180,14 @@ def test_a_punch_whose_time_is_garbled_is_not_rescued(data, rollbook):
     assert punch_count(data) == 4
 
 
-def test_commands_back_up_once_a_day_and_say_nothing(data, rollbook):
+def test_commands_that_change_something_back_up_once_a_day_and_say_nothing(data, rollbook):
     assert rollbook("people", "list").err == ""
+    assert not list(data.glob("backups/daily*"))
+    assert "backup" not in rollbook("people", "add", "90", "Ana").err
     [daily] = data.glob("backups/daily*")
     made = daily.stat().st_mtime_ns
     (data / "upkeep.json").unlink()
-    assert rollbook("people", "list").err == ""
+    assert "backup" not in rollbook("people", "add", "91", "Bo").err
     assert daily.stat().st_mtime_ns == made
 
 
