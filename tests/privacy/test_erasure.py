@@ -74,7 +74,7 @@ def test_a_reader_in_the_way_is_reported_and_the_wipe_is_finished_later(site, da
         assert "could not yet be wiped" in rollbook("people", "erase-face", "1", "--yes", code=1).err
         assert samples(rollbook)["1"] == 0
         assert "unfinished" in rollbook("doctor").out
-        assert not upkeep.is_due(site)
+        assert not upkeep.is_due(site, back_up=False)
     assert upkeep.run(site) == []
     assert present(theirs, data) == 0
 
