@@ -1,7 +1,9 @@
 """Whole visits through ``watch``: strangers, a recording of an office, and a queue at a kiosk."""
 
 import itertools
+import sys
 import time
+from collections import defaultdict
 from datetime import timedelta
 
 import cv2
@@ -49,28 +51,39 @@ def sites(root):
     )
 
 
+def recorded(site, gallery, frames, hour):
+    """Who the visitor was recorded as, and whether a bystander was. LFW labels only the central face."""
+    names, bystander = set(), False
+    for step in common.watch(site, gallery, frames, FPS, start=common.START + timedelta(hours=hour)):
+        for receipt in step.receipts:
+            box = next(view.box for view in step.views if view.label == receipt.person.uuid)
+            if abs(box.centre[0] - SIZE[0] / 2) > 60 and len(step.views) > 1:
+                bystander = True
+            else:
+                names.add(receipt.person.person_id)
+    return names, bystander
+
+
 def strangers(root, engine):
-    random, hours, results = np.random.default_rng(0), itertools.count(), {}
+    random, hours, results = np.random.default_rng(0), itertools.count(), defaultdict(list)
     for name, enrolled, others, visits in sites(root):
         with common.throwaway_site(engine) as (site, gallery):
             common.enrol(
                 site, gallery, {person: paths[:ENROLLED_PHOTOS] for person, paths in enrolled.items()}
             )
-
-            def recorded(paths, site=site, gallery=gallery):
-                start = common.START + timedelta(hours=next(hours))
-                steps = common.watch(site, gallery, visit(paths, random), FPS, start=start)
-                return {receipt.person.person_id for step in steps for receipt in step.receipts}
-
-            punched, own = results.setdefault(name, ([], []))
-            punched += [bool(recorded(paths)) for paths in itertools.islice(itertools.cycle(others), visits)]
-            own += [(person, recorded(paths[ENROLLED_PHOTOS:])) for person, paths in enrolled.items()]
-    for name, (punched, own) in results.items():
-        right, wrong = (
-            sum(person in names for person, names in own),
-            sum(bool(names - {person}) for person, names in own),
-        )
-        row(engine, name, share(sum(punched), len(punched)), share(right, len(own)), share(wrong, len(own)))
+            visitors = [(None, paths) for paths in itertools.islice(itertools.cycle(others), visits)]
+            visitors += [(person, paths[ENROLLED_PHOTOS:]) for person, paths in enrolled.items()]
+            for person, paths in visitors:
+                names, bystander = recorded(site, gallery, visit(paths, random), next(hours))
+                results[name].append((person, names, bystander))
+                if names - {person}:
+                    print(f"{paths[0]} was recorded as {names}", file=sys.stderr)
+    for name, found in results.items():
+        punched = [bool(names) for person, names, _ in found if person is None]
+        right = [person in names for person, names, _ in found if person]
+        wrong = [bool(names - {person}) for person, names, _ in found if person]
+        cells = (share(sum(some), len(some)) for some in (punched, right, wrong))
+        row(engine, name, *cells, sum(bystander for *_, bystander in found))
 
 
 def office(root, engine):
@@ -181,7 +194,13 @@ def queue(root, engine):
 if __name__ == "__main__":
     options = common.arguments(__doc__, "strangers", "office", "queue")
     tables = {
-        strangers: ("Set", "Stranger visits that punch", "Own visits recorded", "As someone else"),
+        strangers: (
+            "Set",
+            "Stranger visits that punch",
+            "Own visits recorded",
+            "As someone else",
+            "Bystanders recorded",
+        ),
         office: ("Frames a photo", "Recorded, of 20", "Recorded or candidate", "Wrong names"),
         queue: ("Right punches, of 40", "Wrong", "Left to give a PIN", "Median turn", "Video time"),
     }

@@ -16,7 +16,9 @@ def hint(image: Image, face: Face, smallest: float) -> Hint | None:
     """None if the face is good. Lenient, since poor faces also score low and the matcher is cautious."""
     if face.box.size < smallest:
         return "closer"
-    if face.box.overlap(Box(0, 0, image.shape[1], image.shape[0])) < 0.6:
+    height, width = image.shape[:2]
+    eyes = [] if face.landmarks is None else face.landmarks[:2, 0].tolist()
+    if face.box.overlap(Box(0, 0, width, height)) < 0.6 or not all(0 < x < width for x in eyes):
         return "centre"
     if abs(face.yaw) > 1:
         return "straight"
