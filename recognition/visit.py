@@ -216,9 +216,7 @@ class Visit:
                 and not guest.told
             ):
                 self._tell("unsure")
-        elif self._turn == "none":
-            self._tell("match")
-        elif challenge and not challenge.remaining:
+        elif self._turn == "none" or (challenge and not challenge.remaining):
             self._tell("match")
 
     def _tell(self, outcome: Outcome) -> None:
