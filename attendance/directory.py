@@ -1,8 +1,8 @@
 """Everyone with what an administrator looks them up by, and searching among them."""
 
 import unicodedata
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from attendance import enrolled, people, pins
 from attendance.clock import Clock
@@ -10,6 +10,8 @@ from attendance.people import Person
 from attendance.schedules import assignments
 from attendance.site import Site
 from storage import people as stored
+
+T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -35,15 +37,11 @@ def words_of(person: Person) -> str:
     return _plain(f"{person.person_id} {person.name} {person.department} {person.email}")
 
 
-def terms(typed: str) -> list[str]:
-    """A person is found if their words hold every one of these."""
-    return _plain(typed).split()
-
-
-def search(entries: Sequence[Entry], typed: str) -> Sequence[Entry]:
-    for term in terms(typed):
-        entries = [entry for entry in entries if term in entry.words]
-    return entries
+def search(rows: Sequence[T], typed: str, words: Callable[[T], str]) -> Sequence[T]:
+    """Those whose ``words_of`` hold every word that was typed."""
+    for term in _plain(typed).split():
+        rows = [row for row in rows if term in words(row)]
+    return rows
 
 
 def names(site: Site) -> list[Entry]:

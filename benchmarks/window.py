@@ -87,10 +87,9 @@ def actions(d, site, scratch):
 
         return save
 
-    def import_roster():
-        rows = (f"{one.person_id},{one.name},Moved\n" for one in people.everyone(site))
-        (scratch / "roster.csv").write_text("".join(["ID,Name,Department\n", *rows]))
-        QFileDialog.getOpenFileName = lambda *_: (str(scratch / "roster.csv"), "")
+    def offer(name, header, line):
+        (scratch / name).write_text("\n".join([header, *map(line.format, staff)]))
+        return lambda: setattr(QFileDialog, "getOpenFileName", lambda *_: (str(scratch / name), ""))
 
     def back_date():
         d.find("Change it from").put(NOW.date() - timedelta(7))
@@ -124,7 +123,7 @@ def actions(d, site, scratch):
     def close():
         d.top.reject()
 
-    import_roster()
+    staff = people.everyone(site)
     return {
         "Today": [
             d.window.desk.unlock,
@@ -140,7 +139,12 @@ def actions(d, site, scratch):
         ],
         "A person's calendar": [first_row],
         "A person's face and PIN": [tab("Face and PIN")],
-        "Importing a roster of everyone": [click("Back"), click("Import…"), click("Import")],
+        "Importing a roster of everyone": [
+            click("Back"),
+            offer("roster.csv", "ID,Name,Department", "{0.person_id},{0.name},Moved"),
+            click("Import…"),
+            click("Import"),
+        ],
         "Shifts": [go("shifts")],
         "A shift back-dated a week: days affected": [first_row, back_date, close, close],
         "Choosing everyone for a shift": [click("Assign people…"), click("Choose all shown"), close],
@@ -150,7 +154,23 @@ def actions(d, site, scratch):
         "Holidays": [tab("Holidays")],
         "The list of countries": [click("Public holidays…"), close],
         "Exceptions": [go("payroll")],
+        "Importing a day's punches": [
+            offer("punches.csv", "ID,Time", "{0.person_id},2026-03-24 12:00"),
+            click("Import punches…"),
+            click("Import"),
+        ],
+        "Accepting every exception": [
+            lambda: d.view.table.selectAll(),
+            click("Accept as it is…"),
+            lambda: d.find("Reason").setText("Seen"),
+            click("Accept"),
+        ],
         "Pay periods": [tab("Pay periods")],
+        "Closing February": [
+            click("Close a period…"),
+            click("Close the period"),
+            lambda: d.view.table.rows[0],
+        ],
         "Timesheet": [go("reports")],
         "Saving the timesheet as Excel": [save_as("Excel", "timesheet.xlsx")],
         "Saving the timesheet as PDF": [save_as("PDF", "timesheet.pdf")],
@@ -169,11 +189,13 @@ def actions(d, site, scratch):
             lambda: d.context.jobs.run(d.window, lambda _: d.context.gallery.serving)
         ],
         "Searching during an enrolment and refit": [go("people"), refit],
+        "Erasing a face": [first_row, tab("Face and PIN"), click("Erase the face…"), click("Erase the face")],
         "Today, in a school": [become_school, go("today"), tab("Classes")],
         "Classes": [go("classes")],
         "A class's meetings": [first_row],
         "A meeting's roll": [first_row],
         "Class register": [click("Back"), click("Register")],
+        "Opening the kiosk": [click("Open the kiosk")],
     }
 
 

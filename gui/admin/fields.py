@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -96,6 +96,15 @@ class DateField(QDateEdit):
         self.interpretText()
         return pydate(self.date())
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        typing = event.text().isdigit() or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        if typing and self.lineEdit().selectedText() == self.text():
+            # Qt can drop what is typed over a whole date.
+            self.setSelectedSection(self.Section.YearSection)
+        # It moves on by itself after the year's last digit, and a dash would then skip the month.
+        if not (event.text() in ("-", "/", ".", " ") and self.lineEdit().hasSelectedText()):
+            super().keyPressEvent(event)
+
     def put(self, day: date) -> None:
         with QSignalBlocker(self):
             self.setDate(qdate(day))
@@ -159,6 +168,7 @@ class Weekdays(QWidget):
         super().__init__()
         self._boxes = [tick(weekday(number), number in chosen) for number in range(7)]
         self.setLayout(row(*self._boxes, None, spacing=0))
+        self.setFocusProxy(self._boxes[0])
 
     @property
     def value(self) -> tuple[int, ...]:
@@ -208,6 +218,7 @@ class DateRange(QWidget):
     def __init__(self, today: Callable[[], date], start: str) -> None:
         super().__init__()
         self._today = today
+        self._named_on = today()
         names = {
             "today": tr("Today"),
             "week": tr("Last 7 days"),
@@ -227,6 +238,9 @@ class DateRange(QWidget):
 
     @property
     def span(self) -> tuple[date, date]:
+        """A named range moves with the date, since the window may stay open for months."""
+        if self._named_on != self._today():
+            self._name_dates()
         return self._first.value, self._last.value
 
     def put(self, first: date, last: date) -> None:
@@ -235,7 +249,11 @@ class DateRange(QWidget):
         self._usual.choose("")
 
     def _pick(self) -> None:
-        today = self._today()
+        self._name_dates()
+        self.changed.emit()
+
+    def _name_dates(self) -> None:
+        today = self._named_on = self._today()
         before = month_of(today.replace(day=1) - timedelta(1))
         spans = {
             "today": (today, today),
@@ -248,7 +266,6 @@ class DateRange(QWidget):
         if span := spans.get(self._usual.value):
             self._first.put(span[0])
             self._last.put(span[1])
-            self.changed.emit()
 
     def _typed(self) -> None:
         self._usual.choose("")

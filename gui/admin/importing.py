@@ -59,7 +59,6 @@ class _Reading:
     found: dict[str, int] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     meanings: dict[DateOrder, date] = field(default_factory=dict)
-    is_text: bool = False
     problem: str = ""
     plan: Plan | None = None
 
@@ -97,7 +96,8 @@ class ImportDialog(FormDialog):
             for name, title in fields.items()
         }
         self._encoding = side.add(tr("Alphabet"), Choice("", _ENCODINGS, self._read))
-        for rare in (self._sheet, self._order, self._encoding):
+        side.setRowVisible(self._encoding, path.suffix.lower() not in (".xlsx", ".xls", ".ods"))
+        for rare in (self._sheet, self._order):
             side.setRowVisible(rare, False)
         area = scrolling(column(label(tr("Which column is which"), "strong"), side, None))
         area.setFixedWidth(340)
@@ -106,6 +106,7 @@ class ImportDialog(FormDialog):
         area.setMinimumHeight(440)
         right = column(self._said, self._zeros, self._preview, spacing=8)
         self.body.insertLayout(0, row(area, right, spacing=20), 1)
+        self._fields["person_id"].setFocus()
         self._read()
         self.submit(self._work, view.saved)
 
@@ -145,7 +146,6 @@ class ImportDialog(FormDialog):
             try:
                 layout = columns.find(self._path, self._kind, options)
                 read.headers, read.found = layout.headers, layout.columns
-                read.is_text = bool(layout.reading.code_page or options.encoding)
                 read.plan = self._make_plan(options, zeros, progress)
             except ColumnsNeeded as doubt:
                 read.headers = doubt.headers
@@ -178,11 +178,7 @@ class ImportDialog(FormDialog):
         if read.meanings:
             meanings = {order: day_text(day, "d MMMM yyyy") for order, day in read.meanings.items()}
             self._order.offer({None: tr("Choose…"), **meanings})  # type: ignore[dict-item]
-        for rare, needed in (
-            (self._sheet, read.sheets),
-            (self._order, read.meanings),
-            (self._encoding, read.is_text),
-        ):
+        for rare, needed in ((self._sheet, read.sheets), (self._order, read.meanings)):
             if needed:
                 self.side.setRowVisible(rare, True)
         self._preview.put(read.plan.table if read.plan else reports.Table("", "", (), []))

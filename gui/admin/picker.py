@@ -75,7 +75,10 @@ class Picker(QWidget):
         self._filter()
 
     def _filter(self) -> None:
-        found, department = directory.search(self._entries, self._search.text()), self._department.value
+        found, department = (
+            directory.search(self._entries, self._search.text(), lambda entry: entry.words),
+            self._department.value,
+        )
         self._table.set_rows([entry for entry in found if department in (None, entry.person.department)])
         self._show_ticks()
 

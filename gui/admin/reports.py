@@ -21,6 +21,7 @@ from gui.jobs import Work
 from gui.text import tr
 from gui.widgets import EmptyState, button, label, row
 
+_SUBTITLE = tr("Look first, then save as Excel, PDF or CSV.")
 _REPORTS = {
     "register": (tr("Class register"), "school"),
     "timesheet": (tr("Timesheet"), "workplace"),
@@ -96,6 +97,7 @@ class ReportsView(View):
         return Request(name, *self._dates.span, who, self._by_id.isChecked(), self._below.isChecked())
 
     def refresh(self) -> None:
+        self.page.name(tr("Reports"), _SUBTITLE)
         self._suit_filters()
         request = self._request()
 
@@ -112,7 +114,7 @@ class ReportsView(View):
             )
             trace = tr("Open a row to trace it to its punches.") if table.rows and self._traceable else ""
             self._note.setText(
-                " · ".join(filter(None, (more if left_out else self.sheet.cut_note, table.note, trace)))
+                "   ".join(filter(None, (more if left_out else self.sheet.cut_note, table.note, trace)))
             )
 
         self.load(
@@ -167,6 +169,4 @@ class ReportsView(View):
 
 class ReportsPage(AdminPage):
     def __init__(self, context: Context) -> None:
-        super().__init__(
-            context, tr("Reports"), tr("Look first, then save as Excel, PDF or CSV."), ReportsView
-        )
+        super().__init__(context, tr("Reports"), _SUBTITLE, ReportsView)

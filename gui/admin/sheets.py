@@ -37,6 +37,8 @@ class Sheet(Table[Row]):
         before, self.report = self.report, report
         if report.columns != before.columns or not self.rows:
             shown = [at for at, column in enumerate(report.columns) if column.printed]
+            # A register's outcome would otherwise be off the screen, behind a column for each meeting.
+            shown.sort(key=lambda at: at >= 2 and report.columns[at].name not in ("percentage", "standing"))
             sample = report.rows[:_MEASURED] + report.rows[:: len(report.rows) // _MEASURED + 1]
             self.set_columns([self._column(at, report.columns[at], sample) for at in shown])
             self.horizontalHeader().setStretchLastSection(True)

@@ -94,10 +94,7 @@ class LeaveView(View):
         self.load(read, show)
 
     def _filter(self) -> None:
-        rows = self._rows
-        for term in directory.terms(self._search.text()):
-            rows = [row for row in rows if term in row[2]]
-        self.table.set_rows(rows)
+        self.table.set_rows(directory.search(self._rows, self._search.text(), lambda row: row[2]))
 
     def _edit(self, chosen: Row | None = None) -> None:
         person = chosen[0] if chosen else self._person
@@ -110,6 +107,7 @@ class LeaveView(View):
         first, last = _dates(dialog.form, taken.first, taken.last)
         half = dialog.form.add(tr("Part of the day"), Choice("", _HALVES).choose(taken.half))
         note = dialog.form.add(tr("Note"), field("", taken.note))
+        (picker or kind).setFocus()
 
         def read() -> Change | str:
             whom = next(iter(picker.chosen), None) if picker else person
@@ -131,6 +129,7 @@ class LeaveView(View):
             self, about(tr("Remove leave of {name}"), person.name), text, action=tr("Remove")
         )
         first, last = _dates(dialog.form, taken.first, taken.last)
+        first.setFocus()
         dialog.propose(
             lambda: partial(leave.remove, self.site, person, first.value, last.value), tr("Removed.")
         )
@@ -190,6 +189,7 @@ class HolidaysView(View):
                 tr("Country"), Choice("", {"": tr("None"), **by_name}, find_regions).choose(code)
             )
             region = dialog.form.add(tr("Region"), Choice("", {"": ""}))
+            country.setFocus()
             find_regions()
             dialog.propose(
                 lambda: partial(holidays.set_region, self.site, country.value, region.value),

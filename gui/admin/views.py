@@ -13,6 +13,7 @@ from attendance import people, settings
 from attendance.classes import courses
 from attendance.clock import Clock
 from attendance.site import Site
+from gui.admin.pauses import Collector
 from gui.context import Context
 from gui.jobs import Job, Work
 from gui.page import Page
@@ -54,6 +55,8 @@ class AdminPage(Page):
         self, context: Context, title: str, subtitle: str, first: "Callable[[AdminPage], View]"
     ) -> None:
         super().__init__(context, title, subtitle)
+        if not context.findChild(Collector):
+            Collector(context)
         self.trail: list[View] = []
         self._first, self._heading = first, (title, subtitle)
         self._waiting: Callable[[AdminPage], View] | None = None
@@ -179,7 +182,7 @@ class View(QWidget):
         )
 
     def act(self, work: Work[object], message: str, title: str = "") -> None:
-        self.jobs.run(self, work, lambda _: self.saved(message), title=title)
+        self.jobs.run(self.page, work, lambda _: self.saved(message), title=title)
 
     def saved(self, message: str) -> None:
         self.context.toast(message)

@@ -78,6 +78,7 @@ class MeetingsView(View):
             dialog.form.add(tr("Starts"), TimeField(time(9))),
         )
         length = dialog.form.add(tr("Lasts"), number(meetings.USUAL_MINUTES, 1, 1440, tr("minutes")))
+        day.setFocus()
 
         def read() -> Work[object]:
             return job(
@@ -164,6 +165,7 @@ class MembersView(View):
         title = tr("Take {count} out of the class").format(count=headcount(len(whom)))
         dialog = ChangeDialog(self, title, tr("Their earlier marks still count."), action=tr("Take out"))
         first = dialog.form.add(tr("Not members from"), DateField(self.today))
+        first.setFocus()
         dialog.propose(
             lambda: partial(courses.leave, self.site, self._course, whom, first.value),
             tr("They have left the class."),
@@ -201,6 +203,7 @@ class TimetableView(View):
         start, end = form.add(tr("Starts"), TimeField(time(9))), form.add(tr("Ends"), TimeField(time(10)))
         first = form.add(tr("From"), DateField(self.today))
         last = form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
+        days.setFocus()
 
         def read() -> Work[object] | str:
             when = days.value, start.value, end.value, first.value, last.value
@@ -218,6 +221,7 @@ class TimetableView(View):
         )
         dialog = FormDialog(self, self.jobs, title, tr("Meetings that were taken stay."), action=tr("Stop"))
         first = dialog.form.add(tr("From"), DateField(self.today))
+        first.setFocus()
         dialog.submit(
             lambda: job(timetable.remove, self.site, lesson, first.value),
             lambda _: self.saved(tr("Stopped.")),

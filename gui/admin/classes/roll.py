@@ -1,7 +1,9 @@
 """One meeting's roll: by camera, from photos and by hand."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
+
+from PySide6.QtCore import QTimer
 
 from attendance import reports
 from attendance.classes import marks, meetings
@@ -23,6 +25,7 @@ from gui.widgets import Banner, EmptyState, button, field, label, row
 
 Row = tuple[Mark, str]
 """With the status as it is shown."""
+_SHORTEST = timedelta(minutes=15)
 _SOURCES = {
     "camera": tr("Camera"),
     "photo": tr("Photo"),
@@ -132,7 +135,10 @@ class RollView(View):
         anyone = bool(self._rows)
         self._empty.title.setText(tr("No one is missing") if anyone else tr("No members on this date"))
         self._empty.text.setText("" if anyone else tr("Go back, and add people under Members."))
-        self.table.set_rows([row for row in self._rows if not only or row[1] in ("absent", "expected")])
+        rows = [row for row in self._rows if not only or row[1] in ("absent", "expected")]
+        # Setting them again would keep only the first of several that are selected.
+        if not rows or rows != self.table.rows:
+            self.table.set_rows(rows)
 
     def _mark(self, status: MarkStatus) -> None:
         mark = partial(
@@ -154,6 +160,9 @@ class RollView(View):
                 self._camera.marked.connect(self._seen)
                 self._middle.insertWidget(0, self._camera)
                 self._camera.take(meeting.uuid)
+                # Left running, it would mark whoever came to the next class.
+                lasts = max(meeting.ends_at - self._began, _SHORTEST)
+                QTimer.singleShot(round(1000 * lasts.total_seconds()), self._camera, self._stop_camera)
                 self._arrange()
 
         self.jobs.run(self, job(meetings.for_marking, self.site, self._meeting), start)

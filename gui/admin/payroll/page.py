@@ -61,6 +61,7 @@ class PeriodsView(View):
             dialog.form.add(tr("From"), DateField(start[0])),
             dialog.form.add(tr("To"), DateField(start[1])),
         )
+        first.setFocus()
 
         def read() -> Work[tuple[str, date, date]]:
             span = first.value, last.value

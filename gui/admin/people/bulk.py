@@ -78,6 +78,7 @@ def enrol_photos(view: View) -> None:
     dialog.form.add("", button(tr("Choose a folder…"), browse, icon="folder"))
     hint = tr("Such as: signed forms, kept in the office")
     consent = dialog.form.add(tr("Consent is on record in"), field("", hint=hint))
+    place.setFocus()
 
     def read() -> Work[reports.Table] | str:
         folder, record = place.text().strip(), consent.text().strip()

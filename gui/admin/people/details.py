@@ -54,6 +54,7 @@ def archive(view: View, person: Person) -> None:
     )
     dialog = ChangeDialog(view, about(tr("Archive {name}"), person.name), text, action=tr("Archive"))
     last = dialog.form.add(tr("Last day"), DateField(min(person.employed_to or view.today, view.today)))
+    last.setFocus()
     dialog.propose(lambda: partial(people.archive, view.site, person, last.value), tr("Archived."))
 
 
@@ -63,6 +64,7 @@ def bring_back(view: View, person: Person) -> None:
         view, view.jobs, about(tr("Bring back {name}"), person.name), text, action=tr("Bring back")
     )
     first = dialog.form.add(tr("First day back"), DateField(view.today))
+    first.setFocus()
     dialog.submit(
         lambda: job(people.restore, view.site, person, first.value),
         lambda _: view.saved(tr("They are back.")),

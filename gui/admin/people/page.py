@@ -106,7 +106,7 @@ class Directory(View):
 
     def _filter(self) -> None:
         department, shown = self._department.value, _SHOWN[self._shown.value]
-        found = directory.search(self._entries, self._search.text())
+        found = directory.search(self._entries, self._search.text(), lambda entry: entry.words)
         found = [entry for entry in found if shown(entry) and department in (None, entry.person.department)]
         anyone = bool(self._entries)
         self._start.setVisible(not anyone)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSpinBox, QWidget
 
 from attendance import admin, consent, settings
 from attendance.errors import AttendanceError
@@ -121,7 +121,7 @@ class General(Options):
         )
         self._zone = label()
         looks = {"system": tr("As the computer's"), "light": tr("Light"), "dark": tr("Dark")}
-        self._look: Choice[str] = Choice("", looks, lambda: self.context.choose_theme(self._look.value))
+        self._look = Choice("", looks, self._change_look)
         form = Form()
         form.add(tr("Time zone"), _beside(self._zone, button(tr("Change the time zone…"), self._change_zone)))
         form.add(tr("Appearance"), self._look)
@@ -135,6 +135,15 @@ class General(Options):
         super().refresh()
         self.load(lambda _: (zone.current(self.site), theme.CHOICE.get(self.site)), show)
 
+    def _change_look(self) -> None:
+        # Qt takes five times as long to replace a style sheet as to remove it and set another.
+        app = cast(QApplication, QApplication.instance())
+        before = app.styleSheet()
+        app.setStyleSheet("")
+        self.context.choose_theme(self._look.value)
+        if not app.styleSheet():
+            app.setStyleSheet(before)
+
     def _change_zone(self) -> None:
         def ask(names: list[str]) -> None:
             dialog = ChangeDialog(self, tr("Change the time zone"))
@@ -142,6 +151,7 @@ class General(Options):
             cities = dict(sorted(cities.items(), key=lambda pair: pair[1]))
             name = dialog.form.add(tr("Time zone"), Choice("", cities).choose(self._zone.text()))
             since = dialog.form.add(tr("From"), OptionalDate(tr("From"), tr("From today"), None, self.today))
+            name.setFocus()
             dialog.propose(
                 lambda: partial(zone.change, self.site, name.value, since.value), tr("The time zone is set.")
             )

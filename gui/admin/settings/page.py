@@ -35,7 +35,17 @@ _STATES = {
     "warning": (tr("Warning"), "warning"),
     "damaged": (tr("Damaged"), "error"),
 }
-_COMMAND = re.compile(r" Run: rollbook .*")
+_INSTEAD_OF_COMMANDS = {
+    r" Run: rollbook .*": "",
+    r"Run 'rollbook discard-faces'": tr("Choose Discard unreadable faces"),
+    r"'rollbook backups list'": tr("The Backups tab"),
+}
+
+
+def _for_the_window(message: str) -> str:
+    for command, words in _INSTEAD_OF_COMMANDS.items():
+        message = re.sub(command, words, message)
+    return message
 
 
 class AuditView(View):
@@ -99,7 +109,7 @@ class ChecksView(View):
                 Glyph(tone, 20, tone),
                 name,
                 state,
-                label(_COMMAND.sub("", finding.message), "muted", wrap=True),
+                label(_for_the_window(finding.message), "muted", wrap=True),
             )
             line.setStretch(3, 1)
             self._lines.addLayout(line)

@@ -101,10 +101,7 @@ class AssignmentsView(View):
         self.load(read, show)
 
     def _filter(self) -> None:
-        rows = self._rows
-        for term in directory.terms(self._search.text()):
-            rows = [row for row in rows if term in row[3]]
-        self.table.set_rows(rows)
+        self.table.set_rows(directory.search(self._rows, self._search.text(), lambda row: row[3]))
 
     def _remove(self, chosen: Row) -> None:
         text = tr(

@@ -71,11 +71,9 @@ class DoorBoard(Board):
         self.chart(Counter(overview.in_trend(day) for day in days if day.day == today))
 
     def filter(self) -> None:
-        found = self._standings
+        found = directory.search(self._standings, self._search.text(), lambda one: one.words)
         if counted := _COUNTED.get(self.pressed):
             found = [one for one in found if counted(one.day)]
-        for term in directory.terms(self._search.text()):
-            found = [one for one in found if term in one.words]
         anyone = bool(self._standings)
         self._add.setVisible(not anyone)
         self._empty.title.setText(tr("No one to show") if anyone else tr("No one is here yet"))
