@@ -1,0 +1,57 @@
+"""Builds Rollbook as a program that needs no Python, for the system that this runs on.
+
+Run it with Python 3.11 or later and nothing else: it makes its own environment in build/, and leaves the
+program and an archive of it in dist/.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD, DIST = ROOT / "build/bundle", ROOT / "dist"
+
+
+def run(*command, **options):
+    subprocess.run([str(part) for part in command], check=True, cwd=ROOT, **options)
+
+
+def main():
+    venv.create(BUILD / "venv", with_pip=True, clear=True)
+    python = BUILD / "venv" / ("Scripts/python" if os.name == "nt" else "bin/python")
+    run(python, "-m", "pip", "install", "--quiet", "--editable", ".[demo]", "pyinstaller==6.22.3")
+    run(
+        python,
+        "-m",
+        "PyInstaller",
+        "--noconfirm",
+        "--workpath",
+        BUILD,
+        "--distpath",
+        DIST,
+        ".ci/rollbook.spec",
+    )
+    program = DIST / "Rollbook"
+    if sys.platform == "linux":
+        shutil.copy(BUILD / "rollbook/rollbook.png", program)
+        for name in ("rollbook.desktop", "add-to-menu"):
+            shutil.copy(ROOT / ".ci" / name, program)
+    # The demo takes the built program through the whole job.
+    with tempfile.TemporaryDirectory() as scratch:
+        run(program / "rollbook-cli", "demo", "-o", Path(scratch, "report.csv"))
+    archive = DIST / f"Rollbook-{platform.system()}-{platform.machine()}"
+    if sys.platform == "darwin":
+        # Unlike zipfile, ditto keeps the links inside an application.
+        run("ditto", "-c", "-k", "--keepParent", DIST / "Rollbook.app", f"{archive}.zip")
+    else:
+        shutil.make_archive(str(archive), "zip" if os.name == "nt" else "gztar", DIST, "Rollbook")
+    print(f"Rollbook is built, in {DIST}")
+
+
+if __name__ == "__main__":
+    main()

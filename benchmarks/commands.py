@@ -1,0 +1,130 @@
+"""How long each kind of command takes from the shell, on small, usual and large sites: a table of docs/speed.md."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+import cv2
+
+from benchmarks import common
+from benchmarks.common import header, row
+from recognition.photos import photos_in, read_photo
+
+SIZES = (15, 150, 1500)
+FIRST, DAYS = date(2025, 1, 1), 365
+MONTH = "--from 2025-11-01 --to 2025-11-30"
+COMMANDS = f"""
+--help
+models install --from models
+people import roster.csv
+shift add Day --start 09:00 --end 17:00 --days mon-fri --grace 5 --break 30
+shift assign Day --department Staff --from 2025-01-01
+holiday public GB ENG
+leave add 1 2025-11-10 --to 2025-11-14
+punches import year.csv
+punches add 2 2025-11-03T17:45 --reason Forgot
+enroll photos --consent Research
+identify probes
+watch minute.avi --start 2026-01-05T09:00
+people list
+pins issue
+review list
+exceptions list {MONTH}
+report daily {MONTH} -o daily.csv
+report daily {MONTH} -o daily.xlsx
+report daily {MONTH} -o daily.pdf
+report timesheet {MONTH} -o timesheet.xlsx
+report grid {MONTH} -o grid.xlsx
+report punches {MONTH} -o punches.csv
+report in
+export odoo {MONTH} -o odoo.csv
+class add Maths
+class join Maths --department Staff --from 2025-09-01
+class timetable add Maths --days mon-fri --start 10:00 --end 11:00 --from 2025-09-01
+class photo Maths probes/0.jpg --date 2025-11-03
+report register Maths {MONTH} -o register.xlsx
+exceptions acknowledge --all {MONTH} --reason Checked
+period close {MONTH}
+audit
+people export 3 -o person.zip
+people erase-face 3 --yes
+people delete 4 --yes
+doctor
+backup portable.bak
+restore portable.bak
+""".strip().splitlines()
+
+
+def lay_out(folder, size, faces):
+    """A year of punches, one photo of each person, 100 photos to identify and a minute of video."""
+    chance = random.Random(size)
+    (folder / "models").symlink_to(common.MODELS)
+    (folder / "roster.csv").write_text(
+        "ID,Name,Department\n" + "".join(f"{n},Person {n},Staff\n" for n in range(size))
+    )
+    with (folder / "year.csv").open("w") as file:
+        file.write("person_id,time\n")
+        for day in (FIRST + timedelta(days) for days in range(DAYS)):
+            midnight = datetime(day.year, day.month, day.day)
+            for person in range(size if day.weekday() < 5 else 0):
+                for hour in (8.9, 17.1)[: chance.choices((0, 1, 2), (3, 1, 96))[0]]:
+                    file.write(
+                        f"{person},{midnight + timedelta(hours=chance.gauss(hour, 0.15)):%Y-%m-%d %H:%M:%S}\n"
+                    )
+    portraits = photos_in(faces / "lfw-strangers")
+    for person in range(size):
+        (folder / f"photos/{person}").mkdir(parents=True)
+        (folder / f"photos/{person}/1.jpg").symlink_to(portraits[person].resolve())
+    (folder / "probes").mkdir()
+    for number, path in enumerate(photos_in(faces / "gt")[:100]):
+        (folder / f"probes/{number}.jpg").symlink_to(path.resolve())
+    video = cv2.VideoWriter(str(folder / "minute.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, (640, 480))
+    for path in portraits[:30]:
+        for step in range(30):
+            video.write(
+                cv2.copyMakeBorder(read_photo(path), 115, 115, 150 + step, 240 - step, cv2.BORDER_CONSTANT)
+            )
+    video.release()
+
+
+def timings(size, faces):
+    with tempfile.TemporaryDirectory() as folder:
+        lay_out(Path(folder), size, faces)
+        environment = os.environ | {
+            "ROLLBOOK_DATA": f"{folder}/data",
+            "ROLLBOOK_PASSPHRASE": "a benchmark",
+            "XDG_CONFIG_HOME": f"{folder}/config",
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        }
+        for command in COMMANDS:
+            words, began = [Path(sys.executable).with_name("rollbook"), *command.split()], time.perf_counter()
+            done = subprocess.run(
+                words, cwd=folder, env=environment, capture_output=True, text=True, check=False
+            )
+            if done.returncode:
+                raise SystemExit(f"{command}: {done.stderr}")
+            yield command, time.perf_counter() - began
+
+
+def label(command):
+    words = command.split()
+    name = " ".join(
+        word for word in words[:2] if word.replace("-", "").isalpha() and word not in ("photos", "probes")
+    )
+    return f"`{name}`" + (f", {Path(words[-1]).suffix[1:]}" if words[0] == "report" and "-o" in words else "")
+
+
+if __name__ == "__main__":
+    faces, seconds = common.arguments(__doc__).faces, defaultdict(list)
+    for size in SIZES:
+        for command, taken in timings(size, faces):
+            seconds[command].append(f"{taken:.2f}")
+    header("Seconds", *(f"{size:,} people" for size in SIZES))
+    for command, cells in seconds.items():
+        row(label(command), *cells)
