@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from attendance.errors import AttendanceError
 from attendance.site import Site
-from storage import settings
+from storage import periods, punches, settings
 from storage.schedules import ZONES
 
 DAY = timedelta(days=1)
@@ -94,3 +94,9 @@ class Clock:
 
     def today(self) -> date:
         return self.local(self._now()).date()
+
+
+def has_past(site: Site) -> bool:
+    """Whether any day before today has figures that a change for all dates would rewrite."""
+    clock, earliest = Clock(site), punches.earliest(site.store)
+    return bool(periods.PERIODS.one(site.store) or (earliest and earliest < clock.midnight(clock.today())))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from attendance.timekeeping.changes import Effect
 
 F = TypeVar("F", bound=Callable[..., Any])
-_MOST_SHOWN = 40
+_MOST_SHOWN = 5
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
@@ -145,12 +145,17 @@ def tell(effect: "Effect", done: str, preview: bool = False) -> None:
 
     table = reports.effect(effect)
     count = len(table.rows)
-    print_table(table if preview else replace(table, rows=table.rows[-_MOST_SHOWN:]))
+    print_table(table if preview else replace(table, rows=table.rows[:_MOST_SHOWN]))
+    affected = counted(count, "past day")
+    if count > _MOST_SHOWN:
+        whom = counted(len({change.person.uuid for change in effect.changed}), "person", "people")
+        days = [change.day for change in effect.changed]
+        affected += f" of {whom}, from {min(days)} to {max(days)}"
     if preview:
-        say(f"Nothing was changed. It would affect {counted(count, 'past day')}.")
+        say(f"Nothing was changed. It would affect {affected}.")
     else:
-        shown = f"; the last {_MOST_SHOWN} are shown" if count > _MOST_SHOWN else ""
-        say(done + (f" It affects {counted(count, 'past day')}{shown}." if count else ""))
+        shown = f"; the first {_MOST_SHOWN} are shown" if count > _MOST_SHOWN else ""
+        say(f"{done} It affects {affected}{shown}." if count else done)
     if table.note:
         say(table.note)
 

@@ -88,9 +88,7 @@ def explain(site: Site, person: Person, day: date) -> Table:
 
 
 def _parts(day: Day) -> dict[str, str]:
-    ends = {day.first_in: "in", day.last_out: "out"}
-    for start, end in day.spans:
-        ends |= {start: "in", end: "out"}
+    ends = day.ins_and_outs
     parts = {uuid: f"counted as {ends[at]}" if at in ends else "in between" for at, _, uuid in day.counted}
     parts |= {stamp[2]: "within the cool-down" for stamp in day.repeats}
     parts |= {stamp[2]: "outside the shift" for stamp in day.unpaid}

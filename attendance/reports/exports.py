@@ -37,11 +37,9 @@ def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: P
         cameras = {punch.uuid: punch.camera for punch in punches.between(site.store, start, end, person.uuid)}
         for day in found:
             unresolved += day.worked is None
-            ways = {day.first_in: "IN", day.last_out: "OUT"}
-            for began, ended in day.spans:
-                ways |= {began: "IN", ended: "OUT"}
+            ways = day.ins_and_outs
             rows += [
-                (person.person_id, clock.wall(at), ways[at], cameras.get(uuid))
+                (person.person_id, clock.wall(at), ways[at].upper(), cameras.get(uuid))
                 for at, _, uuid in day.counted
                 if at in ways
             ]

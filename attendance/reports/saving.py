@@ -1,6 +1,7 @@
 """Writes a table in the format that the file's extension names."""
 
 import csv
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +14,8 @@ from attendance.reports.table import Kind, Table, as_text
 
 Writer = Callable[[Table, Path, Progress], None]
 FORMATS = (".csv", ".xlsx", ".pdf")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A sign with only digits after it runs nothing, and other systems need an ID such as -5 as it is.
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9]*\Z)")
 _BATCH = 5000
 
 
@@ -35,7 +37,7 @@ def save(table: Table, path: Path, *, pdf: Writer | None = None, progress: Progr
 def _cell(kind: Kind, value: object) -> str:
     text = as_text(kind, value)
     # The apostrophe stops a spreadsheet from running the text as a formula.
-    return f"'{text}" if kind == "text" and text.startswith(FORMULA_STARTS) else text
+    return f"'{text}" if kind == "text" and _FORMULA.match(text) else text
 
 
 def print_csv(table: Table, file: TextIO, progress: Progress = silent) -> None:

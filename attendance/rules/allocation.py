@@ -18,17 +18,27 @@ class Share:
     repeats: list[Stamp] = field(default_factory=list)
 
 
-def allocate(plans: Sequence[Plan], stamps: Sequence[Stamp], cool_down: int) -> list[Share]:
+def allocate(plans: Sequence[Plan], stamps: Sequence[Stamp]) -> list[Share]:
     """One share for each plan. Plans are for consecutive dates, and stamps are in order of time."""
     shares = [Share() for _ in plans]
     midnights = [plan.midnight for plan in plans]
     shifts = [(plan.slot, share) for plan, share in zip(plans, shares, strict=True) if plan.slot]
+    longest_cool_down = max(plan.rules.cool_down for plan in plans)
+
+    def date_index(minute: int) -> int:
+        return max(bisect_right(midnights, minute) - 1, 0)
+
     passed = 0
     share, counted_at = Share(), None
     span: list[Stamp] = []
     for stamp in stamps:
         minute = stamp[0]
-        if counted_at is not None and minute - counted_at <= cool_down:
+        # The first comparison spares nearly every punch the search for its date.
+        if (
+            counted_at is not None
+            and minute - counted_at <= longest_cool_down
+            and minute - counted_at <= plans[date_index(counted_at)].rules.cool_down
+        ):
             share.repeats.append(stamp)
             continue
         counted_at = minute
@@ -46,7 +56,7 @@ def allocate(plans: Sequence[Plan], stamps: Sequence[Stamp], cool_down: int) -> 
         elif span and minute - span[0][0] <= LONGEST_SPAN:
             span.append(stamp)
         else:
-            index = max(bisect_right(midnights, minute) - 1, 0)
+            index = date_index(minute)
             share = shares[index]
             if plans[index].kind == "no shift":
                 share.own.append(stamp)
@@ -68,9 +78,11 @@ def _choose(takers: list[tuple[Slot, Share]], stamp: Stamp) -> Share:
     if _is_open(*takers[0]):
         return takers[0][1]
     # On a tie the later shift wins, since the earlier one is not waiting for an out.
-    return min(takers[::-1], key=lambda taker: min(abs(minute - taker[0].start), abs(minute - taker[0].end)))[
-        1
-    ]
+    return min(reversed(takers), key=lambda taker: _distance(taker[0], minute))[1]
+
+
+def _distance(slot: Slot, minute: int) -> int:
+    return min(abs(minute - slot.start), abs(minute - slot.end))
 
 
 def _is_open(slot: Slot, share: Share) -> bool:

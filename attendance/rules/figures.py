@@ -16,6 +16,7 @@ from attendance.rules.model import (
     Span,
     Stamp,
     Status,
+    exception_key,
 )
 
 Faults = list[tuple[Fault, tuple[Stamp, ...]]]
@@ -45,10 +46,8 @@ def with_leave(plan: Plan, kind: str, half: str | None) -> Plan:
     return plan._replace(slot=slot, leave=(*plan.leave, (kind, 0.5 if half else 1.0)))
 
 
-def work_out(plan: Plan, share: Share, rules: Rules, now: int) -> Day:
-    return (
-        _shift_day(plan, plan.slot, share, rules, now) if plan.slot else _other_day(plan, share, rules, now)
-    )
+def work_out(plan: Plan, share: Share, now: int) -> Day:
+    return _shift_day(plan, plan.slot, share, now) if plan.slot else _other_day(plan, share, now)
 
 
 def _read(stamps: Sequence[Stamp], slot: Slot | None) -> _Reading:
@@ -102,13 +101,13 @@ def _worked(spans: tuple[Span, ...], slot: Slot, rules: Rules) -> int:
     return max(present - max(slot.unpaid_break - away, 0), 0)
 
 
-def _shift_day(plan: Plan, slot: Slot, share: Share, rules: Rules, now: int) -> Day:
-    own, strays = share.own, share.strays
+def _shift_day(plan: Plan, slot: Slot, share: Share, now: int) -> Day:
+    own, strays, rules = share.own, share.strays, plan.rules
     faults: Faults = [("outside shift", tuple(span)) for span in strays]
     extra: tuple[Span, ...] = ()
     unpaid = tuple([stamp for span in strays for stamp in span])
     counted = tuple(own)
-    if plan.pay_outside and strays:
+    if strays and exception_key("outside shift", plan.day, *(s[2] for s in unpaid)) in plan.agreed_work:
         own, extra = _join_strays(own, strays)
         counted, unpaid = tuple(sorted(counted + unpaid)), ()
     on_leave = bool(plan.leave) and sum(part for _, part in plan.leave) >= 1
@@ -168,7 +167,7 @@ def _join_strays(own: list[Stamp], strays: list[list[Stamp]]) -> tuple[list[Stam
     return own, extra
 
 
-def _other_day(plan: Plan, share: Share, rules: Rules, now: int) -> Day:
+def _other_day(plan: Plan, share: Share, now: int) -> Day:
     """A day off, a holiday, or any day of someone who has no shift."""
     groups = [(span, span[0][0] + LONGEST_SPAN) for span in share.strays]
     if share.own:
@@ -195,7 +194,7 @@ def _other_day(plan: Plan, share: Share, rules: Rules, now: int) -> Day:
     spans = tuple([span for reading in readings for span in reading.spans])
     worked = overtime = None
     if status == "present":
-        worked = _rounded(sum([end - start for start, end in spans]), rules.rounding)
+        worked = _rounded(sum([end - start for start, end in spans]), plan.rules.rounding)
         overtime = worked if plan.kind == "off" or plan.holiday else 0
     counted = tuple([stamp for stamps, _ in groups for stamp in stamps])
     return Day(

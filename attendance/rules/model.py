@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
 Status = Literal["present", "late", "incomplete", "absent", "leave", "holiday", "off", "expected", "in"]
@@ -14,6 +15,11 @@ BEFORE_START = 4 * 60
 AFTER_END = 6 * 60
 LONGEST_SPAN = 16 * 60
 ONE_VISIT = 15
+
+
+def exception_key(kind: str, day: date, *parts: str) -> str:
+    """Changes if the punches do, so that an acknowledgement covers only what was seen."""
+    return f"{day:%Y%m%d}-{sha256(' '.join((kind, *parts)).encode()).hexdigest()[:10]}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +56,9 @@ class Plan(NamedTuple):
     holiday: str = ""
     leave: tuple[tuple[str, float], ...] = ()
     """Each type of leave, with its share of the day."""
-    pay_outside: bool = False
-    """Someone has agreed that this day's punches outside the shift are work."""
+    rules: Rules = Rules()
+    agreed_work: tuple[str, ...] = ()
+    """The keys of exceptions whose punches outside the shift someone has agreed to be work."""
 
 
 class Day(NamedTuple):
@@ -91,6 +98,14 @@ class Day(NamedTuple):
     @property
     def leave_days(self) -> float:
         return sum(share for _, share in self.leave)
+
+    @property
+    def ins_and_outs(self) -> dict[int | None, str]:
+        """For each minute at which work began or ended, which of the two."""
+        ways = {self.first_in: "in", self.last_out: "out"}
+        for start, end in self.spans:
+            ways |= {start: "in", end: "out"}
+        return ways
 
     @property
     def punches(self) -> tuple[Stamp, ...]:

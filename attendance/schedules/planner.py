@@ -6,9 +6,10 @@ from datetime import date
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
+from attendance import settings
 from attendance.clock import DAY, Clock, dates, unix_minute
 from attendance.rules.figures import slot_for, with_leave
-from attendance.rules.model import Plan
+from attendance.rules.model import Plan, Rules
 from attendance.schedules import calendar
 from attendance.site import Site
 from storage import periods, schedules
@@ -35,6 +36,28 @@ def last_day_of(person: Person, clock: Clock) -> date | None:
     return person.employed_to or (clock.local(person.archived_at).date() if person.archived_at else None)
 
 
+def rules_on(site: Site, first: date, last: date) -> dict[date, Rules]:
+    """The rules for hours on each date."""
+    dated = (
+        *(settings.COOL_DOWN_MINUTES, settings.EARLY_COUNTS, settings.MINIMUM_OVERTIME),
+        *(settings.OVERTIME_BASIS, settings.WEEK_START, settings.ROUNDING),
+    )
+    changed_on = {since for setting in dated for since, _ in setting.history(site)}
+    found, rules = {}, None
+    for day in dates(first, last):
+        if rules is None or day in changed_on:
+            rules = Rules(
+                cool_down=settings.COOL_DOWN_MINUTES.get(site, day),
+                early_counts=settings.EARLY_COUNTS.get(site, day) == "yes",
+                minimum_overtime=settings.MINIMUM_OVERTIME.get(site, day),
+                weekly=settings.OVERTIME_BASIS.get(site, day) == "weekly",
+                week_start=settings.WEEKDAYS.index(settings.WEEK_START.get(site, day)),
+                rounding=settings.ROUNDING.get(site, day),
+            )
+        found[day] = rules
+    return found
+
+
 class Planner:
     """Reads the schedules once for a range of dates. People on the same schedule share its plans."""
 
@@ -46,11 +69,11 @@ class Planner:
         self._assignments = grouped(schedules.assignments_between(store, first, last), "person")
         self._leave = grouped(schedules.leave_between(store, first, last), "person")
         self._paid = grouped(periods.paid_outside_shift(store, first, last), "person")
-        holidays = calendar.between(site, first, last)
+        holidays, rules = calendar.between(site, first, last), rules_on(site, first, last)
         # A move across the date line can skip a whole day, and midnights must never run backwards.
         midnights = accumulate((unix_minute(clock.midnight(day)) for day in dates(first, last + DAY)), max)
         self._free = [
-            Plan(day, start, end, "no shift", holiday=holidays.get(day, ""))
+            Plan(day, start, end, "no shift", holiday=holidays.get(day, ""), rules=rules[day])
             for day, (start, end) in zip(dates(first, last), pairwise(midnights), strict=True)
         ]
         self._away = [plan._replace(kind="not employed", holiday="") for plan in self._free]
@@ -69,7 +92,7 @@ class Planner:
             plans[part] = [with_leave(plan, leave.kind, leave.half) for plan in plans[part]]
         for paid in self._paid.get(person.uuid, ()):
             index = (paid.day - self.first).days
-            plans[index] = plans[index]._replace(pay_outside=True)
+            plans[index] = plans[index]._replace(agreed_work=(*plans[index].agreed_work, paid.key))
         return plans
 
     def _part(self, first: date | None, last: date | None) -> slice:

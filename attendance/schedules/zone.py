@@ -3,11 +3,11 @@
 from datetime import date
 from zoneinfo import available_timezones
 
-from attendance.clock import LATEST, Clock
+from attendance.clock import LATEST, Clock, has_past
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import changes
-from storage import periods, punches, settings
+from storage import settings
 from storage.schedules import ZONES, ZoneChange
 
 
@@ -15,9 +15,9 @@ def choices() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-def current(site: Site) -> str:
+def current(site: Site, day: date | None = None) -> str:
     clock = Clock(site)
-    return clock.zone(clock.today()).key
+    return clock.zone(day or clock.today()).key
 
 
 def _known(name: str) -> str:
@@ -33,11 +33,9 @@ def _known(name: str) -> str:
 
 def change(site: Site, name: str, since: date | None = None, *, preview: bool = False) -> changes.Effect:
     """From today unless given. With no punches before today it covers all dates, ready for imports."""
-    name, clock, store = _known(name), Clock(site), site.store
-    first = since or clock.today()
-    earliest = punches.earliest(store)
-    has_past = periods.PERIODS.one(store) or (earliest and earliest < clock.midnight(first))
-    always = not since and not has_past
+    name, store = _known(name), site.store
+    first = since or Clock(site).today()
+    always = not since and not has_past(site)
 
     def write() -> None:
         for later in ZONES.find(store):

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from attendance import settings
 from attendance.clock import DAY, Clock, check_dates, dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.rules import overtime
 from attendance.rules.allocation import allocate, is_settled
 from attendance.rules.figures import work_out
-from attendance.rules.model import BEFORE_START, Plan, Rules, Stamp
+from attendance.rules.model import BEFORE_START, Plan, Stamp
 from attendance.rules.model import Day as Day
-from attendance.schedules.planner import Planner
+from attendance.schedules.planner import Planner, rules_on
 from attendance.site import Site
 from attendance.timekeeping import frozen
 from storage import periods, punches
@@ -21,17 +20,7 @@ from storage.people import Person
 MOST_DAYS = 5_000_000
 """People times dates, in one request."""
 _MARGIN = 3 * DAY
-
-
-def rules_of(site: Site) -> Rules:
-    return Rules(
-        cool_down=settings.COOL_DOWN_MINUTES.get(site),
-        early_counts=settings.EARLY_COUNTS.get(site) == "yes",
-        minimum_overtime=settings.MINIMUM_OVERTIME.get(site),
-        weekly=settings.OVERTIME_BASIS.get(site) == "weekly",
-        week_start=settings.WEEKDAYS.index(settings.WEEK_START.get(site)),
-        rounding=settings.ROUNDING.get(site),
-    )
+_WEEK = 7 * DAY
 
 
 def between(
@@ -55,11 +44,12 @@ def of(site: Site, person: Person, first: date, last: date) -> list[Day]:
 
 class _Ledger:
     def __init__(self, site: Site, first: date, last: date) -> None:
-        self._site, self._clock, self._rules = site, Clock(site), rules_of(site)
-        self._now = unix_minute(site.now())
-        if self._rules.weekly:
-            first = overtime.week_of(first, self._rules.week_start)
-            last = overtime.week_of(last, self._rules.week_start) + 6 * DAY
+        self._site, self._clock, self._now = site, Clock(site), unix_minute(site.now())
+        self._rules = rules = rules_on(site, first - _WEEK, last + _WEEK)
+        self._weekly = any(rules[day].weekly for day in dates(first, last))
+        if self._weekly:
+            first = overtime.week_of(first, rules[first].week_start)
+            last = overtime.week_of(last, rules[last].week_start) + _WEEK - DAY
         self._first, self._last = first, last
         self._planners: dict[int, Planner] = {}
         self._periods = periods.overlapping(site.store, date.min, last + _MARGIN)
@@ -69,22 +59,22 @@ class _Ledger:
 
     def days(self, person: Person) -> list[Day]:
         plans, stamps, kept = self._load(person)
-        rules, now, closed = self._rules, self._now, self._closed
+        now, closed = self._now, self._closed
         wanted = slice((self._first - plans[0].day).days, -_MARGIN.days)
         days = []
-        for plan, share in zip(plans[wanted], allocate(plans, stamps, rules.cool_down)[wanted], strict=True):
+        for plan, share in zip(plans[wanted], allocate(plans, stamps)[wanted], strict=True):
             if plan.day in closed:
                 day = kept.get(plan.day)
                 if share.own or share.strays:
-                    since = work_out(plan, share, rules, now).punches
+                    arrived = work_out(plan, share, now).punches
                     day = (day or Day(plan.day, "off", closed=True))._replace(
-                        faults=(("after closing", since),)
+                        faults=(("after closing", arrived),)
                     )
                 if day:
                     days.append(day)
             elif plan.kind != "not employed" or share.strays:
-                days.append(work_out(plan, share, rules, now))
-        return overtime.by_week(days, rules) if rules.weekly else days
+                days.append(work_out(plan, share, now))
+        return overtime.by_week(days, self._rules) if self._weekly else days
 
     def _load(self, person: Person) -> tuple[list[Plan], Sequence[Stamp], dict[date, Day]]:
         """Looks as far back as it must for a day's figures not to depend on the range asked for."""

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from hashlib import sha256
 from typing import Literal
 
 from attendance import names
@@ -12,7 +11,7 @@ from attendance.clock import DAY, EARLIEST, Clock, check_dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.rules import downtime
-from attendance.rules.model import Day, Fault, Span, Stamp
+from attendance.rules.model import Day, Fault, Span, Stamp, exception_key
 from attendance.site import Site
 from attendance.timekeeping import days, frozen, unmatched
 from storage import people, periods, punches, sightings, uptime
@@ -33,7 +32,6 @@ _WORDS: dict[Fault, str] = {
 @dataclass(frozen=True, slots=True)
 class Item:
     key: str
-    """Changes if the punches do, so that an acknowledgement covers only what was seen."""
     kind: Kind
     day: date
     person: Person | None
@@ -46,10 +44,6 @@ class Item:
     payable: bool = False
     """The punches earn nothing unless it is acknowledged as work."""
     acknowledged: Acknowledgement | None = None
-
-
-def _key(kind: Kind, day: date, *parts: str) -> str:
-    return f"{day:%Y%m%d}-{sha256(' '.join((kind, *parts)).encode()).hexdigest()[:10]}"
 
 
 def recent(site: Site, last: date | None = None) -> tuple[date, date]:
@@ -113,24 +107,14 @@ def _of_day(person: Person, day: Day, down: list[Span], clock: Clock) -> Iterato
         payable = fault == "outside shift" and bool(day.unpaid)
         if fault == "outside shift":
             detail += " This is not counted as work." if payable else " This counts as work."
-        yield Item(
-            _key(fault, day.day, *uuids),
-            fault,
-            day.day,
-            person,
-            person.person_id,
-            detail,
-            uuids,
-            None,
-            payable,
-        )
+        key = exception_key(fault, day.day, *uuids)
+        yield Item(key, fault, day.day, person, person.person_id, detail, uuids, payable=payable)
     if not day.closed and (gap := downtime.during_arrival(day, down)):
         since, until = (_time(clock.wall(minute), day.day) for minute in gap)
         outcome = f"are {day.late} minutes late" if day.late else "have no punch in"
         detail = f"No camera was working from {since} to {until}, and they {outcome}."
-        yield Item(
-            _key("kiosk down", day.day, person.uuid), "kiosk down", day.day, person, person.person_id, detail
-        )
+        key = exception_key("kiosk down", day.day, person.uuid)
+        yield Item(key, "kiosk down", day.day, person, person.person_id, detail)
 
 
 def _sightings(
@@ -139,7 +123,7 @@ def _sightings(
     for sighting in sightings.between(site.store, start, end):
         if sighting.state == "open" and (person := whom.get(sighting.candidate)):
             seen = clock.local(sighting.at)
-            key = _key("unsure sighting", seen.date(), sighting.uuid)
+            key = exception_key("unsure sighting", seen.date(), sighting.uuid)
             detail = (
                 f"May have been seen at {seen:%H:%M}. Sighting {sighting.uuid[:8]} counts only if accepted."
             )
@@ -154,7 +138,7 @@ def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> It
         groups[punch.person_id, clock.local(punch.at).date()].append(punch)
     for (person_id, day), found in groups.items():
         times = ", ".join(f"{clock.local(punch.at):%H:%M}" for punch in found)
-        key = _key("unknown ID", day, *(punch.uuid for punch in found))
+        key = exception_key("unknown ID", day, *(punch.uuid for punch in found))
         yield Item(
             key, "unknown ID", day, None, person_id, f"No one has this ID. Imported punches at {times}."
         )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.base import json_option, open_site, root, say, show
-from cli.options import from_option, preview_option, tell
+from cli.options import DATE, from_option, preview_option, tell
 
 if TYPE_CHECKING:
     from attendance.settings import Setting
@@ -25,23 +25,28 @@ def settings_group() -> None:
 
 
 @settings_group.command("list")
+@click.option("--on", "day", type=DATE, help="As they are on this date. Today unless given.")
 @json_option
-def list_settings(as_json: bool) -> None:
+def list_settings(day: date | None, as_json: bool) -> None:
     """Show every setting."""
     from attendance.schedules import zone
+    from attendance.settings import DatedSetting
 
     site = open_site()
-    values = {"timezone": zone.current(site)} | {name: one.get(site) for name, one in _declared().items()}
+    values = {"timezone": zone.current(site, day)} | {
+        name: one.get(site, day) if isinstance(one, DatedSetting) else one.get(site)
+        for name, one in _declared().items()
+    }
     show(({"name": name, "value": value} for name, value in values.items()), as_json)
 
 
 @settings_group.command("set")
 @click.argument("name")
 @click.argument("value")
-@from_option("For the time zone: its first date. Today unless given, or all dates if nothing is earlier.")
+@from_option("The first date. Today unless given, or all dates if there are no earlier punches.")
 @preview_option
 def set_setting(name: str, value: str, first: date | None, preview: bool) -> None:
-    """Change a setting. All but the time zone hold for every date that is not in a closed period.
+    """Change a setting. The time zone and the rules for hours change from a date.
 
     \b
     timezone            an IANA name, such as Europe/London
@@ -57,18 +62,31 @@ def set_setting(name: str, value: str, first: date | None, preview: bool) -> Non
     lock-after          idle minutes before the window locks
     keep-leavers-faces  days that an archived person's face data is kept
     """
+    from attendance.clock import has_past
     from attendance.errors import AttendanceError
-    from attendance.schedules import zone
+    from attendance.schedules import work_rules, zone
+    from attendance.settings import DatedSetting
 
-    name = name.lower().replace("_", "-")
-    if name == "timezone":
-        tell(zone.change(open_site(), value, first, preview=preview), "The time zone is set.", preview)
-        return
-    if first or preview:
-        raise click.UsageError("--from and --preview are only for the time zone.")
-    declared = _declared()
-    if name not in declared:
+    name, declared = name.lower().replace("_", "-"), _declared()
+    if name != "timezone" and name not in declared:
         raise AttendanceError(f"There is no setting {name}. There are: timezone, {', '.join(declared)}.")
-    site = open_site()
-    declared[name].set(site, value)
-    say(f"{name} is now {declared[name].get(site)}.")
+    site, setting = open_site(), declared.get(name)
+    if setting is None:
+        effect = zone.change(site, value, first, preview=preview)
+        stored = zone.current(site, first)
+    elif isinstance(setting, DatedSetting):
+        effect = work_rules.change(site, {setting: value}, first, preview=preview)
+        stored = setting.get(site, first)
+    elif first or preview:
+        raise click.UsageError("--from and --preview are only for the time zone and the rules for hours.")
+    else:
+        setting.set(site, value)
+        say(f"{name} is now {setting.get(site)}.")
+        return
+    if first:
+        when = f"from {first}."
+    elif has_past(site):
+        when = "from today. Earlier days stay as they are, unless you give --from."
+    else:
+        when = "for all dates."
+    tell(effect, f"{name} is {stored} {when}", preview)

@@ -32,9 +32,9 @@ class Office:
         now = Clock(self.site).instant(at(moment))
         self.site.now = lambda: now
 
-    def set(self, **values):
+    def set(self, since=None, **values):
         for name, value in values.items():
-            getattr(settings, name.upper()).set(self.site, str(value))
+            getattr(settings, name.upper()).set(self.site, str(value), since and on(since))
 
     def shift(self, name, start, end, **more):
         return shifts.add(self.site, Shift(name, time(start), time(end), EVERY_DAY, **more))

@@ -75,6 +75,17 @@ def test_punches_outside_the_shift_are_paid_only_when_someone_says_so(office, ti
     assert office.figures(ana, MONDAY) == before
 
 
+def test_agreeing_to_pay_a_call_out_does_not_pay_punches_that_come_later(office):
+    ana = office.hire(schedule=office.day)
+    office.punch(ana, MONDAY, "01:00", "02:00", "09:00", "17:00")
+    exceptions.acknowledge(office.site, office.exceptions(MONDAY), "called out", as_work=True)
+    office.punch(ana, MONDAY, "04:30")
+    [item] = office.exceptions(MONDAY)
+    assert (office.figures(ana, MONDAY)[1], item.payable) == (450, True)
+    exceptions.acknowledge(office.site, [item], "stayed on", as_work=True)
+    assert office.figures(ana, MONDAY)[1] == 660
+
+
 def test_a_trailing_in_is_an_exception(office):
     office.punch(office.hire(schedule=office.day), MONDAY, "09:00 in", "12:00 out", "13:00 in")
     assert kinds(office) == ["unpaired"]
@@ -125,7 +136,8 @@ def test_a_closed_period_is_frozen_until_it_is_reopened(office):
     first, _ = office.punch(ana, MONDAY, "09:00", "17:07")
     before = reports.daily(site, *MARCH).rows
     period = periods.close(site, *MARCH)
-    office.set(rounding=15)
+    office.set("2026-04-01", rounding=15)
+    holidays.set_region(site, "IE")
     assert reports.daily(site, *MARCH).rows == before
     for attempt in (
         lambda: corrections.void(site, first.uuid, "why"),
@@ -133,6 +145,7 @@ def test_a_closed_period_is_frozen_until_it_is_reopened(office):
         lambda: office.assign(ana, office.night, "2026-02-01"),
         lambda: shifts.edit(site, replace(office.day, grace=0), on("2026-03-31")),
         lambda: leave.save(site, leave.Leave(ana.uuid, "sick", on("2026-03-31"), on("2026-04-02"))),
+        lambda: office.set("2026-03-31", rounding=15),
         lambda: holidays.add(site, "Fair", on(MONDAY)),
         lambda: zone.change(site, "Asia/Tokyo", on(MONDAY)),
         lambda: people.archive(site, ana, on(MONDAY)),

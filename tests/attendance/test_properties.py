@@ -121,7 +121,7 @@ def test_a_closed_period_keeps_its_figures_and_its_punches(timezone, pattern, st
         exceptions.acknowledge(site, exceptions.between(site, first, end), "seen")
         periods.close(site, first, end)
         office.assign(ana, office.night, str(end + DAY), str(last))
-        office.set(rounding=15, cool_down_minutes=30)
+        office.set(str(end + DAY), rounding=15, cool_down_minutes=30)
         assert reports.timesheet(site, first, end).rows == before
         found = days.of(site, ana, first, last)
         stamps = [stamp for day in found for stamp in day.punches]

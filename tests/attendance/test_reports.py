@@ -55,6 +55,15 @@ def test_csv_keeps_a_formula_as_text_and_the_roster_import_reads_it_back(site_wi
     assert len(roster.preview(site_with_a_week, roster.read(tmp_path / "t.CSV")).unchanged) == 2
 
 
+@pytest.mark.parametrize(
+    ("person_id", "written"),
+    [("007", "007"), ("-5", "-5"), ("+447700", "+447700"), ("-5+1", "'-5+1"), ("@A1", "'@A1")],
+)
+def test_csv_marks_an_id_as_text_only_if_a_spreadsheet_would_run_it(office, tmp_path, person_id, written):
+    office.punch(office.hire(person_id), "2026-03-02", "09:00")
+    assert lines(reports.frappe(office.site, *WEEK), tmp_path / "f.csv")[1].split(",")[0] == written
+
+
 def test_excel_has_real_types(site_with_a_week, tmp_path):
     reports.save(reports.daily(site_with_a_week, *WEEK), tmp_path / "d.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "d.xlsx").active

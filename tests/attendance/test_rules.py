@@ -95,7 +95,7 @@ def test_pairs_never_lose_the_break_twice(office, times, worked):
 def test_settings(office, settings, worked, overtime):
     ana = office.hire(schedule=office.day)
     office.punch(ana, MONDAY, "08:30", "17:07")
-    office.set(**settings)
+    office.set(MONDAY, **settings)
     assert office.figures(ana, MONDAY) == ("present", worked, 0, overtime)
 
 
@@ -106,6 +106,33 @@ def test_weekly_overtime_offsets_short_days_whatever_the_range(office):
         office.punch(ana, f"2026-03-0{day}", "09:00", out)
     assert [day.overtime for day in office.days(ana, MONDAY, SATURDAY)] == [0, 0, 0, 0, 60, 120]
     assert office.figures(ana, "2026-03-06")[3] == 60
+
+
+@pytest.mark.parametrize(
+    ("settings", "changed"),
+    [
+        ({"early_counts": "no"}, (457, 7)),
+        ({"minimum_overtime": 38}, (487, 0)),
+        ({"rounding": 15}, (480, 30)),
+        ({"cool_down_minutes": 10}, (480, 30)),
+    ],
+)
+def test_a_new_rule_leaves_earlier_days_alone(office, settings, changed):
+    ana = office.hire(schedule=office.day)
+    office.it_is(f"{TUESDAY} 20:00")
+    for day in (MONDAY, TUESDAY):
+        office.punch(ana, day, "08:30", "17:00", "17:07")
+    office.set(**settings)
+    assert [(day.worked, day.overtime) for day in office.days(ana, MONDAY, TUESDAY)] == [(487, 37), changed]
+
+
+def test_a_weekly_basis_pools_only_the_days_since_it_began(office):
+    ana = office.hire(schedule=office.day)
+    for day, out in zip(range(2, 7), ["19:00", "16:00", "18:00", "16:30", "17:00"], strict=True):
+        office.punch(ana, f"2026-03-0{day}", "09:00", out)
+    office.set("2026-03-04", overtime_basis="weekly")
+    assert [day.overtime for day in office.days(ana, MONDAY, "2026-03-06")] == [120, 0, 0, 0, 30]
+    assert [office.figures(ana, f"2026-03-0{day}")[3] for day in range(2, 7)] == [120, 0, 0, 0, 30]
 
 
 def test_status_follows_the_clock(office):

@@ -27,7 +27,8 @@ def test_the_office_managers_month(run, tmp_path):
     run("rotation add Rota --steps Night,Night,off --anchor 2026-03-02 --crew A=0 --crew B=1")
     assigned = run("shift assign Day 007 --from 2026-03-01 --to 2026-03-31")
     assert "2026-03-02  007" in assigned.out
-    assert "22 past days" in assigned.err
+    assert "22 past days of 1 person, from 2026-03-02 to 2026-03-31" in assigned.err
+    assert len(assigned.out.splitlines()) == 6
     run("shift assign Rota --department plant --crew A --from 2026-03-01")
     run("holiday public GB ENG")
     run("holiday add 2026-03-06 'Founders day'")
@@ -57,6 +58,24 @@ def test_the_office_managers_month(run, tmp_path):
     for listing in ("shift list", "shift assignments", "rotation list", "holiday list", "settings list"):
         assert run(f"{listing} --json").rows
     assert len(run("export odoo --month 2026-03 --by-id --json").rows) == 3
+
+
+def test_a_rule_reaches_into_the_past_only_when_it_is_back_dated(run):
+    def worked():
+        return run("report daily --from 2026-03-02 --to 2026-03-02 --person 8 --json").rows[0][
+            "worked_minutes"
+        ]
+
+    assert "for all dates" in run("settings set rounding 5").err
+    for moment in ("09:00", "17:07"):
+        run(f"punches add 8 '2026-03-02 {moment}' --reason paper")
+    assert "--from" in run("settings set rounding 10").err
+    assert "1 past day" in run("settings set rounding 15 --from 2026-03-01 --preview").err
+    assert worked() == 485
+    assert {"name": "rounding", "value": 5} in run("settings list --on 2026-03-02 --json").rows
+    assert "worked 8:00" in run("settings set rounding 15 --from 2026-03-01").out
+    assert worked() == 480
+    assert {"name": "rounding", "value": 15} in run("settings list --json").rows
 
 
 def test_the_lecturers_week(run, tmp_path):
