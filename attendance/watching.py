@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
@@ -58,12 +58,23 @@ class Watcher:
     """For one thread. ``start`` is when a recording began; without it the frames are live.
 
     With ``turn``, a match counts only after a head turn: prompted if live, in any order in a recording.
+    While someone's UUID is in ``enrolling``, a match with them is only unsure.
     """
 
     def __init__(
-        self, site: Site, gallery: Gallery, post: Post, *, turn: bool = True, start: datetime | None = None
+        self,
+        site: Site,
+        gallery: Gallery,
+        post: Post,
+        *,
+        turn: bool = True,
+        start: datetime | None = None,
+        enrolling: Container[str] = (),
     ) -> None:
         self._site, self._gallery, self._post, self._start = site, gallery, post, start
+        self._enrolling = enrolling
+        self._origin = start or self._live_origin()
+        """The moment from which the frames' seconds count."""
         self._turn: Turn = "none" if not turn else "any order" if start else "prompted"
         self._liveness: Liveness = "passed" if turn else "recording" if start else "supervised"
         self._recogniser = Recogniser(gallery.serving.engine, self._turn)
@@ -75,6 +86,8 @@ class Watcher:
 
     def step(self, frame: Frame) -> Step:
         """If saving fails this raises, and the next step tries to save the same sightings again."""
+        if self._start is None:
+            self._follow_clock()
         serving = self._gallery.serving
         if serving.engine is not self._recogniser.engine:
             self._hold(self._recogniser.finish())
@@ -86,11 +99,11 @@ class Watcher:
             uptime.beat(self._site.store, self._post.name, self._site.now())
         step = self._save()
         self._names = {view.label: self._name(view.label) for view in views if view.label}
-        names = {label: name for label, name in self._names.items() if name}
+        names = {label: name for label, name in self._names.items() if name and label not in self._enrolling}
         for view in views:
             if view.label in self._present:
                 self._present[view.label] = self._present[view.label][0], frame.seconds
-        return replace(step, views=[_unless_twin(view, names) for view in views], names=names)
+        return replace(step, views=[_unsure_unless_named(view, names) for view in views], names=names)
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[tuple[int, Step]]:
         """Each frame's index and step. None among the frames says that the camera has gone quiet."""
@@ -105,6 +118,17 @@ class Watcher:
         self._hold(self._recogniser.finish())
         return self._save()
 
+    def _live_origin(self) -> datetime:
+        return self._site.now() - timedelta(seconds=time.monotonic())
+
+    def _follow_clock(self) -> None:
+        """The frames' seconds stand still while the computer sleeps, and no visit lasts through that."""
+        origin = self._live_origin()
+        if abs(origin - self._origin) > _STILL_THERE:
+            self._hold(self._recogniser.finish())
+            self._present = {}
+        self._origin = origin
+
     def _name(self, label: str) -> str | None:
         """None for a twin, whose face alone says too little."""
         if label in self._names:
@@ -115,10 +139,7 @@ class Watcher:
     def _hold(self, decisions: list[Decision]) -> None:
         post, engine = self._post, self._recogniser.engine.name
         for decision in decisions:
-            if self._start:
-                at = self._start + timedelta(seconds=decision.first_seen)
-            else:
-                at = self._site.now() - timedelta(seconds=time.monotonic() - decision.first_seen)
+            at = self._origin + timedelta(seconds=decision.first_seen)
             sighting = Sighting(
                 at.replace(microsecond=0),
                 decision.label,
@@ -144,7 +165,7 @@ class Watcher:
         if twins.of(self._site.store, decision.label):
             sighting = replace(sighting, cause="twin")
         receipt = self._never_left(decision)
-        if decision.outcome == "match" and sighting.cause != "twin":
+        if decision.outcome == "match" and sighting.cause != "twin" and decision.label not in self._enrolling:
             punch = replace(recording.punch_of(sighting), liveness=self._liveness)
             receipt = receipt or recording.record(self._site, punch)
             self._present[decision.label] = receipt, decision.first_seen
@@ -164,7 +185,7 @@ class Watcher:
         )
 
 
-def _unless_twin(view: View, names: dict[str, str]) -> View:
+def _unsure_unless_named(view: View, names: dict[str, str]) -> View:
     if view.label is None or view.label in names:
         return view
     return replace(view, label=None, state="unsure" if view.state == "match" else view.state)

@@ -33,6 +33,8 @@ class Cameras(QObject):
         """One for each listed camera, the kiosk's first."""
         self.crops: dict[str, QImage] = {}
         """By sighting's UUID. Only ever in memory."""
+        self.enrolling: set[str] = set()
+        """Whoever is in the wizard, by UUID. The head turns that it asks for must not punch them elsewhere."""
         self._context = context
         self._made: list[Feed] = []
         self._keeper: Keeper | None = None

@@ -36,7 +36,9 @@ class Recording(Task):
         from attendance.watching import Watcher
 
         self._context, self._feed, self._post, self._tell = context, feed, post, tell
-        self._watcher = Watcher(context.site, context.gallery, post, turn=turn)
+        self._watcher = Watcher(
+            context.site, context.gallery, post, turn=turn, enrolling=context.cameras.enrolling
+        )
         self._had_faces = False
         # A new watcher numbers its tracks afresh.
         feed.answered = frozenset()

@@ -84,6 +84,7 @@ class Wizard(dialogs.Dialog):
         """Closed, or put away by the lock: either way the door gets its camera back."""
         self._visit += 1
         self._camera.stop()
+        self._context.cameras.enrolling.clear()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(
@@ -128,6 +129,10 @@ class Wizard(dialogs.Dialog):
         if not self.isVisible():
             return
         self._visit += 1
+        if self._step == WHO:
+            self._context.cameras.enrolling.clear()
+        else:
+            self._context.cameras.enrolling.add(self._draft.person.uuid)
         visit, testing = self._visit, self._step == TEST and not self._draft.declined
 
         def if_current(call: Callable[..., None]) -> Callable[..., None]:
@@ -183,14 +188,12 @@ class Wizard(dialogs.Dialog):
             self._start_person()
 
     def _go_back(self) -> None:
-        if not self._job:
-            self._show(
-                CHECK
-                if self._step == PIN and not self._draft.declined
-                else WHO
-                if self._step == CONSENT
-                else CONSENT
-            )
+        if self._job:
+            return
+        if self._step == PIN and not self._draft.declined:
+            self._show(CHECK)
+        else:
+            self._show(WHO if self._step == CONSENT else CONSENT)
 
     def _go_forward(self) -> None:
         if self._job:

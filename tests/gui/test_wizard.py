@@ -162,3 +162,19 @@ def test_fresh_samples_are_added_and_the_camera_makes_no_punch_meanwhile(open_wi
     assert enrolled.sample_counts(site) == {person.uuid: 7}
     assert (door.punched(site), review.waiting(site), models.best_engine(site)) == ([], [], "neural")
     user.until(lambda: user.window.context.cameras.at_kiosk.state == "off")
+
+
+def test_another_camera_leaves_whoever_is_being_enrolled_for_review(open_window, site):
+    sitter, passer = door.enrol(site, 1, 2)
+    door.add_camera(site, door.film(site, 13), "Desk", always=False)
+    video = door.film(site, 14)
+    door.add_camera(site, video, "Hall", turn=False)
+    user = open_window()
+    user.window.context.enrol([sitter])
+    user.sees("Fresh samples for Person 1")
+    faces.video(video.with_name("both.avi"), faces.visit(1) + faces.visit(2), 15).replace(video)
+    user.until(lambda: door.punched(site) and review.waiting(site))
+    assert [punch.person for punch in door.punched(site)] == [passer.uuid]
+    assert [person for _, person in review.waiting(site)] == [sitter]
+    user.click("Cancel")
+    user.until(lambda: sitter.uuid in [punch.person for punch in door.punched(site)])

@@ -183,3 +183,15 @@ def test_the_demo_records_no_stranger_and_keeps_its_report(rollbook, tmp_path):
         came = {row["person_id"] for row in csv.DictReader(file) if row["first_in"]}
     assert len(came) >= 9 and came <= {f"S{number:02}" for number in range(1, 12)}
     assert not (tmp_path / "data").exists()
+
+
+@neural
+def test_someone_in_view_when_the_computer_sleeps_is_recorded_again_on_waking(enrolled):
+    site, gallery = enrolled
+    watcher = Watcher(site, gallery, Post("Laptop"), turn=False)
+    # The steady clock that times the frames stands still during sleep.
+    for day in (0, 1):
+        site.now = lambda day=day: START + timedelta(days=day, hours=1)
+        for number, image in enumerate(visit(2, gap=0)):
+            watcher.step(Frame(image, number, time.monotonic()))
+    assert [(punch.at - START).days for punch in all_punches(site)] == [0, 1]
