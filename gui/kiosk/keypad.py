@@ -37,6 +37,12 @@ class _Question(NamedTuple):
     sighting: Sighting
 
 
+class _Recorded(NamedTuple):
+    person: str
+    """Their UUID."""
+    greeting: Greeting
+
+
 class Keypad(QWidget):
     """It never says whose face it might be, nor whether an ID exists."""
 
@@ -125,7 +131,7 @@ class Keypad(QWidget):
         wants_pin = bool(question or person_id)
         title = tr("Type your PIN") if wants_pin else tr("Type your ID")
         self._title.setText(title)
-        usual = tr("Then press OK.") if wants_pin else tr("Then press OK. A badge works too.")
+        usual = tr("Then press OK.") if wants_pin else tr("Or use your badge. Your PIN comes next.")
         self._note.say(
             _WHY[question.sighting.cause] if question else usual * self._has_keys,
             "warning" if question else "info",
@@ -174,34 +180,37 @@ class Keypad(QWidget):
         post = Post("Keypad", self._feed.camera.direction if self._feed else "unspecified")
         from_badge = time.monotonic() - self._first_key < _BADGE_SECONDS_A_KEY * len(typed)
 
-        def check(_: object) -> Greeting | None:
-            if not question:
-                return greet(site, pins.punch(site, person_id, typed, post))
+        def check(_: object) -> _Recorded | None:
+            """None if it was no PIN, but the next person's badge."""
             try:
-                return greet(site, pins.confirm(site, question.sighting, typed))
+                if question:
+                    receipt = pins.confirm(site, question.sighting, typed)
+                else:
+                    receipt = pins.punch(site, person_id, typed, post)
             except AttendanceError:
                 if from_badge and people.find(site, typed):
                     return None
                 raise
+            return _Recorded(receipt.person.uuid, greet(site, receipt))
 
         self.entry.setText("")
         self._check(check, question, typed)
 
-    def _check(self, work: Work[Greeting | None], question: _Question | None, typed: str) -> None:
+    def _check(self, work: Work[_Recorded | None], question: _Question | None, typed: str) -> None:
         def ended() -> None:
             self._checking -= 1
 
-        def done(greeting: Greeting | None) -> None:
+        def done(recorded: _Recorded | None) -> None:
             if question:
                 self._questions.pop(question.track, None)
+            if recorded:
+                self._settle(recorded.person, question)
             # The next person may have begun to type.
             begun = self.entry.text()
-            self._reset(person_id="" if greeting else typed)
+            self._reset(person_id="" if recorded else typed)
             self.entry.insert(begun)
-            if greeting:
-                if question and self._feed:
-                    self._feed.answered |= {question.track}
-                self.greeted.emit(greeting)
+            if recorded:
+                self.greeted.emit(recorded.greeting)
                 self._context.recorded.emit()
 
         def failed(message: str) -> None:
@@ -211,6 +220,15 @@ class Keypad(QWidget):
         self._checking += 1
         self._patience.start(_ABANDONED_MS)
         self._context.jobs.run(self, work, done, failed=failed, ended=ended, title=None)
+
+    def _settle(self, person: str, answered: _Question | None) -> None:
+        """Their face is not asked again, even if they typed their ID as well. A twin's may be the other's."""
+        tracks = {answered.track} if answered else set()
+        for track, sighting in list(self._questions.values()):
+            if sighting.candidate == person and sighting.cause != "twin":
+                tracks.add(self._questions.pop(track).track)
+        if self._feed:
+            self._feed.answered |= tracks
 
 
 def _could_be_pin(text: str) -> bool:

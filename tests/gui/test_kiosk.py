@@ -122,3 +122,32 @@ def test_an_unexpected_error_is_logged_and_leaves_the_kiosk_open(open_window, mo
     assert "Type your ID" in user.text()
     assert QApplication.activeModalWidget() is None
     caplog.clear()
+
+
+def test_a_badge_alone_records_nothing_and_the_next_badge_takes_its_place(open_window, site):
+    ana, bo = (people.save(site, people.Person(number, number)) for number in ("1001", "1002"))
+    pins.set_pin(site, ana, "7777")
+    pins.set_pin(site, bo, door.PIN)
+    user = open_window(kiosk=True)
+    user.type("ID", "1001", enter=True)
+    # She walks off without giving her PIN.
+    user.type("PIN", "1002", enter=True)
+    user.settle()
+    assert door.punched(site) == []
+    user.type("PIN", door.PIN, enter=True)
+    user.sees("In at", 3)
+    assert [punch.person for punch in door.punched(site)] == [bo.uuid]
+
+
+def test_a_face_is_not_asked_again_once_its_id_and_pin_have_been_given(open_window, site):
+    door.enrol(site, 1, engine="basic")
+    door.add_camera(site, door.film(site, 1, (3,)))
+    user = open_window(kiosk=True)
+    user.sees("not sure that it is you")
+    user.type("PIN", "P1", enter=True)
+    user.type("PIN", door.PIN, enter=True)
+    user.sees("In at")
+    frames = []
+    user.window.context.cameras.at_kiosk.stepped.connect(frames.append)
+    user.until(lambda: len(frames) > 3)
+    assert "Type your ID" in user.text()
