@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from attendance.errors import explain
 from attendance.progress import Progress
 from gui.dialogs import tell
-from gui.text import tr
+from gui.text import tr, without_commands
 from gui.toasts import float_over, toast
 from gui.widgets import button, column, label, row
 
@@ -39,7 +39,7 @@ class Cancelled(Exception):
 def message_for(error: BaseException) -> str:
     """What to tell the user. An error that Rollbook did not expect is also logged."""
     if message := explain(error):
-        return message
+        return without_commands(message)
     logging.getLogger("rollbook").error("Unexpected error", exc_info=error)
     return tr(
         "Something went wrong that Rollbook did not expect ({kind}). What was saved before is safe. "

@@ -9,7 +9,7 @@ from attendance.site import Site
 from gui import dialogs
 from gui.context import Context
 from gui.setup.restore import offer_restore
-from gui.text import tr, trn
+from gui.text import tr, trn, without_commands
 from gui.widgets import Banner, button, column
 
 _HOUR_MS = 3_600_000
@@ -55,7 +55,7 @@ class Notices(QWidget):
                 "still work. Log in as the user who set Rollbook up, or restore a portable backup."
             )
             self._key.say(lost if found[1] else "")
-            self._warn("\n".join(found[0]))
+            self._warn(without_commands("\n".join(found[0])))
 
         self._context.jobs.run(self, run, show, title=None, failed=self._warn)
 

@@ -158,7 +158,7 @@ class FirstRun(QFrame):
             tr("Suits a small group"),
             tr("Can be upgraded later, and no one enrols again"),
         )
-        text = tr("With no internet here, bring the two files in a folder.")
+        text = tr("If this computer has no internet, bring the two model files in a folder.")
         return _panel(tr("Install the face models"), text, row(better, basic, spacing=16), None)
 
     def _ready(self) -> QWidget:

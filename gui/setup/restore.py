@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from attendance.progress import Progress
 from gui import dialogs
 from gui.jobs import Jobs, Work
-from gui.text import tr
+from gui.text import tr, without_commands
 from gui.widgets import button, field
 
 
@@ -47,7 +47,7 @@ def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Wo
 
             def restore(progress: Progress) -> str:
                 notes = restoring.restore(folder, path, secret, progress).notes
-                return "\n\n".join([tr("The backup has been restored."), *notes])
+                return "\n\n".join([tr("The backup has been restored."), *map(without_commands, notes)])
 
             held = restoring.check(folder, path, secret, progress)
             text = tr(
