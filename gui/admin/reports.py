@@ -8,12 +8,13 @@ from attendance.classes.courses import Course
 from attendance.people import Person
 from attendance.reports import catalogue
 from attendance.reports.catalogue import Request
-from gui.admin.fields import Choice, DateRange, department_options, tick
+from gui.admin.fields import Choice, department_options, tick
 from gui.admin.payroll.day import open_day
 from gui.admin.people.record import Record
 from gui.admin.picker import PeopleButton
 from gui.admin.sheets import Row, Sheet, save_button
 from gui.admin.views import AdminPage, View, job
+from gui.admin.when import DateRange
 from gui.admin.words import headcount
 from gui.context import Context
 from gui.dialogs import folder_to_open

@@ -41,7 +41,9 @@ class Sheet(Table[Row]):
             shown.sort(key=lambda at: at >= 2 and report.columns[at].name not in ("percentage", "standing"))
             sample = report.rows[:_MEASURED] + report.rows[:: len(report.rows) // _MEASURED + 1]
             self.set_columns([self._column(at, report.columns[at], sample) for at in shown])
-            self.horizontalHeader().setStretchLastSection(True)
+            self.horizontalHeader().setStretchLastSection(
+                bool(shown) and report.columns[shown[-1]].kind == "text"
+            )
         self.set_rows(report.rows[:_MOST_ROWS])
 
     @property

@@ -10,9 +10,10 @@ from attendance.progress import Progress
 from attendance.schedules import holidays, leave
 from attendance.schedules.leave import Half, Leave
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.fields import Choice, DateField, Stepper, row_button, search_field, suggesting
+from gui.admin.fields import Choice, row_button, search_field, suggesting
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, Tab, Tabs, View
+from gui.admin.when import DateField, Stepper
 from gui.admin.words import about, date_column, day_text, person_columns
 from gui.context import Context
 from gui.dialogs import Form

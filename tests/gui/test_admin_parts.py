@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from attendance import people
 from attendance.schedules import leave
-from gui.admin.fields import DateField, DateRange, TimeField, readable
 from gui.admin.pauses import Collector
+from gui.admin.when import DateField, DateRange, TimeField, readable
 from tests.gui.admin_user import set_clock
 
 

@@ -12,21 +12,11 @@ from attendance.overview import Session
 from attendance.people import Person
 from gui.admin.changes import Change, ChangeDialog
 from gui.admin.classes.roll import RollView, session_columns
-from gui.admin.fields import (
-    DateField,
-    OptionalDate,
-    Stepper,
-    TimeField,
-    Weekdays,
-    number,
-    readable,
-    row_button,
-    tick,
-    while_selected,
-)
+from gui.admin.fields import number, row_button, tick, while_selected
 from gui.admin.people.bulk import import_roster
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
+from gui.admin.when import DateField, OptionalDate, Stepper, TimeField, Weekdays, readable
 from gui.admin.words import date_column, day_text, headcount, person_columns, weekday
 from gui.dialogs import FormDialog
 from gui.jobs import Work

@@ -8,8 +8,9 @@ from attendance import overview, reports
 from attendance.people import Person
 from attendance.timekeeping import corrections
 from attendance.timekeeping.corrections import Direction
-from gui.admin.fields import Choice, DateField, TimeField, readable, row_button
+from gui.admin.fields import Choice, row_button
 from gui.admin.views import AdminPage, View, job
+from gui.admin.when import DateField, TimeField, readable
 from gui.admin.words import day_text
 from gui.dialogs import Dialog, FormDialog
 from gui.jobs import Work

@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from attendance.progress import Progress
 from attendance.timekeeping import periods
 from attendance.timekeeping.periods import Period
-from gui.admin.fields import DateField, month_of, row_button
+from gui.admin.fields import row_button
 from gui.admin.payroll.exceptions import ExceptionsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.admin.when import DateField, month_of
 from gui.admin.words import date_column, day_text
 from gui.context import Context
 from gui.dialogs import FormDialog, confirm

@@ -10,10 +10,10 @@ from attendance.classes.courses import Course
 from attendance.imports import roster
 from attendance.imports.columns import Options
 from attendance.progress import Progress
-from gui.admin.fields import DateField
 from gui.admin.importing import ImportDialog, Plan, ask_for_file
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
+from gui.admin.when import DateField
 from gui.dialogs import Dialog, FormDialog, files_to_open, folder_to_open
 from gui.jobs import Work
 from gui.text import tr

@@ -11,9 +11,9 @@ from attendance.reports.table import hours_and_minutes
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
 from gui import theme
-from gui.admin.fields import Stepper
 from gui.admin.payroll.day import DayView
 from gui.admin.views import AdminPage, View, job
+from gui.admin.when import Stepper
 from gui.admin.words import STATUSES, pydate, qdate
 from gui.text import tr
 from gui.widgets import Card, label, row

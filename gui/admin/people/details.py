@@ -6,8 +6,9 @@ from functools import partial
 from attendance import people
 from attendance.people import Person
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.fields import DateField, OptionalDate, suggesting
+from gui.admin.fields import suggesting
 from gui.admin.views import View, job
+from gui.admin.when import DateField, OptionalDate
 from gui.admin.words import about
 from gui.dialogs import FormDialog
 from gui.text import tr

@@ -13,9 +13,10 @@ from attendance.schedules import zone
 from attendance.settings import Setting
 from gui import theme
 from gui.admin.changes import ChangeDialog
-from gui.admin.fields import Choice, OptionalDate, number
+from gui.admin.fields import Choice, number
 from gui.admin.printing import print_text
 from gui.admin.views import AdminPage, View, job
+from gui.admin.when import OptionalDate
 from gui.admin.words import weekday
 from gui.dialogs import Form, FormDialog, confirm
 from gui.jobs import Work

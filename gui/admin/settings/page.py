@@ -8,12 +8,12 @@ from attendance import audit_log, doctor, erasure, reports
 from attendance.doctor import Finding
 from attendance.progress import Progress
 from attendance.site import Site
-from gui.admin.fields import DateRange
 from gui.admin.picker import PeopleButton
 from gui.admin.settings.backups import BackupsView
 from gui.admin.settings.options import ClassRules, General, Privacy, Security, WorkRules
 from gui.admin.sheets import Sheet, save_button
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.admin.when import DateRange
 from gui.context import Context
 from gui.dialogs import confirm
 from gui.jobs import Work

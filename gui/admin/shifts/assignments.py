@@ -11,9 +11,10 @@ from attendance.schedules.assignments import Assignment
 from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.fields import Choice, DateField, OptionalDate, row_button, search_field
+from gui.admin.fields import Choice, row_button, search_field
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
+from gui.admin.when import DateField, OptionalDate
 from gui.admin.words import about, date_column, person_columns
 from gui.tables import Column, Table
 from gui.text import tr
