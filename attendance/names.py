@@ -8,7 +8,8 @@ from attendance.errors import AttendanceError
 
 LONGEST = 200
 # Invisible characters that come along with pasted text. The joiners that some scripts need are kept.
-_INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
+_DIRECTION_MARKS = 0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)
+_INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF, *_DIRECTION_MARKS])
 
 
 class Named(Protocol):

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,7 +13,6 @@ from attendance.imports import sheets
 from attendance.imports.dates import DateOrder
 from attendance.imports.sheets import Limits, Reading, Row
 from attendance.names import LONGEST, tidy
-from attendance.people import Person
 from attendance.progress import Progress
 
 TITLE_ROWS = 50
@@ -78,16 +76,26 @@ class Layout:
     columns: dict[str, int]
     """For each field that was found, its column from 0."""
 
+    def unused(self, headers: str) -> list[int]:
+        """The columns that no field took and that go by one of these headers, which have commas between."""
+        wanted = {*map(_plain, headers.split(","))}
+        found = (index for index, header in enumerate(self.headers) if _plain(header) in wanted)
+        return [index for index in found if index not in self.columns.values()]
+
     def rows(self, progress: Progress) -> Iterator[Row]:
         """The table's rows, each with every field's cell, without empty rows, repeated headers and footers."""
         width, reading = len(self.headers), self.reading
         needed = max(self.columns.values()) + 1
         ragged = self.header_row and reading.separator
+        header = _bare_text(" ".join(self.headers).strip()) if self.header_row else ""
         for number, cells in reading.rows():
             if number % 10_000 == 1:
                 progress(min(number, reading.length), reading.length)
             whole = " ".join(cells).strip()
-            if number <= self.header_row or not whole or (self.header_row and cells == self.headers):
+            if number <= self.header_row or _bare_text(whole) in (
+                "",
+                header,
+            ):
                 continue
             if _FOOTER.match(whole) and _is_footer(cells):
                 continue
@@ -99,6 +107,11 @@ class Layout:
                     f"Put quotation marks around text that holds {reading.separator!r}."
                 )
             yield number, cells
+
+
+def _bare_text(row: str) -> str:
+    """Files joined end to end repeat the header, behind a byte-order mark that hides its quotation marks."""
+    return row.lstrip("\ufeff").replace('"', "").casefold()
 
 
 def _is_footer(cells: list[str]) -> bool:
@@ -151,8 +164,11 @@ def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout
             by_number = all(not chosen.get(name, "x").strip("0123456789") for name in columns)
             if by_number and sum(map(bool, cells)) < min(widest, len(columns)):
                 continue
-            # With columns given only by number, a row whose ID has a digit is data and not a header.
-            is_data = by_number and any(map(str.isdigit, cells[columns["person_id"]]))
+            # With columns given only by number, digits in the ID or a date tell data from a header.
+            is_data = by_number and (
+                any(map(str.isdigit, cells[columns["person_id"]]))
+                or any(re.search(r"\d[-/.:]\d", cells[index]) for index in columns.values())
+            )
             return _bare(reading, cells, columns) if is_data else Layout(reading, number, cells, columns)
         if not chosen and number == top[0][0] and (columns := kind.headless(cells)):
             return _bare(reading, cells, columns)
@@ -203,38 +219,3 @@ def _refuse_twins(layout: Layout, chosen: Mapping[str, str]) -> None:
                 f"Say which to use by its number, as in --column {name}={index + 1}.",
                 layout.headers,
             )
-
-
-def cell_text(cell: str) -> str:
-    """Without what spreadsheets, and Rollbook's own exports, add to keep a value as text."""
-    text = tidy(cell)
-    if match := re.fullmatch(r"=\"([^\"]*)\"|'([-=+@].*|\d+)", text):
-        return match[match.lastindex or 0]
-    return text
-
-
-def person_id(cell: str) -> str:
-    """Raises ValueError if a spreadsheet has spoilt it."""
-    text = cell_text(cell)
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
-        raise ValueError(
-            f"a spreadsheet has shortened the ID to {text}. Format that column as text and save it again"
-        )
-    if re.fullmatch(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)|\d{4}-\d\d-\d\d 00:00:00", text):
-        raise ValueError(f"a spreadsheet has turned the ID into {text}")
-    if len(text) > LONGEST:
-        raise ValueError(f"the ID is longer than {LONGEST} characters")
-    return text[:-2] if re.fullmatch(r"\d+[.,]0", text) else text
-
-
-def lookalikes(ids: Set[str], known: Mapping[str, Person]) -> dict[str, Person]:
-    """Pairs unknown IDs with the one person, not in the file, whose ID differs only by leading zeros."""
-    in_file = Counter(id_.lstrip("0") for id_ in ids)
-    candidates = defaultdict(list)
-    for id_, person in known.items():
-        candidates[id_.lstrip("0")].append(person)
-    return {
-        id_: found[0]
-        for id_ in sorted(ids - known.keys())
-        if in_file[id_.lstrip("0")] == 1 and len(found := candidates[id_.lstrip("0")]) == 1
-    }

@@ -1,12 +1,13 @@
 """Dates and times as files give them. The whole file tells the order of day and month, or it is asked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
 from attendance.errors import AttendanceError
+from attendance.names import tidy
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 ORDERS: tuple[DateOrder, ...] = "dmy", "mdy", "ymd"
@@ -20,6 +21,10 @@ _TIME = re.compile(
 )
 _SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 _TIME_START = re.compile(r"(?:^|(?<=\d)T|[\s,]+(?:at )?)(?=\d{1,2}:\d\d)")
+# Chinese, Japanese and Korean put the half of the day before the time.
+_HALVES = {"上午": "am", "午前": "am", "오전": "am", "下午": "pm", "午後": "pm", "오후": "pm"}
+_HALF_FIRST = re.compile(rf"({'|'.join(_HALVES)}) ?([\d:]+)")
+_DATE_UNITS = re.compile("[年月日년월일]")
 
 
 class DateOrderNeeded(AttendanceError):
@@ -35,6 +40,8 @@ class DateOrderNeeded(AttendanceError):
 
 def split(text: str) -> tuple[str, str]:
     """The date and the time of day in a cell. Either may be missing."""
+    if not text.isascii():
+        text = _HALF_FIRST.sub(lambda found: f" {found[2]} {_HALVES[found[1]]}", tidy(text))
     if len(text) < 24 and _SERIAL.fullmatch(text):
         # A spreadsheet's own number for a date, from a cell that lost its format.
         moment = datetime(1899, 12, 30) + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
@@ -68,10 +75,11 @@ def _year(digits: str) -> int:
 
 def _meanings(text: str) -> dict[DateOrder, date]:
     """What the text means in each order that gives a real date."""
-    text = _WEEKDAY.sub("", text.lower().strip())
+    text = _DATE_UNITS.sub(" ", _WEEKDAY.sub("", text.lower().strip()))
     if re.fullmatch(r"\d{8}", text):
         text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
-    parts = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
+    # A word in any script is a part, so that one which is not understood is never passed over.
+    parts = re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
     if len(parts) != 3 or len(text) > 40:
         return {}
     named = [part for part in parts if part.isalpha()]
@@ -93,11 +101,17 @@ def _meanings(text: str) -> dict[DateOrder, date]:
     return found
 
 
+def _may_be_year_first(texts: Collection[str]) -> bool:
+    """With two digits for the year that is rare, unless with dashes or if only the last number moves on."""
+    short = [found for text in texts if (found := re.match(r"(\d\d)([-/.])\d\d?\2(\d\d)$", text))]
+    firsts, marks, lasts = ({found[part] for found in short} for part in (1, 2, 3))
+    return "-" in marks or len(firsts) < min(len(lasts), 3)
+
+
 def resolve(texts: Mapping[str, int], order: DateOrder | None) -> dict[str, date]:
     """The date for each text. ``texts`` gives the row in which each first appears."""
     meanings = {text: _meanings(text) for text in texts}
-    # Year first with two digits is all but unknown with slashes or dots, so it has to be asked for.
-    usual = ORDERS if any(re.match(r"\d\d-\d\d?-\d\d$", text) for text in texts) else ORDERS[:2]
+    usual = ORDERS if _may_be_year_first(texts) else ORDERS[:2]
     orders = [order] if order else list(usual)
     for text, found in meanings.items():
         if not found:

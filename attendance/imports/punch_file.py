@@ -1,15 +1,17 @@
 """Reads a file of punches."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from functools import cache
 from pathlib import Path
 
 from attendance.clock import EARLIEST, LATEST, Clock
 from attendance.errors import AttendanceError
-from attendance.imports import columns, dates
-from attendance.imports.columns import Format, Layout, Options
+from attendance.imports import columns, dates, ids
+from attendance.imports.columns import ColumnsNeeded, Format, Layout, Options
 from attendance.imports.sheets import Limits
 from attendance.names import LONGEST
 from attendance.progress import Progress, silent
@@ -24,6 +26,12 @@ _DAY_SECONDS = 24 * 3600
 _EPOCH = date(1970, 1, 1).toordinal()
 _INS = "in", "i", "checkin", "clockin", "cin", "entry", "punchin", "signin", "timein"
 _OUTS = "out", "o", "checkout", "clockout", "cout", "exit", "punchout", "signout", "timeout"
+_OUT_HEADERS = "out, time out, out time, clock out, check out, punch out, sign out, end time"
+_PERSON_HEADERS = f"{columns.ID_HEADERS}, employee, person, user"
+_ZONE_IN_HEADER = re.compile(r"(?<![a-z])(?:utc|gmt)(?![a-z]) ?(?:[-+]\d\d?(?::?\d\d)?)?", re.I)
+_TWO_TIMES = re.compile(r"(?:^|\s)\d\d?:\d\d ?-\d\d?:\d\d$")
+_Row = tuple[int, str, str, time, Direction, str]
+"""Its number, ID, date as written, time of day, direction and device."""
 
 
 def _attlog(cells: list[str]) -> dict[str, int]:
@@ -36,7 +44,7 @@ def _attlog(cells: list[str]) -> dict[str, int]:
 FORMAT = Format(
     Limits("a punch file", 250_000_000, 5_000_000),
     {
-        "person_id": f"{columns.ID_HEADERS}, employee, person, user",
+        "person_id": _PERSON_HEADERS,
         "time": "time, date time, timestamp, punch time, check time, log time, date and time, zeit, uhrzeit",
         "date": "date, punch date, log date, datum",
         "direction": "direction, log type, in out, punch type, punch state, check type, type, status, state",
@@ -45,12 +53,13 @@ FORMAT = Format(
         "class": "class",
         "corrects": "corrects",
         "utc": "utc",
+        "am_pm": "am pm",
     },
     (("person_id",), ("time", "date")),
     _attlog,
 )
 FIELDS = tuple(FORMAT.headers)[:5]
-"""Those worth offering when asking which column is which. The rest are in Rollbook's own punch report."""
+"""Those worth offering when asking which column is which. Most of the rest are in Rollbook's own report."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,21 +72,29 @@ class PunchFile:
 
 
 def _direction(cell: str) -> Direction:
-    word = "".join(filter(str.isalpha, cell.lower()))
+    word = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", cell).lower()))
     return "in" if word in _INS else "out" if word in _OUTS else "unspecified"
 
 
-def _rows(
-    layout: Layout, date_rows: dict[str, int], progress: Progress
-) -> list[tuple[int, str, str, time, Direction, str]]:
+def _header_zone(header: str) -> tzinfo | None:
+    """The offset of a column such as "Time (UTC)" or "Timestamp GMT+2"."""
+    found = _ZONE_IN_HEADER.search(header)
+    try:
+        return dates.time_of_day(f"0:00 {found[0]}").tzinfo if found else None
+    except ValueError:
+        raise AttendanceError(f"The header {header[:60]!r} names an offset that does not exist.") from None
+
+
+def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list[_Row]:
     where = layout.columns
     id_at, time_at = where["person_id"], where.get("time", where.get("date", 0))
     date_at, way_at, device_at = where.get("date"), where.get("direction"), where.get("device")
     # Rollbook's own report also lists voided punches and class marks, which are no one's hours.
     marks = [where.get("state", way_at), where.get("class")] if "corrects" in where else []
     time_at = where.get("utc", time_at) if marks else time_at
-    to_id, to_time = cache(columns.person_id), cache(dates.time_of_day)
-    to_way, to_text = cache(_direction), cache(columns.cell_text)
+    half_at, zone = where.get("am_pm"), _header_zone(layout.headers[time_at])
+    to_id, to_time = cache(ids.person_id), cache(dates.time_of_day)
+    to_way, to_text = cache(_direction), cache(ids.cell_text)
     same: dict[str, str] = {}
     rows = []
     for number, cells in layout.rows(progress):
@@ -93,34 +110,63 @@ def _rows(
         if not id_:
             raise AttendanceError(f"Row {number} has no ID.")
         try:
+            if half_at is not None and not clock_time.lower().endswith("m"):
+                clock_time += f" {cells[half_at]}"
             at = to_time(clock_time if day else "")
         except ValueError:
             raise AttendanceError(
                 f"Row {number}: {cells[time_at][:60]!r} is not a date and time. Write 2026-03-31 17:30."
             ) from None
+        if at.tzinfo and _TWO_TIMES.search(cells[time_at].strip()):
+            raise AttendanceError(
+                f"Row {number}: {clock_time} could be two times, or one with an offset. "
+                "Put each punch on a row of its own, or write the seconds before an offset."
+            )
+        if zone and not at.tzinfo:
+            at = at.replace(tzinfo=zone)
         if day not in same:
             same[day], date_rows[day] = day, number
         way = "unspecified" if way_at is None else to_way(cells[way_at])
-        rows.append(
-            (
-                number,
-                id_,
-                same[day],
-                at,
-                way,
-                "" if device_at is None else to_text(cells[device_at])[:LONGEST],
-            )
-        )
+        device = "" if device_at is None else to_text(cells[device_at])[:LONGEST]
+        rows.append((number, id_, same[day], at, way, device))
     return rows
+
+
+def _refuse_outs_beside_ins(layout: Layout) -> None:
+    for index in layout.unused(_OUT_HEADERS):
+        raise AttendanceError(
+            f"Row {layout.header_row}: the times under {layout.headers[index]} would be left out. "
+            "Put each punch on a row of its own, with its ID, date and time."
+        )
+
+
+def _refuse_row_numbers(layout: Layout, rows: list[_Row]) -> None:
+    """A database's export numbers its rows under "ID", and those numbers may well be other people's IDs."""
+    header = layout.headers[layout.columns["person_id"]].strip()
+    if header.lower() != "id" or len({row[1] for row in rows}) < len(rows):
+        return
+    for index in layout.unused(_PERSON_HEADERS):
+        others = [cells[index] for _, cells in layout.rows(silent) if "".join(cells[index : index + 1])]
+        if len(set(others)) < len(others):
+            raise ColumnsNeeded(
+                f"{header} is different on every row, so it may number the punches and not the people. "
+                f'Say which column tells who it was, as in --column person_id="{layout.headers[index]}".',
+                layout.headers,
+            )
 
 
 def read(site: Site, path: Path, options: Options | None = None, progress: Progress = silent) -> PunchFile:
     """May raise ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded``, each of which says what to ask."""
     options = options or Options()
     layout = columns.find(path, FORMAT, options)
+    if "time" not in options.columns:
+        _refuse_outs_beside_ins(layout)
     date_rows: dict[str, int] = {}
     rows = _rows(layout, date_rows, progress)
-    if len(rows) > 2 and all(row[3] == time() for row in rows):
+    if "person_id" not in options.columns:
+        _refuse_row_numbers(layout, rows)
+    # A spreadsheet gives a bare date as midnight. Under "Time", one or two of those can be real.
+    if len(rows) > 2 * ("time" in layout.columns) and all(row[3] == time() for row in rows):
         raise AttendanceError(f"{path.name} has dates but no times of day. Say which column has them.")
     clock = Clock(site)
     days = {}

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from attendance import people
 from attendance.clock import DAY, LATEST, Clock
-from attendance.imports import columns
+from attendance.imports import ids
 from attendance.imports.punch_file import FIELDS as FIELDS
 from attendance.imports.punch_file import Entry, PunchFile
 from attendance.imports.punch_file import read as read
@@ -82,16 +82,14 @@ def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) ->
 
 def proposals(site: Site, file: PunchFile) -> dict[str, Person]:
     """IDs in the file that differ only by leading zeros from this person's. Unknown unless matched."""
-    return columns.lookalikes(
-        file.entries.keys(), {person.person_id: person for person in people.everyone(site)}
-    )
+    return ids.lookalikes(file.entries.keys(), {person.person_id: person for person in people.everyone(site)})
 
 
 def preview(site: Site, file: PunchFile, match: Collection[str] = (), progress: Progress = silent) -> Preview:
     """Changes nothing. ``match`` holds the proposals that were accepted."""
     known = {person.person_id: person for person in people.everyone(site)}
     known |= {
-        id_: person for id_, person in columns.lookalikes(file.entries.keys(), known).items() if id_ in match
+        id_: person for id_, person in ids.lookalikes(file.entries.keys(), known).items() if id_ in match
     }
     groups = []
     for done, (id_, entries) in enumerate(file.entries.items()):

@@ -9,7 +9,7 @@ from pathlib import Path
 from attendance import people
 from attendance.classes import courses
 from attendance.errors import AttendanceError
-from attendance.imports import columns, dates
+from attendance.imports import columns, dates, ids
 from attendance.imports.columns import Format, Layout, Options
 from attendance.imports.sheets import Limits
 from attendance.people import Person
@@ -120,9 +120,9 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
     rows, skipped = [], []
     date_rows: dict[str, int] = {}
     for number, row in layout.rows(progress):
-        cells = {name: columns.cell_text(row[index]) for name, index in where.items()}
+        cells = {name: ids.cell_text(row[index]) for name, index in where.items()}
         try:
-            id_, name = columns.person_id(cells["person_id"] or cells.get("sourced_id", "")), _name(cells)
+            id_, name = ids.person_id(cells["person_id"] or cells.get("sourced_id", "")), _name(cells)
         except ValueError as error:
             raise AttendanceError(f"Row {number}: {error}.") from None
         if why := _why_skipped(cells, id_, name):
@@ -140,23 +140,14 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
     if not rows:
         raise AttendanceError(f"{path.name} has a header but no people.")
     days = dates.resolve(date_rows, options.date_order)
-    entries = (
-        (
-            n,
-            Person(
-                id_,
-                name,
-                c.get("department", ""),
-                c.get("email", ""),
-                days.get(c["employed_from"]),
-                days.get(c["employed_to"]),
-            ),
+    entries, staff = [], set()
+    for number, id_, name, cells in rows:
+        employed = days.get(cells["employed_from"]), days.get(cells["employed_to"])
+        entries.append(
+            (number, Person(id_, name, cells.get("department", ""), cells.get("email", ""), *employed))
         )
-        for n, id_, name, c in rows
-    )
-    staff = (
-        id_ for _, id_, _, c in rows if "sourced_id" in c and c.get("role", "").lower() not in ("student", "")
-    )
+        if "sourced_id" in cells and cells.get("role", "").lower() not in ("student", ""):
+            staff.add(id_)
     return Roster(layout, _distinct(entries), skipped, frozenset(staff))
 
 
@@ -176,7 +167,7 @@ def _distinct(entries: Iterable[tuple[int, Person]]) -> list[tuple[int, Person]]
 def preview(site: Site, roster: Roster, match: Collection[str] = ()) -> Preview:
     """Changes nothing. ``match`` holds the proposals that were accepted."""
     known = {person.person_id: person for person in people.everyone(site)}
-    alike = columns.lookalikes({entry.person_id for _, entry in roster.entries}, known)
+    alike = ids.lookalikes({entry.person_id for _, entry in roster.entries}, known)
     result = Preview(roster, [], [], [], {}, {})
     for number, entry in roster.entries:
         old = known.get(entry.person_id)

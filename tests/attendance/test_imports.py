@@ -49,6 +49,8 @@ def listed(path, **options):
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         *(CLEAN.replace(",", separator) for separator in (";", "\t", " , ")),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("007", "\u202a007\u202c").replace("12", "12.00"),
+        CLEAN.replace("12,", '\ufeff"Person_ID","Name"\n12,'),
         "Staff list, March\n\n" + CLEAN.replace("\n", ",,\r\n,,,\r\n") + "Total,2\n",
         'EMPLOYEE ID,Full Name\n="007","Muñoz, Iñaki"\n12.0,"Lefèvre, Zoë"\n12,Zoë Lefèvre',
         "First name,Last name,ID number,Email address,Groups\nIñaki,Muñoz,007,,\nZoë,Lefèvre,12,,\n",
@@ -178,6 +180,11 @@ def times(office):
         "person_id,time\n1,2026-03-13 00:00\n1,2026-03-13T17:06:00Z\n",
         "ID;Date;Time\n1;13.03.2026;0:00\n1;13.03.2026;17:06\n",
         'ID,Timestamp\n1,3/13/26 12:00 AM\n1,"Fri, Mar 13, 2026, 5:06 pm"\n',
+        "id,date,time,AM/PM\n1,2026-03-13,12:00,AM\n1,2026-03-13,5:06,PM\n",
+        "id,time\n1,2026. 3. 13. 오전 12:00\n1,2026年3月13日 下午5:06\n",
+        "id,time\n1,\u200e3/\u200e13/\u200e2026 \u200f\u200e12:00\u202fAM\n1,3/13/2026 5:06\u202fPM\n",
+        "id,Time (GMT+2)\n1,2026-03-13 02:00\n1,2026-03-13T12:06-05:00\n",
+        "id,employee,time\n1,Ana,2026-03-13 00:00\n1,Ana,2026-03-13 17:06\n",
         "id,time\n1,46094.0\n1,46094.7125\n",
         "id,time\n1,13-Mar-26 00:00\n1,2026/03/13 18:06:00.000+01:00\n",
         "        1\t2026-03-13 00:00:00\t1\t1\t15\t0\r\n        1\t2026-03-13 17:06:00\t1\t0\t1\t0\r\n",
@@ -207,6 +214,8 @@ def test_the_order_of_day_and_month_is_never_guessed(office, file):
         ("1,14/03/2026", "Row 3: .* is not a date and time"),
         ("1,14/03/2026 25:00", "Row 3: .* is not a date and time"),
         ("1,14/03/0026 09:00", "Row 3: .*0026"),
+        ("1,14/03/2026 08:00-12:00", "Row 3: 08:00-12:00 could be two times"),
+        ("1,14/03/2026 вечера 5:00", "Row 3: .* is not a date"),
         (",14/03/2026 09:00", "Row 3 has no ID"),
     ],
 )
@@ -215,6 +224,40 @@ def test_a_broken_punch_file_changes_nothing(office, file, row, message):
     with pytest.raises(AttendanceError, match=message):
         bring(office, file(f"id,time\n1,13/03/2026 09:00\n{row}\n"))
     assert times(office) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,employee,time\n1,2,2026-03-02 09:00\n2,2,2026-03-02 17:00\n", "may number the punches"),
+        ("id,date,time,time out\n1,2026-03-02,09:00,17:00\n", "under time out would be left out"),
+        ([["id", "date"], [1, date(2026, 3, 2)]], "dates but no times"),
+        ("id,time\n1,26/03/02 09:00\n1,26/03/03 09:00\n", "26 March 2002 .* or 2 March 2026"),
+        ("id,time (UTC+99)\n1,2026-03-02 09:00\n", "offset that does not exist"),
+    ],
+)
+def test_a_punch_file_that_could_be_misread_is_asked_about(office, file, content, message):
+    office.hire()
+    with pytest.raises(AttendanceError, match=message):
+        bring(office, file(content))
+
+
+def test_a_column_of_utc_is_not_taken_for_local_time(office, file):
+    office.hire()
+    bring(office, file("id,Time (UTC)\n1,2026-07-01 08:00\n"))
+    assert times(office) == ["2026-07-01 09:00:00"]
+
+
+def test_a_direction_may_be_typed_in_full_width_letters(office, file):
+    office.hire()
+    bring(office, file("id,time,direction\n1,2026-03-02 09:00,\uff29\uff2e\n"))
+    assert reports.punches(office.site, *MARCH).records()[0]["direction"] == "in"
+
+
+def test_the_first_punch_is_not_taken_for_a_header(office, file):
+    office.hire("ana")
+    path = file("ana,2026-03-02 09:00\nana,2026-03-02 17:00\n")
+    assert bring(office, path, columns={"person_id": "1", "time": "2"}).added == 2
 
 
 def test_times_at_a_change_of_clocks_are_flagged(office, file):

@@ -1,0 +1,44 @@
+"""IDs and other text as spreadsheets leave them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Set
+
+from attendance.names import LONGEST, tidy
+from attendance.people import Person
+
+
+def cell_text(cell: str) -> str:
+    """Without what spreadsheets, and Rollbook's own exports, add to keep a value as text."""
+    text = tidy(cell)
+    if match := re.fullmatch(r"=\"([^\"]*)\"|'([-=+@].*|\d+)", text):
+        return match[match.lastindex or 0]
+    return text
+
+
+def person_id(cell: str) -> str:
+    """Raises ValueError if a spreadsheet has spoilt it."""
+    text = cell_text(cell)
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
+        raise ValueError(
+            f"a spreadsheet has shortened the ID to {text}. Format that column as text and save it again"
+        )
+    if re.fullmatch(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)|\d{4}-\d\d-\d\d 00:00:00", text):
+        raise ValueError(f"a spreadsheet has turned the ID into {text}")
+    if len(text) > LONGEST:
+        raise ValueError(f"the ID is longer than {LONGEST} characters")
+    # Three zeros may be thousands, and are left alone.
+    return number[1] if (number := re.fullmatch(r"(\d+)[.,]00?", text)) else text
+
+
+def lookalikes(in_file: Set[str], known: Mapping[str, Person]) -> dict[str, Person]:
+    """Pairs unknown IDs with the one person, not in the file, whose ID differs only by leading zeros."""
+    spellings = Counter(id_.lstrip("0") for id_ in in_file)
+    candidates = defaultdict(list)
+    for id_, person in known.items():
+        candidates[id_.lstrip("0")].append(person)
+    return {
+        id_: found[0]
+        for id_ in sorted(in_file - known.keys())
+        if spellings[id_.lstrip("0")] == 1 and len(found := candidates[id_.lstrip("0")]) == 1
+    }
