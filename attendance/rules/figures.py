@@ -101,6 +101,13 @@ def _worked(spans: tuple[Span, ...], slot: Slot, rules: Rules) -> int:
     return max(present - max(slot.unpaid_break - away, 0), 0)
 
 
+def _works_through_leave(spans: tuple[Span, ...], slot: Slot) -> bool:
+    """Whether most of a half day's leave was worked, which would be both taken as leave and paid as overtime."""
+    whole_start, whole_end = slot.opens + BEFORE_START, slot.closes - AFTER_END
+    first, last = (whole_start, slot.start) if slot.start > whole_start else (slot.end, whole_end)
+    return 2 * sum(max(min(end, last) - max(start, first), 0) for start, end in spans) > last - first
+
+
 def _shift_day(plan: Plan, slot: Slot, share: Share, now: int) -> Day:
     own, strays, rules = share.own, share.strays, plan.rules
     faults: Faults = [("outside shift", tuple(span)) for span in strays]
@@ -132,6 +139,8 @@ def _shift_day(plan: Plan, slot: Slot, share: Share, now: int) -> Day:
         if spans:
             worked = _worked(spans, slot, rules)
             status = "in" if now < slot.end else "late" if late else "present"
+            if plan.leave and not on_leave and _works_through_leave(spans, slot):
+                faults.append(("on leave", tuple(own)))
             if not inside and _is_unpaired(own):
                 faults.append(("unpaired", tuple(own)))
         else:

@@ -248,6 +248,22 @@ def test_leave(office, half, times, expected):
     assert office.figures(ana, MONDAY) == expected
 
 
+@pytest.mark.parametrize(
+    ("half", "times", "kinds"),
+    [
+        ("first", ["09:00", "17:00"], ["on leave"]),
+        ("second", ["09:00", "15:01"], ["on leave"]),
+        ("second", ["08:00", "15:00"], []),
+        ("first", ["12:30", "20:00"], []),
+    ],
+)
+def test_working_through_half_a_day_of_leave_is_an_exception(office, half, times, kinds):
+    ana = office.hire(schedule=office.day)
+    leave.save(office.site, Leave(ana.uuid, "annual", on(MONDAY), on(MONDAY), half))
+    office.punch(ana, MONDAY, *times)
+    assert [item.kind for item in office.exceptions(MONDAY)] == kinds
+
+
 def test_no_one_is_absent_outside_employment_and_no_punch_is_dropped(office):
     ana = office.hire(schedule=office.day, employed_from=on(TUESDAY), employed_to=on("2026-03-04"))
     office.punch(ana, "2026-03-06", "09:00", "10:00")
