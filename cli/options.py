@@ -149,8 +149,8 @@ def tell(effect: "Effect", done: str, preview: bool = False) -> None:
     affected = counted(count, "past day")
     if count > _MOST_SHOWN:
         whom = counted(len({change.person.uuid for change in effect.changed}), "person", "people")
-        days = [change.day for change in effect.changed]
-        affected += f" of {whom}, from {min(days)} to {max(days)}"
+        days = sorted({change.day for change in effect.changed})
+        affected += f" of {whom}, " + (f"from {days[0]} to {days[-1]}" if days[1:] else f"on {days[0]}")
     if preview:
         say(f"Nothing was changed. It would affect {affected}.")
     else:
@@ -189,11 +189,11 @@ def chosen_people(site: "Site", ids: tuple[str, ...], department: str | None) ->
 
 
 def who_options(command: F) -> F:
-    command = click.option(
-        "--person", "ids", multiple=True, metavar="ID", help="Only this person. Repeatable."
+    return together(
+        click.option("--department", metavar="NAME", help="Only this department."),
+        click.option("--class", "course", metavar="NAME", help="Only this class's members."),
+        click.option("--person", "ids", multiple=True, metavar="ID", help="Only this person. Repeatable."),
     )(command)
-    command = click.option("--class", "course", metavar="NAME", help="Only this class's members.")(command)
-    return click.option("--department", metavar="NAME", help="Only this department.")(command)
 
 
 def who(site: "Site", department: str | None, course: str | None, ids: tuple[str, ...]) -> "Who":

@@ -48,10 +48,6 @@ def listing(site: Site, day: date | None = None) -> list[Shift]:
     return versions.current(site, SHIFTS, day)
 
 
-def history(site: Site, shift: Shift) -> list[Shift]:
-    return SHIFTS.find(site.store, uuid=shift.uuid)
-
-
 def require(site: Site, name: str, day: date | None = None) -> Shift:
     return names.require(listing(site, day), name, "shift")
 

@@ -32,11 +32,12 @@ def exceptions_group() -> None:
 
 
 def _filters(command: options.F) -> options.F:
-    command = click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this kind.")(
-        command
-    )
-    command = options.month_option(options.to_option("The last date. Today unless given.")(command))
-    return options.from_option("The first date. Recent months unless given.")(command)
+    return options.together(
+        options.from_option("The first date. Recent months unless given."),
+        options.month_option,
+        options.to_option("The last date. Today unless given."),
+        click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this kind."),
+    )(command)
 
 
 def _listed(
@@ -104,9 +105,10 @@ def acknowledge(
     if bool(keys) == every:
         raise click.UsageError("Give keys from the list, or --all.")
     site = open_site()
-    items = [exceptions.require(site, key) for key in keys] or _listed(site, first, last, month, kind, False)[
-        0
-    ]
+    if every:
+        items, _ = _listed(site, first, last, month, kind, acknowledged=False)
+    else:
+        items = [exceptions.require(site, key) for key in keys]
     exceptions.acknowledge(site, items, reason, as_work=as_work)
     say(f"Acknowledged {counted(len(items), 'exception')}.")
 

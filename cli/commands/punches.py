@@ -52,13 +52,12 @@ def import_punches(file: Path, preview: bool, match_zeros: bool, **typed: Any) -
 
 
 def _correction(command: options.F) -> options.F:
-    command = click.option(
-        "--by", "author", default="", help="Who is correcting it. Your login unless given."
+    return options.together(
+        click.argument("person_id", metavar="ID"),
+        click.argument("moment", metavar="TIME", type=MOMENT),
+        click.option("--reason", required=True, help="Why."),
+        click.option("--by", "author", default="", help="Who is correcting it. Your login unless given."),
     )(command)
-    command = click.option("--reason", required=True, help="Why.")(command)
-    return click.argument("person_id", metavar="ID")(
-        click.argument("moment", metavar="TIME", type=MOMENT)(command)
-    )
 
 
 _direction_option = click.option("--direction", type=click.Choice(["in", "out"]), help="If you want to say.")

@@ -19,15 +19,12 @@ def _details(command: options.F) -> options.F:
     day = options.Parsed(
         "date", lambda text: "" if text in ("", "none") else date.fromisoformat(text), "2026-03-31"
     )
-    command = click.option("--to", "employed_to", type=day, help="Their last day of employment, or none.")(
-        command
-    )
-    command = click.option(
-        "--from", "employed_from", type=day, help="Their first day of employment, or none."
+    return options.together(
+        click.option("--department", help="Their department."),
+        click.option("--email", help="Their email address."),
+        click.option("--from", "employed_from", type=day, help="Their first day of employment, or none."),
+        click.option("--to", "employed_to", type=day, help="Their last day of employment, or none."),
     )(command)
-    return click.option("--department", help="Their department.")(
-        click.option("--email", help="Their email address.")(command)
-    )
 
 
 def _fields(typed: dict[str, Any]) -> dict[str, Any]:
