@@ -59,6 +59,7 @@ class _Reading:
     found: dict[str, int] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     meanings: dict[DateOrder, date] = field(default_factory=dict)
+    headless: bool = False
     problem: str = ""
     plan: Plan | None = None
 
@@ -85,6 +86,7 @@ class ImportDialog(FormDialog):
         self._path, self._kind, self._make_plan = path, kind, plan
         self._plan: Plan | None = None
         self._headers: list[str] = []
+        self._headless = False
         self._chosen: dict[str, int | None] = {}
         self.side = side = Form()
         self._sheet: Choice[str | None] = side.add(tr("Sheet"), Choice("", {None: ""}, self._other_sheet))
@@ -119,11 +121,9 @@ class ImportDialog(FormDialog):
         self._read()
 
     def _other_column(self, name: str) -> None:
-        picked = self._fields[name].value
-        for other, choice in self._fields.items():
-            if choice.value is not None:
-                self._chosen[other] = None if choice.value == picked else choice.value
-        self._chosen[name] = picked
+        # The rest stay unsaid if they can, since the importer checks its own guesses and not the user's choices.
+        for said in self._fields if self._headless else [name]:
+            self._chosen[said] = self._fields[said].value
         self._read()
 
     def _options(self) -> Options:
@@ -145,10 +145,14 @@ class ImportDialog(FormDialog):
             read = _Reading()
             try:
                 layout = columns.find(self._path, self._kind, options)
-                read.headers, read.found = layout.headers, layout.columns
+                read.headers, read.found, read.headless = (
+                    layout.headers,
+                    layout.columns,
+                    not layout.header_row,
+                )
                 read.plan = self._make_plan(options, zeros, progress)
             except ColumnsNeeded as doubt:
-                read.headers = doubt.headers
+                read.headers, read.found = doubt.headers, {}
                 read.problem = tr("Rollbook cannot tell which column is which. Choose them on the left.")
             except SheetNeeded as doubt:
                 read.sheets, read.problem = (
@@ -169,6 +173,7 @@ class ImportDialog(FormDialog):
 
     def _show(self, read: _Reading) -> None:
         self._plan, self._headers = read.plan, read.headers or self._headers
+        self._headless |= read.headless
         headers = {at: text.strip() or str(at + 1) for at, text in enumerate(self._headers)}
         for name, choice in self._fields.items():
             choice.offer({None: tr("Not in the file"), **headers})  # type: ignore[dict-item]

@@ -199,3 +199,23 @@ def test_an_office_manager_gets_from_a_roster_to_a_closed_month(site, open_windo
     me.fill(Reason="A query from payroll")
     me.click("Reopen")
     assert periods.listing(site) == []
+
+
+def test_choosing_one_column_keeps_the_checks_on_the_others(site, open_window, tmp_path):
+    set_clock(site, "2026-03-02 12:00")
+    for id_ in ("1", "7"):
+        people.save(site, people.Person(id_, f"Person {id_}"))
+    me = Administrator(open_window())
+    me.click("Payroll")
+    me.give(tmp_path / "rows.csv", "ID,User,When\n1,7,2026-02-02 09:00\n2,7,2026-02-02 17:00\n")
+    me.click("Import punches…")
+    me.choose("Time", "When")
+    assert not me.top.ok.isEnabled()
+    me.choose("ID", "User")
+    assert [row[:3] for row in me.rows("Preview")] == [["7", "Person 7", "2"]]
+    me.click("Cancel")
+
+    me.give(tmp_path / "attlog.dat", "7\t2026-02-02 09:00:00\tGate\n7\t2026-02-02 17:00:00\tGate\n")
+    me.click("Import punches…")
+    me.choose("Device", "3")
+    assert [row[:3] for row in me.rows("Preview")] == [["7", "Person 7", "2"]]
