@@ -4,7 +4,6 @@ import sys
 import threading
 from typing import Any
 
-import onnx
 from numpy.typing import NDArray
 
 # OpenVINO reports its use on import, unless this package cannot be imported.
@@ -19,11 +18,11 @@ class Network:
     """Takes one square BGR uint8 picture, or with ANY_SIZE, one of any shape. Safe to share between threads."""
 
     def __init__(self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False) -> None:
-        published = onnx.load_model_from_string(file)
-        # SFace as published lists its weights as further inputs, which no one feeds.
-        del published.graph.input[1:]
         core = openvino.Core()
-        model = core.read_model(published.SerializeToString())
+        model = core.read_model(file)
+        # SFace as published lists its weights as further inputs, which no one feeds.
+        for unused in model.get_parameters()[1:]:
+            model.remove_parameter(unused)
         model.reshape([1, 3, side, side])
         steps = openvino.preprocess.PrePostProcessor(model)
         steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
