@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSpinBox, QWidget
 from attendance import admin, consent, settings
 from attendance.errors import AttendanceError
 from attendance.progress import Progress
-from attendance.schedules import zone
-from attendance.settings import Setting
+from attendance.schedules import work_rules, zone
+from attendance.settings import DatedSetting, Setting
 from gui import theme
 from gui.admin.changes import ChangeDialog
 from gui.admin.fields import Choice, number
@@ -163,7 +163,7 @@ class General(Options):
 class WorkRules(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(
-            page, tr("Hours and overtime"), tr("These hold for every date that is not in a closed period.")
+            page, tr("Hours and overtime"), tr("A change holds from today, and leaves earlier days alone.")
         )
         minutes = tr("minutes")
         self.count(settings.COOL_DOWN_MINUTES, tr("Ignore a second punch within"), number(0, 0, 120, minutes))
@@ -184,6 +184,15 @@ class WorkRules(Options):
         self.count(
             settings.ROUNDING, tr("Round each day to"), number(0, 0, 60, minutes), tr("0 for no rounding.")
         )
+        self.card.body.addLayout(row(button(tr("Use these from another date…"), self._from_a_date), None))
+
+    def _from_a_date(self) -> None:
+        typed = {one: str(read()) for one, (read, _) in self._fields.items() if isinstance(one, DatedSetting)}
+        dialog = ChangeDialog(self, tr("Use these rules from another date"))
+        since = dialog.form.add(
+            tr("From"), OptionalDate(tr("From"), tr("From today"), self.today, self.today)
+        )
+        dialog.propose(lambda: partial(work_rules.change, self.site, typed, since.value), tr("Saved."))
 
 
 class ClassRules(Options):
