@@ -45,6 +45,8 @@ class ReviewPage(Page):
         )
         self._shown: _Waiting | None = None
         self._acting: list[Job] = []
+        # A click meant for a sighting that has just left the list must not accept the one in its place.
+        self._just_moved = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         columns = [
             Column[_Waiting](tr("When"), lambda one: one.when, 140, order=lambda one: one.at),
             Column[_Waiting](tr("May be"), lambda one: one.candidate.name),
@@ -90,6 +92,8 @@ class ReviewPage(Page):
             # Setting the rows would undo a selection of several that is being made.
             if chosen > 1 and set(self.table.rows) <= set(waiting):
                 return
+            if self._shown and self._shown not in waiting:
+                self._just_moved.start()
             self.table.set_rows(waiting)
             if waiting and not self.table.current():
                 self.table.selectRow(max(min(place, len(waiting) - 1), 0))
@@ -129,7 +133,7 @@ class ReviewPage(Page):
         return QImage.fromData(pictures[0]) if pictures else None
 
     def _accept_candidate(self) -> None:
-        if one := self._shown:
+        if (one := self._shown) and not self._just_moved.isActive():
             self._act(lambda _: review.accept(self.site, one.sighting), self._accepted)
 
     def _accepted(self, receipt: Receipt) -> None:
@@ -157,6 +161,7 @@ class ReviewPage(Page):
             self.context.changed.emit()
 
         dialog.submit(read, done)
+        picker.search.setFocus()
 
     def _dismiss(self) -> None:
         chosen = self.table.selected()

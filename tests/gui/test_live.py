@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from attendance import models, people, recording, review
 from attendance.classes import courses, meetings
@@ -133,3 +134,21 @@ def test_people_whose_scores_sink_are_offered_fresh_samples(open_window, site):
     user.sees("1 person is getting harder to recognise: Person 1")
     user.click("Add fresh samples")
     user.sees("Fresh samples for Person 1")
+
+
+def test_a_click_meant_for_a_sighting_that_has_just_gone_does_not_accept_the_next(user, site):
+    ana, bo = (people.save(site, people.Person(name, name)) for name in ("Ana", "Bo"))
+    for person in (ana, bo):
+        sighting(site, person)
+    page = user.go("review")
+    shown = page.table.current().candidate
+    # At the door, they give their PIN.
+    recording.record(site, Punch(site.now(), shown.uuid, "PIN"))
+    user.window.context.recorded.emit()
+    user.until(lambda: len(page.table.rows) == 1)
+    user.click("Yes, it is them")
+    user.settle()
+    assert [punch.person for punch in door.punched(site)] == [shown.uuid]
+    user.qtbot.wait(2 * QApplication.doubleClickInterval())
+    user.click("Yes, it is them")
+    user.until(lambda: len(door.punched(site)) == 2)
