@@ -11,16 +11,17 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
+    QLocale,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QTableView, QWidget
 
 from gui import theme
-from gui.text import tooltip
+from gui.text import isolated, tooltip
 from gui.widgets import column
 
 T = TypeVar("T")
@@ -78,6 +79,12 @@ class TableModel(QAbstractTableModel, Generic[T]):
         return self.columns[section].title if role == _TEXT else _SIDES[self.columns[section].right]
 
 
+class _Cells(QStyledItemDelegate):
+    def displayText(self, value: Any, locale: QLocale | QLocale.Language) -> str:
+        """So that a right-to-left name that is cut short has its dots at its end."""
+        return isolated(super().displayText(value, locale))
+
+
 class Table(QTableView, Generic[T]):
     """Sorts when a heading is clicked. ``empty`` shows over it while it has no rows.
 
@@ -104,6 +111,7 @@ class Table(QTableView, Generic[T]):
         self._given: Sequence[T] = []
         self._empty, self._identity = empty, identity
         self.setModel(self._model)
+        self.setItemDelegate(_Cells(self))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gui import theme
 from gui.cameras.overlay import Mark, Overlay
 from gui.jobs import Jobs
-from gui.text import tr
+from gui.text import isolated, tr
 from gui.toasts import announce
 
 if TYPE_CHECKING:
@@ -218,7 +218,7 @@ def _draw_pill(
     painter.setFont(font)
     pad, glyph = size * 0.6, size * 1.6 if icon else 0
     text = painter.fontMetrics().elidedText(
-        text, Qt.TextElideMode.ElideRight, int(within.width() - 2 * pad - glyph)
+        isolated(text), Qt.TextElideMode.ElideRight, int(within.width() - 2 * pad - glyph)
     )
     pill = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2 * pad + glyph, size * 2)
     pill.moveLeft(max(within.left(), min(foot.x() - pill.width() / 2, within.right() - pill.width())))

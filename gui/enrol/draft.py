@@ -1,7 +1,7 @@
 """One enrolment before it is saved, and the slow work on it. Everything here runs off the GUI thread."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ from gui.cameras import overlay
 from gui.cameras.feed import Feed, Task
 from gui.cameras.overlay import Mark, Overlay
 from gui.context import Context
-from gui.text import tr
+from gui.text import isolated, tr
 
 if TYPE_CHECKING:
     from attendance.enrolment import Photo
@@ -86,7 +86,7 @@ class Draft:
             photos.append(examine_file(self.engine, file))
         shots, problems = self.with_photos(photos)
         for file in files:
-            problems = [problem.replace(str(file), file.name) for problem in problems]
+            problems = [problem.replace(str(file), isolated(file.name)) for problem in problems]
         return shots, problems
 
     def save(self, pin: str, twin: Person | None, progress: Progress) -> Person | None:
@@ -164,4 +164,8 @@ class Trying(Task):
         views = self._rehearsal.step(frame)
         if self._rehearsal.finding and self._rehearsal.finding != before:
             self._soon(partial(self._found, self._rehearsal.finding))
-        return overlay.of_faces(views, self._names)
+        # A tick on someone else's face would look as if the test had passed.
+        shown = [
+            view if view.label in (None, *self._names) else replace(view, state="looking") for view in views
+        ]
+        return overlay.of_faces(shown, self._names)

@@ -138,7 +138,7 @@ class CheckPanel(QWidget):
         self._empty = EmptyState("photo", tr("No usable photo"), tr("Retake the shots, or add other photos."))
         actions = button(tr("Retake"), retake, icon="refresh"), button(tr("Add photos…"), add, icon="photo")
         advice = label(tr("Remove any that is blurred or shows someone else."), "muted")
-        photos = scrolling(column(row(self._grid, None), self._empty, self._skipped, None))
+        photos = scrolling(column(self._skipped, row(self._grid, None), self._empty, None))
         self.setLayout(column(row(column(self._count, advice, spacing=2), None, *actions), photos))
 
     def show_shots(self, shots: Sequence[Shot], problems: Sequence[str]) -> None:

@@ -131,7 +131,11 @@ class Keypad(QWidget):
         wants_pin = bool(question or person_id)
         title = tr("Type your PIN") if wants_pin else tr("Type your ID")
         self._title.setText(title)
-        usual = tr("Then press OK.") if wants_pin else tr("Or use your badge. Your PIN comes next.")
+        usual = (
+            tr("Then press OK.")
+            if wants_pin
+            else tr("Then press OK, or use your badge instead. Your PIN comes next.")
+        )
         self._note.say(
             _WHY[question.sighting.cause] if question else usual * self._has_keys,
             "warning" if question else "info",

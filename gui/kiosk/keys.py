@@ -19,7 +19,7 @@ class Keys(QStackedWidget):
         self._entry = entry
         self.setMinimumHeight(170)
         digits = [self._typing(digit) for digit in "1234567890"]
-        digits.insert(9, button(tr("Delete"), entry.backspace, icon="backspace", bare=True))
+        digits.insert(9, self._deleting())
         digits[9].setIconSize(QSize(28, 28))
         digits.append(button(tr("OK"), enter, kind="primary"))
         digits[-1].setProperty("role", "large")
@@ -27,9 +27,10 @@ class Keys(QStackedWidget):
         self._letters = [self._typing(letter, small=True) for letter in f"{ascii_uppercase}-_./"]
         case = button("Aa", self._change_case)
         case.setAccessibleName(tr("Change case"))
-        self._add(
-            [*self._letters, case, button(tr("Delete"), entry.backspace, icon="backspace", bare=True)], 8
-        )
+        self._add([*self._letters, case, self._deleting(), button(tr("OK"), enter, kind="primary")], 7)
+
+    def _deleting(self) -> QPushButton:
+        return button(tr("Delete"), self._entry.backspace, icon="backspace", bare=True)
 
     def _typing(self, character: str, *, small: bool = False) -> QPushButton:
         key = button(character, kind="" if small else "key")
@@ -52,5 +53,6 @@ class Keys(QStackedWidget):
             key.setProperty("bare", True)
             key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            grid.addWidget(key, *divmod(number, across))
+            line, place = divmod(number, across)
+            grid.addWidget(key, line, place, 1, across - place if key is keys[-1] else 1)
         self.addWidget(holder(grid))

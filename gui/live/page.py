@@ -3,9 +3,9 @@
 import math
 from datetime import date, datetime
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from attendance import enrolled, models, recording, reports
 from attendance.clock import Clock
@@ -25,6 +25,7 @@ from gui.widgets import Banner, Card, EmptyState, button, clear, column, holder,
 
 Arrival = tuple[Person, datetime]
 _NAMED = 3
+_NAME_WIDTH = 200
 
 
 class _Tile(QWidget):
@@ -34,9 +35,11 @@ class _Tile(QWidget):
         preview = Preview(mirrored=not camera.sealed, at_top=True)
         preview.setAccessibleName(camera.name)
         preview.show_source(feed)
-        name = label(
-            f"{isolated(camera.name)} · {DIRECTIONS[camera.direction]}", "caption", centre=True, wrap=True
-        )
+        name = label("", "caption", centre=True)
+        # On one line, so that pictures side by side stay level.
+        short = name.fontMetrics().elidedText(isolated(camera.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH)
+        name.setText(f"{short} · {DIRECTIONS[camera.direction]}")
+        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(name, preview, self._problem, spacing=6))
         feed.changed.connect(self._advise)
         self._advise()

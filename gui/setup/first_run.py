@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QFrame, QLineEdit, QRadioButton, QStackedWidget, QWidget
 
 from attendance import admin, models, settings
@@ -81,6 +81,11 @@ class FirstRun(QFrame):
     @property
     def _step(self) -> int:
         return self._stack.currentIndex()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Focus that was given before it had a window is lost.
+        if self._step == WELCOME:
+            self._start.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._step in (ORGANISATION, PASSWORD):

@@ -4,9 +4,10 @@ import http.server
 import shutil
 import tempfile
 import threading
+import time
 
 import pytest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from attendance import admin, backups, camera_list, demo, models, people, settings, watching
 from attendance.schedules import zone
@@ -72,6 +73,12 @@ def test_first_run(hub, open_window, site, tmp_path, monkeypatch):
     ]
     assert admin.check_password(site, user.password)
     assert admin.recover(site, code, "another password")
+
+
+def test_enter_starts_first_run_even_if_the_window_was_up_before_the_data(open_window, monkeypatch):
+    monkeypatch.setattr(admin, "has_password", lambda _: time.sleep(0.3))
+    user = open_window(set_up=False)
+    assert QApplication.focusWidget() is user.find("Set up Rollbook")
 
 
 def test_an_empty_folder_offers_the_demo_which_ends_in_a_report(open_window, site, tmp_path, monkeypatch):

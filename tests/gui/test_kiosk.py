@@ -28,6 +28,11 @@ def test_the_keypad_works_with_no_camera_by_touch_and_by_badge(open_window, site
     user.sees("In at")
     assert "<b>Ana" in user.text()
 
+    user.click("Letters or digits")
+    press(user, "B")
+    user.sees("Type your PIN")
+    user.click("Start again")
+
     later = site.now() + timedelta(minutes=30)
     user.window.context.site.now = lambda: later
     # A badge reader types into whatever has the focus.
