@@ -31,15 +31,18 @@ class Guidance:
 class Capture:
     """For one thread. Keeps its shots in memory only."""
 
-    def __init__(self, engine: Engine, poses: tuple[Pose, ...] = POSES) -> None:
+    def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.photos: list[Photo] = []
-        self._poses = poses
         self._tracker = Tracker(engine.detector)
         self._asked_at: float | None = None
 
+    @property
+    def _next_pose(self) -> Pose | None:
+        return next(iter(POSES[len(self.photos) :]), None)
+
     def step(self, frame: Frame) -> Guidance:
-        pose = next(iter(self._poses[len(self.photos) :]), None)
+        pose = self._next_pose
         tracks = self._tracker.update(frame.image, frame.seconds)
         faces = sorted((track.face for track in tracks if not track.missed), key=lambda face: -face.box.size)
         if not faces:
@@ -60,4 +63,4 @@ class Capture:
         if due and (sample := Sample.take(self.engine, frame.image, face.box)):
             self.photos.append(Photo(f"Shot {len(self.photos) + 1}", [sample]))
             self._asked_at = frame.seconds
-        return Guidance(box, None, next(iter(self._poses[len(self.photos) :]), None))
+        return Guidance(box, None, self._next_pose)

@@ -16,7 +16,9 @@ from attendance.enrolment import Consent
 from attendance.errors import AttendanceError
 from attendance.gallery import Gallery
 from attendance.progress import Progress, silent
+from attendance.recording import Post
 from attendance.site import Site
+from attendance.watching import Watcher
 from recognition.faces import Image
 from recognition.photos import read_photo
 
@@ -66,8 +68,6 @@ class Demo:
         self.gallery = Gallery(self.site)
         self.video = self._folder / "camera.avi"
         self.start = self.site.now()
-        self.seconds = 0.0
-        """The video's length."""
         try:
             self._enrol(progress)
             self._film()
@@ -92,14 +92,19 @@ class Demo:
             # None of these photos was enrolled.
             for frame in visit([read_photo(sample_photo(number, photo)) for photo in (6, 7, 8)]):
                 video.write(frame)
-                self.seconds += 1 / FPS
         video.release()
+
+    def watcher(self) -> Watcher:
+        return Watcher(self.site, self.gallery, Post("Demo camera"), turn=False, start=self.start)
+
+    def report(self) -> reports.Table:
+        clock = Clock(self.site)
+        return reports.daily(self.site, clock.local(self.start).date(), clock.today())
 
     def keep_report(self, path: Path | None = None) -> Path:
         """Saves today's report, by default in a folder of its own that outlives the demo."""
         path = path or Path(tempfile.mkdtemp(prefix="rollbook-"), "demo-report.csv")
-        clock = Clock(self.site)
-        reports.save(reports.daily(self.site, clock.local(self.start).date(), clock.today()), path)
+        reports.save(self.report(), path)
         return path
 
     def close(self) -> None:

@@ -12,7 +12,6 @@ from attendance.gallery import Gallery
 from attendance.recording import Post, Receipt, Sighting
 from attendance.site import Site
 from recognition.cameras import Camera as Camera
-from recognition.cameras import CameraState as CameraState
 from recognition.cameras import ask_permission as ask_permission
 from recognition.cameras import attached as attached
 from recognition.cameras import is_live as is_live

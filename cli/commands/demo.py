@@ -26,7 +26,7 @@ def demo(no_window: bool, output: Path | None) -> None:
 
 def in_terminal(output: Path | None) -> None:
     from attendance import demo, people, recording, review
-    from attendance.watching import Watcher, read_recording
+    from attendance.watching import read_recording
 
     say(f"Enrolling {len(demo.ENROLLED)} sample people from 5 photos each. {demo.CREDIT}")
     with progress_bar("Enrolling") as progress:
@@ -35,8 +35,7 @@ def in_terminal(output: Path | None) -> None:
     say(
         f"Watching {len(demo.VISITORS)} visitors in unseen photos; {len(demo.STRANGERS)} of them are strangers."
     )
-    watcher = Watcher(site, sample.gallery, recording.Post("Demo camera"), turn=False, start=sample.start)
-    for _, step in watcher.run(read_recording(sample.video)):
+    for _, step in sample.watcher().run(read_recording(sample.video)):
         for receipt in step.receipts:
             say(f"  Recorded {receipt.person.name}")
     arrived = {person.uuid: f"{at:%H:%M}" for person, at in recording.arrivals(site)}

@@ -60,6 +60,10 @@ class Feed(Source):
     def borrowed(self) -> bool:
         return bool(self._loans)
 
+    @property
+    def working(self) -> bool:
+        return self.state == "running" and not self.problem
+
     def hold(self, owner: QObject) -> None:
         self._holders.add(id(owner))
         self.settle()

@@ -20,13 +20,9 @@ from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, r
 
 
 def _describe(camera: ListedCamera) -> str:
-    place = (
-        camera.place
-        if camera.sealed
-        else tr("Webcam")
-        if camera.place.isdecimal()
-        else PurePath(camera.place).name
-    )
+    place = camera.place if camera.sealed else PurePath(camera.place).name
+    if camera.place.isdecimal():
+        place = tr("Webcam")
     turn = tr("Head turn") if camera.turn else tr("Supervised, no head turn")
     when = tr("Always records") if camera.always else tr("Records in Live and the kiosk")
     return " · ".join((DIRECTIONS[camera.direction], turn, when, isolated(place)))

@@ -50,14 +50,8 @@ class DoorView(QWidget):
         feed = self._feed
         self.setVisible(bool(self._wanted and feed and feed.state != "off"))
         if feed and not self._greeting.isActive():
-            working = feed.state == "running" and not feed.problem
-            self._words.setText(
-                tr("Not recording")
-                if not working
-                else tr("In use")
-                if feed.borrowed
-                else tr("Recording attendance")
-            )
+            use = tr("In use") if feed.borrowed else tr("Recording attendance")
+            self._words.setText(use if feed.working else tr("Not recording"))
 
     def _hear(self, news: News) -> None:
         for greeting in news.greetings:

@@ -106,7 +106,7 @@ class Kiosk(QFrame):
             if broken
             else ""
         )
-        if feed and feed.state == "running" and not broken and not feed.borrowed:
+        if feed and feed.working and not feed.borrowed:
             self._greeting.invite("live", tr("Look at the camera, or use your ID and PIN."))
         else:
             self._greeting.invite("keypad", tr("Use your ID or badge, and then your PIN."))

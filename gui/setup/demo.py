@@ -12,7 +12,6 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame
 
 from attendance import recording, reports, review
-from attendance.clock import Clock
 from attendance.progress import Progress
 from gui.cameras import overlay
 from gui.cameras.preview import Preview, Source
@@ -64,14 +63,12 @@ class DemoScreen(QFrame):
 
     def _play(self, progress: Progress) -> tuple[reports.Table, Path, int]:
         from attendance import demo
-        from attendance.watching import Watcher, read_recording
+        from attendance.watching import read_recording
 
         with demo.Demo(progress) as sample:
             site, source = sample.site, self._source
             self._soon(self._begin, demo.CREDIT, len(demo.VISITORS), len(demo.STRANGERS))
-            watcher = Watcher(
-                site, sample.gallery, recording.Post("Demo camera"), turn=False, start=sample.start
-            )
+            watcher = sample.watcher()
             began = time.monotonic()
             for frame in read_recording(sample.video):
                 progress(0, 0)
@@ -82,9 +79,7 @@ class DemoScreen(QFrame):
                 if step.receipts:
                     self._soon(self._arrivals.set_rows, recording.arrivals(site))
             watcher.finish()
-            clock = Clock(site)
-            table = reports.daily(site, clock.local(sample.start).date(), clock.today())
-            return table, sample.keep_report(), len(review.waiting(site))
+            return sample.report(), sample.keep_report(), len(review.waiting(site))
 
     def _soon(self, call: Any, *arguments: object) -> None:
         self._jobs.soon(lambda: shiboken6.isValid(self) and call(*arguments))

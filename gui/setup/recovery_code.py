@@ -48,14 +48,14 @@ class RecoveryCode(QWidget):
         path = dialogs.file_to_save(
             self, tr("Save the recovery code"), "rollbook-recovery-code.txt", "Text (*.txt)"
         )
+        if not path:
+            return
 
         def save(_: object) -> None:
-            if path:
-                with replacing(path, private=True) as draft:
-                    draft.write_text(sheet, encoding="utf-8")
+            with replacing(path, private=True) as draft:
+                draft.write_text(sheet, encoding="utf-8")
 
-        if path:
-            self._jobs.run(self, save, lambda _: toast(self, tr("Saved as {path}").format(path=path)))
+        self._jobs.run(self, save, lambda _: toast(self, tr("Saved as {path}").format(path=path)))
 
 
 def show_recovery_code(owner: QWidget, jobs: Jobs, code: str) -> None:
