@@ -21,8 +21,9 @@ _RECHECK_SECONDS = 1.0
 _PATIENCE_SECONDS = 1.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
 _FACING = 0.6
-# A change of look that may be another person. A head that was asked to turn is allowed more.
-_JUMP, _JUMP_WHILE_TURNING = 7, 15
+# A change of look that may be another person. A head that was asked to turn is allowed more, but less so
+# just after being recognised, which is when a photo would give way to an accomplice.
+_JUMP, _JUMP_FROM_THE_FRONT, _JUMP_WHILE_TURNED = 7, 11, 15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,6 +85,7 @@ class Visit:
         self._challenge = Challenge(None) if self._turn == "any order" else None
         self._deadline = math.inf
         self._tries = 0
+        self._just_recognised = False
 
     @property
     def settled(self) -> bool:
@@ -92,7 +94,8 @@ class Visit:
 
     @property
     def _jumped(self) -> bool:
-        return self._track.change > (_JUMP_WHILE_TURNING if self._challenge else _JUMP)
+        turning = _JUMP_FROM_THE_FRONT if self._just_recognised else _JUMP_WHILE_TURNED
+        return self._track.change > (turning if self._challenge else _JUMP)
 
     def view(self) -> View:
         state, guest = self._state(), self._guest
@@ -149,16 +152,18 @@ class Visit:
         if features is not None:
             self._previous = features
         turn = engine.turn(image, face or rough) if self._challenge and not too_small else 0
-        # Features that cannot follow a turning head must recognise it as it passes the middle.
-        vouched = engine.rule.same_head is not None
+        recognised = False
         if face and features is not None and not self._hint:
             verdict = matcher.match(features)
             if not (self._guest and self._guest.matched and abs(turn) >= _FACING):
                 self._weigh(verdict, image, face, seconds)
-            vouched |= (
+            recognised = (
                 verdict.result == "match" and self._guest is not None and verdict.label == self._guest.label
             )
+        self._just_recognised = recognised
         if self._challenge and not too_small:
+            # Features that cannot follow a turning head must recognise it as it passes the middle.
+            vouched = recognised or engine.rule.same_head is not None
             self._challenge.observe(image, (face or rough).box, turn, vouched=vouched)
         self._next_look = seconds + self._pause()
 
