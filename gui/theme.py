@@ -86,6 +86,8 @@ def apply(choice: str) -> None:
             palette.setColor(QPalette.ColorRole[role], colour(name))
     app.setPalette(palette)
     sheet = Template((files("resources") / "style.qss").read_text("utf-8"))
+    # Qt takes five times as long to replace a style sheet as to remove it and set another.
+    app.setStyleSheet("")
     app.setStyleSheet(
         sheet.substitute({name: colour(name).name() for name in _COLOURS}, icons=_ICONS.as_posix())
     )

@@ -13,6 +13,7 @@ from gui.cameras.form import CameraForm
 from gui.context import Context
 from gui.dialogs import Form
 from gui.jobs import Work
+from gui.setup import overtime
 from gui.setup.models import InstallButtons
 from gui.setup.recovery_code import RecoveryCode
 from gui.setup.restore import offer_restore
@@ -74,6 +75,7 @@ class FirstRun(QFrame):
                 zone.choices(),
                 zone.current(site),
                 models.best_engine(site),
+                overtime.read(site),
             ),
             self._fill,
         )
@@ -134,6 +136,8 @@ class FirstRun(QFrame):
         if completer := self._zone.completer():
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        self._overtime = form.add(tr("Overtime"), overtime.Overtime())
+        self._school.toggled.connect(lambda school: form.setRowVisible(self._overtime, not school))
         return _panel(tr("About your organisation"), tr("All of this can be changed later."), form, None)
 
     def _password(self) -> QWidget:
@@ -172,8 +176,9 @@ class FirstRun(QFrame):
         text = tr("Start with yourself. It takes about half a minute.")
         return EmptyState("success", tr("Rollbook is ready"), text, self._enrol, later)
 
-    def _fill(self, found: tuple[str, str, list[str], str, str]) -> None:
-        name, kind, zones, place, engine = found
+    def _fill(self, found: tuple[str, str, list[str], str, str, overtime.Typed]) -> None:
+        name, kind, zones, place, engine, rules = found
+        self._overtime.fill(rules)
         self._name.setText(name)
         (self._school if kind == "school" else self._workplace).setChecked(True)
         self._zone.addItems(zones)
@@ -226,12 +231,14 @@ class FirstRun(QFrame):
     def _save_organisation(self) -> None:
         site, name, place = self._context.site, self._name.text().strip(), self._zone.currentText()
         kind = "school" if self._school.isChecked() else "workplace"
+        rules = self._overtime.typed()
 
         def save(_: object) -> None:
             if place != zone.current(site):
                 zone.change(site, place)
             settings.ORGANISATION.set(site, name)
             settings.KIND.set(site, kind)
+            overtime.save(site, rules)
 
         self._run(save if name else tr("Type your organisation's name."))
 

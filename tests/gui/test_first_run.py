@@ -31,6 +31,18 @@ def hub(monkeypatch, tmp_path):
         thread.join()
 
 
+def test_a_workplace_is_offered_the_overtime_rules(open_window, site):
+    user = open_window(set_up=False)
+    user.click("Set up Rollbook")
+    user.settle()
+    user.type("Organisation", "Hill & Dale")
+    door.choose(user.find("Overtime is worked out for", QComboBox), "Each week")
+    user.click("Arriving early counts as work")
+    user.click("Next")
+    user.sees("administrator's password")
+    assert (settings.OVERTIME_BASIS.get(site), settings.EARLY_COUNTS.get(site)) == ("weekly", "no")
+
+
 def test_first_run(hub, open_window, site, tmp_path, monkeypatch):
     monkeypatch.setattr(watching, "attached", list)
     user = open_window(set_up=False)

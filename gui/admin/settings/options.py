@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
 
 from attendance import admin, consent, settings
 from attendance.errors import AttendanceError
@@ -122,7 +122,7 @@ class General(Options):
         )
         self._zone = label()
         looks = {"system": tr("As the computer's"), "light": tr("Light"), "dark": tr("Dark")}
-        self._look = Choice("", looks, self._change_look)
+        self._look: Choice[str] = Choice("", looks, lambda: self.context.choose_theme(self._look.value))
         form = Form()
         form.add(tr("Time zone"), _beside(self._zone, button(tr("Change the time zone…"), self._change_zone)))
         form.add(tr("Appearance"), self._look)
@@ -135,15 +135,6 @@ class General(Options):
 
         super().refresh()
         self.load(lambda _: (zone.current(self.site), theme.CHOICE.get(self.site)), show)
-
-    def _change_look(self) -> None:
-        # Qt takes five times as long to replace a style sheet as to remove it and set another.
-        app = cast(QApplication, QApplication.instance())
-        before = app.styleSheet()
-        app.setStyleSheet("")
-        self.context.choose_theme(self._look.value)
-        if not app.styleSheet():
-            app.setStyleSheet(before)
 
     def _change_zone(self) -> None:
         def ask(names: list[str]) -> None:

@@ -1,6 +1,5 @@
 """The Settings page, with the audit log and the checks."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -18,7 +17,7 @@ from gui.context import Context
 from gui.dialogs import confirm
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
-from gui.text import tr
+from gui.text import tr, without_commands
 from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
 
 _CHECKS = {
@@ -35,17 +34,6 @@ _STATES = {
     "warning": (tr("Warning"), "warning"),
     "damaged": (tr("Damaged"), "error"),
 }
-_INSTEAD_OF_COMMANDS = {
-    r" Run: rollbook .*": "",
-    r"Run 'rollbook discard-faces'": tr("Choose Discard unreadable faces"),
-    r"'rollbook backups list'": tr("The Backups tab"),
-}
-
-
-def _for_the_window(message: str) -> str:
-    for command, words in _INSTEAD_OF_COMMANDS.items():
-        message = re.sub(command, words, message)
-    return message
 
 
 class AuditView(View):
@@ -109,7 +97,7 @@ class ChecksView(View):
                 Glyph(tone, 20, tone),
                 name,
                 state,
-                label(_for_the_window(finding.message), "muted", wrap=True),
+                label(without_commands(finding.message), "muted", wrap=True),
             )
             line.setStretch(3, 1)
             self._lines.addLayout(line)
