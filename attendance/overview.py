@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     """Today's, or last night's while they are still at work."""
 
 
-class Session(NamedTuple):
+class Turnout(NamedTuple):
     """A class meeting with its marks counted."""
 
     course: courses.Course
@@ -56,27 +56,27 @@ def door_trend(site: Site, first: date, last: date, progress: Progress = silent)
     return trend
 
 
-def sessions_of(site: Site, course: courses.Course, first: date, last: date) -> list[Session]:
+def turnouts_of(site: Site, course: courses.Course, first: date, last: date) -> list[Turnout]:
     return [
-        Session(course, roll, Counter(mark.status for mark in roll.members) if roll.counts else Counter())
+        Turnout(course, roll, Counter(mark.status for mark in roll.members) if roll.counts else Counter())
         for roll in marks.between(site, course, first, last)
     ]
 
 
-def sessions(site: Site, first: date, last: date, progress: Progress = silent) -> list[Session]:
+def turnouts(site: Site, first: date, last: date, progress: Progress = silent) -> list[Turnout]:
     """Of every class, in order of time."""
     found, listed = [], courses.listing(site)
     for done, course in enumerate(listed):
         progress(done, len(listed))
-        found += sessions_of(site, course, first, last)
+        found += turnouts_of(site, course, first, last)
     return sorted(found, key=lambda one: one.roll.meeting.starts_at)
 
 
 def class_trend(site: Site, first: date, last: date, progress: Progress = silent) -> Trend:
     trend: Trend = {day: Counter() for day in dates(first, last)}
-    for session in sessions(site, first, last, progress):
-        for status, count in session.counts.items():
-            trend[session.roll.meeting.day][_IN_TREND.get(status, status)] += count
+    for turnout in turnouts(site, first, last, progress):
+        for status, count in turnout.counts.items():
+            trend[turnout.roll.meeting.day][_IN_TREND.get(status, status)] += count
     return trend
 
 

@@ -8,10 +8,10 @@ from attendance.classes import courses, meetings, timetable
 from attendance.classes.courses import Course, Membership
 from attendance.classes.timetable import Lesson
 from attendance.clock import EARLIEST, LATEST
-from attendance.overview import Session
+from attendance.overview import Turnout
 from attendance.people import Person
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.classes.roll import RollView, session_columns
+from gui.admin.classes.roll import RollView, turnout_columns
 from gui.admin.fields import number, row_button, tick, while_selected
 from gui.admin.people.bulk import import_roster
 from gui.admin.picker import Picker
@@ -30,9 +30,9 @@ class MeetingsView(View):
         super().__init__(page)
         self._course, self._month = course, Stepper(self.today)
         self._month.changed.connect(self.refresh)
-        columns: list[Column[Session]] = [
+        columns: list[Column[Turnout]] = [
             date_column(tr("Date"), lambda one: one.roll.meeting.day),
-            *session_columns(self),
+            *turnout_columns(self),
             Column(tr("Note"), lambda one: one.roll.meeting.note),
         ]
         text = tr("Add its weekly times under Timetable, or choose Take roll call to start one now.")
@@ -49,15 +49,15 @@ class MeetingsView(View):
         self._suit_buttons()
 
     def refresh(self) -> None:
-        self.load(job(overview.sessions_of, self.site, self._course, *self._month.span), self.table.set_rows)
+        self.load(job(overview.turnouts_of, self.site, self._course, *self._month.span), self.table.set_rows)
 
     def _suit_buttons(self) -> None:
-        cancelled = bool((session := self.table.current()) and session.roll.meeting.cancelled)
+        cancelled = bool((turnout := self.table.current()) and turnout.roll.meeting.cancelled)
         self._cancel.setVisible(not cancelled)
         self._reinstate.setVisible(cancelled)
 
-    def _open(self, session: Session) -> None:
-        self.page.open(RollView(self.page, as_last_read(self, self._course), session.roll.meeting))
+    def _open(self, turnout: Turnout) -> None:
+        self.page.open(RollView(self.page, as_last_read(self, self._course), turnout.roll.meeting))
 
     def _add(self) -> None:
         dialog = FormDialog(
@@ -77,8 +77,8 @@ class MeetingsView(View):
 
         dialog.submit(readable(read), lambda _: self.saved(tr("Added.")))
 
-    def _call_off(self, session: Session) -> None:
-        meeting = session.roll.meeting
+    def _call_off(self, turnout: Turnout) -> None:
+        meeting = turnout.roll.meeting
         title = tr("Cancel the meeting on {day}?").format(day=day_text(meeting.day))
         dialog = FormDialog(
             self, self.jobs, title, tr("It then counts for no one."), action=tr("Call it off")
@@ -90,8 +90,8 @@ class MeetingsView(View):
             lambda _: self.saved(tr("Cancelled.")),
         )
 
-    def _bring_back(self, session: Session) -> None:
-        self.act(job(meetings.cancel, self.site, session.roll.meeting, cancelled=False), tr("Reinstated."))
+    def _bring_back(self, turnout: Turnout) -> None:
+        self.act(job(meetings.cancel, self.site, turnout.roll.meeting, cancelled=False), tr("Reinstated."))
 
 
 def as_last_read(view: View, course: Course) -> Course:

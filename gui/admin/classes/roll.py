@@ -10,7 +10,7 @@ from attendance.classes import marks, meetings
 from attendance.classes.courses import Course
 from attendance.classes.marks import Mark, MarkStatus, Roll
 from attendance.classes.meetings import Meeting
-from attendance.overview import Session
+from attendance.overview import Turnout
 from attendance.progress import Progress
 from gui.admin.fields import tick, while_selected
 from gui.admin.people.bulk import choose_photos
@@ -40,16 +40,16 @@ def hours_of(view: View, meeting: Meeting) -> str:
     return f"{local(meeting.starts_at):%H:%M}–{local(meeting.ends_at):%H:%M}"
 
 
-def _state(session: Session) -> tuple[str, tuple[str, str]]:
-    if session.roll.meeting.cancelled:
+def _state(turnout: Turnout) -> tuple[str, tuple[str, str]]:
+    if turnout.roll.meeting.cancelled:
         return tr("Cancelled"), ("close", "muted")
-    if not session.roll.taken:
+    if not turnout.roll.taken:
         return tr("Not taken"), ("circle", "muted")
-    here = session.counts["present"] + session.counts["late"]
-    return tr("{here} of {all} here").format(here=here, all=len(session.roll.members)), ("success", "success")
+    here = turnout.counts["present"] + turnout.counts["late"]
+    return tr("{here} of {all} here").format(here=here, all=len(turnout.roll.members)), ("success", "success")
 
 
-def session_columns(view: View) -> list[Column[Session]]:
+def turnout_columns(view: View) -> list[Column[Turnout]]:
     return [
         Column(tr("Time"), lambda one: hours_of(view, one.roll.meeting), 124),
         Column(tr("Roll call"), lambda one: _state(one)[0], 180, icon=lambda one: _state(one)[1]),

@@ -6,9 +6,9 @@ from functools import partial
 
 from attendance import directory, overview
 from attendance.classes.marks import Mark
-from attendance.overview import Session, Standing
+from attendance.overview import Standing, Turnout
 from attendance.timekeeping.days import Day
-from gui.admin.classes.roll import RollView, session_columns
+from gui.admin.classes.roll import RollView, turnout_columns
 from gui.admin.fields import row_button, search_field
 from gui.admin.payroll.day import open_day
 from gui.admin.today.board import Board, Tile
@@ -91,18 +91,18 @@ class ClassBoard(Board):
     def __init__(self, page: AdminPage) -> None:
         tiles = {status: Tile(status) for status in ("present", "late", "absent", "excused")}
         super().__init__(page, tiles, overview.class_trend, tr("Excused"))
-        self._sessions: list[Session] = []
+        self._turnouts: list[Turnout] = []
         go = button(tr("Go to Classes"), partial(self.context.go, "classes"), icon="class", kind="primary")
         text = tr("Give a class a timetable, or start a roll call on the spot.")
-        columns = [Column(tr("Class"), lambda one: one.course.name), *session_columns(self)]
-        self.table: Table[Session] = Table(
+        columns = [Column(tr("Class"), lambda one: one.course.name), *turnout_columns(self)]
+        self.table: Table[Turnout] = Table(
             tr("Today's classes"),
             columns,
             empty=EmptyState("class", tr("No class meets today"), text, go),
             identity=lambda one: one.roll.meeting.uuid,
         )
         self.table.chosen.connect(self._open)
-        self._marks: Table[tuple[Session, Mark]] = Table(
+        self._marks: Table[tuple[Turnout, Mark]] = Table(
             tr("People"),
             [
                 *person_columns(lambda pair: pair[1].person),
@@ -117,18 +117,18 @@ class ClassBoard(Board):
         self.offer(row_button(self.table, tr("Open roll call"), self._open, kind="primary"))
         self.lay_out(column(self.table, self._marks))
 
-    def _open(self, session: Session) -> None:
-        self.context.go("classes", lambda page: RollView(page, session.course, session.roll.meeting))
+    def _open(self, turnout: Turnout) -> None:
+        self.context.go("classes", lambda page: RollView(page, turnout.course, turnout.roll.meeting))
 
     def refresh(self) -> None:
-        self.load(partial(overview.sessions, self.site, self.today, self.today), self._show)
+        self.load(partial(overview.turnouts, self.site, self.today, self.today), self._show)
 
-    def _show(self, sessions: list[Session]) -> None:
-        self._sessions = sessions
-        counts: Counter[str] = sum((one.counts for one in sessions), Counter())
+    def _show(self, turnouts: list[Turnout]) -> None:
+        self._turnouts = turnouts
+        counts: Counter[str] = sum((one.counts for one in turnouts), Counter())
         for status, tile in self.tiles.items():
             tile.put(counts[status])
-        self.table.set_rows(sessions)
+        self.table.set_rows(turnouts)
         self.filter()
         self.chart(counts + Counter(leave=counts["excused"]))
 
@@ -136,7 +136,7 @@ class ClassBoard(Board):
         status = self.pressed
         self.table.setVisible(not status)
         self._marks.setVisible(bool(status))
-        taken = [one for one in self._sessions if status and one.roll.counts]
+        taken = [one for one in self._turnouts if status and one.roll.counts]
         self._marks.set_rows(
             [(one, mark) for one in taken for mark in one.roll.members if mark.status == status]
         )
