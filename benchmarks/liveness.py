@@ -28,7 +28,7 @@ class Trials:
     def __init__(self, folder, series, site, gallery, enrolled=None):
         self._folder, self._series, self._site, self._gallery = folder, series, site, gallery
         self._hours = itertools.count()
-        self.random = np.random.default_rng(10 + series)
+        self.random = np.random.default_rng(20 + series)
         self.people = list(common.photos_by_person(folder))
         self.enrolled = self.people[:enrolled]
         poses = ((0, 0), (15, 0), (-15, 0), (0, 15), (0, -15))

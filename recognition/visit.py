@@ -1,6 +1,7 @@
 """What becomes of one tracked face: who it is, whether it is alive, and when to look again."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,8 +23,8 @@ _PATIENCE_SECONDS = 1.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
 _FACING = 0.6
 # A change of look that may be another person. A head that was asked to turn is allowed more, but less so
-# just after being recognised, which is when a photo would give way to an accomplice.
-_JUMP, _JUMP_FROM_THE_FRONT, _JUMP_WHILE_TURNED = 7, 11, 15
+# into or out of a frame that is recognised, which is when a photo and an accomplice would change places.
+_JUMP, _JUMP_AT_THE_FRONT, _JUMP_WHILE_TURNED = 7, 11, 15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,6 +74,7 @@ class Visit:
         self._decisions: list[Decision] = []
         self._guest: _Guest | None = None
         self._hint: quality.Hint | None = None
+        self._at_the_front: deque[bool] = deque(maxlen=2)
         self._start_over(track.first_seen)
 
     def _start_over(self, seconds: float) -> None:
@@ -85,7 +87,6 @@ class Visit:
         self._challenge = Challenge(None) if self._turn == "any order" else None
         self._deadline = math.inf
         self._tries = 0
-        self._just_recognised = False
 
     @property
     def settled(self) -> bool:
@@ -94,7 +95,7 @@ class Visit:
 
     @property
     def _jumped(self) -> bool:
-        turning = _JUMP_FROM_THE_FRONT if self._just_recognised else _JUMP_WHILE_TURNED
+        turning = _JUMP_AT_THE_FRONT if any(self._at_the_front) else _JUMP_WHILE_TURNED
         return self._track.change > (turning if self._challenge else _JUMP)
 
     def view(self) -> View:
@@ -147,23 +148,21 @@ class Visit:
             None if face else "straight"
         )
         features = engine.describe(image, face) if face and (self._challenge or not self._hint) else None
+        verdict = matcher.match(features) if features is not None and not self._hint else None
+        recognised = verdict.label if verdict and verdict.result == "match" else None
+        self._at_the_front.append(recognised is not None)
         if self._is_someone_else(features):
             self._start_over(seconds)
         if features is not None:
             self._previous = features
         turn = engine.turn(image, face or rough) if self._challenge and not too_small else 0
-        recognised = False
-        if face and features is not None and not self._hint:
-            verdict = matcher.match(features)
-            if not (self._guest and self._guest.matched and abs(turn) >= _FACING):
-                self._weigh(verdict, image, face, seconds)
-            recognised = (
-                verdict.result == "match" and self._guest is not None and verdict.label == self._guest.label
-            )
-        self._just_recognised = recognised
+        if face and verdict and not (self._guest and self._guest.matched and abs(turn) >= _FACING):
+            self._weigh(verdict, image, face, seconds)
         if self._challenge and not too_small:
             # Features that cannot follow a turning head must recognise it as it passes the middle.
-            vouched = recognised or engine.rule.same_head is not None
+            vouched = engine.rule.same_head is not None or bool(
+                self._guest and self._guest.label == recognised
+            )
             self._challenge.observe(image, (face or rough).box, turn, vouched=vouched)
         self._next_look = seconds + self._pause()
 
