@@ -206,13 +206,14 @@ def degraded(sets):
         trials = faces.trials(None)
         # Two or three strangers set a threshold of 0.1%, so each photo is degraded several times over.
         redrawn = [
-            Trial(trial.enrolled, [((path, draw), person) for path, person in trial.probes for draw in range(4)])
+            Trial(
+                trial.enrolled, [((path, draw), person) for path, person in trial.probes for draw in range(4)]
+            )
             for trial in trials
         ]
         for kind, features, some in (("dim, 24 pixels", poor, redrawn), ("clean", clean, trials)):
             results = [
-                scored(faces, some, scorer)
-                for scorer in (cosine(template, features), ours(faces, features))
+                scored(faces, some, scorer) for scorer in (cosine(template, features), ours(faces, features))
             ]
             for rate in (0.001, 0.01) if features is poor else (0.001,):
                 plain, sodsp = (

@@ -92,10 +92,6 @@ class Day(NamedTuple):
     closed: bool = False
 
     @property
-    def regular(self) -> int | None:
-        return None if self.worked is None else self.worked - (self.overtime or 0)
-
-    @property
     def leave_days(self) -> float:
         return sum(share for _, share in self.leave)
 
