@@ -58,7 +58,8 @@ class Scene:
         for index in range(len(self.walkers) * EVERY):
             image, faces = self._room.copy(), {}
             for number, walker in enumerate(self.walkers):
-                if 0 <= (age := index - number * EVERY) < STAY:
+                # Up to two frames late, so that arrivals do not keep step with the tracker's searches.
+                if 0 <= (age := index - number * EVERY - number % 3) < STAY:
                     faces[walker.name] = box = walker.face(age)
                     props.paste(image, walker.head, *box.centre, len(walker.head))
             yield props.noisy(image, self._random), faces

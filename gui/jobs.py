@@ -8,6 +8,7 @@ Work must touch no widget, so read the fields first. Import OpenCV, and whatever
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -53,6 +54,7 @@ class Job:
         self.reached = (0, 0)
         self.cancelled = threading.Event()
         self.panel: QWidget | None = None
+        self._rested = 0.0
 
     def cancel(self) -> None:
         self.cancelled.set()
@@ -61,6 +63,10 @@ class Job:
         if self.cancelled.is_set():
             raise Cancelled
         self.reached = done, total
+        # Work that lets go of the GIL often but briefly is never made to hand it over, and starves the window.
+        if time.monotonic() - self._rested > 0.01:
+            time.sleep(0.0005)
+            self._rested = time.monotonic()
 
 
 class _Panel(QFrame):

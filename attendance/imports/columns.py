@@ -89,7 +89,7 @@ class Layout:
         ragged = self.header_row and reading.separator
         header = _bare_text(" ".join(self.headers).strip()) if self.header_row else ""
         for number, cells in reading.rows():
-            if number % 10_000 == 1:
+            if number % 200 == 1:
                 progress(min(number, reading.length), reading.length)
             whole = " ".join(cells).strip()
             if number <= self.header_row or _bare_text(whole) in (

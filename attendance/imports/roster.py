@@ -164,12 +164,13 @@ def _distinct(entries: Iterable[tuple[int, Person]]) -> list[tuple[int, Person]]
     return list(found.values())
 
 
-def preview(site: Site, roster: Roster, match: Collection[str] = ()) -> Preview:
+def preview(site: Site, roster: Roster, match: Collection[str] = (), progress: Progress = silent) -> Preview:
     """Changes nothing. ``match`` holds the proposals that were accepted."""
     known = {person.person_id: person for person in people.everyone(site)}
     alike = ids.lookalikes({entry.person_id for _, entry in roster.entries}, known)
     result = Preview(roster, [], [], [], {}, {})
-    for number, entry in roster.entries:
+    for count, (number, entry) in enumerate(roster.entries):
+        progress(count, len(roster.entries))
         old = known.get(entry.person_id)
         if twin := alike.get(entry.person_id):
             if entry.person_id in match or twin.name.casefold() == entry.name.casefold():
@@ -201,15 +202,14 @@ def apply(
 ) -> Preview:
     """All or nothing. With ``course``, its people join that class from ``since``. Returns what was done."""
     with site.store.write():
-        progress(0, 3)
-        done = preview(site, roster, match)
-        progress(1, 3)
+        done = preview(site, roster, match, lambda count, total: progress(count, 3 * total))
         stored.save(site.store, done.added, site.now())
         waiting = set(periods.unmatched_ids(site.store))
         for person in done.added:
             if person.person_id in waiting:
                 unmatched.give(site, person.person_id, person)
-        for _, person in done.changed:
+        for count, (_, person) in enumerate(done.changed):
+            progress(len(done.changed) + count, 3 * len(done.changed))
             people.save(site, person)
         if done.added or done.changed:
             site.audit("import roster", f"{len(done.added)} added, {len(done.changed)} changed")

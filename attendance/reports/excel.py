@@ -106,7 +106,7 @@ def _fill(book: Any, sheet: Any, table: Table, progress: Progress) -> None:
     # Only write_string keeps "=1+1" and "007" as they are.
     string, number = sheet.write_string, sheet.write_number
     for line, row in enumerate(table.rows, 1):
-        if line % 1000 == 1:
+        if line % 100 == 1:
             progress(line - 1, len(table.rows))
         for (index, kind, style, serial), cell in zip(columns, row, strict=True):
             if cell is None or cell == "":

@@ -16,7 +16,7 @@ Writer = Callable[[Table, Path, Progress], None]
 FORMATS = (".csv", ".xlsx", ".pdf")
 # A sign with only digits after it runs nothing, and other systems need an ID such as -5 as it is.
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9]*\Z)")
-_BATCH = 5000
+_BATCH = 1000
 
 
 def check_format(path: Path) -> None:

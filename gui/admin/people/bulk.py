@@ -44,10 +44,10 @@ def import_roster(view: View, course: Course | None = None) -> None:
 
     def plan(options: Options, zeros: bool, progress: Progress) -> Plan:
         read = roster.read(path, options, progress)
-        found = roster.preview(site, read)
+        found = roster.preview(site, read, (), progress)
         proposals = found.proposals
         if zeros and proposals:
-            found = roster.preview(site, read, proposals)
+            found = roster.preview(site, read, proposals, progress)
 
         def apply(match: Collection[str]) -> Work[str]:
             first = since.value if since else None
