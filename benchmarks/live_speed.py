@@ -105,7 +105,10 @@ def main():
             header("In the doorway", "")
             row("The peer's faces that Rollbook found", share(sum(map(any, shown.values())), len(shown)))
             row("Frame by frame", share(sum(every), len(every)))
-            row("Longest delay in finding one", f"{max(seen.index(True) for seen in shown.values())} frames")
+            row(
+                "Longest delay in finding one, in frames",
+                f"{max(seen.index(True) for seen in shown.values())}",
+            )
             row("Enrolled people named", share(len(waits), len(known)))
             row("From first frame to name, 95th percentile", f"{frames:.0f} frames, {milliseconds:.0f} ms")
 

@@ -7,6 +7,7 @@ Work must touch no widget, so read the fields first. Import OpenCV, and whatever
 """
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -104,6 +105,8 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        # One repaint asks for the GIL dozens of times, and while a job runs it waits this long each time.
+        sys.setswitchinterval(0.001)
         self._pool = ThreadPoolExecutor(_THREADS, "job")
         self._running: set[Job] = set()
         self._loads: dict[tuple[int, str], Job] = {}
