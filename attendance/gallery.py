@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from attendance import models, parallel
 from attendance.errors import AttendanceError
@@ -64,7 +64,9 @@ class Gallery:
         with self._quick:
             serving = self.serving
             matcher = serving.matcher.changed(dict(self._read(serving.engine, [person])))
-            self._serving = replace(serving, matcher=matcher, unfitted=serving.unfitted + 1)
+            # Listed with no mark, so that the next catch-up reads them again, or drops them if they have gone.
+            contents = {**serving.contents, person: ""}
+            self._serving = Serving(serving.engine, matcher, contents, serving.unfitted + 1)
             return self._serving
 
     def needs_update(self) -> bool:

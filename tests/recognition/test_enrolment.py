@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from attendance import enrolment, people
+from attendance import enrolment, erasure, people
 from attendance.capture import POSES, Capture
 from attendance.errors import AttendanceError
 from attendance.watching import Frame
@@ -120,6 +120,18 @@ def test_guided_capture_takes_its_shots_and_needs_consent(enrolled):
     enrolment.enrol(site, gallery, person, prepared, enrolment.Consent("person", "The notice"))
     gallery.update()
     assert faces.recorded(faces.watch(site, gallery, faces.visit(8, numbers=(1, 3, 5)))) == ["8"]
+
+
+@neural
+def test_a_face_erased_straight_after_enrolment_leaves_the_running_gallery(enrolled):
+    site, gallery = enrolled
+    engine = gallery.serving.engine
+    prepared = enrolment.prepare(engine, [enrolment.examine(engine, photo(8, 1), "")])
+    consent = enrolment.Consent("person", "The notice")
+    person = enrolment.enrol(site, gallery, people.Person("8", "Sample"), prepared, consent)
+    assert person.uuid in gallery.serving.matcher.labels
+    erasure.erase_face(site, person)
+    assert person.uuid not in gallery.catch_up().matcher.labels
 
 
 def test_identify_gives_boxes_in_the_files_own_pixels_and_records_nothing(enrolled, rollbook, tmp_path):
