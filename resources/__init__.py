@@ -1,1 +1,1 @@
-"""Icons, style sheet, report templates and the default consent text."""
+"""Icons, style sheet and the default consent text."""
