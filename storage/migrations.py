@@ -28,6 +28,11 @@ def v1(db: Database) -> None:
     _run(db, "v1")
 
 
+@migrations()
+def v2(db: Database) -> None:
+    _run(db, "v2")
+
+
 def applied(db: Database) -> list[str]:
     """The versions that a database has been through. Only reads, and refuses one from a later Rollbook."""
     if migrations.migrations_table not in db.table_names():

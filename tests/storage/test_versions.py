@@ -15,6 +15,7 @@ from storage import integrity, migrations
 from storage.database import Store
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.db"))
+UNRELEASED = ["v2"]
 each_release = pytest.mark.parametrize("fixture", RELEASED, ids=lambda path: path.stem)
 
 
@@ -28,8 +29,8 @@ def place(fixture, folder):
     return folder
 
 
-def test_each_version_has_a_fixture(site):
-    assert {path.stem for path in RELEASED} == set(migrations.applied(site.store.db))
+def test_each_released_version_has_a_fixture(site):
+    assert [path.stem for path in RELEASED] + UNRELEASED == migrations.applied(site.store.db)
 
 
 @each_release
@@ -63,9 +64,9 @@ def test_a_fixture_fills_every_table_but_holds_no_face_and_nothing_of_a_machine(
 
 def test_a_backup_is_made_before_a_migration_and_an_older_rollbook_can_go_back_to_it(rollbook, tmp_path):
     folder = place(RELEASED[-1], tmp_path / "data")
-    with next_version(), Site(folder) as site:
+    with Site(folder) as site:
         people.save(site, people.Person("2", "Added since"))
-        assert "rehearsal" in site.store.db.table_names()
+        assert not migrations.migrations.pending(site.store.db)
     [copy] = backups.listing(folder)
     with Store.of_file(copy.path) as backup, Store.of_file(RELEASED[-1], "immutable=1") as released:
         assert copy.kind == "before-upgrade" and contents(backup) == contents(released)
