@@ -1,13 +1,14 @@
 """The ``rollbook`` command: gathers the commands and turns failures into one plain message."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from pathlib import Path
 
 import click
 
-from cli import commands
+from cli import commands, failures
 from cli.base import root, say
 
 
@@ -18,25 +19,17 @@ def load() -> click.Group:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    _print_any_name()
     opened: list[Path] = []
     try:
         load().main(arguments, prog_name="rollbook", obj=opened)
     except Exception as error:
-        from attendance.errors import explain
-
-        say(f"Error: {explain(error) or _unexpected(error, opened)}")
+        say(f"Error: {failures.describe(error, opened[0] if opened else None)}")
         sys.exit(1)
 
 
-def _unexpected(error: Exception, data_folders: list[Path]) -> str:
-    import logging
-
-    from attendance import logs
-
-    message = f"Rollbook met a problem that it did not expect: {logs.discreet(repr(error))}"
-    if not data_folders:
-        return message
-    logs.start(data_folders[0])
-    logging.getLogger(__name__).error("A command failed.", exc_info=error)
-    logs.stop()
-    return f"{message}. The details are in {logs.path(data_folders[0])}"
+def _print_any_name() -> None:
+    """Makes pipes and files UTF-8, which on Windows they are not. A terminal keeps its own encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

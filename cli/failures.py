@@ -1,0 +1,58 @@
+"""Turns a failure into one plain message, and shows it in a box when there is no terminal to print it in."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_TITLE = "Rollbook could not start"
+
+
+def describe(error: Exception, folder: Path | None) -> str:
+    """The message for the user. An error that Rollbook did not expect is also logged in the data folder."""
+    import logging
+
+    from attendance import logs
+    from attendance.errors import explain
+
+    if message := explain(error):
+        return message
+    message = f"Rollbook met a problem that it did not expect: {logs.discreet(repr(error))}"
+    if folder is None:
+        return message
+    with suppress(OSError):
+        # The window can fail before it has made the folder.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        logs.start(folder)
+        logging.getLogger(__name__).error("Rollbook stopped.", exc_info=error)
+        logs.stop()
+        if logs.path(folder).exists():
+            return f"{message}. The details are in {logs.path(folder)}"
+    return message
+
+
+def has_no_terminal() -> bool:
+    """Whether Rollbook was opened from an icon or at login, so that no one will see what it prints."""
+    return sys.stderr is None or (getattr(sys, "frozen", False) and not sys.stderr.isatty())
+
+
+def show_in_box(message: str) -> None:
+    """Shows the message and waits until it is dismissed. It does not use Qt, which may be what failed."""
+    if sys.platform == "win32":
+        import ctypes
+
+        error_icon, in_front = 0x10, 0x10000
+        ctypes.windll.user32.MessageBoxW(None, message, _TITLE, error_icon | in_front)
+    else:
+        import shutil
+        import subprocess
+
+        script = "on run texts\ndisplay alert (item 1 of texts) message (item 2 of texts)\nend run"
+        for command in (
+            ["osascript", "-e", script, _TITLE, message],
+            ["zenity", "--error", "--no-markup", "--title", _TITLE, "--text", message],
+            ["kdialog", "--title", _TITLE, "--error", message],
+            ["xmessage", "-center", f"{_TITLE}. {message}"],
+        ):
+            if shutil.which(command[0]):
+                subprocess.run(command, check=False)
+                return
