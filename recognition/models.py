@@ -4,7 +4,8 @@ import hashlib
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -112,8 +113,21 @@ def _copy(model: Model, folder: Path, meter: _Meter) -> bytes:
     return data
 
 
+@contextmanager
+def _system_roots() -> Iterator[None]:
+    """Trusts the certificates that the system does, since many offices inspect TLS with a root of their own."""
+    import truststore
+
+    truststore.inject_into_ssl()
+    try:
+        yield
+    finally:
+        truststore.extract_from_ssl()
+
+
 def _download(model: Model, sources: Sequence[str], meter: _Meter) -> bytes:
     import pooch
+    from requests.exceptions import SSLError
 
     pooch.get_logger().setLevel(logging.ERROR)
     problem = "could not be downloaded. Check the internet connection and try again"
@@ -121,9 +135,15 @@ def _download(model: Model, sources: Sequence[str], meter: _Meter) -> bytes:
         meter.reset()
         address = source.format(repository=model.repository, file=model.file)
         downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=1 << 16, timeout=20)
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as scratch, _system_roots():
             try:
                 path = pooch.retrieve(address, model.sha256, path=scratch, downloader=downloader)
+            except SSLError:
+                problem = (
+                    "could not be downloaded securely. Check this computer's date, and that it trusts "
+                    "your network's certificate"
+                )
+                continue
             except OSError:
                 continue
             except ValueError:
