@@ -1,7 +1,7 @@
 """Builds Rollbook as a program that needs no Python, for the system that this runs on.
 
 Run it with Python 3.11 or later and nothing else: it makes its own environment in build/, and leaves the
-program and an archive of it in dist/.
+program in dist/, with an archive of it where the licences allow.
 """
 
 import os
@@ -19,6 +19,25 @@ BUILD, DIST = ROOT / "build/bundle", ROOT / "dist"
 
 def run(*command, **options):
     subprocess.run([str(part) for part in command], check=True, cwd=ROOT, **options)
+
+
+def gpl_libraries(folder):
+    """Names the FFmpeg libraries in the folder that say that they are under the GPL, and not the LGPL."""
+    libraries = {path for name in ("libav*", "*ffmpeg*") for path in folder.rglob(name) if path.is_file()}
+    return sorted({path.name for path in libraries if b"license: GPL" in path.read_bytes()})
+
+
+def pack(program):
+    """Makes the archive to give to others, unless that would put Rollbook under the GPL."""
+    if gpl := gpl_libraries(program):
+        print(f"No archive is made, since {', '.join(gpl)} are under the GPL. See docs/install.md.")
+        return
+    archive = program.with_name(f"Rollbook-{platform.system()}-{platform.machine()}")
+    if sys.platform == "darwin":
+        # Unlike zipfile, ditto keeps the links inside an application.
+        run("ditto", "-c", "-k", "--keepParent", program.with_suffix(".app"), f"{archive}.zip")
+    else:
+        shutil.make_archive(str(archive), "zip" if os.name == "nt" else "gztar", program.parent, program.name)
 
 
 def main():
@@ -44,12 +63,7 @@ def main():
     # The demo takes the built program through the whole job.
     with tempfile.TemporaryDirectory() as scratch:
         run(program / "rollbook-cli", "demo", "-o", Path(scratch, "report.csv"))
-    archive = DIST / f"Rollbook-{platform.system()}-{platform.machine()}"
-    if sys.platform == "darwin":
-        # Unlike zipfile, ditto keeps the links inside an application.
-        run("ditto", "-c", "-k", "--keepParent", DIST / "Rollbook.app", f"{archive}.zip")
-    else:
-        shutil.make_archive(str(archive), "zip" if os.name == "nt" else "gztar", DIST, "Rollbook")
+    pack(program)
     print(f"Rollbook is built, in {DIST}")
 
 

@@ -31,7 +31,9 @@ jobs:
         with:
           python-version: "3.11"
       - run: python .ci/bundle.py
-      - uses: actions/upload-artifact@v4
+      # The macOS program holds a GPL FFmpeg, so there is no archive of it.
+      - if: runner.os == 'Windows'
+        uses: actions/upload-artifact@v4
         with:
           name: Rollbook-${{ runner.os }}
           path: dist/*.zip
