@@ -9,6 +9,7 @@ import pytest
 import recognition  # noqa: F401  (quietens OpenCV before any test imports it)
 from attendance.site import Site
 from cli.app import main
+from tests.systems import user_folders
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -39,9 +40,8 @@ def away_from_the_users_files(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("ROLLBOOK_DATA", raising=False)
-        patch.setenv("HOME", str(home))
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-            patch.setenv(name, str(home / name))
+        for name, folder in user_folders(home).items():
+            patch.setenv(name, folder)
         yield
 
 

@@ -1,7 +1,10 @@
+import os
 import plistlib
 import shlex
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -25,9 +28,9 @@ def test_the_login_entry_is_a_command_that_runs(tmp_path, monkeypatch):
         assert not entry.exists()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="HOME is not where Windows looks")
 def test_macos_gets_a_launch_agent(site, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(sys, "platform", "darwin")
     autostart.turn(site, on=True)
     agent = plistlib.loads((tmp_path / "Library/LaunchAgents/rollbook.kiosk.plist").read_bytes())
@@ -42,3 +45,27 @@ def test_a_bundled_program_starts_itself(site, tmp_path, monkeypatch):
     autostart.turn(site, on=True)
     line = (tmp_path / "autostart/rollbook.desktop").read_text().partition("Exec=")[2]
     assert shlex.split(line) == [sys.executable, "--data", str(site.folder), "--kiosk"]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="runs a batch file")
+def test_the_windows_entry_passes_on_the_folder_as_it_is(tmp_path, monkeypatch):
+    program = autostart._program()
+    assert Path(program[0]).name == "pythonw.exe"
+    told = tmp_path / "told"
+    code = f"import sys; open({str(told)!r}, 'wb').write(sys.argv[2].encode())"
+    monkeypatch.setattr(autostart, "_program", lambda: [program[0], "-c", code])
+    with Site(tmp_path / "100% R&D data") as site:
+        autostart.turn(site, on=True)
+        (entry,) = Path(os.environ["APPDATA"]).rglob("Startup/Rollbook.cmd")
+        subprocess.run(["cmd", "/c", entry], capture_output=True, check=True)
+        assert wait_for(told) == str(site.folder)
+        autostart.turn(site, on=False)
+        assert not entry.exists()
+
+
+def wait_for(path):
+    for _ in range(600):
+        if path.exists() and (text := path.read_text("utf-8")):
+            return text
+        time.sleep(0.1)
+    pytest.fail("The program did not start.")

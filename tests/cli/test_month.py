@@ -113,7 +113,7 @@ def test_the_lecturers_week(run, tmp_path):
         ("shift assign Day 007", 1, "no shift or rotation named Day"),
         ("people add 007 Other", 1, "already belongs to Ana"),
         ("people edit 007 --from 2026-03-02 --to 2026-03-01", 1, "before it begins"),
-        ("people import nothing.csv", 1, "No such file"),
+        ("people import nothing.csv", 1, "nothing.csv: "),
         ("punches import staff.csv", 1, "no column for time"),
         ("settings set rounding lots", 1, "whole number"),
         ("holiday public GB Narnia", 1, "ENG"),

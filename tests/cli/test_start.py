@@ -5,7 +5,7 @@ import pytest
 
 from gui import libraries
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
 
 
 @pytest.fixture
@@ -14,12 +14,14 @@ def no_display(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@linux_only
 def test_a_missing_qt_library_names_its_package(rollbook, monkeypatch, no_display):
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr(libraries, "_loads", lambda library: library != "libxcb-cursor.so.0")
     assert "sudo apt install libxcb-cursor0." in rollbook(code=1).err
 
 
+@linux_only
 def test_with_no_display_an_empty_folder_gets_the_demo_and_a_used_one_a_message(
     rollbook, monkeypatch, no_display
 ):

@@ -11,6 +11,7 @@ from attendance import admin, consent, logs, people, settings
 from attendance.credentials import FREE_TRIES, Locked
 from attendance.errors import AttendanceError
 from tests.privacy.traces import all_bytes, present
+from tests.systems import open_to_others
 
 
 def test_the_password_is_hashed_and_wrong_tries_are_limited(site, data):
@@ -87,7 +88,7 @@ def test_the_log_holds_no_secret_even_in_a_traceback(log, tmp_path, text):
         raise RuntimeError("It failed") from OSError(text)
     except RuntimeError:
         log.exception("Opening %s", text)
-    written = logs.path(tmp_path).read_text()
+    written = logs.path(tmp_path).read_text("utf-8")
     assert "RuntimeError: It failed" in written and "hunter" not in written
 
 
@@ -98,7 +99,7 @@ def test_the_log_holds_no_features_and_rotates_privately(log, tmp_path):
     for _ in range(60):
         log.error(("line of text " * 30 + "\n") * 250)
     files = list(tmp_path.iterdir())
-    assert len(files) == 4 and all(path.stat().st_mode & 0o077 == 0 for path in files)
+    assert len(files) == 4 and open_to_others(*files) == []
 
 
 def test_an_unexpected_failure_is_logged_without_its_secret(data, rollbook, monkeypatch):
@@ -108,5 +109,5 @@ def test_an_unexpected_failure_is_logged_without_its_secret(data, rollbook, monk
     monkeypatch.setattr(consent, "notice", fail)
     with pytest.raises(AssertionError, match="did not expect") as caught:
         rollbook("notice", "show", code=1)
-    written = logs.path(data).read_text()
+    written = logs.path(data).read_text("utf-8")
     assert "Traceback" in written and "hunter" not in written + str(caught.value)
