@@ -8,6 +8,7 @@ from attendance.errors import AttendanceError
 from attendance.settings import Setting, whole_number
 from attendance.site import Site
 from storage import credentials as stored
+from storage.backlog import Audited
 
 IDLE_MINUTES = Setting("lock-after", 5, whole_number(1, 240))
 SHORTEST, LONGEST = 8, 1000
@@ -40,7 +41,8 @@ def set_password(site: Site, password: str) -> str:
 def check_password(site: Site, password: str) -> bool:
     """False if none is set. Raises ``credentials.Locked`` after too many wrong tries."""
     right = bool(credentials.check(site, [_PASSWORD], as_typed_anywhere(password)))
-    site.audit("unlock" if right else "wrong password")
+    # Through the backlog, so that the window opens on a full or read-only disk.
+    site.backlog.add(Audited(site.now(), site.actor, "unlock" if right else "wrong password"))
     return right
 
 

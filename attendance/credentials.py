@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import argon2
@@ -9,6 +10,7 @@ import argon2
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from storage import credentials
+from storage.backlog import WrongTries
 from storage.credentials import Credential
 
 FREE_TRIES = 5
@@ -23,25 +25,33 @@ class Locked(AttendanceError):
 
 def check(site: Site, names: Sequence[str], secret: str) -> list[str]:
     """Which of these credentials the secret opens. If none, it counts as a wrong try against each."""
-    store, now = site.store, site.now()
+    now = site.now()
     # The try is counted before it is checked, so that neither killing the program nor racing it gives a free one.
-    with store.write():
-        held = {name: found for name in names if (found := credentials.get(store, name))}
+    with site.backlog.writing() as entries:
+        held = {name: found for name in names if (found := _current(site, name))}
         waits = {name: _minutes_to_wait(found, now) for name, found in held.items()}
         if waits and min(waits.values()) > 0:
             wait = min(waits.values())
             raise Locked(f"Too many wrong tries. Try again in {wait} minute{'s' * (wait > 1)}.")
         tried = {name: found for name, found in held.items() if not waits[name]}
-        for name, found in tried.items():
-            credentials.set_failures(store, name, found.failures + 1, now)
+        entries += [WrongTries(now, name, found.salt, found.failures + 1) for name, found in tried.items()]
     opened = [name for name, found in tried.items() if _opens(found.hash, secret)]
     if opened:
-        with store.write():
-            for name, found in tried.items():
-                credentials.set_failures(
-                    store, name, 0 if name in opened else found.failures, found.failed_at
-                )
+        with site.backlog.writing() as entries:
+            entries += [
+                WrongTries(found.failed_at, name, found.salt, 0 if name in opened else found.failures)
+                for name, found in tried.items()
+            ]
     return opened
+
+
+def _current(site: Site, name: str) -> Credential | None:
+    """The credential, counting the wrong tries that are still in the backlog."""
+    waiting, found = site.backlog.waiting(WrongTries), credentials.get(site.store, name)
+    for tries in waiting:
+        if found and (tries.credential, tries.salt) == (name, found.salt):
+            found = replace(found, failures=tries.failures, failed_at=tries.at)
+    return found
 
 
 def _minutes_to_wait(credential: Credential, now: datetime) -> int:

@@ -75,8 +75,9 @@ class Gallery:
 
     def update(self, progress: Progress = silent) -> Serving:
         """Moves to the best engine and refits, while the old ones go on serving. Can be stopped and resumed."""
+        store = self._site.store
         with self._slow:
-            if self.needs_update() or features.undescribed(self._site.store, self.serving.engine.name):
+            if self.needs_update() or features.undescribed(store, self.serving.engine.name):
                 engine, name = self.serving.engine, models.best_engine(self._site)
                 if engine.name != name:
                     engine = self._load(name)
@@ -85,7 +86,7 @@ class Gallery:
                 with self._quick:
                     self._serving = fitted
                     if name == "neural":
-                        features.drop(self._site.store, "basic")
+                        store.write_if_possible(lambda: features.drop(store, "basic"))
             return self.catch_up()
 
     def samples_of(self, engine: Engine, person: str) -> Samples:
@@ -117,9 +118,11 @@ class Gallery:
         return ((person, samples) for person in people if len(samples := self.samples_of(engine, person)))
 
     def _fit(self, engine: Engine) -> Serving:
-        contents = features.contents(self._site.store, engine.name)
+        store, vault = self._site.store, self._site.vault
+        contents = features.contents(store, engine.name)
         matcher = Matcher.fit(engine.rule, self._read(engine, contents))
-        features.save_fitted(self._site.store, self._site.vault, engine.name, contents, matcher.to_bytes())
+        fitted = matcher.to_bytes()
+        store.write_if_possible(lambda: features.save_fitted(store, vault, engine.name, contents, fitted))
         return Serving(engine, matcher, contents)
 
     def _describe_missing(self, engine: Engine, progress: Progress) -> None:

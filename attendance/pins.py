@@ -12,7 +12,7 @@ from attendance.progress import Progress, silent
 from attendance.recording import Post, Receipt, Sighting
 from attendance.site import Site
 from storage import credentials as stored
-from storage import sightings, twins
+from storage import twins
 from storage.punches import Punch
 
 
@@ -82,7 +82,5 @@ def confirm(site: Site, sighting: Sighting, pin: str) -> Receipt:
     )
     if len(opened) != 1:
         raise WrongPin("That PIN does not go with this face. Try again, or type your ID as well.")
-    with site.store.write():
-        sightings.close(site.store, sighting.uuid, "accepted")
-        made = recording.punch_of(sighting)
-        return recording.record(site, replace(made, person=opened[0], method="face and PIN", liveness="PIN"))
+    made = replace(recording.punch_of(sighting), person=opened[0], method="face and PIN", liveness="PIN")
+    return recording.record(site, made, answered=sighting)

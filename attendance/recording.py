@@ -9,6 +9,7 @@ from attendance.people import Person, everyone
 from attendance.settings import COOL_DOWN_MINUTES
 from attendance.site import Site
 from storage import people, punches, sightings
+from storage.backlog import SightingClosed
 from storage.punches import Direction, Punch
 from storage.sightings import Sighting as Sighting
 
@@ -25,7 +26,7 @@ class Post:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """The punch is on disk."""
+    """The punch is in the database, or waits for it in the backlog."""
 
     person: Person
     punch: Punch
@@ -55,45 +56,59 @@ def punch_of(sighting: Sighting) -> Punch:
     )
 
 
+def waiting_punches(site: Site, person: str) -> list[Punch]:
+    """A person's punches that are still in the backlog."""
+    return [punch for punch in site.backlog.waiting(Punch) if punch.person == person]
+
+
 def earlier(site: Site, punch: Punch) -> Punch | None:
     """The punch that already says the same."""
-    store = site.store
+    store, (start, end) = site.store, _around(site, punch.at)
+    # The backlog is read first, so that a punch on its way from there to the database is not missed.
+    near = [old for old in waiting_punches(site, punch.person) if punch.meeting or start <= old.at < end]
     # One at the very same time counts even if it was voided, so that watching a recording again undoes no correction.
-    near = punches.between(store, punch.at, punch.at + timedelta(seconds=1), punch.person, history=True)
+    near += punches.between(store, punch.at, punch.at + timedelta(seconds=1), punch.person, history=True)
     if punch.meeting:
         near += [mark for mark in punches.at_meeting(store, punch.meeting) if mark.person == punch.person]
     else:
-        near += punches.between(store, *_around(site, punch.at), punch.person)
+        near += punches.between(store, start, end, punch.person)
     return next(
         (old for old in near if (old.meeting, old.direction) == (punch.meeting, punch.direction)), None
     )
 
 
 def _sightings_like(site: Site, punch: Punch) -> list[Sighting]:
-    near = sightings.between(site.store, *_around(site, punch.at), punch.person)
-    return [old for old in near if (old.meeting, old.direction) == (punch.meeting, punch.direction)]
+    start, end = _around(site, punch.at)
+    near = [old for old in site.backlog.waiting(Sighting) if start <= old.at < end]
+    near += sightings.between(site.store, start, end, punch.person)
+    same = punch.person, punch.meeting, punch.direction
+    return [old for old in near if (old.candidate, old.meeting, old.direction) == same]
 
 
-def record(site: Site, punch: Punch) -> Receipt:
-    store = site.store
-    with store.write():
-        person = people.by_uuid(store, punch.person)
+def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receipt:
+    """Stores a punch, unless an earlier one says the same. ``answered`` is a sighting that a PIN has confirmed."""
+    with site.backlog.writing() as entries:
+        person = people.by_uuid(site.store, punch.person)
         if person is None:
             raise AttendanceError("This person has been deleted, so nothing was recorded.")
+        if answered:
+            entries.append(SightingClosed(punch.at, answered.uuid, "accepted"))
         if old := earlier(site, punch):
             return Receipt(person, old, new=False)
-        punches.append(store, [punch], site.now())
+        entries.append(punch)
         # The doubt about them is settled, unless the face may have been their twin's.
-        for sighting in _sightings_like(site, punch):
-            if sighting.cause != "twin":
-                sightings.close(store, sighting.uuid, "dismissed")
+        entries += [
+            SightingClosed(punch.at, sighting.uuid, "dismissed")
+            for sighting in _sightings_like(site, punch)
+            if sighting.cause != "twin"
+        ]
     return Receipt(person, punch, new=True)
 
 
 def queue(site: Site, sighting: Sighting) -> bool:
     """Puts a sighting on the review list, unless accepting it would add nothing. True if it was put there."""
     punch = punch_of(sighting)
-    with site.store.write():
+    with site.backlog.writing() as entries:
         alike = _sightings_like(site, punch)
         if sighting.cause == "twin":
             known = any(abs(old.at - sighting.at) < timedelta(seconds=1) for old in alike)
@@ -101,7 +116,7 @@ def queue(site: Site, sighting: Sighting) -> bool:
             known = bool(alike or earlier(site, punch))
         if known or people.by_uuid(site.store, sighting.candidate) is None:
             return False
-        sightings.add(site.store, sighting)
+        entries.append(sighting)
     return True
 
 

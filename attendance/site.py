@@ -10,6 +10,7 @@ import platformdirs
 import tzlocal
 
 from storage import audit, erasures, integrity, settings
+from storage.backlog import Backlog
 from storage.database import FILE_NAME, Store
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ class Site:
         self.now = now
         self.actor = user_name()
         self.store = Store(folder)
+        self.backlog = Backlog(self.store, lambda: self.now())
         self._vault: tuple[object, Vault] | None = None
         try:
             self._settle()
@@ -65,6 +67,7 @@ class Site:
         if settings.get(self.store, "timezone") is None:
             settings.keep_first(self.store, "timezone", tzlocal.get_localzone_name() or "UTC")
         self.repeat_erasures()
+        self.backlog.flush()
 
     def repeat_erasures(self) -> None:
         """For one that was cut short, and for an older database put here by hand."""
@@ -94,6 +97,7 @@ class Site:
         audit.append(self.store, self.now(), actor or self.actor, action, person, detail)
 
     def close(self) -> None:
+        self.backlog.close()
         self.store.close()
 
     def __enter__(self) -> Self:

@@ -23,6 +23,7 @@ from recognition.recordings import read_recording as read_recording
 from recognition.visit import Decision, Turn
 from recognition.visit import View as View
 from storage import people, twins, uptime
+from storage.backlog import Heartbeat
 from storage.punches import Liveness
 
 # Someone who looks away for less than this has not left.
@@ -84,7 +85,7 @@ class Watcher:
         self._next_beat = -math.inf
 
     def step(self, frame: Frame) -> Step:
-        """If saving fails this raises, and the next step tries to save the same sightings again."""
+        """Recognises and records. If the database cannot even be read this raises, and the next step tries again."""
         if self._start is None:
             self._follow_clock()
         serving = self._gallery.serving
@@ -95,7 +96,7 @@ class Watcher:
         self._hold(decisions)
         if self._start is None and self._post.meeting is None and frame.seconds >= self._next_beat:
             self._next_beat = frame.seconds + uptime.BEAT.total_seconds()
-            uptime.beat(self._site.store, self._post.name, self._site.now())
+            self._site.backlog.add(Heartbeat(self._site.now(), self._post.name))
         step = self._save()
         self._names = {view.label: self._name(view.label) for view in views if view.label}
         names = {label: name for label, name in self._names.items() if name and label not in self._enrolling}

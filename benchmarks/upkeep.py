@@ -1,10 +1,11 @@
-"""How long backups, erasure and restoring take on a small site and a large one.
+"""How long backups, erasure, restoring and an import take on a small site and a large one.
 
     python -m benchmarks.upkeep
 
 The faces are random bytes the size of real crops and features, which is all that these jobs see of them.
 """
 
+import itertools
 import os
 import tempfile
 import threading
@@ -13,6 +14,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from attendance import backups, doctor, erasure, people, recording, restoring, upkeep
+from attendance.imports import punches as imported
 from attendance.site import Site
 from storage import faces, features, punches
 from storage import people as stored_people
@@ -21,6 +23,7 @@ from storage.punches import Punch
 SITES = ((50, 25_000), (1000, 1_000_000))
 SAMPLES, CROP_BYTES, FEATURE_BYTES = 5, 15_000, 1024
 START = datetime(2020, 1, 1, tzinfo=UTC)
+PUNCHES = itertools.count()
 PASSPHRASE = "only for this script"
 
 
@@ -53,7 +56,9 @@ def with_a_kiosk(site, person, job, *arguments):
 
     def punch():
         while not done.wait(0.05):
-            waits.append(timed(recording.record, site, Punch(site.now(), person.uuid, "PIN")))
+            # Each is far from the last, so that it is really written.
+            at = START - timedelta(days=9000, hours=-next(PUNCHES))
+            waits.append(timed(recording.record, site, Punch(at, person.uuid, "PIN")))
 
     kiosk = threading.Thread(target=punch)
     kiosk.start()
@@ -61,6 +66,21 @@ def with_a_kiosk(site, person, job, *arguments):
     done.set()
     kiosk.join()
     return f"{seconds:.1f} s ({max(waits):.1f} s)"
+
+
+def write_punch_file(path, heads, count):
+    """Two punches a day for each person, from before the site's own."""
+    with path.open("w") as file:
+        file.write("id,time\n")
+        for number in range(count):
+            day, half = divmod(number // heads, 2)
+            file.write(
+                f"{number % heads},{START.date() - timedelta(day + 1)} {9 + 8 * half}:{number % 59:02}\n"
+            )
+
+
+def import_file(site, path):
+    imported.apply(site, imported.read(site, path))
 
 
 def measure(folder, heads, punch_count):
@@ -80,6 +100,11 @@ def measure(folder, heads, punch_count):
         }
     found["Doctor"] = f"{timed(doctor.examine, data):.1f} s"
     found["Restore"] = f"{timed(restoring.restore, data, portable, PASSPHRASE, key_folder=keys):.1f} s"
+    write_punch_file(folder / "punches.csv", heads, 5 * punch_count)
+    with Site(data) as site:
+        found["Importing five times as many punches"] = with_a_kiosk(
+            site, three, import_file, site, folder / "punches.csv"
+        )
     return found
 
 

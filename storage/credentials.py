@@ -13,6 +13,10 @@ class Credential:
     failures: int
     failed_at: datetime
 
+    @property
+    def salt(self) -> str:
+        return self.hash.split("$")[-2]
+
 
 def get(store: Store, name: str) -> Credential | None:
     rows = store.rows("SELECT hash, failures, failed_at FROM credentials WHERE name = ?", [name])

@@ -5,12 +5,13 @@ import os
 import secrets
 import sqlite3
 import threading
+import time
 import weakref
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from sqlite_utils import Database
 
@@ -19,8 +20,10 @@ from storage.locks import Connection
 from storage.migrations import applied, migrations
 
 FILE_NAME = "rollbook.db"
-# Long enough to wait out the largest import that another process may be writing.
+# Long enough to wait out the rewrite of a large database that follows an erasure.
 BUSY_SECONDS = 60
+_POLL_SECONDS = 0.004
+_RECONNECT_SECONDS = 1
 DRAFT = ".draft-"
 
 Access = Literal["mode=rw", "mode=ro", "immutable=1"]
@@ -44,8 +47,37 @@ def draft_in(folder: Path) -> Iterator[Path]:
             path.unlink()
 
 
+class _Link(NamedTuple):
+    """One thread's connection."""
+
+    db: Database
+    unwritable: sqlite3.Error | None
+    """Why it could be opened only for reading. Such a connection is soon replaced."""
+    made_at: float
+
+
+def _begin(connection: sqlite3.Connection, patience: float) -> None:
+    """Take the lock first: a transaction that reads and then writes fails at once instead of waiting."""
+    deadline = time.monotonic() + patience
+    # SQLite's own wait looks only ten times a second, and would miss the short gaps that an import leaves.
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        while not connection.in_transaction:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if errors.code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
+                    raise
+                time.sleep(_POLL_SECONDS)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+
+
 class Store:
-    """The database in one data folder, which is made on first use. Safe to share between threads."""
+    """The database in one data folder, which is made on first use. Safe to share between threads.
+
+    On a full or read-only disk it can still be read, and it can be written again as soon as the disk allows.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._point_at(folder / FILE_NAME, "mode=rw")
@@ -53,7 +85,7 @@ class Store:
             self._open_folder()
         except BaseException as error:
             self.close()
-            if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            if isinstance(error, PermissionError) or getattr(error, "errno", None) == errno.EROFS:
                 raise errors.StorageError(f"{folder}: {errors.READ_ONLY}") from error
             raise
 
@@ -66,26 +98,37 @@ class Store:
 
     @classmethod
     def for_reading(cls, path: Path) -> Self:
-        """As ``of_file``, also in a read-only folder, where SQLite cannot make the files that go with a log."""
-        logged = path.with_name(f"{path.name}-wal").exists()
-        return cls.of_file(path, "mode=ro" if logged or os.access(path.parent, os.W_OK) else "immutable=1")
+        """As ``of_file``, read-only."""
+        return cls.of_file(path, "mode=ro")
 
     def _point_at(self, path: Path, access: Access) -> None:
-        self.folder, self.path = path.parent, path
+        self.folder, self.path, self._access = path.parent, path, str(access)
         # An empty authority, so that a Windows share's server is read as part of the path.
         place = path.absolute().as_uri().removeprefix("file:")
-        self._address = f"file:{'' if place.startswith('///') else '//'}{place}?{access}"
+        self._address = f"file:{'' if place.startswith('///') else '//'}{place}"
         self._local = threading.local()
         self._connections: weakref.WeakSet[Connection] = weakref.WeakSet()
         self._lock: Connection | None = None
+        self._upgraded_in_memory: Database | None = None
 
     def _open_folder(self) -> None:
         files.make_private_folder(self.folder)
-        self._lock = locks.share(self.folder, BUSY_SECONDS)
+        # Where the lock's file cannot be made, no restore can start either.
+        with suppress(OSError):
+            self._lock = locks.share(self.folder, BUSY_SECONDS)
         require_present(self.folder)
         files.make_private(self.path)
         if applied(self.db) and not migrations.pending(self.db) and self.db.journal_mode == "wal":
             return
+        try:
+            self._upgrade()
+        except (OSError, sqlite3.Error) as error:
+            if not (errors.is_unwritable(error) and applied(self.db)):
+                raise
+            if migrations.pending(self.db):
+                self._upgrade_in_memory()
+
+    def _upgrade(self) -> None:
         with locks.copying(self.folder):
             versions = applied(self.db)
             if not versions and self.db.table_names():
@@ -96,26 +139,60 @@ class Store:
             with self.write():
                 migrations.apply(self.db)
 
+    def _upgrade_in_memory(self) -> None:
+        """Lets an older database be read where it cannot be upgraded. The copy in memory takes no writes."""
+        with self.in_memory() as copy:
+            migrations.apply(copy.db)
+            self._address, self._access = copy._address, f"{copy._access}&mode=ro"
+            self._local = threading.local()
+            self._upgraded_in_memory = self.db
+
     @property
     def db(self) -> Database:
         """This thread's connection."""
-        db: Database | None = getattr(self._local, "db", None)
-        if db is None:
-            connection = sqlite3.connect(
-                self._address,
-                BUSY_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-                factory=Connection,
-                uri=True,
-            )
-            self._connections.add(connection)
-            db = Database(connection, execute_plugins=False)
+        link: _Link | None = getattr(self._local, "link", None)
+        if link is None or (link.unwritable and time.monotonic() - link.made_at > _RECONNECT_SECONDS):
+            link = self._link_afresh()
+        return link.db
+
+    def _link_afresh(self) -> "_Link":
+        if old := getattr(self._local, "link", None):
+            self._local.link = None
+            old.db.close()
+        try:
+            link = _Link(self._connect(self._access), None, time.monotonic())
+        except sqlite3.Error as error:
+            if not errors.is_unwritable(error):
+                raise
+            # SQLite reads through an index file that it cannot make here. These two ways do without it.
+            log = self.path.with_name(f"{self.path.name}-wal")
+            access = "mode=ro&readonly_shm=1" if log.exists() and log.stat().st_size else "immutable=1"
+            link = _Link(self._connect(access), error, time.monotonic())
+        self._local.link = link
+        return link
+
+    def _connect(self, access: str) -> Database:
+        connection = sqlite3.connect(
+            f"{self._address}?{access}",
+            BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=Connection,
+            uri=True,
+        )
+        try:
             # FULL makes a commit survive a power cut, with fullfsync on macOS; secure_delete overwrites what is erased.
             for pragma in ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
-                db.execute(f"PRAGMA {pragma}")
-            self._local.db = db
-        return db
+                connection.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        self._connections.add(connection)
+        return Database(connection, execute_plugins=False)
+
+    @property
+    def in_transaction(self) -> bool:
+        return self.db.conn.in_transaction
 
     @property
     def has_written(self) -> bool:
@@ -126,21 +203,44 @@ class Store:
         return self.db.conn.execute(sql, values).fetchall()
 
     @contextmanager
-    def write(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on disk when the outermost block ends. Blocks may nest."""
+    def write(self, patience: float = BUSY_SECONDS) -> Iterator[sqlite3.Connection]:
+        """A transaction: all or nothing, and on disk when the outermost block ends. Blocks may nest.
+
+        ``patience`` is how many seconds to wait for another writer.
+        """
         db = self.db
         if db.conn.in_transaction:
             with db.atomic():
                 yield db.conn
             return
-        # Take the lock first: a transaction that reads and then writes fails at once instead of waiting.
-        db.conn.execute("BEGIN IMMEDIATE")
+        if self._local.link.unwritable:
+            db, unwritable, _ = self._link_afresh()
+            if unwritable:
+                raise unwritable
+        _begin(db.conn, patience)
         with db.conn:
             yield db.conn
 
+    def write_if_possible(self, write: Callable[[], object]) -> None:
+        """For a cache: skips the write if the database is busy, full or read-only."""
+        with suppress(sqlite3.OperationalError), self.write(patience=0.5):
+            write()
+
     def snapshot(self, empty: Path) -> None:
         """Writes the database as it is at one moment, without its free pages. Others can go on writing."""
+        if self._upgraded_in_memory:
+            raise OSError(errno.EROFS, os.strerror(errno.EROFS), str(empty))
         self.rows("VACUUM INTO ?", [str(empty.absolute())])
+
+    @contextmanager
+    def in_memory(self) -> Iterator["Store"]:
+        """A snapshot that needs no disk, for when that is full or read-only. It can hold up to 1 GB."""
+        with self.of_file(self.path) as copy:
+            copy._address, copy._access = f"file:/{secrets.token_hex(8)}", "vfs=memdb"
+            # The copy lasts only while it has a connection.
+            _ = copy.db
+            self.rows("VACUUM INTO ?", [f"{copy._address}?{copy._access}"])
+            yield copy
 
     def copy_to(self, path: Path) -> None:
         """A snapshot that appears whole or not at all."""

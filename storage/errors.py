@@ -1,3 +1,6 @@
+"""Failures of storage, and their plain messages."""
+
+import errno
 import sqlite3
 
 DISK_FULL = (
@@ -13,13 +16,13 @@ WAY_OUT_OF_DAMAGE = (
 )
 DAMAGED = f"The database is damaged. {WAY_OUT_OF_DAMAGE}"
 _MESSAGES = {
-    sqlite3.SQLITE_FULL: DISK_FULL,
     sqlite3.SQLITE_READONLY: READ_ONLY,
     sqlite3.SQLITE_PERM: READ_ONLY,
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
     sqlite3.SQLITE_CANTOPEN: (
-        "The database cannot be opened. Check that the data folder is not read-only and its disk is not full."
+        "The database cannot be opened for writing, so this was not saved. "
+        "Check that the data folder is not read-only and its disk is not full."
     ),
     sqlite3.SQLITE_IOERR: (
         "The disk could not be read or written, so this was not saved. It may be full, unplugged or failing. "
@@ -64,13 +67,33 @@ def is_garbled(error: BaseException) -> bool:
     return is_damage(error) or code(error) in (0, sqlite3.SQLITE_ERROR)
 
 
+def is_unwritable(error: BaseException) -> bool:
+    """Whether the disk is full or read-only, so that the data may still be readable."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM)
+    return _is_full(error) or code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+
+
+def _is_full(error: BaseException) -> bool:
+    # The second is what a full disk gives on opening, when there is no room for the log's index.
+    return getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
+
+
+def cause(error: sqlite3.Error) -> str:
+    """Why the database took no write, in one short sentence."""
+    if _is_full(error):
+        return "The disk is full."
+    if is_damage(error):
+        return "The database is damaged."
+    return "The data folder cannot be written to."
+
+
 def explain(error: BaseException) -> str | None:
     """The plain message for a failure of the database, or None if it is something else."""
     if isinstance(error, StorageError):
         return str(error)
     if isinstance(error, sqlite3.Error):
-        # What a full disk gives on opening, when there is no room for the log's index.
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_SHMSIZE:
+        if _is_full(error):
             return DISK_FULL
         return _MESSAGES.get(code(error), f"The database could not be used: {error}. Run 'rollbook doctor'.")
     return None

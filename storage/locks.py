@@ -2,20 +2,22 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from storage import errors
 from storage.files import make_private
 
-_OPEN, _COPIES = "open.lock", "copies.lock"
+_OPEN, _COPIES, _IMPORT = "open.lock", "copies.lock", "import.lock"
 
 
 class Connection(sqlite3.Connection):
     """Can be weakly referenced, and closes when it is dropped, as at the end of its thread."""
 
     def __del__(self) -> None:
-        self.close()
+        # One that failed to open cannot be closed.
+        with suppress(sqlite3.ProgrammingError):
+            self.close()
 
 
 def _take(path: Path, begin: str, seconds: float, refusal: str) -> Connection:
@@ -52,4 +54,12 @@ def copying(folder: Path, seconds: float = 600) -> Iterator[None]:
     """Held to make or clean copies of the database, so that none is made behind an erasure's back."""
     refusal = "Rollbook is busy with a backup. Try again when that is done."
     with closing(_take(folder / _COPIES, "BEGIN EXCLUSIVE", seconds, refusal)):
+        yield
+
+
+@contextmanager
+def importing(folder: Path, seconds: float) -> Iterator[None]:
+    """Held during an import of punches. Whoever holds it knows that any other unfinished import was cut short."""
+    refusal = "Another import is running. Try again when it is done."
+    with closing(_take(folder / _IMPORT, "BEGIN EXCLUSIVE", seconds, refusal)):
         yield

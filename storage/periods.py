@@ -7,6 +7,7 @@ from typing import Any
 
 from storage import values
 from storage.database import Store
+from storage.imports import IN_EFFECT
 from storage.punches import Direction
 from storage.records import Records
 
@@ -40,12 +41,15 @@ class UnmatchedPunch:
     device: str
     note: str
     person: str | None = None
+    batch: int | None = None
+    """The import that brought it."""
 
 
 PERIODS = Records("periods", Period, order="first")
 ACKNOWLEDGEMENTS = Records("acknowledgements", Acknowledgement, key="key")
 UNMATCHED = Records("unmatched_punches", UnmatchedPunch, order="at")
 
+_STILL_UNMATCHED = f"person IS NULL AND {IN_EFFECT}"
 _FIGURES = """day, status, shift, start, "end", scheduled, first_in, last_out, worked, overtime, late, early,
     holiday, detail"""
 
@@ -91,15 +95,21 @@ def paid_outside_shift(store: Store, first: date, last: date) -> list[Acknowledg
 
 def unmatched_between(store: Store, start: datetime, end: datetime) -> list[UnmatchedPunch]:
     """Those that still belong to no one."""
-    return UNMATCHED.where(store, "person IS NULL AND at >= ? AND at < ?", start, end)
+    return UNMATCHED.where(store, f"{_STILL_UNMATCHED} AND at >= ? AND at < ?", start, end)
+
+
+def imported_under(store: Store, person_id: str) -> list[UnmatchedPunch]:
+    """The punches that were imported when no one had this ID, whether or not someone has been given them since."""
+    return UNMATCHED.where(store, f"person_id = ? AND {IN_EFFECT}", person_id)
 
 
 def unmatched_ids(store: Store) -> list[str]:
     return [
-        id_ for (id_,) in store.rows("SELECT DISTINCT person_id FROM unmatched_punches WHERE person IS NULL")
+        id_
+        for (id_,) in store.rows(f"SELECT DISTINCT person_id FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
     ]
 
 
 def earliest_unmatched(store: Store) -> datetime | None:
-    [(at,)] = store.rows("SELECT min(at) FROM unmatched_punches WHERE person IS NULL")
+    [(at,)] = store.rows(f"SELECT min(at) FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
     return None if at is None else values.instant(at)

@@ -1,6 +1,6 @@
 """Punches are facts: appended, never changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from operator import attrgetter
@@ -8,11 +8,14 @@ from typing import Literal
 
 from storage import settings, values
 from storage.database import Store
+from storage.imports import IN_EFFECT
 
 Direction = Literal["in", "out", "unspecified"]
 Method = Literal["face", "face and PIN", "PIN", "manual", "import"]
 # "passed" is a head turn. The others say why there was none.
 Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN"]
+ImportedRow = tuple[str, str, int, Direction, str, str]
+"""UUID, person, Unix second, direction, device and note."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,9 @@ def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
 
 def select(store: Store, condition: str, *arguments: object) -> list[Punch]:
     """For the other modules of this package: punches that meet an SQL condition, in order of time."""
-    rows = store.rows(f"SELECT {_COLUMNS} FROM punches WHERE {condition} ORDER BY at, rowid", arguments)
+    rows = store.rows(
+        f"SELECT {_COLUMNS} FROM punches WHERE {condition} AND {IN_EFFECT} ORDER BY at, rowid", arguments
+    )
     return [Punch(values.instant(row[0]), *row[1:]) for row in rows]
 
 
@@ -85,7 +90,7 @@ def correction_of(store: Store, uuid: str) -> Punch | None:
 
 
 def earliest(store: Store) -> datetime | None:
-    [(at,)] = store.rows("SELECT min(at) FROM punches")
+    [(at,)] = store.rows(f"SELECT min(at) FROM punches WHERE {IN_EFFECT}")
     return None if at is None else values.instant(at)
 
 
@@ -96,7 +101,8 @@ def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int
     """
     return store.rows(
         f"""SELECT at / 60, direction, uuid FROM punches
-        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {STANDING} ORDER BY at, direction""",
+        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {STANDING} AND {IN_EFFECT}
+        ORDER BY at, direction""",
         [person, start * 60, end * 60],
     )
 
@@ -104,28 +110,31 @@ def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int
 def known(store: Store, person: str, start: datetime, end: datetime) -> list[tuple[int, str]]:
     """(Unix second, UUID) of all that a person ever had between two instants, voided or not."""
     return store.rows(
-        "SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL",
+        f"SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL AND {IN_EFFECT}",
         [person, values.seconds(start), values.seconds(end)],
     )
 
 
 def append_imported(
-    store: Store, rows: Iterable[tuple[str, str, int, Direction, str, str]], author: str, now: datetime
+    store: Store, rows: Sequence[ImportedRow], author: str, now: datetime, batch: int | None = None
 ) -> int:
-    """Like ``append`` for millions. A row is UUID, person, Unix second, direction, device and note."""
-    fixed = settings.keep_first(store, "station", values.new_uuid()), author, values.seconds(now)
+    """Like ``append`` for millions. With a ``batch`` from ``imports.batch``, they count once that is finished."""
+    fixed = settings.keep_first(store, "station", values.new_uuid()), author, values.seconds(now), batch
     with store.write() as db:
+        if batch is None:
+            # The same punch in an import that may yet be abandoned must not keep this one out.
+            db.executemany(f"DELETE FROM punches WHERE uuid = ? AND NOT {IN_EFFECT}", (r[:1] for r in rows))
         return db.executemany(
             """INSERT INTO punches
-            (uuid, person, at, direction, camera, reason, station, author, recorded_at, method, void)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'import', 0) ON CONFLICT (uuid) DO NOTHING""",
+            (uuid, person, at, direction, camera, reason, station, author, recorded_at, batch, method, void)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'import', 0) ON CONFLICT (uuid) DO NOTHING""",
             (row + fixed for row in rows),
         ).rowcount
 
 
 def standing_uuids(store: Store, start: datetime, end: datetime, person: str) -> set[str]:
     rows = store.rows(
-        f"SELECT uuid FROM punches WHERE person = ? AND at >= ? AND at < ? AND {STANDING}",
+        f"SELECT uuid FROM punches WHERE person = ? AND at >= ? AND at < ? AND {STANDING} AND {IN_EFFECT}",
         [person, values.seconds(start), values.seconds(end)],
     )
     return {uuid for (uuid,) in rows}

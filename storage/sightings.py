@@ -33,7 +33,8 @@ _NAMES = [column.name for column in fields(Sighting)]
 def add(store: Store, sighting: Sighting) -> None:
     with store.write() as db:
         db.execute(
-            f"INSERT INTO sightings ({', '.join(_NAMES)}) VALUES ({', '.join('?' * len(_NAMES))})",
+            f"INSERT INTO sightings ({', '.join(_NAMES)}) VALUES ({', '.join('?' * len(_NAMES))}) "
+            "ON CONFLICT (uuid) DO NOTHING",
             (values.seconds(sighting.at), *astuple(sighting)[1:]),
         )
 

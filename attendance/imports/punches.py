@@ -1,5 +1,6 @@
 """Imports punches from another clock or system. A file that is imported twice adds nothing."""
 
+import heapq
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -16,10 +17,9 @@ from attendance.progress import Progress, silent
 from attendance.reports.table import Column, Table
 from attendance.site import Site
 from attendance.timekeeping import unmatched
-from storage import periods, punches, values
+from storage import imports, periods, punches, values
 from storage.periods import UnmatchedPunch
-
-_BATCH = 20_000
+from storage.punches import ImportedRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) ->
     # Under an unknown ID, or since given to someone else by hand.
     had += [
         (values.seconds(p.at), p.uuid)
-        for p in periods.UNMATCHED.find(site.store, person_id=id_)
+        for p in periods.imported_under(site.store, id_)
         if not person or p.person
     ]
     seconds, uuids = {at for at, _ in had}, {uuid for _, uuid in had}
@@ -116,31 +116,47 @@ def preview(site: Site, file: PunchFile, match: Collection[str] = (), progress: 
 
 
 def apply(site: Site, file: PunchFile, match: Collection[str] = (), progress: Progress = silent) -> Preview:
-    """All or nothing. Returns what was done."""
-    with site.store.write():
+    """Imports the whole file or none of it, and returns what was done. Cameras go on recording meanwhile."""
+    store = site.store
+    with imports.batch(store) as batch:
         done = preview(site, file, match, lambda count, total: progress(count, 5 * total))
-        rows = [
-            (unmatched.import_uuid(group.person.uuid, written), group.person.uuid, second, way, device, doubt)
-            for group in done.groups
-            if group.person
-            for second, written, way, device, doubt in group.new
-        ]
-        # In order of time, so that a month's punches lie together on disk.
-        rows.sort()
-        for start in range(0, len(rows), _BATCH):
-            progress(len(rows) + 4 * start, 5 * len(rows))
-            punches.append_imported(site.store, rows[start : start + _BATCH], site.actor, site.now())
-        for group in done.groups:
-            if group.person is None:
-                periods.UNMATCHED.save(site.store, _waiting(group))
-            elif group.person_id != group.person.person_id:
-                unmatched.give(site, group.person_id, group.person)
-        if done.added or done.unknown:
-            site.audit("import punches", f"{done.added} added, {done.unknown} with unknown IDs")
+        total = done.added + done.unknown
+
+        def report(written: int) -> None:
+            progress(total + 4 * written, 5 * total)
+
+        imports.in_slices(
+            store,
+            # In order of time, so that a month's punches lie together on disk.
+            heapq.merge(*(_rows(group.person, group.new) for group in done.groups if group.person)),
+            lambda rows: punches.append_imported(store, rows, site.actor, site.now(), batch),
+            report,
+        )
+        imports.in_slices(
+            store,
+            (punch for group in done.groups if not group.person for punch in _unmatched(group, batch)),
+            lambda rows: periods.UNMATCHED.save(store, rows),
+            lambda written: report(done.added + written),
+        )
+        with store.write():
+            imports.finish(store, batch)
+            # Someone may have been added under an unknown ID while the file was being written.
+            now_known = {person.person_id: person for person in people.everyone(site)}
+            for group in done.groups:
+                person = group.person or now_known.get(group.person_id)
+                if person and (not group.person or group.person_id != person.person_id):
+                    unmatched.give(site, group.person_id, person)
+            if total:
+                site.audit("import punches", f"{done.added} added, {done.unknown} with unknown IDs")
     return done
 
 
-def _waiting(group: Group) -> Iterator[UnmatchedPunch]:
+def _rows(person: Person, entries: list[Entry]) -> Iterator[ImportedRow]:
+    for second, written, way, device, doubt in entries:
+        yield unmatched.import_uuid(person.uuid, written), person.uuid, second, way, device, doubt
+
+
+def _unmatched(group: Group, batch: int) -> Iterator[UnmatchedPunch]:
     for second, written, way, device, doubt in group.new:
         uuid = unmatched.import_uuid(group.person_id, written)
-        yield UnmatchedPunch(uuid, group.person_id, values.instant(second), way, device, doubt)
+        yield UnmatchedPunch(uuid, group.person_id, values.instant(second), way, device, doubt, batch=batch)

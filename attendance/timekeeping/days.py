@@ -16,6 +16,7 @@ from attendance.site import Site
 from attendance.timekeeping import frozen
 from storage import periods, punches
 from storage.people import Person
+from storage.punches import Punch
 
 MOST_DAYS = 5_000_000
 """People times dates, in one request."""
@@ -52,6 +53,11 @@ class _Ledger:
             last = overtime.week_of(last, rules[last].week_start) + _WEEK - DAY
         self._first, self._last = first, last
         self._planners: dict[int, Planner] = {}
+        self._waiting: dict[str, set[Stamp]] = {}
+        for punch in site.backlog.waiting(Punch):
+            if not punch.meeting:
+                stamp = unix_minute(punch.at), punch.direction, punch.uuid
+                self._waiting.setdefault(punch.person, set()).add(stamp)
         self._periods = periods.overlapping(site.store, date.min, last + _MARGIN)
         self._closed = {
             day for period in self._periods for day in dates(max(period.first, first), min(period.last, last))
@@ -86,7 +92,11 @@ class _Ledger:
             plans = self._planners[margins].plans(person)
             # The first plan is there only to take the morning of its night shift.
             since = plans[1].midnight
-            stamps = punches.for_hours(self._site.store, person.uuid, since, plans[-1].midnight)
+            stamps: Sequence[Stamp] = punches.for_hours(
+                self._site.store, person.uuid, since, plans[-1].midnight
+            )
+            if waiting := self._waiting.get(person.uuid):
+                stamps = sorted({*stamps, *(s for s in waiting if since <= s[0] < plans[-1].midnight)})
             kept = {}
             if self._periods and self._periods[-1].last >= first:
                 kept = frozen.recall(self._site, person.uuid, first, last)

@@ -11,7 +11,7 @@ from storage.people import Person
 _TIME_PART = len("00000000-0000")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=100_000)
 def _owner_part(owner: str) -> str:
     digest = sha256(owner.encode()).hexdigest()
     return f"-8{digest[:3]}-8{digest[3:6]}-{digest[6:18]}"
@@ -29,7 +29,7 @@ def import_uuid(owner: str, written: int) -> str:
 def give(site: Site, person_id: str, person: Person) -> int:
     """Makes the punches that were imported under an ID a person's own, and returns how many were new."""
     with site.store.write():
-        waiting = periods.UNMATCHED.find(site.store, person_id=person_id, person=None)
+        waiting = [punch for punch in periods.imported_under(site.store, person_id) if not punch.person]
         if not waiting:
             return 0
         had = {at for at, _ in punches.known(site.store, person.uuid, waiting[0].at, waiting[-1].at)}

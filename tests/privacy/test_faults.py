@@ -13,7 +13,7 @@ import pytest
 from attendance import people, pins, recording, upkeep
 from attendance.errors import explain
 from attendance.site import Site
-from storage.punches import Punch
+from attendance.timekeeping import corrections
 from tests.privacy.traces import ciphertext, punch_count, ruin, samples
 
 NOBODY = 65534
@@ -30,6 +30,7 @@ def test_the_doctor_passes_a_sound_folder_without_cameras_or_models_and_makes_no
     assert not (tmp_path / "new").exists()
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")
 def test_only_its_owner_can_read_the_folder(data, key, rollbook):
     data.chmod(0o755)
     rollbook("people", "erase-face", "1", "--yes")
@@ -37,12 +38,11 @@ def test_only_its_owner_can_read_the_folder(data, key, rollbook):
 
 
 def test_a_full_disk_is_explained_and_loses_nothing(site, data):
-    person, saved = people.require(site, "1"), 0
     site.store.rows("VACUUM")
     site.store.rows("PRAGMA max_page_count = 1")
     with pytest.raises(sqlite3.OperationalError) as caught:
-        for hour in range(1000):
-            saved += recording.record(site, Punch(site.now() - timedelta(hours=hour), person.uuid, "PIN")).new
+        for saved in range(1000):
+            corrections.add(site, people.require(site, "1"), site.now() - timedelta(hours=saved), "forgot")
     assert "disk is full" in explain(caught.value)
     assert punch_count(data) == 3 + saved
 

@@ -1,5 +1,4 @@
 import csv
-import sqlite3
 import time
 from dataclasses import replace
 from datetime import timedelta
@@ -130,15 +129,13 @@ def test_twins_always_give_a_pin(enrolled, rollbook, tmp_path):
 
 
 @neural
-def test_a_punch_that_could_not_be_saved_is_saved_at_the_next_frame(enrolled):
+def test_someone_recognised_while_the_database_takes_no_writes_is_written_later(enrolled):
     site, gallery = enrolled
     watcher = Watcher(site, gallery, Post("Door"), turn=False, start=START)
     site.store.rows("PRAGMA query_only = ON")
-    with pytest.raises(sqlite3.OperationalError):
-        for number in range(5):
-            assert not watcher.step(Frame(photo(2, 6), number, number / 10)).receipts
+    assert recorded(watcher.step(Frame(photo(2, 6), number, number / 10)) for number in range(5)) == ["2"]
     site.store.rows("PRAGMA query_only = OFF")
-    assert recorded([watcher.step(Frame(EMPTY, 5, 0.5))]) == ["2"]
+    assert site.backlog.flush() and site.store.db["punches"].count == 1
 
 
 @neural

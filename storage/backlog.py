@@ -1,0 +1,177 @@
+"""Keeps what happens at a door until the database can take it, so that recording never waits for storage.
+
+While the database is busy, full or damaged, entries go to a small file beside it, which works on a full disk too.
+If even that fails, they are kept in memory.
+"""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import TypeVar, get_args
+
+from storage import audit, credentials, errors, people, punches, sightings, uptime, values
+from storage.database import Store
+from storage.punches import Punch
+from storage.reserved_file import ReservedFile
+from storage.sightings import Sighting, State
+
+FILE_NAME = "backlog.db"
+_PATIENCE_SECONDS = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class SightingClosed:
+    at: datetime
+    sighting: str
+    state: State
+
+
+@dataclass(frozen=True, slots=True)
+class Heartbeat:
+    """A camera was delivering frames."""
+
+    at: datetime
+    camera: str
+
+
+@dataclass(frozen=True, slots=True)
+class WrongTries:
+    """How many wrong tries now count against a PIN or password, and when the last was."""
+
+    at: datetime
+    credential: str
+    salt: str
+    """Tells the secret that was tried from one that has replaced it since."""
+    failures: int
+
+
+@dataclass(frozen=True, slots=True)
+class Audited:
+    at: datetime
+    actor: str
+    action: str
+
+
+Entry = Punch | Sighting | SightingClosed | Heartbeat | WrongTries | Audited
+"""The first field of each is its time."""
+_KINDS = {kind.__name__: kind for kind in get_args(Entry)}
+E = TypeVar("E", bound=Entry)
+
+
+def _encode(entry: Entry) -> str:
+    return json.dumps([type(entry).__name__, values.seconds(entry.at), *astuple(entry)[1:]])
+
+
+@lru_cache(maxsize=10_000)
+def _decode(text: str) -> Entry:
+    kind, at, *rest = json.loads(text)
+    entry: Entry = _KINDS[kind](values.instant(at), *rest)
+    return entry
+
+
+def _save(store: Store, entry: Entry, now: datetime) -> None:
+    """Writes one entry to the database, unless its person has been deleted meanwhile."""
+    match entry:
+        case Punch() if people.by_uuid(store, entry.person):
+            punches.append(store, [entry], now)
+        case Sighting() if people.by_uuid(store, entry.candidate):
+            sightings.add(store, entry)
+        case SightingClosed():
+            sightings.close(store, entry.sighting, entry.state)
+        case Heartbeat():
+            uptime.beat(store, entry.camera, entry.at)
+        case WrongTries() if (held := credentials.get(store, entry.credential)) and held.salt == entry.salt:
+            credentials.set_failures(store, entry.credential, entry.failures, entry.at)
+        case Audited():
+            audit.append(store, entry.at, entry.actor, entry.action, None, "")
+
+
+class Backlog:
+    """Safe to share between threads. Every process that has the data folder open shares its file."""
+
+    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+        self._store, self._now = store, now
+        self._file = ReservedFile(store.folder / FILE_NAME)
+        self._in_memory: list[Entry] = []
+        self._writing = threading.Lock()
+        self._failure: sqlite3.Error | None = None
+
+    @property
+    def warning(self) -> str:
+        """Why entries are waiting and what to do about it. Empty if none are, or if the database is only busy."""
+        if self._failure is None:
+            return ""
+        kept = "They are lost if Rollbook is closed first." if self._in_memory else "None is lost."
+        return f"{errors.cause(self._failure)} Punches are being kept aside until that is put right. {kept}"
+
+    def waiting(self, kind: type[E]) -> list[E]:
+        """The entries of one kind that are not in the database yet, the oldest first."""
+        entries = *map(_decode, self._file.read().values()), *self._in_memory
+        return [entry for entry in entries if isinstance(entry, kind)]
+
+    @contextmanager
+    def writing(self) -> Iterator[list[Entry]]:
+        """Gives a list to add entries to. When the block ends they are in the database, or else in the backlog.
+
+        Where it can, the block runs inside the transaction, so that what it reads is still true when it writes.
+        """
+        new: list[Entry] = []
+        if self._store.in_transaction:
+            yield new
+            self._save(new)
+            return
+        with self._writing:
+            filed, stage = self._file.read(), "locking"
+            earlier = [*map(_decode, filed.values()), *self._in_memory]
+            try:
+                # In a queue of people, only the first waits for the database.
+                with self._store.write(0 if earlier else _PATIENCE_SECONDS):
+                    stage = "deciding"
+                    yield new
+                    stage = "saving"
+                    self._save(earlier + new)
+            except sqlite3.Error as error:
+                if stage == "deciding":
+                    raise
+                self._failure = None if errors.code(error) == sqlite3.SQLITE_BUSY else error
+                if stage == "locking":
+                    yield new
+                self._keep(new)
+            else:
+                self._in_memory, self._failure = [], None
+                self._file.remove(filed)
+
+    def add(self, entry: Entry) -> None:
+        with self.writing() as new:
+            new.append(entry)
+
+    def flush(self) -> bool:
+        """Moves what is waiting into the database, if it can. True if there was something and it has moved."""
+        if self.is_empty():
+            self._failure = None
+            return False
+        with self.writing():
+            pass
+        return self.is_empty()
+
+    def is_empty(self) -> bool:
+        return not (self._in_memory or self._file.read())
+
+    def close(self) -> None:
+        if self._in_memory:
+            self.flush()
+        self._file.close()
+
+    def _save(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            _save(self._store, entry, self._now())
+
+    def _keep(self, new: list[Entry]) -> None:
+        self._in_memory = self._in_memory + new
+        if self._in_memory and self._file.add(map(_encode, self._in_memory)):
+            self._in_memory = []

@@ -1,0 +1,197 @@
+"""Recording, reading and backing up while the database is busy, or its disk is full or read-only."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from attendance import admin, credentials, erasure, people, pins, recording, reports, review
+from attendance.greeting import greet
+from attendance.recording import Post, Sighting
+from attendance.site import Site
+from storage.punches import Punch
+from tests.privacy.traces import all_bytes
+
+NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
+KEYPAD = Post("Keypad")
+
+
+@pytest.fixture
+def ana(site):
+    person = people.save(site, people.Person("1", "Ana"))
+    pins.set_pin(site, person, "1234")
+    return person
+
+
+@contextmanager
+def busy(site):
+    with closing(sqlite3.connect(site.store.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def stored(site):
+    return [
+        (at - int(NINE.timestamp())) // 60 for (at,) in site.store.rows("SELECT at FROM punches ORDER BY at")
+    ]
+
+
+def punch(site, person, minutes):
+    return recording.record(site, Punch(NINE + timedelta(minutes=minutes), person.uuid, "face"))
+
+
+def test_punches_made_while_the_database_is_busy_count_once_and_outlive_their_process(site, ana):
+    with busy(site):
+        with Site(site.folder) as door:
+            receipts = [punch(door, ana, minutes) for minutes in (0, 1, 480)]
+            assert [receipt.new for receipt in receipts] == [True, False, True]
+            assert not door.backlog.warning
+        assert stored(site) == []
+        [day] = reports.daily(site, date(2026, 3, 2), date(2026, 3, 2)).records()
+        assert day["worked_minutes"] == 480
+    Site(site.folder).close()
+    assert stored(site) == [0, 480] and site.backlog.is_empty()
+
+
+def test_the_door_says_in_and_out_for_punches_that_are_waiting(site, ana):
+    with busy(site):
+        for minutes, coming_in in ((0, True), (480, False)):
+            site.now = lambda minutes=minutes: NINE + timedelta(minutes=minutes)
+            assert greet(site, punch(site, ana, minutes)).coming_in == coming_in
+
+
+def test_a_pin_answers_a_sighting_while_the_database_is_busy(site, ana):
+    asked, unanswered = (
+        Sighting(NINE + timedelta(hours=hours), ana.uuid, "Door", "in", None, "neural", 0.5, "unsure")
+        for hours in (0, 1)
+    )
+    with busy(site):
+        assert [recording.queue(site, sighting) for sighting in (asked, asked, unanswered)] == [
+            True,
+            False,
+            True,
+        ]
+        assert pins.confirm(site, asked, "1234").new
+    assert site.backlog.flush()
+    assert stored(site) == [0] and review.waiting(site) == [(unanswered, ana)]
+
+
+def test_wrong_tries_are_limited_while_the_database_is_busy(site, ana):
+    with busy(site):
+        for _ in range(credentials.FREE_TRIES):
+            with pytest.raises(pins.WrongPin):
+                pins.punch(site, "1", "0000", KEYPAD)
+        with pytest.raises(credentials.Locked):
+            pins.punch(site, "1", "1234", KEYPAD)
+    pins.set_pin(site, ana, "5678")
+    assert pins.punch(site, "1", "5678", KEYPAD).new
+
+
+def test_a_waiting_punch_of_someone_deleted_since_leaves_no_trace(site, ana):
+    with busy(site):
+        receipt = punch(site, ana, 0)
+    erasure.delete_person(site, ana)
+    site.backlog.flush()
+    assert stored(site) == [] and receipt.punch.uuid.encode() not in all_bytes(site.folder)
+
+
+def test_with_no_file_for_the_backlog_punches_wait_in_memory(tmp_path):
+    (tmp_path / "backlog.db").mkdir()
+    with Site(tmp_path) as site:
+        ana = people.save(site, people.Person("1", "Ana"))
+        site.store.rows("PRAGMA query_only = ON")
+        assert punch(site, ana, 0).new and "lost if Rollbook is closed" in site.backlog.warning
+        site.store.rows("PRAGMA query_only = OFF")
+    with Site(tmp_path) as site:
+        assert stored(site) == [0]
+
+
+class Disk:
+    def __init__(self, path):
+        self.path, self.data = path, path / "data"
+
+    def fill(self):
+        with suppress(OSError), (self.path / "filler").open("ab", buffering=0) as file:
+            while True:
+                file.write(bytes(4096))
+
+    def make_room(self):
+        (self.path / "filler").unlink()
+
+    def make_read_only(self):
+        subprocess.run(["mount", "-o", "remount,ro", self.path], check=True)
+
+
+@pytest.fixture
+def disk(tmp_path, monkeypatch):
+    """A real file system of 8 MB."""
+    monkeypatch.setenv("ROLLBOOK_PASSPHRASE", "correct horse")
+    (path := tmp_path / "disk").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", path]
+    if os.name != "posix" or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("needs the right to mount a tmpfs")
+    yield Disk(path)
+    subprocess.run(["umount", "-l", path], check=True)
+
+
+@pytest.fixture
+def office(disk):
+    with Site(disk.data) as site:
+        admin.set_password(site, "example password")
+        person = people.save(site, people.Person("1", "Ana"))
+        pins.set_pin(site, person, "1234")
+    return person
+
+
+@pytest.mark.parametrize("full_at_start", [False, True])
+def test_a_door_on_a_full_disk_goes_on_and_catches_up(disk, office, full_at_start):
+    if full_at_start:
+        disk.fill()
+    with Site(disk.data) as site:
+        disk.fill()
+        assert all(punch(site, office, 10 * number).new for number in range(300))
+        assert pins.punch(site, "1", "1234", KEYPAD).new and admin.check_password(site, "example password")
+        assert site.backlog.warning.startswith("The disk is full.") and "None is lost" in site.backlog.warning
+        disk.make_room()
+        assert site.backlog.flush() and not site.backlog.warning
+        assert len(stored(site)) == 301
+
+
+def test_punches_kept_on_a_full_disk_outlive_their_process(disk, office):
+    disk.fill()
+    with Site(disk.data) as site:
+        punch(site, office, 0)
+    disk.make_room()
+    with Site(disk.data) as site:
+        assert stored(site) == [0]
+
+
+@pytest.mark.parametrize("spoil", [Disk.fill, Disk.make_read_only])
+@pytest.mark.parametrize("state", ["closed", "killed", "released"])
+def test_data_can_be_read_and_backed_up_from_a_disk_that_takes_no_writes(
+    disk, rollbook, tmp_path, spoil, state
+):
+    if state == "released":
+        disk.data.mkdir()
+        shutil.copyfile(Path(__file__).with_name("released") / "v1.db", disk.data / "rollbook.db")
+    else:
+        with Site(tmp_path / "source") as site:
+            people.save(site, people.Person("1", "Ana"))
+            if state == "killed":
+                # Ana is only in the log.
+                subprocess.run(["cp", "-r", site.folder, disk.data], check=True)
+        if state == "closed":
+            shutil.copytree(site.folder, disk.data)
+    spoil(disk)
+    listed = rollbook("people", "list", "--json", "--data", disk.data).rows
+    assert "1" in [row["person_id"] for row in listed]
+    assert "It is sound" in rollbook("doctor", "--data", disk.data).out
+    rollbook("people", "add", "2", "Bo", "--data", disk.data, code=1)
+    rollbook("backup", tmp_path / "portable", "--data", disk.data)
+    rollbook("restore", tmp_path / "portable")
+    assert rollbook("people", "list", "--json").rows == listed
