@@ -2,24 +2,29 @@
 
 import os
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Literal
 
-from attendance import backups, upkeep
+from attendance import backups, camera_list, upkeep
 from attendance.errors import KeyUnavailable, explain, is_damage
 from attendance.progress import Progress, silent
+from attendance.webcams import trouble
+from recognition import webcams
 from recognition.models import MODELS, installed
-from storage import erasures, errors, integrity, keys, people, sealed
+from storage import erasures, errors, integrity, keys, people, sealed, uptime
 from storage.database import FILE_NAME, Store, is_made, require_present
 from storage.vault import Vault
 
 State = Literal["ok", "warning", "damaged"]
 _Said = Iterator[tuple[State, str]]
 _STALE_DAYS = 3
+_PICTURE_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,10 +161,52 @@ def _models(folder: Path) -> _Said:
 
 
 def _cameras(folder: Path) -> _Said:
-    from attendance.watching import attached
-
-    cameras = attached()
-    for source, name in cameras:
-        yield "ok", f"Camera {source}: {name}"
-    if not cameras:
+    present = webcams.attached()
+    listed, recording = _cameras_in_use(folder)
+    for webcam in present:
+        names = [camera.name for camera in listed if webcams.find(camera.place, present) is webcam]
+        state = _try_webcam(webcam)
+        # Only Linux says that a webcam is busy.
+        held = state == "busy" or (state == "lost" and sys.platform != "linux")
+        if state == "running":
+            yield "ok", f"{webcam.name} gives a picture."
+        elif held and recording & {*names, webcams.name_in(webcam.source)}:
+            yield (
+                "ok",
+                f"{webcam.name} is in use. Rollbook was recording from it within the last minute or so.",
+            )
+        elif held:
+            yield (
+                "warning",
+                f"{webcam.name} gave no picture to this check. Another program, or Rollbook's own window, "
+                f"{'is' if state == 'busy' else 'may be'} using it.",
+            )
+        else:
+            yield "warning", trouble(webcam.name, state, webcam.source)
+    for camera in listed:
+        if camera.is_webcam and len(found := webcams.matching(camera.place, present)) != 1:
+            yield "warning", trouble(camera.name, "ambiguous" if found else "unplugged", camera.place)
+    if not present:
         yield "warning", "No webcam was found. Streams, recordings and PINs work without one."
+
+
+def _try_webcam(webcam: webcams.Webcam) -> str:
+    from recognition.cameras import Camera
+
+    camera = Camera(webcam.source)
+    state = camera.state_after("connecting", _PICTURE_SECONDS)
+    # A driver that hangs must not hang the check.
+    camera.close(wait=state != "connecting")
+    return "lost" if state == "connecting" else state
+
+
+def _cameras_in_use(folder: Path) -> tuple[list[camera_list.ListedCamera], set[str]]:
+    """The listed cameras, and the names of those that Rollbook has just had pictures from."""
+    # The database's own check reports any fault in it, and webcams can be tried without it.
+    with suppress(Exception):
+        if is_made(folder):
+            with Store.for_reading(folder / FILE_NAME) as store:
+                now = datetime.now(UTC)
+                spans = uptime.between(store, now - 1.25 * uptime.BEAT, now + uptime.BEAT)
+                return camera_list.stored_in(store), {span.camera for span in spans}
+    return [], set()

@@ -1,5 +1,6 @@
 """Recording attendance from a camera or a recording."""
 
+import functools
 import json
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.base import json_option, open_site, root, say
+from cli.base import data_folder, json_option, open_site, root, say
 from cli.commands.faces import open_gallery
 from cli.options import MOMENT, together
 
@@ -18,11 +19,31 @@ if TYPE_CHECKING:
     from attendance.site import Site
     from attendance.watching import Frame
 
+_ANSWER_SECONDS = 120
+
+
+def _checking_start(command: Callable[..., None]) -> Callable[..., None]:
+    """Refuses a --start that a punch by hand could not have, before the command changes anything."""
+
+    @functools.wraps(command)
+    def checked(**options: Any) -> None:
+        if options["start"]:
+            from attendance.site import Site
+            from attendance.timekeeping.corrections import _past
+
+            with Site(data_folder()) as site:
+                _past(site, options["start"])
+        command(**options)
+
+    return checked
+
+
 source_options = together(
     click.option("--start", type=MOMENT, metavar="TIME", help="When a recording began, as 2026-03-02T09:00."),
     click.option(
         "--fps", type=click.FloatRange(0.001, 1000), help="Frames a second in a folder; 25 unless given."
     ),
+    _checking_start,
 )
 
 
@@ -39,8 +60,9 @@ source_options = together(
 @click.option("--meeting", metavar="UUID", help="Take this class meeting's roll instead of work hours.")
 @json_option
 def watch(source: str, as_json: bool, **options: Any) -> None:
-    """Record attendance from a camera number, stream address, video file or folder of frames.
+    """Record attendance from a webcam, stream address, video file or folder of frames.
 
+    A webcam is a number, or a source from "cameras attached".
     Prints each punch as soon as it is on disk. Stop a live source with Ctrl+C.
     """
     from attendance.clock import Clock
@@ -71,6 +93,7 @@ def watch_source(
     meeting: str | None = None,
 ) -> None:
     """Calls ``tell`` with each new punch and its frame, until the source ends or Ctrl+C is pressed."""
+    from attendance import webcams
     from attendance.classes import meetings
     from attendance.clock import Clock
     from attendance.recording import Post
@@ -85,6 +108,7 @@ def watch_source(
         raise click.UsageError("A recording needs --start TIME, which says when it began.")
     if meeting:
         meetings.get(site, meeting)
+    source = webcams.identified(source) if live else source
     gallery = open_gallery(site, wait=not live)
     post = Post(safe_name(source), direction or "unspecified", meeting)
     turn = not supervised if live else liveness
@@ -124,18 +148,23 @@ def _until_interrupted(frames: "Iterator[Frame | None]") -> "Iterator[Frame | No
 
 
 def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
-    from attendance.errors import explain
+    from attendance.errors import AttendanceError, explain
     from attendance.keeper import Keeper
-    from attendance.watching import Camera, ask_permission, safe_name
+    from attendance.watching import Camera, safe_name
+    from attendance.webcams import ask_permission, trouble
 
-    context = click.get_current_context()
+    context, name = click.get_current_context(), safe_name(source)
     ask_permission(source)
     camera = Camera(source)
     context.call_on_close(camera.close)
-    camera.require()
-    name = safe_name(source)
+    state = camera.state_after("connecting")
+    if state == "asking":
+        say(trouble(name, state, source))
+        state = camera.state_after("asking", _ANSWER_SECONDS)
+    if state != "running":
+        raise AttendanceError(trouble(name, state, source))
     camera.on_state = lambda state: say(
-        f"{name} is back." if state == "running" else f"{name} is {state}. Retrying."
+        f"{name} is back." if state == "running" else f"{trouble(name, state, source)} Retrying."
     )
     context.call_on_close(Keeper(gallery, lambda error: say(explain(error) or repr(error))).close)
     say(f"Watching {name}. Press Ctrl+C to stop.")

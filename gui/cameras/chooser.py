@@ -90,7 +90,7 @@ class BorrowedCamera(QWidget):
             self.switched.emit()
 
     def _show_problem(self) -> None:
-        self._problem.say(self.feed.problem if self.feed else "")
+        self._problem.say(self.feed.advice if self.feed else "")
 
     def _add_camera(self) -> None:
         from gui.cameras.form import edit_camera

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from attendance import camera_list
+from attendance import camera_list, webcams
 from attendance.camera_list import ListedCamera
 from gui.cameras.overlay import Overlay
 from gui.cameras.preview import Source
 from gui.jobs import message_for
+from gui.text import tr
 
 if TYPE_CHECKING:
     from attendance.watching import Camera, Frame
@@ -40,6 +41,8 @@ class Feed(Source):
 
     stepped = Signal(object)
     """Each ``News`` of the usual task."""
+    identified = Signal()
+    """Its webcam was found, and is known more exactly than the list has it."""
 
     def __init__(self, parent: QObject, context: "Context", camera: ListedCamera) -> None:
         super().__init__(parent, context.jobs)
@@ -63,6 +66,15 @@ class Feed(Source):
     @property
     def working(self) -> bool:
         return self.state == "running" and not self.problem
+
+    @property
+    def advice(self) -> str:
+        """What to do about it, if it is not working."""
+        if self.problem:
+            return self.problem
+        if self.state == "lost" and not (self.camera.sealed or self.camera.is_webcam):
+            return tr("Check that the video or folder is still there and can be played.")
+        return tr(webcams.advice(self.state, self.camera.place))
 
     def hold(self, owner: QObject) -> None:
         self._holders.add(id(owner))
@@ -112,15 +124,10 @@ class Feed(Source):
         self.state, self.problem = "connecting", ""
         site, camera = self._context.site, self.camera
 
-        def prepare(_: object) -> tuple[Callable[[str], None], str]:
-            from attendance.watching import ask_permission
-
-            return ask_permission, camera_list.source_of(site, camera)
-
-        def begin(found: tuple[Callable[[str], None], str]) -> None:
+        def begin(source: str) -> None:
             if run is self._run:
-                ask_permission, run.source = found
-                ask_permission(run.source)
+                run.source = source
+                webcams.ask_permission(source)
                 run.start()
 
         def again() -> None:
@@ -133,7 +140,13 @@ class Feed(Source):
             self.report(run, "lost", message)
             QTimer.singleShot(_RESTART_SECONDS * 1000, self, again)
 
-        self._jobs.run(self._context.window, prepare, begin, title=None, failed=failed)
+        self._jobs.run(
+            self._context.window,
+            lambda _: camera_list.source_of(site, camera),
+            begin,
+            title=None,
+            failed=failed,
+        )
 
     def _stop(self) -> None:
         if self._run:
@@ -176,7 +189,10 @@ class _Run(threading.Thread):
         # A webcam cannot be opened again until it has been let go.
         while self._earlier:
             self._earlier.pop().join()
-        camera = self._camera = Camera(self.source, self._present, partial(self._feed.report, self))
+        feed = self._feed
+        camera = self._camera = Camera(
+            self.source, self._present, partial(feed.report, self), feed.identified.emit
+        )
         try:
             for frame in () if self._halted.is_set() else camera.frames():
                 self._guarded(partial(self._step, frame))

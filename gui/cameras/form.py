@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from attendance import camera_list, settings
+from attendance import camera_list, settings, webcams
 from attendance.camera_list import ListedCamera
 from gui import dialogs
 from gui.cameras.feed import Feed
@@ -21,25 +22,6 @@ DIRECTIONS = {"unspecified": tr("Entry and exit"), "in": tr("Entry only"), "out"
 _STREAM, _FILE = "stream", "file"
 # What follows a colon that starts no port, or any of these marks, may be a password.
 _MAY_HOLD_PASSWORD = re.compile(r"[@?=;]|://.*:\d*[^\d/]")
-
-
-def advice(feed: Feed) -> str:
-    """What to do about a camera that is not working."""
-    if feed.problem or feed.state not in ("lost", "frozen"):
-        return feed.problem
-    if feed.camera.sealed:
-        return tr("Check that the camera is on, and that the address, user name and password are right.")
-    if feed.camera.place.isdecimal():
-        return tr(
-            "Check that it is plugged in, that no other program is using it, and that Rollbook may use it."
-        )
-    return tr("Check that the video or folder is still there and can be played.")
-
-
-def _attached(_: object) -> list[tuple[str, str]]:
-    from attendance.watching import attached
-
-    return attached()
 
 
 class CameraForm(QWidget):
@@ -59,7 +41,7 @@ class CameraForm(QWidget):
         self._address = form.add(tr("Address"), field("", hint=kept if self._camera.sealed else "rtsp://"))
         self._user = form.add(tr("User name"), QLineEdit())
         self._password = form.add(tr("Password"), field("", secret=True))
-        is_file = not (self._camera.sealed or self._camera.place.isdecimal())
+        is_file = not (self._camera.sealed or self._camera.is_webcam)
         self._path = field(tr("Video or folder"), self._camera.place if is_file else "")
         self._path_row = holder(
             row(
@@ -98,9 +80,11 @@ class CameraForm(QWidget):
         self._address.textChanged.connect(self._hide_password)
         self._device.currentIndexChanged.connect(self._device_chosen)
         self._show_fields()
-        context.jobs.load(
-            self, _attached, self._list, key="devices", title=None, failed=lambda _: self._list([])
-        )
+        self._webcams: dict[str, str] | None = None
+        # So that a webcam that is plugged in now appears.
+        self._relist = QTimer(self, singleShot=True, interval=2000)
+        self._relist.timeout.connect(self._look_for_webcams)
+        self._look_for_webcams()
         if camera is None:
             # A lecturer's laptop should not film between roll calls.
             context.jobs.load(
@@ -115,24 +99,47 @@ class CameraForm(QWidget):
         return lambda _: camera_list.save(site, described())
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._relist.start()
         self._device_chosen()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._relist.stop()
         self._show_feed(None)
 
-    def _list(self, webcams: list[tuple[str, str]]) -> None:
-        camera = self._camera
-        taken = {feed.camera.place for feed in self._context.cameras.feeds} - {camera.place}
-        found = {source: name for source, name in webcams if source not in taken}
-        if camera.place.isdecimal():
-            found.setdefault(camera.place, tr("Its webcam, which is not plugged in"))
-        self._device.setPlaceholderText(tr("Choose a camera") if found else tr("No webcam was found"))
-        for source, name in (
-            found | {_STREAM: tr("Network camera"), _FILE: tr("Video file or folder")}
-        ).items():
-            self._device.addItem(name, source)
-        own = _STREAM if camera.sealed else camera.place if camera.place in found else _FILE
-        self._device.setCurrentIndex(self._device.findData(own if camera.place else next(iter(found), "")))
+    def _look_for_webcams(self) -> None:
+        site, camera = self._context.site, self._camera
+        self._context.jobs.load(
+            self,
+            lambda _: camera_list.free_webcams(site, camera),
+            self._list,
+            key="devices",
+            title=None,
+            failed=lambda _: self._list({}),
+        )
+
+    def _list(self, free: dict[str, str]) -> None:
+        if self.isVisible():
+            self._relist.start()
+        if free == self._webcams:
+            return
+        self._webcams, camera, before = free, self._camera, self._device.currentData()
+        own = _STREAM if camera.sealed else camera.place if camera.is_webcam else camera.place and _FILE
+        chosen = before or own or next(iter(free), "")
+        # What was chosen stays chosen, so that no other webcam takes its place unnoticed.
+        absent = {
+            source: tr("{name} (as chosen earlier)").format(name=webcams.name_in(source))
+            for source in (own, chosen)
+            if webcams.is_webcam(source) and source not in free
+        }
+        others = {_STREAM: tr("Network camera"), _FILE: tr("Video file or folder")}
+        self._device.setPlaceholderText(tr("Choose a camera") if free else tr("No webcam was found"))
+        with QSignalBlocker(self._device):
+            self._device.clear()
+            for source, name in (free | absent | others).items():
+                self._device.addItem(name, source)
+            self._device.setCurrentIndex(self._device.findData(chosen))
+        if chosen != (before or ""):
+            self._device_chosen()
 
     def _show_fields(self) -> None:
         kind = self._device.currentData()
@@ -194,7 +201,7 @@ class CameraForm(QWidget):
         self._advise()
 
     def _advise(self) -> None:
-        self._advice.say(advice(self._feed) if self._feed else "")
+        self._advice.say(self._feed.advice if self._feed else "")
 
     def _choose_video(self) -> None:
         kinds = tr("Videos") + " (*.mp4 *.avi *.mov *.mkv *.mpg *.webm);;" + tr("All files") + " (*)"

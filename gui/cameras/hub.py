@@ -58,6 +58,17 @@ class Cameras(QObject):
             context.window, lambda _: camera_list.listing(context.site), self.use, key="cameras", title=None
         )
 
+    def pin_webcams(self) -> None:
+        """Stores what the listed webcams are. If that fails, they go on as they are listed."""
+        context = self._context
+        context.jobs.run(
+            context.window,
+            lambda _: camera_list.pin_webcams(context.site),
+            lambda _: self.reload(),
+            title=None,
+            failed=lambda _: None,
+        )
+
     def use(self, cameras: list[ListedCamera]) -> None:
         if cameras == [feed.camera for feed in self.feeds]:
             return
@@ -112,6 +123,7 @@ class Cameras(QObject):
 
     def _feed(self, camera: ListedCamera) -> Feed:
         self._made.append(Feed(self, self._context, camera))
+        self._made[-1].identified.connect(self.pin_webcams)
         return self._made[-1]
 
     def _forget_reviewed(self) -> None:

@@ -6,11 +6,11 @@ from pathlib import PurePath
 
 from PySide6.QtWidgets import QCheckBox
 
-from attendance import autostart, camera_list
+from attendance import autostart, camera_list, webcams
 from attendance.camera_list import ListedCamera
 from gui import dialogs
 from gui.cameras.feed import Feed
-from gui.cameras.form import DIRECTIONS, advice, edit_camera
+from gui.cameras.form import DIRECTIONS, edit_camera
 from gui.cameras.preview import STATES, Preview
 from gui.context import Context
 from gui.kiosk.greeting import SOUND
@@ -21,8 +21,8 @@ from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, r
 
 def _describe(camera: ListedCamera) -> str:
     place = camera.place if camera.sealed else PurePath(camera.place).name
-    if camera.place.isdecimal():
-        place = tr("Webcam")
+    if camera.is_webcam:
+        place = webcams.name_in(camera.place)
     turn = tr("Head turn") if camera.turn else tr("Supervised, no head turn")
     when = tr("Always records") if camera.always else tr("Records in Live and the kiosk")
     return " · ".join((DIRECTIONS[camera.direction], turn, when, isolated(place)))
@@ -60,7 +60,7 @@ class _CameraCard(Card):
 
     def _show_state(self) -> None:
         feed = self._feed
-        trouble = advice(feed)
+        trouble = feed.advice
         tone = "warning" if trouble else "success" if feed.state == "running" else "info"
         self._glyph.change(tone, tone)
         state = STATES[feed.state]

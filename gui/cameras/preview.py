@@ -22,6 +22,11 @@ STATES = {
     "running": tr("Working"),
     "lost": tr("No picture. Reconnecting…"),
     "frozen": tr("The picture has frozen. Reconnecting…"),
+    "unplugged": tr("The camera is not plugged in."),
+    "busy": tr("Another program is using the camera."),
+    "forbidden": tr("Rollbook is not allowed to use the camera."),
+    "asking": tr("Waiting for permission to use the camera…"),
+    "ambiguous": tr("The camera cannot be told from an identical one."),
 }
 # The same in both themes, since they lie over video.
 _BACKDROP, _PLATE, _WHITE = QColor("#0B0E13"), QColor(11, 14, 19, 215), QColor("white")

@@ -100,7 +100,7 @@ class Kiosk(QFrame):
 
     def _show_state(self) -> None:
         feed = self._feed
-        broken = bool(feed and feed.problem)
+        broken = bool(feed and feed.advice)
         self._problem.say(
             tr("Faces are not being recorded just now. Use your ID and PIN, and tell the administrator.")
             if broken

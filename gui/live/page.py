@@ -12,7 +12,7 @@ from attendance.clock import Clock
 from attendance.people import Person
 from gui import dialogs, pdf
 from gui.cameras.feed import Feed
-from gui.cameras.form import DIRECTIONS, advice, edit_camera
+from gui.cameras.form import DIRECTIONS, edit_camera
 from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.kiosk.greeting import GreetingCard, time_of_day
@@ -46,7 +46,7 @@ class _Tile(QWidget):
 
     def _advise(self) -> None:
         lent = tr("In use for enrolment or roll call, so it is not recording work hours.")
-        self._problem.say(advice(self._feed) or (lent if self._feed.borrowed else ""))
+        self._problem.say(self._feed.advice or (lent if self._feed.borrowed else ""))
 
 
 class LivePage(Page):

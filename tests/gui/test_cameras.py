@@ -2,11 +2,13 @@ import os
 import shutil
 import socket
 import subprocess
+import threading
 
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from attendance import autostart, camera_list, watching
+from attendance import autostart, camera_list
+from recognition import cameras, webcams
 from tests import faces
 from tests.gui import door
 
@@ -15,7 +17,7 @@ SECRET = "s3cret/@word"
 
 @pytest.fixture(autouse=True)
 def no_webcams(monkeypatch):
-    monkeypatch.setattr(watching, "attached", list)
+    monkeypatch.setattr(webcams, "attached", list)
 
 
 class Stream:
@@ -27,9 +29,9 @@ class Stream:
             self.address = f"http://127.0.0.1:{probe.getsockname()[1]}/door"
         self._server = None
 
-    def start(self, video):
+    def start(self, video, form="avi"):
         source = ["-re", "-stream_loop", "-1", "-i", video]
-        sink = ["-c", "copy", "-f", "avi", "-listen", "1", self.address]
+        sink = ["-c", "copy", "-f", form, "-listen", "1", self.address]
         self._server = subprocess.Popen(["ffmpeg", "-nostdin", "-loglevel", "quiet", *source, *sink])
 
     def stop(self):
@@ -82,6 +84,37 @@ def test_a_stream_reconnects_and_its_password_is_nowhere(stream, open_window, si
     assert "admin:s3cret%2F%40word@127.0.0.1" in camera_list.source_of(site, camera_list.listing(site)[0])
     assert "s3cret" not in shown + caplog.text
     assert not [path for path in site.folder.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("codec", "form", "freezes"), [("libx264", "mpegts", False), ("mjpeg", "mpjpeg", True)]
+)
+def test_equal_frames_mean_frozen_only_where_each_is_a_whole_picture(
+    stream, tmp_path, monkeypatch, codec, form, freezes
+):
+    monkeypatch.setattr(cameras, "_FROZEN_SECONDS", 0.2)
+    still = ["ffmpeg", "-v", "error", "-nostdin", "-f", "lavfi", "-i", "color=gray:d=20", "-c:v", codec]
+    subprocess.run([*still, tmp_path / "still.mkv"], check=True)
+    stream.start(tmp_path / "still.mkv", form)
+    states, frames, enough = [], [], threading.Event()
+
+    def take(frame):
+        frames.append(frame)
+        if frame.seconds - frames[0].seconds > 1:
+            enough.set()
+
+    def hear(state):
+        states.append(state)
+        if state == "frozen":
+            enough.set()
+
+    camera = cameras.Camera(stream.address, take, hear)
+    try:
+        assert enough.wait(60)
+    finally:
+        camera.close()
+    assert (frames[-1].image == frames[-2].image).all()
+    assert ("frozen" in states) == freezes
 
 
 @pytest.mark.parametrize("typed", ["rtsp://me:se", "rtsp://me:12@", "http://127.0.0.1/video?pwd"])
