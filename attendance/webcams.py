@@ -22,8 +22,8 @@ _HOW_TO_ALLOW = {
     "darwin": "Allow it in System Settings, under Privacy & Security, Camera.",
 }
 _WEBCAM_ADVICE = {
-    "unplugged": "Plug it in. If it is in a new socket and is not found, move it back or choose it again.",
-    "busy": "Close the video call, or whatever else is using it.",
+    "unplugged": "Plug the camera in. If it is not found in a new socket, move it back or choose it again.",
+    "busy": "Close the video call, or whatever else has the camera.",
     "forbidden": _HOW_TO_ALLOW.get(sys.platform, "Add this user to the video group, and log in again."),
     "asking": "Allow it when the system asks.",
     "ambiguous": "Put it back in its old socket, or choose it again.",

@@ -130,13 +130,18 @@ class LivePage(Page):
             self._grid.addWidget(_Tile(feed), *divmod(number, math.ceil(math.sqrt(len(feeds)))))
         self._pictures.setVisible(bool(feeds))
         self._no_camera.setVisible(not feeds)
-        if feeds:
-            self._greeting.invite("live", tr("Look at the camera."))
-        else:
-            self._greeting.invite("keypad", tr("Use your ID and PIN."))
+        for feed in feeds:
+            feed.changed.connect(self._invite, Qt.ConnectionType.UniqueConnection)
+        self._invite()
         self._keypad.serve(self.context.cameras.at_kiosk)
         if self.isVisible():
             self._hold(feeds)
+
+    def _invite(self) -> None:
+        if any(not feed.advice for feed in self.context.cameras.feeds):
+            self._greeting.invite("live", tr("Look at the camera."))
+        else:
+            self._greeting.invite("keypad", tr("Use your ID and PIN."))
 
     def _check_faces(self) -> None:
         site = self.site

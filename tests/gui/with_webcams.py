@@ -101,6 +101,9 @@ def test_webcams_picked_from_the_list_say_their_trouble_and_never_swap(open_wind
     with unplugged(0, 2):
         user.until(lambda: user.text().count("The camera is not plugged in.") == 2)
         assert ("warning", "Way in is not plugged in") in [(s, m.split(".")[0]) for s, m in checked(site)]
+        user.go("live")
+        user.sees("Use your ID and PIN.")
+        user.go("cameras")
         exchange_numbers()
     user.until(lambda: user.text().count("Working") == 2)
     for feed, person in zip(user.window.context.cameras.feeds, (second, first), strict=True):

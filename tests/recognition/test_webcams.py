@@ -1,5 +1,6 @@
 """Which webcam a source means, with each system's answers made up. tests/gui/with_webcams.py has real ones."""
 
+import itertools
 import os
 import shutil
 import sys
@@ -53,6 +54,8 @@ def plug(monkeypatch, tmp_path):
             (usb / "interface").mkdir(parents=True)
             if serial:
                 (usb / "serial").write_text(serial)
+            node.parent.mkdir(exist_ok=True)
+            node.touch()
             link(root / f"class/video{number}/device", usb / "interface")
             link(root / f"dev/v4l/by-id/usb-Cam_{serial}-video-index0", node)
             link(root / f"dev/v4l/by-path/pci-usb-0:{socket}:1.0-video-index0", node)
@@ -101,6 +104,28 @@ def test_a_webcam_that_moved_as_an_identical_one_came_is_not_guessed(plug, site)
         plug(*((socket, "0001") for socket in plugged))
         camera_list.pin_webcams(site)
         assert numbers(site) == [None]
+
+
+def test_an_open_webcam_notices_an_identical_one_and_does_not_pass_to_it(plug, monkeypatch):
+    source, noticed, noise = plug((1, "0001"))[0].source, [], np.random.default_rng(0)
+    frames = itertools.count()
+
+    def read():
+        frame = next(frames)
+        if frame == 1:
+            plug((1, "0001"), (2, "0001"))
+        if frame == 100:
+            plug((2, "0001"))
+        return frame != 100, noise.integers(0, 255, (32, 32, 3), np.uint8)
+
+    capture = SimpleNamespace(read=read, set=lambda *_: None, release=lambda: None)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
+    camera = cameras.Camera(source, on_source=lambda: noticed.append(True))
+    try:
+        camera.state_after("connecting")
+        assert (camera.state_after("running", 30), noticed) == ("unplugged", [True])
+    finally:
+        camera.close()
 
 
 @pytest.mark.parametrize("base", [0, 200, 1800])
