@@ -1,10 +1,10 @@
 """The key to the face data, which is kept outside the data folder."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 import keyring
-import keyring.errors
 import platformdirs
 
 from storage import files, settings, values
@@ -30,13 +30,18 @@ def load(store: Store) -> bytes:
     record = settings.get(store, "key")
     if record is None:
         raise KeyUnavailable(f"The database does not say where the key to the face data is. {WAYS_FORWARD}")
-    return _load(record["id"], record["place"])
+    key, place = _find(record["id"], record["place"])
+    if not key:
+        raise KeyUnavailable(
+            f"The key to the face data cannot be read from {_in_words(place)}. {WAYS_FORWARD}"
+        )
+    return key
 
 
 def place(store: Store) -> str | None:
     """Where the key is kept, in words. None until the first face is enrolled."""
     record = settings.get(store, "key")
-    return _in_words(record["place"]) if record else None
+    return _in_words(_find(record["id"], record["place"])[1]) if record else None
 
 
 def adopt(store: Store, key: bytes, folder: Path | None) -> None:
@@ -62,32 +67,32 @@ def _in_words(place: str) -> str:
 
 def _save(key_id: str, key: str, folder: Path | None) -> str:
     if folder is None:
-        try:
+        # Back ends raise errors of their own, such as pywintypes.error on Windows.
+        with suppress(Exception):
             keyring.set_password(_SERVICE, key_id, key)
             # Some back ends accept a secret and keep nothing.
             if keyring.get_password(_SERVICE, key_id) == key:
                 return _KEYRING
-        except keyring.errors.KeyringError:
-            pass
-        # Not the data folder's default, which on Windows and macOS is the configuration folder itself.
-        folder = platformdirs.user_config_path("rollbook-keys", appauthor=False)
+        folder = _users_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder.resolve() / f"{key_id}.key"
     files.append(path, key)
     return str(path)
 
 
-def _load(key_id: str, place: str) -> bytes:
-    try:
-        text = keyring.get_password(_SERVICE, key_id) if place == _KEYRING else _read(Path(place))
-        key = bytes.fromhex(text or "")
-    except (OSError, ValueError, keyring.errors.KeyringError):
-        key = b""
-    if len(key) != 32:
-        raise KeyUnavailable(
-            f"The key to the face data cannot be read from {_in_words(place)}. {WAYS_FORWARD}"
-        )
-    return key
+def _users_folder() -> Path:
+    # Not the data folder's default, which on Windows and macOS is the configuration folder itself.
+    return platformdirs.user_config_path("rollbook-keys", appauthor=False)
+
+
+def _find(key_id: str, recorded: str) -> tuple[bytes, str]:
+    """The key and its place, or no bytes. It may have moved with the home folder since it was recorded."""
+    for place in (recorded, str(_users_folder() / f"{key_id}.key")):
+        with suppress(Exception):
+            text = keyring.get_password(_SERVICE, key_id) if place == _KEYRING else _read(Path(place))
+            if len(key := bytes.fromhex(text or "")) == 32:
+                return key, place
+    return b"", recorded
 
 
 def _read(path: Path) -> str:
