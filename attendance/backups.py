@@ -15,7 +15,7 @@ from storage import copies, files, integrity, locks, portable, salvage, settings
 from storage.copies import Copy as Copy
 from storage.database import FILE_NAME, Store, copies_folder, draft_in
 
-FOLDER_SETTING = "backup folder"
+FOLDER_SETTING, USED_SETTING = "backup folder", "backup folders used"
 ADVICE = "Choose a folder on another disk for the daily backups, so that they outlive this one."
 
 
@@ -23,6 +23,11 @@ def chosen_folder(site: Site) -> Path | None:
     """Where the daily backups go. None means the data folder, as it also does while the chosen disk is away."""
     place = settings.get(site.store, FOLDER_SETTING)
     return Path(place) if place else None
+
+
+def used_folders(site: Site) -> list[Path]:
+    """The chosen folder and every earlier one, whether or not their disks are plugged in."""
+    return [*map(Path, salvage.backup_folders(site.store))]
 
 
 def on_another_disk(site: Site) -> bool:
@@ -49,6 +54,7 @@ def choose_folder(site: Site, parent: Path | None, progress: Progress = silent) 
         with locks.copying(site.folder), draft_in(folder):
             place = str(folder)
     with site.store.write():
+        settings.put(site.store, USED_SETTING, salvage.backup_folders(site.store))
         settings.put(site.store, FOLDER_SETTING, place)
         site.audit("choose backup folder", place or "the data folder")
     return make_daily(site, progress)

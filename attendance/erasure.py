@@ -1,19 +1,19 @@
-"""Erasing faces, deleting people, and purging the faces of those who have left."""
+"""Erasing faces and deleting people, in the database and in every copy within reach."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from attendance import backups
-from attendance.clock import DAY, Clock
-from attendance.consent import RETENTION_DAYS
+from attendance.clock import Clock
 from attendance.errors import AttendanceError, KeyUnavailable, explain
 from attendance.progress import Progress, silent
-from attendance.schedules.planner import last_day_of
 from attendance.site import Site
-from storage import copies, erasures, faces, locks, people, punches, values
+from storage import copies, erasures, faces, identities, locks, people, values
+from storage.copies import Copy
 from storage.database import copies_folder
 from storage.erasures import Erasure
 from storage.people import Person
+from storage.salvage import Source
 
 PORTABLE_WARNING = (
     "A portable backup made before now still holds this data, and restored on another computer would bring it "
@@ -26,20 +26,44 @@ class Unfinished(AttendanceError):
     """An erasure will happen, but some of its bytes are still on disk. Upkeep tries again."""
 
 
-def erase_face(site: Site, person: Person, progress: Progress = silent) -> None:
-    """Withdraws their consent and destroys their face data. Their hours and PIN stay. Needs no key."""
-    _erase(site, [person], "face", "erase face", site.actor)
-    finish(site, progress)
+def damaged_files(site: Site) -> list[Path]:
+    """The damaged databases that were set aside. They cannot be cleaned, so the next erasure deletes them."""
+    return [copy.path for copy in copies.within(copies_folder(site.folder)) if copy.kind == "damaged"]
 
 
-def delete_person(site: Site, person: Person, progress: Progress = silent) -> None:
-    """Destroys all that is held on them, their hours too, even in closed pay periods and in daily backups."""
-    _erase(site, [person], "person", "delete person", site.actor)
-    finish(site, progress)
+def erase_face(site: Site, person: Person, progress: Progress = silent) -> list[str]:
+    """Withdraws their consent and destroys their face data. Their hours and PIN stay. Needs no key.
+
+    Returns what the user should know about the copies.
+    """
+    return _erase(site, [person], "face", "erase face") + finish(site, progress)
 
 
-def _erase(site: Site, whom: Sequence[Person], extent: str, action: str, actor: str) -> None:
-    done = [Erasure(values.new_uuid(), person.uuid, extent, values.seconds(site.now())) for person in whom]
+def delete_person(site: Site, person: Person, progress: Progress = silent) -> list[str]:
+    """Destroys all that is held on them, their hours too, even in closed pay periods and in daily backups.
+
+    Returns what the user should know about the copies.
+    """
+    notes = _erase(site, [person], "person", "delete person") + finish(site, progress)
+    return notes + [
+        f"The backup folder {folder} cannot be reached, and may still hold this person. "
+        "Rollbook removes them from it when it is next plugged in."
+        for folder in backups.used_folders(site)
+        if not folder.is_dir()
+    ]
+
+
+def purge(site: Site, leavers: Sequence[Person]) -> None:
+    """Destroys leavers' face data. Their consent expires, and is not withdrawn. Call ``finish`` afterwards."""
+    _erase(site, leavers, "face", "purge leaver's face", is_purge=True)
+
+
+def _erase(
+    site: Site, whom: Sequence[Person], extent: str, action: str, *, is_purge: bool = False
+) -> list[str]:
+    uuids, notes = _records_of(site, whom)
+    mark, actor = (erasures.PURGE, "Rollbook") if is_purge else ("", site.actor)
+    done = [Erasure(mark + values.new_uuid(), uuid, extent, values.seconds(site.now())) for uuid in uuids]
     is_listed = False
     try:
         with site.store.write():
@@ -57,36 +81,34 @@ def _erase(site: Site, whom: Sequence[Person], extent: str, action: str, actor: 
         raise Unfinished(
             f"The erasure is noted, and Rollbook will carry it out as soon as it can. {explain(error)}"
         ) from error
+    return notes
 
 
-def leavers_due(site: Site) -> list[Person]:
-    """Those whose faces have been kept for the whole of the time allowed after leaving."""
-    clock, enrolled, kept = Clock(site), faces.sample_counts(site.store), timedelta(RETENTION_DAYS.get(site))
-
-    def is_due(person: Person) -> bool:
-        left = last_day_of(person, clock)
-        if left is None or clock.today() - left <= kept:
-            return False
-        # Someone who still comes has an end date that is mistyped, or was not extended.
-        recently = site.now() - kept - DAY, site.now() + DAY
-        return bool(person.archived_at) or not punches.between(site.store, *recently, person.uuid)
-
-    return [person for person in people.everyone(site.store) if person.uuid in enrolled and is_due(person)]
-
-
-def purge_leavers(site: Site) -> None:
-    """``finish`` comes next."""
-    if leavers_due(site):
-        with site.store.write():
-            _erase(site, leavers_due(site), "face", "purge leaver's face", "Rollbook")
+def _records_of(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str]]:
+    """Every UUID that these people have, here or in a copy, and a note on any record that is in doubt."""
+    found = copies.within(copies_folder(site.folder), *backups.used_folders(site))
+    current, rosters = Source(site.store).people, identities.rosters(copy.path for copy in found)
+    uuids, notes = [], []
+    for person in whom:
+        others, in_doubt = identities.other_uuids(person.uuid, current, rosters)
+        uuids += [person.uuid, *others]
+        if in_doubt:
+            notes.append(
+                "Someone with the same ID or the same name, but not both, was left in these copies. "
+                f"If that is the same person, delete them: {', '.join(map(str, in_doubt))}"
+            )
+    return uuids, notes
 
 
-def finish(site: Site, progress: Progress = silent) -> None:
-    """Wipes what has been erased from the database's files and from every copy within reach."""
+def finish(site: Site, progress: Progress = silent) -> list[str]:
+    """Wipes what has been erased from the database's files and from every copy within reach.
+
+    Returns a note on each copy that had to be deleted, and each backup folder that could not be cleaned.
+    """
     with locks.copying(site.folder):
         pending = erasures.unwiped(site.store)
         try:
-            _wipe(site, pending, progress)
+            return _wipe(site, pending, progress)
         except Exception as error:
             if not (pending and explain(error)):
                 raise
@@ -96,32 +118,45 @@ def finish(site: Site, progress: Progress = silent) -> None:
             ) from error
 
 
-def _wipe(site: Site, pending: Sequence[str], progress: Progress) -> None:
-    store, today, own = site.store, Clock(site).today(), copies_folder(site.folder)
+def _wipe(site: Site, pending: Sequence[str], progress: Progress) -> list[str]:
+    store, own, away = site.store, copies_folder(site.folder), backups.used_folders(site)
     done = [*{*erasures.listed(site.folder), *erasures.known(store)}]
     copies.sweep(own)
-    # The spare is quicker made again than cleaned, and a damaged file cannot be cleaned at all.
-    stale = [copy for copy in copies.within(own) if pending and copy.kind in ("spare", "damaged")]
-    for copy in stale:
-        copies.remove(copy.path)
-    chosen = backups.chosen_folder(site)
-    here, away = copies.within(own), copies.within(chosen) if chosen else []
-    steps = len(here) + 1 + len(away)
-    for step, copy in enumerate(here):
-        progress(step, steps)
-        copies.clean(copy, done, today)
+    # The spare is quicker made again than cleaned.
+    stale = copies.spares(site.folder) if pending else []
+    for spare in stale:
+        copies.remove(spare)
+    steps = 2 + len(away)
+    progress(0, steps)
+    notes = _clean((copy for copy in copies.within(own) if pending or copy.kind != "damaged"), done)
     if pending:
-        progress(len(here), steps)
+        progress(1, steps)
         erasures.wipe(store)
         erasures.mark_wiped(store, pending)
-    if any(copy.kind == "spare" for copy in stale):
-        copies.make_spare(store, today)
-    # These hold no face, so a disk that is away holds nothing up. Deletions reach it when it is back.
-    for step, copy in enumerate(away, len(here) + 1):
+    if stale:
+        copies.make_spare(store, Clock(site).today())
+    # These hold no face, so a disk that is away or failing holds nothing up. Upkeep comes back to it.
+    for step, folder in enumerate(away, 2):
         progress(step, steps)
-        copies.clean(copy, done, today)
-    if chosen:
-        copies.sweep(chosen)
+        try:
+            notes += _clean(copies.within(folder), done)
+            copies.sweep(folder)
+        except Exception as error:
+            if not explain(error):
+                raise
+            notes.append(
+                f"The backups in {folder} could not be changed, and may still hold deleted people. "
+                "Check that its disk is not full or read-only."
+            )
+    return notes
+
+
+def _clean(found: Iterable[Copy], done: Sequence[Erasure]) -> list[str]:
+    return [
+        f"{copy.path} was deleted: it was damaged, so no one could be erased from it."
+        for copy in found
+        if not copies.clean(copy, done)
+    ]
 
 
 def discard_unreadable_faces(site: Site) -> int:

@@ -26,11 +26,20 @@ from storage import (
     settings,
     swap,
 )
+from storage.carrying import Carrier
 from storage.database import FILE_NAME, Store, copies_folder, draft_in
 from storage.integrity import Summary as Summary
 from storage.vault import Vault
 
 _SQLITE = b"SQLite format 3\0"
+# What a rescue leaves behind: each table's key, and its name for the user.
+_NOT_RESCUED = {
+    "leave": ("uuid", "Leave"),
+    "marks": ("position", "Marks made by hand"),
+    "assignments": ("uuid", "Shift assignments"),
+    "periods": ("uuid", "Closed pay periods"),
+    "unmatched_punches": ("uuid", "Imported punches with no person"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,15 +96,7 @@ def restore(
     with tempfile.TemporaryDirectory() as scratch:
         with locks.alone(folder), _unpack(folder, path, passphrase, Path(scratch), progress) as backup:
             damaged = swap.is_damaged(folder)
-            _repeat_erasures(folder, backup)
-            if damaged and (rescued := swap.rescue_punches(folder, backup.store)):
-                backup.notes.append(
-                    f"Punches newer than the backup, read from the damaged database: {rescued:,}."
-                )
-            if not backup.is_portable:
-                swap.carry_faces(folder, backup.store)
-            _settle_faces(backup, key_folder)
-            _settle_backup_folder(folder, backup)
+            _carry_over(folder, backup, key_folder, damaged=damaged)
             summary = integrity.summary(backup.store)
             progress(1, 1)
             _audit(backup.store, "restore backup", f"{summary.people} people, {summary.punches} punches")
@@ -147,16 +148,73 @@ def _require_sound(store: Store, path: Path) -> None:
         )
 
 
-def _repeat_erasures(folder: Path, backup: _Unpacked) -> None:
-    # The database knows of erasures that came with an earlier restore, or whose list has been lost.
-    for source in swap.sources(folder):
-        erasures.add_to_list(folder, salvage.erasures(source))
+def _carry_over(folder: Path, backup: _Unpacked, key_folder: Path | None, *, damaged: bool) -> None:
+    """Brings into the backup what must outlive the data that it replaces, and notes what does not."""
+    with swap.sources(folder) as sources:
+        # The database knows of erasures that came with an earlier restore, or whose list has been lost.
+        for source in sources:
+            erasures.add_to_list(folder, source.erasures)
+        carrier = Carrier(sources, backup.store, erasures.listed(folder))
+        _repeat_erasures(carrier, backup)
+        if damaged:
+            _rescue(carrier, backup.notes)
+        _carry_faces(carrier, backup, damaged=damaged)
+        _settle_faces(backup, key_folder)
+        backup.notes += [
+            f"The ID {old} was taken, so its holder is now {new}." for old, new in carrier.new_ids
+        ]
+        if not damaged and (people := carrier.people_lost()):
+            backup.notes.append(f"People who are now only in the data set aside: {people:,}.")
+        if faces := carrier.faces_lost():
+            backup.notes.append(
+                f"People whose face could not be kept: {faces:,}. "
+                f"The data set aside loses its faces after {copies.FACE_DAYS} days."
+            )
+        used = [place for source in sources for place in salvage.backup_folders(source.store)]
+    _settle_backup_folders(folder, backup, [*dict.fromkeys(used)])
+
+
+def _repeat_erasures(carrier: Carrier, backup: _Unpacked) -> None:
     store = backup.store
-    if erased := erasures.apply(store, erasures.listed(folder)):
+    if erased := carrier.repeat_erasures(date.today().isoformat()):
         erasures.wipe(store)
         _audit(store, "repeat erasures", f"{erased} people")
         backup.notes.append(f"Erasures and deletions made since the backup stay in force: {erased}.")
     erasures.mark_wiped(store, erasures.unwiped(store))
+
+
+def _rescue(carrier: Carrier, notes: list[str]) -> None:
+    carrier.people()
+    rescued, lost = carrier.punches()
+    if rescued:
+        notes.append(f"Punches newer than the backup, read from the damaged database: {rescued:,}.")
+    for what, count in (("Punches", lost), ("People", carrier.people_lost())):
+        if count != 0:
+            number = "an unknown number" if count is None else f"{count:,}"
+            notes.append(f"{what} newer than the backup that could not be read or kept: {number}.")
+    counts = {name: carrier.rows_lost(table, key) for table, (key, name) in _NOT_RESCUED.items()}
+    others = "".join(f" {name}: {count:,}." for name, count in counts.items() if count)
+    notes.append(f"Other changes since the backup have to be made again.{others}")
+
+
+def _carry_faces(carrier: Carrier, backup: _Unpacked, *, damaged: bool) -> None:
+    """Carries the faces, and what guards them whether they come from here or from the backup."""
+    before = len(carrier.added)
+    if not carrier.twins():
+        backup.notes.append(
+            "The damaged database's twin marks could not be read, so no face was taken from it. "
+            "Check that all twins are marked."
+        )
+    if twins := len(carrier.added) - before:
+        backup.notes.append(f"People kept because their twin is in the backup: {twins:,}.")
+    carrier.consents()
+    if damaged or not backup.is_portable:
+        carrier.faces(keep_key=backup.is_portable)
+    carrier.pins()
+    if leavers := carrier.leavers():
+        backup.notes.append(
+            f"People with a face who keep their last day or stay archived: {', '.join(leavers)}."
+        )
 
 
 def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
@@ -184,12 +242,17 @@ def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
         backup.notes.append(f"The face samples of {len(lost)} people were damaged. Enrol them again.")
 
 
-def _settle_backup_folder(folder: Path, backup: _Unpacked) -> None:
-    """It belongs to this computer: a file must not decide where copies of the data are written."""
+def _settle_backup_folders(folder: Path, backup: _Unpacked, used: list[str]) -> None:
+    """Keeps this computer's own: a file must not decide where copies of the data are written or changed."""
     here = backups.remembered_folder(folder) or ""
     if not here and settings.get(backup.store, backups.FOLDER_SETTING):
         backup.notes.append(f"Daily backups now go to the data folder. {backups.ADVICE}")
+    if others := [place for place in salvage.backup_folders(backup.store) if place not in used]:
+        backup.notes.append(
+            f"Deleting someone here will not remove them from the older backups in: {', '.join(others)}"
+        )
     settings.put(backup.store, backups.FOLDER_SETTING, here)
+    settings.put(backup.store, backups.USED_SETTING, used)
 
 
 def _move_in(folder: Path, model_files: Path) -> list[str]:

@@ -5,11 +5,15 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import date
 from pathlib import Path
 
+from attendance.clock import Clock
+from attendance.countdown import Countdown
 from attendance.errors import explain
 from attendance.site import Site
-from storage import erasures, files, integrity, values
+from storage import copies, erasures, errors, files, imports, integrity, locks, values
+from storage.database import copies_folder
 
 _STATE = "upkeep.json"
 _HOUR, _DAY = 3600, 86_400
@@ -28,6 +32,8 @@ class _State:
     stuck: list[str] = field(default_factory=list)
     """Erasures that the last run could not wipe."""
     tried_backup: bool = True
+    set_aside: dict[str, tuple[int, int, int | None]] = field(default_factory=dict)
+    """The countdown for the faces in each file that was set aside, with its dates as ordinals."""
 
 
 def _load(site: Site) -> _State:
@@ -46,9 +52,11 @@ def _save(site: Site, state: _State) -> None:
 
 def run(site: Site, *, back_up: bool = True) -> list[str]:
     """Does whatever is due and returns plain warnings. Call it at start and hourly, off the GUI thread."""
-    from attendance import backups, erasure
+    from attendance import backups, erasure, leavers
 
-    state, warnings = _load(site), []
+    state = _load(site)
+    warnings: list[str] = []
+    failures: dict[str, str] = {}
 
     def attempt(failure: str, job: Callable[[], object]) -> None:
         try:
@@ -56,7 +64,9 @@ def run(site: Site, *, back_up: bool = True) -> list[str]:
         except Exception as error:
             if not (message := explain(error)):
                 raise
-            warnings.append(f"{failure} {message}".strip())
+            # On a full or read-only disk every job fails for the one reason, each in its own words.
+            reason = "disk" if errors.is_unwritable(error.__cause__ or error) else message
+            failures[reason] = f"{failure} {message}".strip()
 
     def note_the_time() -> None:
         was = _newly_set_back_from(site, state)
@@ -70,28 +80,55 @@ def run(site: Site, *, back_up: bool = True) -> list[str]:
     def wipe() -> None:
         try:
             site.repeat_erasures()
-            erasure.finish(site)
+            warnings.extend(erasure.finish(site))
+            _expire_set_aside(site, state)
         finally:
             state.stuck = erasures.unwiped(site.store)
             _save(site, state)
 
     attempt("", note_the_time)
-    attempt("Leavers' faces could not be purged.", lambda: erasure.purge_leavers(site))
+    attempt("Leavers' faces could not be purged.", lambda: warnings.extend(leavers.purge(site)))
     attempt("", wipe)
+    attempt("", lambda: imports.remove_abandoned(site.store))
     attempt(
         "Today's backup was not made.", lambda: back_up and backups.is_due(site) and backups.make_daily(site)
     )
     attempt("", lambda: warnings.extend(filter(None, (_clock_warning(site, state), *_disk_warnings(site)))))
-    return list(dict.fromkeys(warnings))
+    return [*failures.values(), *warnings]
+
+
+def _expire_set_aside(site: Site, state: _State) -> None:
+    """Takes the faces out of data that has been set aside for long enough, and deletes it if it is damaged."""
+    today, earlier, state.set_aside = Clock(site).today(), state.set_aside, {}
+    with locks.copying(site.folder):
+        for copy in copies.within(copies_folder(site.folder)):
+            if copy.kind in ("daily", "spare"):
+                continue
+            since, seen, warned = earlier.get(
+                copy.path.name, (copy.day.toordinal(), copy.day.toordinal(), None)
+            )
+            wait = Countdown(date.fromordinal(since), date.fromordinal(seen), warned).on(
+                today, copies.FACE_DAYS
+            )
+            state.set_aside[copy.path.name] = wait.since.toordinal(), wait.seen.toordinal(), wait.warned
+            if wait.is_over(copies.FACE_DAYS):
+                copies.clean(copy, [], every_face=True)
 
 
 def is_due(site: Site, *, back_up: bool = True) -> bool:
-    """Quick enough to ask after every command."""
+    """Whether ``run`` has anything to do. Quick enough to ask after every command."""
     state = _load(site)
-    if erasures.unwiped(site.store) not in ([], state.stuck):
+    if erasures.unwiped(site.store) not in ([], state.stuck) or leavers_changed(site):
         return True
     late = values.seconds(site.now()) - state.ran >= _HOUR or (back_up and not state.tried_backup)
     return integrity.has_people(site.store) and (late or bool(_newly_set_back_from(site, state)))
+
+
+def leavers_changed(site: Site) -> bool:
+    """Whether someone has left or come back since the last run, which starts or stops the wait for their purge."""
+    from attendance import leavers
+
+    return leavers.have_changed(site)
 
 
 def _newly_set_back_from(site: Site, state: _State) -> int:

@@ -32,6 +32,7 @@ class Notices(QWidget):
         self.setLayout(layout)
         self.hide()
         context.cameras.troubled.connect(self._warn)
+        context.changed.connect(self._follow_leavers)
         timer = QTimer(self, interval=_HOUR_MS)
         timer.timeout.connect(self.run_upkeep)
         timer.start()
@@ -58,6 +59,17 @@ class Notices(QWidget):
             self._warn(without_commands("\n".join(found[0])))
 
         self._context.jobs.run(self, run, show, title=None, failed=self._warn)
+
+    def _follow_leavers(self) -> None:
+        site = self._context.site
+
+        def follow(changed: bool) -> None:
+            if changed:
+                self.run_upkeep()
+
+        self._context.jobs.run(
+            self, lambda _: upkeep.leavers_changed(site), follow, title=None, failed=self._warn
+        )
 
     def _warn(self, text: str) -> None:
         self._warnings.say(text)

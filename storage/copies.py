@@ -98,30 +98,26 @@ def sweep(folder: Path) -> None:
         path.unlink()
 
 
-def clean(copy: Copy, done: Sequence[Erasure], today: date) -> None:
-    """Takes a copy through the erasures made since, with which it loses every face, not only those."""
-    expired = copy.kind != "spare" and (today - copy.day).days > FACE_DAYS
-    if copy.kind == "damaged":
-        if expired:
-            remove(copy.path)
-        return
-    try:
-        with Store.of_file(copy.path) as store:
-            _clean(store, done, expired)
-    except sqlite3.Error as error:
-        if not errors.is_garbled(error):
-            raise
-        # It can be neither cleaned nor restored.
-        remove(copy.path)
+def clean(copy: Copy, done: Sequence[Erasure], *, every_face: bool = False) -> bool:
+    """Takes a copy through the erasures made since. Returns False if it was damaged, and so was deleted."""
+    if copy.kind != "damaged":
+        try:
+            with Store.of_file(copy.path) as store:
+                _clean(store, done, every_face)
+            return True
+        except sqlite3.Error as error:
+            if not errors.is_garbled(error):
+                raise
+    remove(copy.path)
+    return False
 
 
-def _clean(store: Store, done: Sequence[Erasure], expired: bool) -> None:
+def _clean(store: Store, done: Sequence[Erasure], every_face: bool) -> None:
     unfinished = erasures.unwiped(store)
-    if not (unfinished or erasures.missed(store, done) or (expired and integrity.has_faces(store))):
+    if not (unfinished or erasures.missed(store, done) or (every_face and integrity.has_faces(store))):
         return
     with store.write():
-        # The same person may be in here under another UUID, if they were added again after a restore.
-        removed = erasures.drop_faces(store) + erasures.apply(store, done)
+        removed = erasures.apply(store, done) + (erasures.drop_faces(store) if every_face else 0)
     if removed or unfinished:
         erasures.wipe(store)
     erasures.mark_wiped(store, erasures.unwiped(store))

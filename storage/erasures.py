@@ -18,6 +18,8 @@ from storage.errors import InUse
 _LIST = "erasures.txt"
 _LINE = re.compile(r"^([\w-]+) ([\w-]+) (face|person) (\d+);$", re.MULTILINE)
 READER_SECONDS = 15.0
+PURGE = "purge-"
+"""Starts the UUID of a leaver's purge. The tables in version 1 copies have no other room for the mark."""
 
 
 class Erasure(NamedTuple):
@@ -26,6 +28,11 @@ class Erasure(NamedTuple):
     extent: str
     """Their "face", or the whole "person"."""
     at: int
+
+    @property
+    def is_purge(self) -> bool:
+        """Whether Rollbook made it because the person had left, and not because they asked."""
+        return self.uuid.startswith(PURGE)
 
 
 def listed(folder: Path) -> list[Erasure]:
@@ -51,15 +58,18 @@ def missed(store: Store, erasures: Sequence[Erasure]) -> list[Erasure]:
 
 
 def apply(store: Store, erasures: Sequence[Erasure]) -> int:
-    """Carries out those that this database has missed. Returns how many found something. ``wipe`` comes next."""
+    """Carries out those that this database has missed. Returns how many found something. Call ``wipe`` next."""
     found = 0
     with store.write() as db:
         for erasure in missed(store, erasures):
             gone = db.execute("DELETE FROM samples WHERE person = ?", [erasure.person]).rowcount
-            db.execute(
-                "UPDATE consents SET withdrawn_at = ? WHERE person = ? AND withdrawn_at IS NULL",
-                [erasure.at, erasure.person],
-            )
+            ended = "expired_at" if erasure.is_purge else "withdrawn_at"
+            # A version 1 copy has no expired_at.
+            if ended in store.db.table("consents").columns_dict:
+                db.execute(
+                    f"UPDATE consents SET {ended} = ? WHERE person = ? AND coalesce(withdrawn_at, {ended}) IS NULL",
+                    [erasure.at, erasure.person],
+                )
             if erasure.extent == "person":
                 gone += db.execute("DELETE FROM people WHERE uuid = ?", [erasure.person]).rowcount
             db.execute("INSERT OR IGNORE INTO erasures VALUES (?, ?, ?, ?, 0)", erasure)
@@ -67,6 +77,12 @@ def apply(store: Store, erasures: Sequence[Erasure]) -> int:
         if found:
             db.execute("DELETE FROM fitted")
     return found
+
+
+def skip(store: Store, erasure: Erasure) -> None:
+    """Notes an erasure as dealt with, without carrying it out."""
+    with store.write() as db:
+        db.execute("INSERT OR IGNORE INTO erasures VALUES (?, ?, ?, ?, 1)", erasure)
 
 
 def drop_faces(store: Store) -> int:

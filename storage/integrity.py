@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage import errors, migrations, values
+from storage import errors, imports, migrations, values
 from storage.database import Store
 
 _MOST_FAULTS = 5
@@ -59,10 +59,18 @@ def drop_foreign_triggers(store: Store) -> None:
             store.rows('DROP TRIGGER "{}"'.format(name.replace('"', '""')))
 
 
+def counted_punches(store: Store) -> str:
+    """The SQL condition that leaves out the punches of unfinished imports, of which version 1 has none."""
+    if "unfinished_imports" in store.db.table_names() and store.rows("SELECT 1 FROM unfinished_imports"):
+        return imports.IN_EFFECT
+    return "1"
+
+
 def summary(store: Store) -> Summary:
+    counted = f"FROM punches WHERE {counted_punches(store)}"
     [(people, punches, faces, latest)] = store.rows(
-        """SELECT (SELECT count(*) FROM people), (SELECT count(*) FROM punches),
-        (SELECT count(DISTINCT person) FROM samples), (SELECT max(at) FROM punches)"""
+        f"""SELECT (SELECT count(*) FROM people), (SELECT count(*) {counted}),
+        (SELECT count(DISTINCT person) FROM samples), (SELECT max(at) {counted})"""
     )
     return Summary(people, punches, faces, latest and values.instant(latest))
 

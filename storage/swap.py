@@ -3,13 +3,15 @@
 import secrets
 import shutil
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import date
 from pathlib import Path
 
-from storage import copies, erasures, files, integrity, salvage
+from storage import copies, files, integrity
 from storage.database import FILE_NAME, Store, copies_folder, is_made
 from storage.errors import InUse, TooNew
 from storage.migrations import migrations
+from storage.salvage import Source
 
 
 def bring_up_to_date(backup: Store) -> None:
@@ -18,6 +20,10 @@ def bring_up_to_date(backup: Store) -> None:
     backup.db.disable_wal()
     with backup.write():
         migrations.apply(backup.db)
+        # An import that was under way can never finish here, and its rows would hide rescued ones.
+        if backup.rows("SELECT 1 FROM unfinished_imports"):
+            for table in ("unmatched_punches", "punches", "unfinished_imports"):
+                backup.rows(f"DELETE FROM {table} WHERE batch IN (SELECT batch FROM unfinished_imports)")
 
 
 def is_damaged(folder: Path) -> bool:
@@ -30,16 +36,12 @@ def is_damaged(folder: Path) -> bool:
         return False
 
 
-def sources(folder: Path) -> Iterator[Store]:
+@contextmanager
+def sources(folder: Path) -> Iterator[list[Source]]:
     """The spare, which was checked when it was made, and then the database, which may be damaged."""
-    for path in [*copies.spares(folder), *([folder / FILE_NAME] if is_made(folder) else [])]:
-        with Store.for_reading(path) as store:
-            yield store
-
-
-def rescue_punches(folder: Path, backup: Store) -> int:
-    deleted = {erasure.person for erasure in erasures.listed(folder) if erasure.extent == "person"}
-    return sum(salvage.punches(source, backup, deleted) for source in sources(folder))
+    paths = [*copies.spares(folder), *([folder / FILE_NAME] if is_made(folder) else [])]
+    with ExitStack() as stack:
+        yield [Source(stack.enter_context(Store.for_reading(path))) for path in paths]
 
 
 def punches_left_behind(folder: Path, backup: Store) -> int:
@@ -47,18 +49,12 @@ def punches_left_behind(folder: Path, backup: Store) -> int:
     if not is_made(folder):
         return 0
     with Store.for_reading(folder / FILE_NAME) as current:
+        counted = integrity.counted_punches(current)
         current.rows("ATTACH ? AS backup", [str(backup.path.absolute())])
-        return int(
-            current.rows("SELECT count(*) FROM punches WHERE uuid NOT IN (SELECT uuid FROM backup.punches)")[
-                0
-            ][0]
+        [(count,)] = current.rows(
+            f"SELECT count(*) FROM punches WHERE {counted} AND uuid NOT IN (SELECT uuid FROM backup.punches)"
         )
-
-
-def carry_faces(folder: Path, backup: Store) -> None:
-    for source in sources(folder):
-        missed = {*erasures.listed(folder)} - {*salvage.erasures(source)}
-        salvage.faces(source, backup, {erasure.person for erasure in missed})
+        return int(count)
 
 
 def replace(folder: Path, backup: Store, today: date, *, damaged: bool) -> Path | None:

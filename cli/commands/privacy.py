@@ -28,6 +28,8 @@ def _ask_about(person_id: str, warning: str, yes: bool) -> tuple["Site", "Person
     site = open_site()
     person = people.require(site, person_id)
     say(erasure.PORTABLE_WARNING)
+    for path in erasure.damaged_files(site):
+        say(f"The damaged database {path} cannot be cleaned, so it will be deleted whole.")
     _confirm(warning.format(person.name), yes)
     return site, person
 
@@ -41,8 +43,10 @@ def erase_face(person_id: str, yes: bool) -> None:
 
     site, person = _ask_about(person_id, "The face data of {} will be destroyed.", yes)
     with progress_bar("Erasing") as progress:
-        erasure.erase_face(site, person, progress)
+        notes = erasure.erase_face(site, person, progress)
     say(f"The face data of {person.name} is destroyed. Their hours are kept.")
+    for note in notes:
+        say(note)
 
 
 @people.command()
@@ -55,8 +59,10 @@ def delete(person_id: str, yes: bool) -> None:
     warning = "All on {} will be destroyed, with their hours, even in closed pay periods."
     site, person = _ask_about(person_id, warning, yes)
     with progress_bar("Deleting") as progress:
-        erasure.delete_person(site, person, progress)
+        notes = erasure.delete_person(site, person, progress)
     say(f"{person.name} is deleted.")
+    for note in notes:
+        say(note)
 
 
 @people.command()
@@ -85,20 +91,23 @@ def export(person_id: str, output: Path) -> None:
 @json_option
 def show_consent(person_id: str, as_json: bool) -> None:
     """Who consented to keeping someone's face, when, and to which text."""
-    from attendance import consent, people
+    from attendance import consent, leavers, people
     from attendance.clock import Clock
 
     site = open_site()
-    local = Clock(site).local
+    person, local = people.require(site, person_id), Clock(site).local
     rows = (
         {
             "time": local(given.at).isoformat(),
             "given_by": given.given_by,
             "guardian": given.guardian,
             "withdrawn": given.withdrawn_at and local(given.withdrawn_at).isoformat(),
+            "expired": expired and local(expired).isoformat(),
             "text": given.text if as_json else " ".join(given.text.split())[:60],
         }
-        for given in consent.history(site, people.require(site, person_id))
+        for given, expired in zip(
+            consent.history(site, person), leavers.consent_expiries(site, person), strict=True
+        )
     )
     show(rows, as_json, "No consent is recorded.")
 

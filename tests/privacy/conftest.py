@@ -1,11 +1,14 @@
 import shutil
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+from sqlite_utils import Database
 
 from attendance import people, pins, recording
 from attendance.site import Site
 from benchmarks import sample_site
+from storage.migrations import migrations
 from storage.punches import Punch
 
 NAMES = {"1": "Quillon Example", "2": "Zephyrine Example", "3": "Ximeno Example"}
@@ -51,3 +54,25 @@ def key(data):
 def site(data):
     with Site(data, key_folder=data.parent / "keys") as site:
         yield site
+
+
+@pytest.fixture
+def as_version_1():
+    """Rewrites a closed database as the first release would have stored it."""
+
+    def rewrite(path):
+        draft = path.with_name("version-1")
+        with closing(Database(draft)) as db:
+            migrations.apply(db, stop_before="v2")
+            db.attach("new", path)
+            with db.conn:
+                for table in db.tables:
+                    if table.name not in (migrations.migrations_table, "sqlite_sequence"):
+                        columns = ", ".join(f'"{name}"' for name in table.columns_dict)
+                        db.conn.execute(f"DELETE FROM main.{table.name}")
+                        db.conn.execute(
+                            f"INSERT INTO main.{table.name} SELECT {columns} FROM new.{table.name}"
+                        )
+        draft.replace(path)
+
+    return rewrite

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import time
@@ -33,10 +34,10 @@ def test_a_portable_backup_restores_on_another_computer_with_its_faces(
     before = rollbook("identify", photos / "2" / "1.png", "--json").rows
     assert before[0]["person_id"] == "2"
     assert not any(word in backup.read_bytes() for word in (b"Quillon", b"SQLite", key.read_bytes()))
-    assert backup.stat().st_mode & 0o077 == 0
+    assert os.name != "posix" or backup.stat().st_mode & 0o077 == 0
     shutil.rmtree(data)
     key.unlink()
-    elsewhere = "--data", tmp_path / "elsewhere #1?"
+    elsewhere = "--data", tmp_path / ("elsewhere #1?" if os.name == "posix" else "elsewhere #1%")
     rollbook("restore", backup, *elsewhere)
     assert rollbook("identify", photos / "2" / "1.png", "--json", *elsewhere).rows == before
     assert punch_count(elsewhere[1]) == 3
@@ -230,11 +231,13 @@ def test_a_damaged_database_never_replaces_a_good_backup(data, rollbook):
     assert {path: path.read_bytes() for path in data.glob("backups/*")} == good
 
 
-def test_data_set_aside_loses_its_faces_after_a_month(data, backup, rollbook):
+def test_data_set_aside_loses_its_faces_after_a_month_and_not_to_a_wrong_clock(data, backup, rollbook):
     theirs = ciphertext(data, "1")
     rollbook("restore", backup)
     [aside] = data.glob("backups/set-aside*")
-    with Site(data, now=lambda: datetime.now(UTC) + timedelta(33)) as site:
-        assert upkeep.run(site) == []
+    for days in (365, 0, 730, 1, 40, 2, 23, 26, 29, 33):
+        assert restoring.check(data, aside).faces == 3
+        with Site(data, now=lambda days=days: datetime.now(UTC) + timedelta(days)) as site:
+            upkeep.run(site, back_up=False)
     assert present(theirs, data) and not any(piece in aside.read_bytes() for piece in theirs)
     assert restoring.check(data, aside).punches == 3

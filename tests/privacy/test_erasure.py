@@ -1,21 +1,19 @@
 import csv
 import io
+import os
 import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 
-from attendance import backups, consent, enrolled, erasure, people, recording, upkeep
-from attendance.clock import Clock
+from attendance import backups, consent, enrolled, erasure, people, upkeep
 from attendance.gallery import Gallery
 from attendance.site import Site
 from benchmarks import sample_site
 from storage import erasures, faces, features
-from storage.punches import Punch
 from tests.privacy.traces import all_bytes, ciphertext, pieces, present, punch_count, ruin, samples
 
 
@@ -158,20 +156,6 @@ def test_a_backup_disk_never_holds_a_face_and_loses_a_deleted_person_when_it_is_
     assert b"Quillon" not in all_bytes(disk, data) and b"Ximeno" in all_bytes(disk)
 
 
-def test_leavers_faces_are_purged_after_the_set_time(site, data):
-    start, today = site.now(), Clock(site).today()
-    theirs = ciphertext(data, "1")
-    people.archive(site, people.require(site, "1"))
-    still_comes = people.save(site, replace(people.require(site, "2"), employed_to=today))
-    for days, left in ((29, 3), (32, 2)):
-        site.now = lambda days=days: start + timedelta(days)
-        recording.record(site, Punch(site.now(), still_comes.uuid, "face"))
-        assert upkeep.run(site) == []
-        assert len(enrolled.sample_counts(site)) == left
-    assert present(theirs, data) == 0
-    assert punch_count(data) == 5
-
-
 def test_the_export_has_all_on_one_person_and_nothing_on_others(site, rollbook, tmp_path):
     person, path = people.require(site, "3"), tmp_path / "out.zip"
     people.save(site, replace(person, department="=1+1"))
@@ -184,7 +168,7 @@ def test_the_export_has_all_on_one_person_and_nothing_on_others(site, rollbook, 
     assert punch["at"].startswith("2020-03-0") and punch["method"] == "PIN"
     assert b"Ximeno Example,'=1+1" in files["people.csv"]
     assert not any(word in text for text in files.values() for word in (b"Quillon", b"argon2"))
-    assert path.stat().st_mode & 0o077 == 0
+    assert os.name != "posix" or path.stat().st_mode & 0o077 == 0
 
 
 def test_acts_are_in_the_audit_log_which_forgets_a_deleted_name(data, rollbook, tmp_path):

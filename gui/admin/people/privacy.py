@@ -26,17 +26,20 @@ def export(view: View, person: Person) -> None:
 
 def _destroy(
     view: View,
-    destroy: Callable[[Progress], None],
+    destroy: Callable[[Progress], list[str]],
     title: str,
     text: str,
     action: str,
     done: Callable[[], object],
 ) -> None:
+    def report(notes: list[str]) -> None:
+        done()
+        if notes:
+            tell(view.page, tr("About the backups"), "\n\n".join(notes))
+
     def start() -> None:
         # Also after a failure, since an erasure that could not be finished has still taken the data out of use.
-        view.jobs.run(
-            view.page, destroy, lambda _: done(), title=tr("Erasing…"), ended=view.context.changed.emit
-        )
+        view.jobs.run(view.page, destroy, report, title=tr("Erasing…"), ended=view.context.changed.emit)
 
     whole = f"{text} {tr('This cannot be undone.')}\n\n{tr(erasure.PORTABLE_WARNING)}"
     confirm(view, title, whole, action, start, danger=True)

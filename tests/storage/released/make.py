@@ -19,6 +19,7 @@ from attendance.timekeeping import corrections, exceptions, periods
 from benchmarks import sample_site
 from storage import migrations, uptime
 from storage.classes import Course
+from storage.leavings import LEAVINGS, Leaving
 from storage.punches import Punch
 from storage.schedules import Leave, Rotation, Shift
 
@@ -66,6 +67,8 @@ def fill(site, scratch):
     exceptions.acknowledge(site, exceptions.between(site, MONDAY, FRIDAY), "seen")
     periods.close(site, MONDAY, FRIDAY)
     zone.change(site, "Europe/Dublin", date(2026, 3, 16))
+    # Upkeep keeps one only for someone who has a face.
+    LEAVINGS.save(site.store, [Leaving(one.uuid, FRIDAY, FRIDAY, FRIDAY, None)])
 
 
 def main():
