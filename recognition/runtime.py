@@ -4,6 +4,7 @@ import sys
 import threading
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 # OpenVINO reports its use on import, unless this package cannot be imported.
@@ -12,6 +13,7 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino  # noqa: E402
 
 ANY_SIZE = -1
+_FIRST_INFERENCE = threading.Lock()
 
 
 class Network:
@@ -38,6 +40,9 @@ class Network:
         }
         self._model = core.compile_model(steps.build(), "CPU", options)
         self._local = threading.local()
+        # OpenVINO's bindings deadlock, holding the GIL, if two threads make a process's first inference.
+        with _FIRST_INFERENCE:
+            self(np.zeros((64, 64, 3) if side == ANY_SIZE else (side, side, 3), np.uint8))
 
     def __call__(self, image: NDArray[Any]) -> tuple[NDArray[Any], ...]:
         if not hasattr(self._local, "request"):
