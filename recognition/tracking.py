@@ -16,6 +16,8 @@ _CELL = 8
 _CHANGED = 9
 _SEARCH_SECONDS, _SWEEP_SECONDS = 0.07, 2.0
 _LOST_SECONDS, _LOST_FRAMES = 0.6, 3
+# A pause between two frames may be a break from the first of these lengths, and always is from the second.
+_BREAK_SECONDS, _CERTAIN_BREAK_SECONDS = 5.0, 300.0
 # Each search has a fixed cost, so past this many one search of them all is cheaper.
 _MOST_REGIONS = 3
 
@@ -41,12 +43,15 @@ class Tracker:
         self._numbers = itertools.count()
         self._searched: Image | None = None
         self._next_search = self._next_sweep = -math.inf
+        self._seconds: float | None = None
+        self._interval = 0.0
 
     def update(self, image: Image, seconds: float) -> list[Track]:
         """The tracks that go on after this frame; those with ``missed`` above 0 are not in it."""
         cells = _cells(image)
-        if self._searched is None or self._searched.shape != cells.shape:
-            self._tracks, self._searched, self._next_sweep = [], cells, -math.inf
+        if self._is_break(seconds) or self._searched is None or self._searched.shape != cells.shape:
+            self._tracks, self._searched = [], cells
+            self._next_search = self._next_sweep = -math.inf
         for track in self._tracks:
             self._follow(track, image, cells, seconds)
         if seconds >= self._next_sweep:
@@ -62,6 +67,13 @@ class Tracker:
             if track.missed < _LOST_FRAMES or seconds - track.last_seen < _LOST_SECONDS
         ]
         return self._tracks
+
+    def _is_break(self, seconds: float) -> bool:
+        """Notes a frame's time, and says whether it goes back, or on by far more than the last frame's did."""
+        interval = 0 if self._seconds is None else seconds - self._seconds
+        longest = min(max(_BREAK_SECONDS, 3 * self._interval), _CERTAIN_BREAK_SECONDS)
+        self._seconds, self._interval = seconds, interval
+        return not 0 <= interval <= longest
 
     def _follow(self, track: Track, image: Image, cells: Image, seconds: float) -> None:
         track.change = 0

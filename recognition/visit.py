@@ -20,6 +20,8 @@ State = Literal["looking", "unknown", "turn", "waiting", Outcome]
 
 _RECHECK_SECONDS = 1.0
 _PATIENCE_SECONDS = 1.0
+# How long before a decision it may be timed. Time spent far off, unknown or waiting is not attendance.
+_EARLIEST_SECONDS = 3.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
 _FACING = 0.6
 # A change of look that may be another person. A head that was asked to turn is allowed more, but less so
@@ -33,7 +35,7 @@ class Decision:
     label: str
     score: float
     first_seen: float
-    """In the frames' seconds."""
+    """The time to record, in the frames' seconds: when the face appeared, but at most 3 before it was decided."""
     turned: bool
     """It passed the head turn."""
     crop: Image
@@ -62,6 +64,8 @@ class _Guest:
     since: float
     score: float
     crop: Image
+    latest: float
+    """When a look last resembled them."""
     matched: bool = False
     told: Outcome | None = None
 
@@ -135,7 +139,7 @@ class Visit:
             self._tries += served
             self._challenge = None
             if self._tries >= liveness.TRIES:
-                self._tell("no turn")
+                self._tell("no turn", seconds)
         if served and self._state() == "waiting":
             self._challenge = Challenge(liveness.random_order())
             self._deadline = seconds + liveness.SECONDS
@@ -179,6 +183,7 @@ class Visit:
         guest = self._guest
         if guest and guest.matched:
             if verdict.label == guest.label and (verdict.result == "match" or not self._jumped):
+                guest.latest = seconds
                 return
             self._start_over(seconds)
         self._evidence.add(verdict, seconds)
@@ -197,7 +202,8 @@ class Visit:
                 self._challenge = Challenge(None)
             self._dismiss()
             since = looks[0].seconds if self._since is None else self._since
-            self._guest, self._since = _Guest(label, since, 0, cut(image, face.box)), None
+            self._guest, self._since = _Guest(label, since, 0, cut(image, face.box), seconds), None
+        self._guest.latest = seconds
         self._guest.score = max(self._guest.score, sum(look.verdict.score for look in looks) / len(looks))
         self._guest.matched = self._evidence.is_match()
 
@@ -219,24 +225,23 @@ class Visit:
                 and self._evidence.count >= WINDOW
                 and not guest.told
             ):
-                self._tell("unsure")
+                self._tell("unsure", seconds)
         elif self._turn == "none" or (challenge and not challenge.remaining):
-            self._tell("match")
+            self._tell("match", seconds)
 
-    def _tell(self, outcome: Outcome) -> None:
+    def _tell(self, outcome: Outcome, seconds: float) -> None:
         if guest := self._guest:
             guest.told = outcome
             turned = outcome == "match" and self._turn != "none"
             if turned:
                 self._challenge = None
+            at = max(guest.since, seconds - _EARLIEST_SECONDS)
             self._decisions.append(
-                Decision(
-                    outcome, guest.label, guest.score, guest.since, turned, guest.crop, self._track.number
-                )
+                Decision(outcome, guest.label, guest.score, at, turned, guest.crop, self._track.number)
             )
 
     def _dismiss(self) -> None:
         """Someone who leaves undecided still goes to the review list."""
         if self._guest and not self._guest.told:
-            self._tell("no turn" if self._guest.matched else "unsure")
+            self._tell("no turn" if self._guest.matched else "unsure", self._guest.latest)
         self._guest = None

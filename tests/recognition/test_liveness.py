@@ -88,7 +88,7 @@ def test_two_failed_tries_give_up(kiosk):
     kiosk.show(photo(2, 6), frames=round(10 * liveness.SECONDS) + 10)
     assert kiosk.decisions == []
     kiosk.show(photo(2, 6), frames=round(10 * liveness.SECONDS))
-    assert kiosk.decisions == [("no turn", False, 0)]
+    assert kiosk.decisions == [("no turn", False, pytest.approx(7.5, abs=0.3))]
 
 
 def test_only_one_face_is_asked_at_a_time(kiosk):

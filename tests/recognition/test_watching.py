@@ -87,9 +87,9 @@ def test_one_frame_decides_nothing(enrolled):
 
 @neural
 def test_standing_in_view_is_one_punch_and_coming_back_is_another(enrolled):
-    # A frame every ten seconds: ten minutes in view with glances away, then five minutes gone.
-    there = ([photo(2, 6)] * 8 + [EMPTY] * 4) * 5
-    assert recorded(watch(*enrolled, there + [EMPTY] * 30 + there[:6], fps=0.1)) == ["2", "2"]
+    # A frame every five seconds: ten minutes in view with glances away, then five minutes gone.
+    there = ([photo(2, 6)] * 16 + [EMPTY] * 8) * 5
+    assert recorded(watch(*enrolled, there + [EMPTY] * 60 + there[:6], fps=0.2)) == ["2", "2"]
 
 
 @neural
@@ -124,6 +124,7 @@ def test_twins_always_give_a_pin(enrolled, rollbook, tmp_path):
     steps = watch(site, gallery, visit(2))
     assert recorded(steps) == [] and not any(step.names for step in steps)
     question = next(question for step in steps for question in step.questions)
+    site.now = lambda: START + timedelta(seconds=2)
     receipt = pins.confirm(site, question.sighting, "2222")
     assert (receipt.person, receipt.punch.method, receipt.punch.at) == (twin, "face and PIN", START)
 
