@@ -29,13 +29,16 @@ def notice(site: Site) -> str:
     return text.replace("{organisation}", ORGANISATION.get(site) or "This organisation")
 
 
-def set_notice(site: Site, text: str) -> None:
-    """An empty text brings back the default. Consent already given keeps the text that it was given to."""
+def set_notice(site: Site, text: str, opened: str | None = None) -> None:
+    """An empty text brings back the default. Consent already given keeps the text that it was given to.
+
+    Nothing is saved if the text is still the one that an editor ``opened`` with.
+    """
     text = "\n".join(text.strip().splitlines())
     if len(text) > LONGEST:
         raise AttendanceError(f"The notice can have at most {LONGEST:,} characters.")
     # An editor that was filled with the finished notice and saved unchanged must not freeze the settings in it.
-    if text in (template(site), notice(site)):
+    if text in (template(site), notice(site), opened):
         return
     with site.store.write():
         settings.put(site.store, _NAME, text)
@@ -45,6 +48,12 @@ def set_notice(site: Site, text: str) -> None:
 def history(site: Site, person: Person) -> list[Agreement]:
     """The oldest first."""
     return consents.AGREEMENTS.find(site.store, person=person.uuid)
+
+
+def is_withdrawn(site: Site, person: Person) -> bool:
+    """Whether they withdrew their consent, and have given none since."""
+    given = history(site, person)
+    return bool(given) and given[-1].withdrawn_at is not None
 
 
 def read_notice(path: Path) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from attendance import people
+from attendance.consent import is_withdrawn
 from attendance.enrolled import mark_twins
 from attendance.errors import AttendanceError
 from attendance.gallery import Gallery, require_room
@@ -47,6 +48,14 @@ class AlreadyEnrolled(AttendanceError):
             "If they are twins, mark them as twins and enrol again."
         )
         self.other = other
+
+
+class ConsentWithdrawn(AttendanceError):
+    def __init__(self, person: Person) -> None:
+        super().__init__(
+            f"{person.person_id} was not enrolled: they withdrew their consent. If they agree afresh, select them "
+            "under People and choose Enrol, or give the enroll command --fresh-consent with their ID."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,10 +156,14 @@ def enrol(
     prepared: Prepared,
     consent: Consent,
     twin: Person | None = None,
+    *,
+    fresh: bool | None = None,
 ) -> Person:
     """Saves the person, their consent and their samples, or nothing.
 
     ``twin`` is someone already enrolled who, an administrator confirms, is a different person.
+    Someone who withdrew is enrolled only if the consent is ``fresh``: given by or for this one person, just now.
+    Unless told, that holds for all but consent that is "on record".
     """
     if not prepared.samples:
         raise AttendanceError(f"{person.person_id} was not enrolled: there is no usable photo.")
@@ -161,7 +174,7 @@ def enrol(
         # The models were installed while the photos were being taken.
         again = [Sample.read(serving.engine, sample.jpeg) for sample in prepared.samples]
         prepared = prepare(serving.engine, [Photo("", [sample for sample in again if sample])])
-        return enrol(site, gallery, person, prepared, consent, twin)
+        return enrol(site, gallery, person, prepared, consent, twin, fresh=fresh)
     store, vault, now = site.store, site.vault, site.now()
     if serving.engine.most_people is not None:
         require_room(serving.engine, len({*faces.sample_counts(store), person.uuid}))
@@ -171,6 +184,9 @@ def enrol(
             raise AlreadyEnrolled(person, other)
     with store.write():
         person = people.save(site, person)
+        is_fresh = consent.given_by != "on record" if fresh is None else fresh
+        if not is_fresh and is_withdrawn(site, person):
+            raise ConsentWithdrawn(person)
         agreed = faces.add_consent(store, person.uuid, consent, now)
         for sample, data in zip(prepared.samples, prepared.with_copies, strict=True):
             uuid = faces.add_sample(store, vault, person.uuid, agreed, sample.jpeg, now)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
+from attendance import edits
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.names import LONGEST
@@ -50,10 +51,15 @@ def checked(person: Person) -> Person:
     return person
 
 
+def up_to_date(site: Site, person: Person) -> Person:
+    """The person as they are stored now, with any edits made to this copy. Raises if they have been deleted."""
+    return edits.merged(person, stored.by_uuid(site.store, person.uuid), person.person_id)
+
+
 def save(site: Site, person: Person) -> Person:
-    """Adds the person, or changes the one with the same UUID. They get punches imported under their ID."""
-    person = checked(person)
+    """Adds the person, or saves the fields that were edited. They get punches imported under their ID."""
     with site.store.write():
+        person = checked(up_to_date(site, person))
         holder = stored.by_id(site.store, person.person_id)
         if holder and holder.uuid != person.uuid:
             raise AttendanceError(f"The ID {person.person_id} already belongs to {holder.name}.")
@@ -65,7 +71,7 @@ def save(site: Site, person: Person) -> Person:
             site.audit("edit person" if known else "add person", detail, person=person.uuid)
         if not holder:
             unmatched.give(site, person.person_id, person)
-    return person
+    return person.as_stored()
 
 
 def check_employment(site: Site, before: Person, after: Person) -> list[tuple[date, date]]:
@@ -92,9 +98,11 @@ def check_employment(site: Site, before: Person, after: Person) -> list[tuple[da
 
 def edit(site: Site, person: Person, *, preview: bool = False) -> changes.Effect:
     """Like ``save``, and tells which past days a change of employment dates affects."""
-    moved = check_employment(site, stored.by_uuid(site.store, person.uuid) or person, person)
-    first, last = (moved[0][0], moved[-1][1]) if moved else (LATEST, LATEST)
-    return changes.compare(site, lambda: save(site, person), first, last, {person.uuid}, preview)
+    with site.store.write():
+        person = up_to_date(site, person)
+        moved = check_employment(site, stored.by_uuid(site.store, person.uuid) or person, person)
+        first, last = (moved[0][0], moved[-1][1]) if moved else (LATEST, LATEST)
+        return changes.compare(site, lambda: save(site, person), first, last, {person.uuid}, preview)
 
 
 def archive(
@@ -102,24 +110,29 @@ def archive(
 ) -> changes.Effect:
     """Ends their employment, today unless given or already ended, and keeps their hours."""
     today = Clock(site).today()
-    last_day = last_day or min(person.employed_to or LATEST, today)
-    if last_day > today:
-        raise AttendanceError("An archived person cannot punch. Until they leave, only set their last day.")
-    start = person.employed_from and min(person.employed_from, last_day)
-    gone = replace(
-        person, employed_from=start, employed_to=last_day, archived_at=person.archived_at or site.now()
-    )
-    return edit(site, gone, preview=preview)
+    with site.store.write():
+        person = up_to_date(site, person)
+        last_day = last_day or min(person.employed_to or LATEST, today)
+        if last_day > today:
+            raise AttendanceError(
+                "An archived person cannot punch. Until they leave, only set their last day."
+            )
+        start = person.employed_from and min(person.employed_from, last_day)
+        gone = replace(
+            person, employed_from=start, employed_to=last_day, archived_at=person.archived_at or site.now()
+        )
+        return edit(site, gone, preview=preview)
 
 
 def restore(site: Site, person: Person, first_day: date | None = None) -> changes.Effect:
     """Brings someone back, today unless given. Their time away has no shift, so it is not absence."""
     first_day = first_day or Clock(site).today()
     check_dates(first_day)
-    left = last_day_of(person, Clock(site))
 
     def write() -> None:
-        back = replace(person, employed_to=None, archived_at=None)
+        current = up_to_date(site, person)
+        left = last_day_of(current, Clock(site))
+        back = replace(current, employed_to=None, archived_at=None)
         stored.save(site.store, [back], site.now())
         site.audit("restore person", f"from {first_day}", person=person.uuid)
         if left and left < first_day - DAY:

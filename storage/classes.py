@@ -6,13 +6,13 @@ from typing import Literal
 
 from storage import values
 from storage.database import Store
-from storage.records import Records
+from storage.records import Editable, Records
 
 MarkStatus = Literal["present", "late", "excused", "absent"]
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class Course(Editable):
     """What users call a class, which Python keeps as a word of its own."""
 
     name: str

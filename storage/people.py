@@ -6,10 +6,11 @@ from datetime import date, datetime
 
 from storage import values
 from storage.database import Store
+from storage.records import Editable
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class Person(Editable):
     person_id: str
     """The ID that their organisation uses. It is text: 007 is not 7."""
     name: str
@@ -36,7 +37,7 @@ def _select(store: Store, condition: str, *arguments: object) -> list[Person]:
             values.day(last),
             left and values.instant(left),
             uuid,
-        )
+        ).as_stored()
         for id_, name, department, email, first, last, left, uuid in rows
     ]
 

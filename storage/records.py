@@ -2,13 +2,39 @@
 
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Generic, Self, TypeVar, get_args, get_origin, get_type_hints
 
 from storage import values
 from storage.database import Store
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Editable:
+    """A record that remembers the values it was read with, as do the copies that ``replace`` makes of it."""
+
+    _as_read: dict[str, Any] | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    def as_stored(self) -> Self:
+        """Marks a record that has just been read or saved as unedited, and returns it."""
+        names: tuple[str, ...] = self.__match_args__
+        object.__setattr__(self, "_as_read", {name: getattr(self, name) for name in names})
+        return self
+
+    def edits(self) -> dict[str, Any] | None:
+        """The fields that have changed since it was read. None for a new record, or a copy with a new UUID."""
+        if self._as_read is None:
+            return None
+        changes = {
+            name: getattr(self, name) for name, was in self._as_read.items() if getattr(self, name) != was
+        }
+        return None if "uuid" in changes else changes
+
+
+E = TypeVar("E", bound=Editable)
 
 
 def _tuples(value: Any) -> Any:
@@ -41,7 +67,7 @@ class Records(Generic[T]):
     """``key`` names the columns that identify a record, and ``order`` is the SQL order of results."""
 
     def __init__(self, table: str, kind: type[T], *, key: str = "uuid", order: str = "rowid") -> None:
-        hints = get_type_hints(kind)
+        hints = {name: hint for name, hint in get_type_hints(kind).items() if not name.startswith("_")}
         self._table, self._kind, self._key, self._order = table, kind, key, order
         self._names = list(hints)
         self._columns = ", ".join(f'"{name}"' for name in hints)
@@ -53,7 +79,8 @@ class Records(Generic[T]):
             f"SELECT {self._columns} FROM {self._table} WHERE {condition} ORDER BY {self._order}",
             [*map(_stored, arguments)],
         )
-        return [self._kind(*map(_read, self._readers, row)) for row in rows]
+        found = (self._kind(*map(_read, self._readers, row)) for row in rows)
+        return [record.as_stored() if isinstance(record, Editable) else record for record in found]
 
     def find(self, store: Store, **equal: object) -> list[T]:
         """The records with these values, or all of them."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from storage import values
 from storage.database import Store
-from storage.records import Records
+from storage.records import Editable, Records
 
 Half = Literal["first", "second"]
 
@@ -18,7 +18,7 @@ class ZoneChange:
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class Shift(Editable):
     """One version of a shift. All versions share a UUID and a name."""
 
     name: str
@@ -37,7 +37,7 @@ class Shift:
 
 
 @dataclass(frozen=True, slots=True)
-class Rotation:
+class Rotation(Editable):
     """One version of a repeating list of shifts and days off."""
 
     name: str
@@ -69,7 +69,7 @@ class Holiday:
 
 
 @dataclass(frozen=True, slots=True)
-class Leave:
+class Leave(Editable):
     person: str
     kind: str
     first: date

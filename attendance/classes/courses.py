@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from attendance import names
+from attendance import edits, names
 from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.schedules.planner import grouped, last_day_of
@@ -35,15 +35,16 @@ def get(site: Site, uuid: str) -> Course:
 
 
 def save(site: Site, course: Course) -> Course:
-    """Adds the class, or changes (or archives) the one with the same UUID."""
+    """Adds the class, or saves the fields that were edited, which may archive it."""
     if not 0 <= course.grace <= LONGEST_GRACE:
         raise AttendanceError(f"The grace can be from 0 to {LONGEST_GRACE} minutes.")
     with site.store.write():
         known = COURSES.find(site.store)
+        course = edits.merged(course, COURSES.one(site.store, uuid=course.uuid), course.name)
         course = replace(course, name=names.free_name(course, known, "class"))
         COURSES.save(site.store, [course])
         site.audit("edit class" if any(c.uuid == course.uuid for c in known) else "add class", course.name)
-    return course
+    return course.as_stored()
 
 
 def remove(site: Site, course: Course) -> None:

@@ -50,8 +50,11 @@ def remove(site: Site, lesson: Lesson, first: date | None = None) -> None:
     first = first or Clock(site).today()
     check_dates(first)
     with site.store.write():
-        if first <= lesson.first:
+        current = TIMETABLE.one(site.store, uuid=lesson.uuid)
+        if current is None:
+            raise AttendanceError("That lesson has already been removed.")
+        if first <= current.first:
             TIMETABLE.delete(site.store, uuid=lesson.uuid)
         else:
-            TIMETABLE.save(site.store, [replace(lesson, last=min(first - DAY, lesson.last or LATEST))])
+            TIMETABLE.save(site.store, [replace(current, last=min(first - DAY, current.last or LATEST))])
         site.audit("remove from timetable", f"{describe(lesson)}, from {first}")

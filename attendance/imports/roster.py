@@ -192,6 +192,19 @@ def preview(site: Site, roster: Roster, match: Collection[str] = (), progress: P
     return result
 
 
+def _as_previewed(site: Site, shown: Preview) -> Preview:
+    """Only the changes that were shown, on people as they are now. Anyone deleted since is left out."""
+    now = {person.uuid: person for person in people.everyone(site)}
+    taken = {person.person_id for person in now.values()}
+    for person in shown.added:
+        if person.person_id in taken:
+            raise AttendanceError(
+                f"The ID {person.person_id} was added after the preview. Import the file again."
+            )
+    changed = [(now[new.uuid], people.up_to_date(site, new)) for _, new in shown.changed if new.uuid in now]
+    return replace(shown, changed=changed, unchanged=[now[p.uuid] for p in shown.unchanged if p.uuid in now])
+
+
 def apply(
     site: Site,
     roster: Roster,
@@ -199,10 +212,18 @@ def apply(
     course: courses.Course | None = None,
     since: date | None = None,
     progress: Progress = silent,
+    *,
+    shown: Preview | None = None,
 ) -> Preview:
-    """All or nothing. With ``course``, its people join that class from ``since``. Returns what was done."""
+    """All or nothing. With ``course``, its people join that class from ``since``. Returns what was done.
+
+    Given the preview that was ``shown``, it makes those changes and no others.
+    """
     with site.store.write():
-        done = preview(site, roster, match, lambda count, total: progress(count, 3 * total))
+        if shown:
+            done = _as_previewed(site, shown)
+        else:
+            done = preview(site, roster, match, lambda count, total: progress(count, 3 * total))
         stored.save(site.store, done.added, site.now())
         waiting = set(periods.unmatched_ids(site.store))
         for person in done.added:

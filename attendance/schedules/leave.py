@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from attendance import names
+from attendance import edits, names
 from attendance.clock import DAY, check_dates
 from attendance.errors import AttendanceError
 from attendance.site import Site
@@ -28,12 +28,18 @@ def between(site: Site, first: date, last: date, person: Person | None = None) -
 
 
 def save(site: Site, leave: Leave, *, preview: bool = False) -> changes.Effect:
-    """Adds the leave, or changes the one with the same UUID."""
+    """Adds the leave, or saves the fields that were edited."""
+    with site.store.write():
+        old = LEAVE.one(site.store, uuid=leave.uuid)
+        return _save(site, edits.merged(leave, old, "That leave"), old, preview)
+
+
+def _save(site: Site, leave: Leave, old: Leave | None, preview: bool) -> changes.Effect:
     check_dates(leave.first, leave.last)
     leave = replace(
         leave, kind=names.checked(leave.kind, "the type of leave").lower(), note=names.tidy(leave.note)
     )
-    old = LEAVE.one(site.store, uuid=leave.uuid) or leave
+    old = old or leave
 
     def write() -> None:
         for other in LEAVE.find(site.store, person=leave.person):

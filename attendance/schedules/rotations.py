@@ -53,17 +53,20 @@ def add(site: Site, rotation: Rotation) -> Rotation:
 
 
 def edit(site: Site, rotation: Rotation, since: date | None = None, *, preview: bool = False) -> Effect:
-    """``rotation`` is the one in force on ``since`` (today unless given), with changes."""
+    """Saves the fields that were edited in ``rotation``, from ``since`` (today unless given)."""
     since = since or Clock(site).today()
-    edited = [_checked(site, version) for version in versions.edited(site, ROTATIONS, rotation, since)]
-    for assignment in ASSIGNMENTS.find(site.store, schedule=rotation.uuid):
-        if (
-            assignment.crew
-            and (assignment.last or since) >= since
-            and assignment.crew not in dict(edited[0].crews)
-        ):
-            raise AttendanceError(f"People are assigned to the crew {assignment.crew}, so it has to stay.")
-    return versions.store(site, ROTATIONS, edited, preview)
+    with site.store.write():
+        edited = [_checked(site, version) for version in versions.edited(site, ROTATIONS, rotation, since)]
+        for assignment in ASSIGNMENTS.find(site.store, schedule=rotation.uuid):
+            if (
+                assignment.crew
+                and (assignment.last or since) >= since
+                and assignment.crew not in dict(edited[0].crews)
+            ):
+                raise AttendanceError(
+                    f"People are assigned to the crew {assignment.crew}, so it has to stay."
+                )
+        return versions.store(site, ROTATIONS, edited, preview)
 
 
 def remove(site: Site, rotation: Rotation) -> None:

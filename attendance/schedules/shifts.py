@@ -68,9 +68,10 @@ def add(site: Site, shift: Shift) -> Shift:
 
 
 def edit(site: Site, shift: Shift, since: date | None = None, *, preview: bool = False) -> Effect:
-    """``shift`` is the one in force on ``since`` (today unless given), with changes."""
-    edited = versions.edited(site, SHIFTS, shift, since or Clock(site).today())
-    return versions.store(site, SHIFTS, [*map(_checked, edited)], preview)
+    """Saves the fields that were edited in ``shift``, from ``since`` (today unless given)."""
+    with site.store.write():
+        edited = versions.edited(site, SHIFTS, shift, since or Clock(site).today())
+        return versions.store(site, SHIFTS, [*map(_checked, edited)], preview)
 
 
 def remove(site: Site, shift: Shift) -> None:

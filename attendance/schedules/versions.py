@@ -2,6 +2,7 @@
 
 from dataclasses import fields, replace
 from datetime import date
+from typing import Any
 
 from attendance import names
 from attendance.clock import Clock, check_dates
@@ -40,24 +41,31 @@ def add(site: Site, records: Records[Version], version: Version) -> Version:
         version = replace(version, name=_free_name(site, version))
         records.save(site.store, [version])
         site.audit(f"add {_word(version)}", version.name)
+    version.as_stored()
     return version
 
 
 def edited(site: Site, records: Records[Version], wanted: Version, since: date) -> list[Version]:
-    """The versions from ``since`` on, with whatever ``wanted`` changes carried into the later ones too."""
+    """The versions from ``since`` on, each with the fields that were edited in ``wanted``."""
     versions = records.find(site.store, uuid=wanted.uuid)
     if not versions:
         raise AttendanceError(f"{wanted.name} has been removed.")
     base = in_force(versions, since) or versions[0]
-    altered = {
-        f.name: getattr(wanted, f.name)
-        for f in fields(base)
-        if getattr(wanted, f.name) != getattr(base, f.name)
-    }
+    altered = wanted.edits()
+    if altered is None:
+        altered = _differences(wanted, base)
+    elif not altered and since < wanted.since:
+        # With nothing edited, an earlier date moves the start of that version back.
+        altered = _differences(in_force(versions, wanted.since) or base, base)
     altered.pop("since", None)
     onward: list[Version] = [replace(base, since=since)]
     onward += [version for version in versions if version.since > since]
     return [replace(version, **altered) for version in onward]
+
+
+def _differences(wanted: Version, base: Version) -> dict[str, Any]:
+    values = {f.name: getattr(wanted, f.name) for f in fields(base) if f.compare}
+    return {name: value for name, value in values.items() if value != getattr(base, name)}
 
 
 def store(site: Site, records: Records[Version], versions: list[Version], preview: bool) -> changes.Effect:

@@ -51,10 +51,17 @@ def install(source: Path | None) -> None:
 @root.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--consent", required=True, metavar="TEXT", help="Where these people's consent is on record.")
+@click.option(
+    "--fresh-consent",
+    "returning",
+    metavar="ID",
+    help="Enrol only this person, who withdrew and has agreed again.",
+)
 @json_option
-def enroll(folder: Path, consent: str, as_json: bool) -> None:
+def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> None:
     """Enrol FOLDER/<person ID>/<photos>, adding people not yet known."""
-    from attendance.enrol_folder import enrol_folder
+    from attendance import people
+    from attendance.enrol_folder import enrol_afresh, enrol_folder
     from attendance.enrolment import Consent
     from attendance.errors import AttendanceError
 
@@ -64,7 +71,12 @@ def enroll(folder: Path, consent: str, as_json: bool) -> None:
     gallery = open_gallery(site)
     outcomes = []
     with progress_bar("Enrolling") as progress:
-        for outcome in enrol_folder(site, gallery, folder, Consent("on record", consent), progress):
+        given = Consent("on record", consent)
+        for outcome in (
+            enrol_folder(site, gallery, folder, given, progress)
+            if returning is None
+            else [enrol_afresh(site, gallery, folder, people.require(site, returning), given)]
+        ):
             for problem in outcome.problems:
                 say(problem)
             if outcome.person_id:

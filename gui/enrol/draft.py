@@ -119,13 +119,11 @@ class Draft:
 def begin(context: Context, person: Person, *, new: bool) -> Draft:
     from attendance import consent
 
-    site, person = context.site, people.checked(person)
+    site, person = context.site, people.checked(people.up_to_date(context.site, person))
     holder = people.find(site, person.person_id)
     if new and holder:
         message = tr("The ID {id} already belongs to {name}. Pick them from the roster, or give another ID.")
         raise AttendanceError(message.format(id=person.person_id, name=holder.name))
-    if holder and holder.uuid == person.uuid:
-        person = holder
     has_face, has_pin = person.uuid in enrolled.sample_counts(site), person.uuid in pins.holders(site)
     return Draft(context, person, has_face, has_pin, consent.notice(site))
 

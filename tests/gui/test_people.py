@@ -195,3 +195,28 @@ def test_every_screen_names_its_controls_and_reads_nothing_on_the_gui_thread(sit
                         me.tab(bar.tabText(number))
                         inspect()
     assert on_gui_thread == []
+
+
+def test_a_form_left_open_saves_only_what_was_edited(site, open_window):
+    (ana,) = staff(site, "Ana")
+    me = Administrator(open_window())
+    me.click("People")
+    me.open("People", "Ana")
+    me.click("Edit details…")
+    people.archive(site, ana)
+    me.fill(Email="ana@example.org")
+    me.click("Save")
+    saved = people.require(site, "001")
+    assert (saved.email, saved.archived_at) == ("ana@example.org", site.now())
+
+
+def test_rules_used_from_a_date_keep_a_change_made_elsewhere(site, open_window):
+    staff(site, "Ana")
+    me = Administrator(open_window())
+    me.click("Settings")
+    me.tab("Rules")
+    me.click("Use these from another date…")
+    settings.ROUNDING.set(site, "15")
+    me.click("Save")
+    me.sees("Saved.")
+    assert settings.ROUNDING.get(site) == 15

@@ -52,7 +52,7 @@ def import_roster(view: View, course: Course | None = None) -> None:
         def apply(match: Collection[str]) -> Work[str]:
             first = since.value if since else None
             return lambda progress: (
-                f"{tr('Imported.')} {counts(roster.apply(site, read, match, course, first, progress))}"
+                f"{tr('Imported.')} {counts(roster.apply(site, read, match, course, first, progress, shown=found))}"
             )
 
         notes = [tr("Skipped {row}.").format(row=row) for row in read.skipped]
@@ -65,7 +65,7 @@ def import_roster(view: View, course: Course | None = None) -> None:
 def enrol_photos(view: View) -> None:
     text = tr(
         "Choose a folder that holds one folder of photos for each person, named by their ID. "
-        "Every one of them must have agreed to the consent notice already."
+        "Every one of them must have agreed to the consent notice already. Anyone who has withdrawn is skipped."
     )
     context = view.context
     dialog = FormDialog(view, view.jobs, tr("Enrol from photos"), text, action=tr("Enrol"), width=600)

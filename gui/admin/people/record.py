@@ -81,7 +81,7 @@ class Record(Tabs):
             self.page.back()
             return
         self.person = person
-        # The wizard saves the person whom it is given, so that must be as they are now.
+        # Its dialogs show their name.
         for view in self.findChildren(FaceView):
             view.person = person
         archived = tr("Archived, last day {day}").format(day=day_text(person.employed_to))

@@ -1,6 +1,7 @@
 """The settings that are fields in a form."""
 
 from collections.abc import Callable, Mapping
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from attendance.errors import AttendanceError
 from attendance.progress import Progress
 from attendance.schedules import work_rules, zone
 from attendance.settings import DatedSetting, Setting
+from attendance.timekeeping.changes import Effect
 from gui import theme
 from gui.admin.changes import ChangeDialog
 from gui.admin.fields import Choice, number
@@ -178,12 +180,20 @@ class WorkRules(Options):
         self.card.body.addLayout(row(button(tr("Use these from another date…"), self._from_a_date), None))
 
     def _from_a_date(self) -> None:
-        typed = {one: str(read()) for one, (read, _) in self._fields.items() if isinstance(one, DatedSetting)}
+        site, edited = self.site, self._changes()
+        rules = [one for one in self._fields if isinstance(one, DatedSetting)]
+
+        def change(day: date | None, *, preview: bool) -> Effect:
+            # With nothing edited, the rules are moved as they are now, not as this page last read them.
+            typed = {one: edited[one] for one in rules if one in edited}
+            typed = typed or {one: str(one.get(site)) for one in rules}
+            return work_rules.change(site, typed, day, preview=preview)
+
         dialog = ChangeDialog(self, tr("Use these rules from another date"))
         since = dialog.form.add(
             tr("From"), OptionalDate(tr("From"), tr("From today"), self.today, self.today)
         )
-        dialog.propose(lambda: partial(work_rules.change, self.site, typed, since.value), tr("Saved."))
+        dialog.propose(lambda: partial(change, since.value), tr("Saved."))
 
 
 class ClassRules(Options):
@@ -245,8 +255,9 @@ class Privacy(Options):
         editor.setMinimumHeight(360)
         dialog.body.addWidget(editor)
         editor.setFocus()
+        opened = editor.toPlainText()
         dialog.submit(
-            lambda: job(consent.set_notice, self.site, editor.toPlainText()),
+            lambda: job(consent.set_notice, self.site, editor.toPlainText(), opened),
             lambda _: self.saved(tr("Saved.")),
         )
 
