@@ -16,10 +16,10 @@ ROOT = Path(__file__).parents[1]
 @pytest.mark.parametrize(
     ("system", "machine", "package", "allowed", "refused"),
     [
-        ("darwin", "arm64", "openvino", "2026.0", "2025.4.1"),
+        ("darwin", "arm64", "openvino", "2026.5", "2026.4.1"),
         ("linux", "aarch64", "PySide6-Essentials", "6.8.0.2", "6.7"),
         ("linux", "x86_64", "PySide6-Essentials", "6.9", "6.8.0.2"),
-        ("win32", "AMD64", "openvino", "2026.0", "2025.4.1"),
+        ("win32", "AMD64", "openvino", "2026.5", "2026.4.1"),
     ],
 )
 def test_each_system_is_asked_for_a_version_that_it_has(system, machine, package, allowed, refused):
