@@ -154,11 +154,14 @@ def _work(job: Job, stage: Stage, started: Connection) -> None:
 def _run(job: Job, stage: Stage, seconds: float) -> float | None:
     """How long the job took, or None if it was killed."""
     stage.reset()
-    # A server that has done the imports, so that the kills land in the work.
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(
-        ["attendance.watching", *(name for name in sys.modules if name.startswith(_OURS))]
-    )
+    if sys.platform == "win32":
+        context = multiprocessing.get_context("spawn")
+    else:
+        # A server that has done the imports, so that the kills land in the work.
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(
+            ["attendance.watching", *(name for name in sys.modules if name.startswith(_OURS))]
+        )
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(job, Stage(stage.folder, stage.each), theirs))
     process.start()

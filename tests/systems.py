@@ -1,6 +1,9 @@
 """What the tests must do differently on Linux, macOS and Windows."""
 
+import ctypes
 import os
+
+UNDER_WINE = os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def user_folders(home):

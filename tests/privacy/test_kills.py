@@ -1,11 +1,6 @@
-import sys
-
-import pytest
-
 from benchmarks import kills
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the script forks")
 def test_a_kill_during_each_job_loses_nothing(tmp_path):
     killed = {name: count for name, count, _ in kills.stress(tmp_path, kills=1, seed=3, each=300)}
     assert killed == dict.fromkeys(kills.JOBS, 1)

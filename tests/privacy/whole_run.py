@@ -5,6 +5,7 @@ Takes a JSON list of commands, and prints the attempts last, on exit.
 
 import atexit
 import json
+import platform
 import sys
 
 _WATCHED = ("socket.connect", "socket.send", "socket.get", "socket.bind", "urllib.", "http.client.")
@@ -19,6 +20,8 @@ def guard(event, arguments):
 
 
 if __name__ == "__main__":
+    # On Windows, Python starts `ver` the first time that a library asks which system this is.
+    platform.uname()
     sys.addaudithook(guard)
     atexit.register(
         lambda: print(

@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from recognition import models
 from recognition.errors import RecognitionError
 from tests import faces
+from tests.systems import UNDER_WINE
 
 
 def certificate(name, key, root_key, *extensions):
@@ -75,6 +76,7 @@ def test_a_root_that_the_system_trusts_is_trusted(address, tmp_path, monkeypatch
 
 
 def test_any_other_root_is_refused_and_the_message_says_why(address, tmp_path):
-    with pytest.raises(RecognitionError, match="certificate"):
+    # Wine 8 refuses it too, but through a call that it does not support, which hides the reason.
+    with pytest.raises(RecognitionError, match="not be downloaded" if UNDER_WINE else "certificate"):
         models.install(tmp_path / "models", [address], lambda done, total: None)
     assert not (tmp_path / "models").exists()
