@@ -1,10 +1,11 @@
 """The cameras that a site uses. Reading the list loads no vision library and needs no key."""
 
 import base64
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
+from attendance import edits
 from attendance.errors import AttendanceError
 from attendance.names import tidy
 from attendance.recording import Post
@@ -14,13 +15,14 @@ from storage import settings, values
 from storage.database import Store
 from storage.errors import StorageError
 from storage.punches import Direction as Direction
+from storage.records import Editable
 
 _SETTING = "cameras"
 _LONGEST_NAME, _LONGEST_ADDRESS = 60, 2000
 
 
 @dataclass(frozen=True)
-class ListedCamera:
+class ListedCamera(Editable):
     name: str = ""
     place: str = ""
     """A webcam's source, a file's path, or as much of a stream's address as is safe to show."""
@@ -48,7 +50,7 @@ def listing(site: Site) -> list[ListedCamera]:
 
 
 def stored_in(store: Store) -> list[ListedCamera]:
-    return [ListedCamera(**row) for row in settings.get(store, _SETTING, [])]
+    return [ListedCamera(**row).as_stored() for row in settings.get(store, _SETTING, [])]
 
 
 def stream_address(address: str, user: str = "", password: str = "") -> str:
@@ -108,6 +110,7 @@ def save(site: Site, camera: ListedCamera) -> ListedCamera:
     present = webcams.attached() if camera.is_webcam else []
     with site.store.write():
         cameras = {old.uuid: old for old in listing(site)}
+        camera = edits.merged(camera, cameras.get(camera.uuid), camera.name)
         for other in cameras.values():
             if other.uuid != camera.uuid and other.name.casefold() == camera.name.casefold():
                 raise AttendanceError(f"There is already a camera named {other.name}.")
@@ -120,7 +123,7 @@ def save(site: Site, camera: ListedCamera) -> ListedCamera:
         }
         _store(site, list(cameras.values()))
         site.audit(action, f"{camera.name}, direction {camera.direction}, {turn}")
-    return cameras[camera.uuid]
+    return cameras[camera.uuid].as_stored()
 
 
 def free_webcams(site: Site, camera: ListedCamera) -> dict[str, str]:
@@ -180,4 +183,4 @@ def _pinned(cameras: list[ListedCamera], present: list[webcams.Webcam]) -> list[
 
 
 def _store(site: Site, cameras: list[ListedCamera]) -> None:
-    settings.put(site.store, _SETTING, [asdict(camera) for camera in cameras])
+    settings.put(site.store, _SETTING, [camera.values() for camera in cameras])

@@ -4,6 +4,7 @@ import secrets
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from attendance import credentials, parallel, people, recording
 from attendance.errors import AttendanceError
@@ -14,6 +15,9 @@ from attendance.site import Site
 from storage import credentials as stored
 from storage import twins
 from storage.punches import Punch
+
+# Someone can stand at the kiosk for any time before they type their PIN.
+_EARLIEST = timedelta(seconds=5)
 
 
 class WrongPin(AttendanceError):
@@ -76,11 +80,12 @@ def punch(site: Site, person_id: str, pin: str, post: Post) -> Receipt:
 
 
 def confirm(site: Site, sighting: Sighting, pin: str) -> Receipt:
-    """Records the face at the kiosk, from when it was first seen, if the PIN is its candidate's or their twin's."""
+    """Records the face at the kiosk, if the PIN is its candidate's or their twin's."""
     opened = credentials.check(
         site, [sighting.candidate, *twins.of(site.store, sighting.candidate)], _digits(pin)
     )
     if len(opened) != 1:
         raise WrongPin("That PIN does not go with this face. Try again, or type your ID as well.")
     made = replace(recording.punch_of(sighting), person=opened[0], method="face and PIN", liveness="PIN")
+    made = replace(made, at=max(made.at, site.now().replace(microsecond=0) - _EARLIEST))
     return recording.record(site, made, answered=sighting)

@@ -12,8 +12,6 @@ from attendance.gallery import Gallery
 from attendance.recording import Post, Receipt, Sighting
 from attendance.site import Site
 from recognition.cameras import Camera as Camera
-from recognition.cameras import ask_permission as ask_permission
-from recognition.cameras import attached as attached
 from recognition.cameras import is_live as is_live
 from recognition.cameras import safe_name as safe_name
 from recognition.faces import Image
@@ -178,7 +176,7 @@ class Watcher:
         """Standing in view is one punch, however long it lasts."""
         gap = min(_STILL_THERE, recording.cool_down(self._site)).total_seconds()
         self._present = {
-            label: seen for label, seen in self._present.items() if decision.first_seen - seen[1] < gap
+            label: seen for label, seen in self._present.items() if abs(decision.first_seen - seen[1]) < gap
         }
         return (
             replace(self._present[decision.label][0], new=False) if decision.label in self._present else None

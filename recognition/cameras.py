@@ -15,8 +15,6 @@ from recognition.errors import RecognitionError
 from recognition.faces import Image
 from recognition.recordings import Frame, read_recording
 from recognition.webcam_access import Refusal, refusal
-from recognition.webcam_access import ask_permission as ask_permission
-from recognition.webcams import attached as attached
 
 CameraState = Literal["connecting", "running", "lost", "frozen", "unplugged", "ambiguous"] | Refusal
 

@@ -20,9 +20,13 @@ class Editable:
 
     def as_stored(self) -> Self:
         """Marks a record that has just been read or saved as unedited, and returns it."""
-        names: tuple[str, ...] = self.__match_args__
-        object.__setattr__(self, "_as_read", {name: getattr(self, name) for name in names})
+        object.__setattr__(self, "_as_read", self.values())
         return self
+
+    def values(self) -> dict[str, Any]:
+        """Its fields by name."""
+        names: tuple[str, ...] = self.__match_args__
+        return {name: getattr(self, name) for name in names}
 
     def edits(self) -> dict[str, Any] | None:
         """The fields that have changed since it was read. None for a new record, or a copy with a new UUID."""

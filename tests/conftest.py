@@ -45,6 +45,12 @@ def away_from_the_users_files(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def away_from_the_users_webcams(request, monkeypatch):
+    if "webcams" not in request.path.name:
+        monkeypatch.setattr("recognition.webcams._enumerate", lambda backend: [])
+
+
 @pytest.fixture
 def site(tmp_path):
     with Site(tmp_path / "data", key_folder=tmp_path / "keys") as site:

@@ -50,7 +50,7 @@ def add(
 ) -> Punch:
     """A time without an offset is local. The author is whoever is logged in, unless given."""
     return _record(
-        site, "add punch", Punch(_past(site, moment), person.uuid, "manual", direction), reason, author
+        site, "add punch", Punch(past_instant(site, moment), person.uuid, "manual", direction), reason, author
     )
 
 
@@ -72,11 +72,12 @@ def replace(
     old = get(site, uuid)
     if old.meeting:
         raise AttendanceError("That punch is a class mark. Change the mark instead.")
-    new = Punch(_past(site, moment), old.person, "manual", direction or old.direction, corrects=uuid)
+    new = Punch(past_instant(site, moment), old.person, "manual", direction or old.direction, corrects=uuid)
     return _record(site, "replace punch", new, reason, author)
 
 
-def _past(site: Site, moment: datetime) -> datetime:
+def past_instant(site: Site, moment: datetime) -> datetime:
+    """The instant of a local time that someone typed. Refuses one in the future or in an impossible year."""
     check_dates(moment.date())
     instant = Clock(site).instant(moment).replace(microsecond=0)
     if instant > site.now():

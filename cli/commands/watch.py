@@ -29,10 +29,10 @@ def _checking_start(command: Callable[..., None]) -> Callable[..., None]:
     def checked(**options: Any) -> None:
         if options["start"]:
             from attendance.site import Site
-            from attendance.timekeeping.corrections import _past
+            from attendance.timekeeping.corrections import past_instant
 
             with Site(data_folder()) as site:
-                _past(site, options["start"])
+                past_instant(site, options["start"])
         command(**options)
 
     return checked

@@ -44,7 +44,6 @@ def test_a_workplace_is_offered_the_overtime_rules(open_window, site):
 
 
 def test_first_run(hub, open_window, site, tmp_path, monkeypatch):
-    monkeypatch.setattr(watching, "attached", list)
     user = open_window(set_up=False)
     user.click("Set up Rollbook")
     user.type("Organisation", "Hill & Dale")

@@ -58,7 +58,7 @@ def test_a_source_that_cannot_be_used_gets_one_plain_message(rollbook, tmp_path)
         in rollbook("watch", tmp_path / "notes.mp4", "--start", "2026-03-02 09:00", code=1).err
     )
     assert "does not exist" in rollbook("watch", tmp_path / "gone.mp4", code=1).err
-    assert "no other program is using it" in rollbook("watch", "63", code=1).err
+    assert "Camera 63 is not plugged in" in rollbook("watch", "63", code=1).err
 
 
 @pytest.mark.parametrize(
