@@ -1,6 +1,6 @@
 """Making backups: the daily ones, and the portable one that has a passphrase."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from attendance import admin, models
@@ -11,7 +11,8 @@ from attendance.progress import Progress, silent
 from attendance.site import Site
 from recognition.errors import RecognitionError
 from recognition.models import MODELS
-from storage import copies, files, integrity, locks, portable, salvage, settings, values
+from storage import copies, errors, files, integrity, locks, portable, salvage, settings, values
+from storage.backlog import Audited
 from storage.copies import Copy as Copy
 from storage.database import FILE_NAME, Store, copies_folder, draft_in
 
@@ -104,16 +105,37 @@ def make_portable(site: Site, path: Path, passphrase: str, progress: Progress = 
         path.name.startswith(FILE_NAME) or (path.exists() and not portable.is_portable(path))
     ):
         raise AttendanceError(f"{path} is part of Rollbook's own data. Choose another place for the backup.")
-    with locks.copying(site.folder), draft_in(copies_folder(site.folder)) as snapshot:
-        site.store.snapshot(snapshot)
-        with Store.of_file(snapshot) as copy:
-            integrity.require_sound(copy)
-            key, warnings = _key_of(copy)
-        parts = {FILE_NAME: snapshot, **_whole_models(site)}
+    with ExitStack() as stack:
+        copy, contents = _snapshot(site, stack)
+        integrity.require_sound(copy)
+        key, warnings = _key_of(copy)
+        parts: dict[str, Path | bytes] = {FILE_NAME: contents, **_whole_models(site)}
         with replacing(path, private=True) as draft:
             portable.write(draft, admin.as_typed_anywhere(passphrase), key, parts, progress)
-    site.audit("make portable backup")
+    site.backlog.add(Audited(site.now(), site.actor, "make portable backup"))
     return warnings
+
+
+def _snapshot(site: Site, stack: ExitStack) -> tuple[Store, Path | bytes]:
+    """A copy of the database, with the punches that wait in the backlog, and its file or its bytes.
+
+    It is not encrypted, so it is made in the data folder or else in memory, and never on the backup's disk.
+    """
+    try:
+        with ExitStack() as on_disk:
+            on_disk.enter_context(locks.copying(site.folder))
+            draft = on_disk.enter_context(draft_in(copies_folder(site.folder)))
+            site.store.snapshot(draft)
+            copy = on_disk.enter_context(Store.of_file(draft))
+            site.backlog.copy_into(copy)
+            stack.push(on_disk.pop_all())
+            return copy, draft
+    except Exception as error:
+        if not errors.is_unwritable(error):
+            raise
+    copy = stack.enter_context(site.store.in_memory())
+    site.backlog.copy_into(copy)
+    return copy, copy.db.conn.serialize()
 
 
 def _key_of(store: Store) -> tuple[bytes | None, list[str]]:

@@ -1,7 +1,7 @@
 """Announces and then purges the faces of people who have left."""
 
 from dataclasses import astuple
-from datetime import date, datetime
+from datetime import date
 
 from attendance import erasure
 from attendance.clock import DAY, Clock
@@ -82,11 +82,6 @@ def purge(site: Site) -> list[str]:
         if leaving.warned is not None
     }
     return _messages(due, soon)
-
-
-def consent_expiries(site: Site, person: Person) -> list[datetime | None]:
-    """When a purge ended each consent in ``consent.history``."""
-    return leavings.consent_expiries(site.store, person.uuid)
 
 
 def _messages(erased: list[Person], soon: dict[Person, date]) -> list[str]:

@@ -50,7 +50,7 @@ def _punches(site: Site) -> set[tuple[str, int]]:
 
 @contextmanager
 def next_version() -> Iterator[None]:
-    """Only one version is released, so this stands in for a second that rewrites a large table."""
+    """Stands in for a later version whose migration rewrites a large table."""
 
     @migrations()
     def rehearsal(db: Database) -> None:

@@ -9,6 +9,7 @@ from attendance.errors import explain
 from attendance.site import Site
 
 POLL_SECONDS = 60.0
+_BACKLOG_SECONDS = 0.5
 
 
 @contextmanager
@@ -29,12 +30,23 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
         while not ended.wait(POLL_SECONDS):
             catch_up(back_up=True)
 
-    thread = threading.Thread(target=repeat, name="upkeep", daemon=True)
-    thread.start()
+    def empty_backlog() -> None:
+        warned, is_over = "", False
+        while not is_over:
+            is_over = ended.wait(_BACKLOG_SECONDS)
+            if site.backlog.flush() and warned:
+                warn("The punches that were kept aside are now in the database.")
+            if warned != (warned := site.backlog.warning) and warned:
+                warn(f"Warning: {warned}")
+
+    threads = [threading.Thread(target=job, name="upkeep", daemon=True) for job in (repeat, empty_backlog)]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         ended.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
     # A report has nothing new to back up, and on a large site should not wait for it.
     catch_up(back_up=site.store.has_written)

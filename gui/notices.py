@@ -1,4 +1,4 @@
-"""Hourly upkeep, and the warnings over every administration page."""
+"""Hourly upkeep, emptying the backlog, and the warnings over every administration page."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -13,6 +13,7 @@ from gui.text import tr, trn, without_commands
 from gui.widgets import Banner, button, column
 
 _HOUR_MS = 3_600_000
+_BACKLOG_MS = 1000
 
 
 class Notices(QWidget):
@@ -27,15 +28,17 @@ class Notices(QWidget):
             tr("Dismiss the warning"), lambda: self._warn(""), icon="close", kind="quiet", bare=True
         )
         self._warnings = Banner("", "warning", dismiss)
-        layout = column(self._key, self._warnings, spacing=8)
+        self._backlog = Banner("", "error")
+        layout = column(self._key, self._backlog, self._warnings, spacing=8)
         layout.setContentsMargins(28, 14, 28, 0)
         self.setLayout(layout)
         self.hide()
         context.cameras.troubled.connect(self._warn)
         context.changed.connect(self._follow_leavers)
-        timer = QTimer(self, interval=_HOUR_MS)
-        timer.timeout.connect(self.run_upkeep)
-        timer.start()
+        for interval, job in ((_HOUR_MS, self.run_upkeep), (_BACKLOG_MS, self._empty_backlog)):
+            timer = QTimer(self, interval=interval)
+            timer.timeout.connect(job)
+            timer.start()
         self.run_upkeep()
 
     def run_upkeep(self) -> None:
@@ -60,6 +63,18 @@ class Notices(QWidget):
 
         self._context.jobs.run(self, run, show, title=None, failed=self._warn)
 
+    def _empty_backlog(self) -> None:
+        backlog = self._context.site.backlog
+
+        def show(moved: bool) -> None:
+            if backlog.warning != self._backlog.text():
+                self._backlog.say(backlog.warning)
+                self._warn(self._warnings.text())
+            if moved:
+                self._context.recorded.emit()
+
+        self._context.jobs.run(self, lambda _: backlog.flush(), show, title=None, failed=self._warn)
+
     def _follow_leavers(self) -> None:
         site = self._context.site
 
@@ -73,7 +88,7 @@ class Notices(QWidget):
 
     def _warn(self, text: str) -> None:
         self._warnings.say(text)
-        self.setVisible(bool(text or self._key.text()))
+        self.setVisible(bool(text or self._key.text() or self._backlog.text()))
 
     def _give_up_faces(self) -> None:
         folder = self._context.site.folder

@@ -111,8 +111,7 @@ class Backlog:
 
     def waiting(self, kind: type[E]) -> list[E]:
         """The entries of one kind that are not in the database yet, the oldest first."""
-        entries = *map(_decode, self._file.read().values()), *self._in_memory
-        return [entry for entry in entries if isinstance(entry, kind)]
+        return [entry for entry in self._entries() if isinstance(entry, kind)]
 
     @contextmanager
     def writing(self) -> Iterator[list[Entry]]:
@@ -158,6 +157,15 @@ class Backlog:
         with self.writing():
             pass
         return self.is_empty()
+
+    def copy_into(self, copy: Store) -> None:
+        """Writes what is waiting into a snapshot, so that a backup has them too."""
+        with copy.write():
+            for entry in self._entries():
+                _save(copy, entry, self._now())
+
+    def _entries(self) -> list[Entry]:
+        return [*map(_decode, self._file.read().values()), *self._in_memory]
 
     def is_empty(self) -> bool:
         return not (self._in_memory or self._file.read())

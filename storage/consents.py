@@ -15,6 +15,12 @@ class Agreement:
     text: str
     at: datetime
     withdrawn_at: datetime | None
+    expired_at: datetime | None
+    """When the purge of a leaver's face ended it."""
+
+    @property
+    def ended_at(self) -> datetime | None:
+        return self.withdrawn_at or self.expired_at
 
 
 AGREEMENTS = Records("consents", Agreement)

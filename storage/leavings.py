@@ -1,9 +1,8 @@
 """The wait between someone's leaving and the purge of their face."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 
-from storage import values
 from storage.database import Store
 from storage.records import Records
 
@@ -33,9 +32,3 @@ def announce_again(store: Store) -> None:
     """Makes every purge wait for a whole new period of warnings."""
     with store.write() as db:
         db.execute("UPDATE leavings SET warned = NULL")
-
-
-def consent_expiries(store: Store, person: str) -> list[datetime | None]:
-    """When a purge ended each of a person's consents, the oldest first."""
-    rows = store.rows("SELECT expired_at FROM consents WHERE person = ? ORDER BY rowid", [person])
-    return [at and values.instant(at) for (at,) in rows]

@@ -5,6 +5,7 @@ The first is JSON: the key to the faces, and the size of each part. The parts fo
 and no name in the file is used as a path, so it can make nothing larger than itself or anywhere else.
 """
 
+import io
 import json
 import os
 import shutil
@@ -61,10 +62,12 @@ def write(
     path: Path,
     passphrase: str,
     key: bytes | None,
-    parts: Mapping[str, Path],
+    parts: Mapping[str, Path | bytes],
     progress: Callable[[int, int], None],
 ) -> None:
-    sizes = {name: part.stat().st_size for name, part in parts.items()}
+    sizes = {
+        name: len(part) if isinstance(part, bytes) else part.stat().st_size for name, part in parts.items()
+    }
     total, salt = sum(sizes.values()), os.urandom(_SALT)
     require_room(total, path.parent)
     with path.open("wb") as file:
@@ -72,7 +75,7 @@ def write(
         blocks = _Blocks(file, passphrase, salt)
         blocks.write(json.dumps({"key": key.hex() if key else "", "sizes": sizes}).encode().ljust(_CONTENTS))
         for name, part in parts.items():
-            with part.open("rb") as source:
+            with io.BytesIO(part) if isinstance(part, bytes) else part.open("rb") as source:
                 for size in _block_sizes(sizes[name]):
                     blocks.write(source.read(size))
                     progress(min(file.tell(), total), total)

@@ -91,7 +91,7 @@ def export(person_id: str, output: Path) -> None:
 @json_option
 def show_consent(person_id: str, as_json: bool) -> None:
     """Who consented to keeping someone's face, when, and to which text."""
-    from attendance import consent, leavers, people
+    from attendance import consent, people
     from attendance.clock import Clock
 
     site = open_site()
@@ -102,12 +102,10 @@ def show_consent(person_id: str, as_json: bool) -> None:
             "given_by": given.given_by,
             "guardian": given.guardian,
             "withdrawn": given.withdrawn_at and local(given.withdrawn_at).isoformat(),
-            "expired": expired and local(expired).isoformat(),
+            "expired": given.expired_at and local(given.expired_at).isoformat(),
             "text": given.text if as_json else " ".join(given.text.split())[:60],
         }
-        for given, expired in zip(
-            consent.history(site, person), leavers.consent_expiries(site, person), strict=True
-        )
+        for given in consent.history(site, person)
     )
     show(rows, as_json, "No consent is recorded.")
 

@@ -68,7 +68,8 @@ def test_a_pin_settles_a_sighting_and_a_wrong_one_does_not(site, ana):
         pins.confirm(site, sighting, "9999")
     assert (len(review.waiting(site)), recording.arrivals(site)) == (1, [])
     pins.confirm(site, sighting, "0412")
-    assert (review.waiting(site), recording.arrivals(site)) == ([], [(ana, sighting.at)])
+    # The face came a minute ago, but the person was known only just now.
+    assert (review.waiting(site), recording.arrivals(site)) == ([], [(ana, NINE - timedelta(seconds=5))])
 
 
 def test_review_from_the_command_line(site, ana, rollbook):

@@ -9,7 +9,7 @@ import time
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from attendance import admin, backups, camera_list, demo, models, people, settings, watching
+from attendance import admin, backups, camera_list, demo, models, people, settings
 from attendance.schedules import zone
 from gui.setup.demo import DemoScreen
 from gui.setup.recovery_code import RecoveryCode

@@ -116,7 +116,7 @@ def test_a_face_enrolled_again_after_an_erasure_survives_a_restore(data, rollboo
     rollbook("backups", "now")
     shutil.copy(next(data.glob("backups/daily*")), tmp_path / "daily")
     rollbook("people", "erase-face", "1", "--yes")
-    rollbook("enroll", photos, "--consent", "signed again")
+    rollbook("enroll", photos, "--consent", "signed again", "--fresh-consent", "1")
     rollbook("backup", tmp_path / "portable")
     for backup in ("daily", "portable"):
         rollbook("restore", tmp_path / backup)

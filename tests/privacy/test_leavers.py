@@ -126,7 +126,7 @@ def test_version_1_leavers_wait_from_the_upgrade_and_its_purges_are_no_withdrawa
     with Site(data) as site:
         purged = people.require(site, "2")
         assert consent.history(site, purged)[0].withdrawn_at is None
-        assert leavers.consent_expiries(site, purged) == [MONDAY - timedelta(400)]
+        assert [given.expired_at for given in consent.history(site, purged)] == [MONDAY - timedelta(400)]
         go_to(site, 0)
         assert leavers.purge(site) == [] and len(enrolled.sample_counts(site)) == 2
 

@@ -70,6 +70,7 @@ def test_a_pin_answers_a_sighting_while_the_database_is_busy(site, ana):
         Sighting(NINE + timedelta(hours=hours), ana.uuid, "Door", "in", None, "neural", 0.5, "unsure")
         for hours in (0, 1)
     )
+    site.now = lambda: NINE
     with busy(site):
         assert [recording.queue(site, sighting) for sighting in (asked, asked, unanswered)] == [
             True,
@@ -162,10 +163,14 @@ def test_a_door_on_a_full_disk_goes_on_and_catches_up(disk, office, full_at_star
         assert len(stored(site)) == 301
 
 
-def test_punches_kept_on_a_full_disk_outlive_their_process(disk, office):
+def test_punches_kept_on_a_full_disk_outlive_their_process_and_are_backed_up(
+    disk, office, rollbook, tmp_path
+):
     disk.fill()
     with Site(disk.data) as site:
         punch(site, office, 0)
+    assert "kept aside" in rollbook("backup", tmp_path / "portable", "--data", disk.data).err
+    assert "Punches: 1." in rollbook("restore", tmp_path / "portable", "--check").err
     disk.make_room()
     with Site(disk.data) as site:
         assert stored(site) == [0]

@@ -62,8 +62,8 @@ class FaceView(View):
             date_column(tr("Given on"), lambda given: self.page.basics.clock.local(given.at).date()),
             Column(tr("By"), _giver),
             date_column(
-                tr("Withdrawn"),
-                lambda given: given.withdrawn_at and self.page.basics.clock.local(given.withdrawn_at).date(),
+                tr("Ended"),
+                lambda given: given.ended_at and self.page.basics.clock.local(given.ended_at).date(),
             ),
         ]
         empty = EmptyState("shield", tr("No consent is recorded"), tr("Enrolling asks for it."))
@@ -123,7 +123,7 @@ class FaceView(View):
         none = tr("No face is enrolled. Enrol them, or give them a PIN to use instead.")
         self._count.setText(kept.format(count=held.count) if held.count else none)
         self._warning.say(held.warning)
-        self._erase.setVisible(held.count > 0 or any(not given.withdrawn_at for given in held.agreements))
+        self._erase.setVisible(held.count > 0 or any(not given.ended_at for given in held.agreements))
         self.consents.set_rows(held.agreements)
         self._pin.setText(
             tr("They have a PIN. It cannot be shown.") if held.has_pin else tr("They have no PIN.")
