@@ -8,8 +8,8 @@ import numpy as np
 from recognition import models
 from recognition.faces import Box, Face, Features, Image, aligned, square, unit
 from recognition.haar import profile_balance
+from recognition.networks import Network
 from recognition.rule import Bars, Rule
-from recognition.runtime import Network
 from recognition.yunet import YuNet, nose_offset
 
 # Where SFace expects the five landmarks in its 112-pixel input.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from recognition.faces import Box, Face, Image, distinct, shrink, square
-from recognition.runtime import ANY_SIZE, Network
+from recognition.networks import ANY_SIZE, Network
 
 _STRIDES = (8, 16, 32)
 # The network was trained on faces of 10 to 300 pixels, and is reliable well inside that range.

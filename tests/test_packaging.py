@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 @pytest.mark.parametrize(
     ("system", "machine", "package", "allowed", "refused"),
     [
+        ("darwin", "x86_64", "cryptography", "48.0.1", "49.0"),
         ("darwin", "arm64", "openvino", "2026.5", "2026.4.1"),
         ("linux", "aarch64", "PySide6-Essentials", "6.8.0.2", "6.7"),
         ("linux", "x86_64", "PySide6-Essentials", "6.9", "6.8.0.2"),

@@ -22,6 +22,7 @@ from gui import pages
 from storage.database import Store
 from tests import faces
 from tests.gui.admin_user import Administrator, read_csv, set_clock
+from tests.systems import open_to_others
 
 
 def staff(site, *names):
@@ -70,7 +71,7 @@ def test_a_person_is_added_changed_archived_and_given_pins(site, open_window, tm
     me.click("Save")
     me.menu("More", "Make PINs for everyone without one")
     issued = read_csv(me.save("CSV", tmp_path / "pins.csv"))
-    assert (tmp_path / "pins.csv").stat().st_mode & 0o077 == 0
+    assert open_to_others(tmp_path / "pins.csv") == []
     assert (
         pins.punch(site, "002", me.row("PINs", "002")[2], recording.Post("Keypad")).new and len(issued) == 2
     )

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -53,7 +54,8 @@ def test_a_whole_run_with_both_engines_tries_no_connection_and_leaves_only_its_k
     assert run.returncode == 0, run.stderr
     *rows, seen = (json.loads(line) for line in run.stdout.splitlines() if line.startswith("{"))
     assert seen["attempts"] == []
-    assert "openvino" in seen["modules"] and "openvino_telemetry" not in seen["modules"]
+    assert ("openvino" in seen["modules"]) == bool(find_spec("openvino"))
+    assert "openvino_telemetry" not in seen["modules"]
     (keys,) = home.rglob("rollbook-keys")
     assert set(home.rglob("*")) <= {*keys.parents, keys, *keys.glob("*.key")}
     # A punch, and then a match on the other computer, to which the models came in the backup.

@@ -1,6 +1,9 @@
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
 
 from tests import faces
 
@@ -31,6 +34,8 @@ print(answers)
 
 
 def test_two_threads_can_make_the_first_inference_of_a_process():
+    if not find_spec("openvino"):
+        pytest.skip("Intel Macs have no OpenVINO")
     command = [sys.executable, "-c", TWO_FIRST_INFERENCES, str(faces.MODELS)]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
     assert done.stdout.strip() == "[12, 12]", done.stderr
