@@ -150,6 +150,8 @@ def _require_sound(store: Store, path: Path) -> None:
 
 def _carry_over(folder: Path, backup: _Unpacked, key_folder: Path | None, *, damaged: bool) -> None:
     """Brings into the backup what must outlive the data that it replaces, and notes what does not."""
+    now = datetime.now(UTC)
+    waiting = swap.take_in_backlog(folder, now, damaged=damaged)
     with swap.sources(folder) as sources:
         # The database knows of erasures that came with an earlier restore, or whose list has been lost.
         for source in sources:
@@ -160,6 +162,9 @@ def _carry_over(folder: Path, backup: _Unpacked, key_folder: Path | None, *, dam
             _rescue(carrier, backup.notes)
         _carry_faces(carrier, backup, damaged=damaged)
         _settle_faces(backup, key_folder)
+        # A sound database has them too, so they are counted with the rest of the data set aside.
+        if (lost := carrier.waiting_punches(waiting, now)) and damaged:
+            backup.notes.append(f"Punches that were kept aside for people who could not be kept: {lost:,}.")
         backup.notes += [
             f"The ID {old} was taken, so its holder is now {new}." for old, new in carrier.new_ids
         ]

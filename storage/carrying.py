@@ -3,11 +3,14 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from itertools import count
 
-from storage import erasures, errors, faces, identities, integrity, leavings, salvage, settings
+from storage import erasures, errors, faces, identities, integrity, leavings, punches, salvage, settings
 from storage.database import Store
 from storage.erasures import Erasure
+from storage.punches import Punch
 from storage.salvage import UNREADABLE, Row, Source
 
 
@@ -108,6 +111,17 @@ class Carrier:
                 not self._has("punches", "uuid", *key) for key in source.keys("punches")
             ) - unwanted
         return kept, None
+
+    def waiting_punches(self, waiting: Sequence[Punch], now: datetime) -> int:
+        """Adds the backlog's punches. Returns how many are left out because the backup lacks their person."""
+        wanted = [
+            replace(punch, person=self._there.get(punch.person, punch.person))
+            for punch in waiting
+            if punch.person not in self._deleted
+        ]
+        if kept := [punch for punch in wanted if self._has("people", "uuid", punch.person)]:
+            punches.append(self._backup, kept, now)
+        return len(wanted) - len(kept)
 
     def people_lost(self) -> int | None:
         """How many of the newest source's people the backup still lacks, or None if that is unknown."""

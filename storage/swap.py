@@ -3,14 +3,16 @@
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from datetime import date
+from contextlib import ExitStack, closing, contextmanager
+from datetime import date, datetime
 from pathlib import Path
 
 from storage import copies, files, integrity
+from storage.backlog import Backlog
 from storage.database import FILE_NAME, Store, copies_folder, is_made
 from storage.errors import InUse, TooNew
 from storage.migrations import migrations
+from storage.punches import Punch
 from storage.salvage import Source
 
 
@@ -42,6 +44,15 @@ def sources(folder: Path) -> Iterator[list[Source]]:
     paths = [*copies.spares(folder), *([folder / FILE_NAME] if is_made(folder) else [])]
     with ExitStack() as stack:
         yield [Source(stack.enter_context(Store.for_reading(path))) for path in paths]
+
+
+def take_in_backlog(folder: Path, now: datetime, *, damaged: bool) -> list[Punch]:
+    """Returns the punches in the backlog, and copies them into a sound database, to be set aside with it."""
+    with Store.of_file(folder / FILE_NAME) as current, closing(Backlog(current, lambda: now)) as backlog:
+        waiting = backlog.waiting(Punch)
+        if waiting and is_made(folder) and not damaged:
+            backlog.copy_into(current)
+        return waiting
 
 
 def punches_left_behind(folder: Path, backup: Store) -> int:

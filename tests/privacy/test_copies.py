@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from attendance import backups, consent, enrolled, erasure, people, pins, recording, restoring, upkeep
+from attendance.imports import punches
 from attendance.site import Site
 from benchmarks import sample_site
 from storage import integrity
@@ -209,3 +210,54 @@ def test_an_unfinished_import_is_neither_counted_nor_rescued(data, daily, damage
         damage(data, "audit_by_person")
     assert "Punches" not in restore(data, daily)
     assert punch_count(data) == 3
+
+
+def leave_waiting(site, *whom):
+    """Gives each a punch that stays in the backlog."""
+    site.store.rows("PRAGMA query_only = ON")
+    for person in whom:
+        recording.record(site, Punch(NINE, person.uuid, "PIN"))
+
+
+def test_a_waiting_punch_of_someone_whom_a_backup_lacks_is_set_aside_with_them(data, daily):
+    with Site(data) as site:
+        leave_waiting(site, people.require(site, "1"), add(site, "4", "Fourth Example"))
+    assert "Punches that are now only in the data set aside: 1." in restore(data, daily)
+    assert punch_count(data) == 4
+    restore(data, next(data.glob("backups/set-aside*")))
+    assert punch_count(data) == 5
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_waiting_punch_finds_its_person_under_another_uuid(data, daily, tmp_path, damaged):
+    with Site(data) as site:
+        add(site, "4", "Fourth Example")
+        later = shutil.copy(backups.make_daily(site), tmp_path / "later")
+    restore(data, daily)
+    with Site(data) as site:
+        leave_waiting(site, add(site, "4", "Fourth Example"))
+    if damaged:
+        damage(data, "audit_by_person")
+    said = restore(data, later)
+    assert punch_count(data) == 4 and "only in" not in said and "could not" not in said
+
+
+def test_a_rescue_counts_a_waiting_punch_whose_person_cannot_be_read(data, daily):
+    with Site(data) as site:
+        leave_waiting(site, add(site, "4", "Fourth Example"))
+    damage(data, "people")
+    assert "kept aside for people who could not be kept: 1." in restore(data, daily)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_deleting_reaches_punches_imported_before_the_person_was_added(data, tmp_path, as_version_1, version):
+    file = tmp_path / "punches.csv"
+    file.write_text("person_id,time\nGONE7,2021-01-04 09:00\nSTAYS8,2021-01-04 09:00\n")
+    (disk := tmp_path / "disk").mkdir()
+    with Site(data) as site:
+        punches.apply(site, punches.read(site, file))
+        for copy in (backups.make_daily(site), backups.choose_folder(site, disk)):
+            if version == 1:
+                as_version_1(copy)
+        erasure.delete_person(site, add(site, "GONE7", "Late Example"))
+    assert b"GONE7" not in all_bytes(data, disk) and b"STAYS8" in all_bytes(disk)
