@@ -8,7 +8,7 @@ from attendance.clock import Clock
 from attendance.errors import AttendanceError, KeyUnavailable, explain
 from attendance.progress import Progress, silent
 from attendance.site import Site
-from storage import copies, erasures, faces, identities, locks, people, values
+from storage import copies, erasures, faces, identities, locks, people, periods, values
 from storage.copies import Copy
 from storage.database import copies_folder
 from storage.erasures import Erasure
@@ -44,7 +44,8 @@ def delete_person(site: Site, person: Person, progress: Progress = silent) -> li
 
     Returns what the user should know about the copies.
     """
-    notes = _erase(site, [person], "person", "delete person") + finish(site, progress)
+    unmatched = periods.given_to(site.store, person.uuid)
+    notes = _erase(site, [person], "person", "delete person") + finish(site, progress, unmatched)
     return notes + [
         f"The backup folder {folder} cannot be reached, and may still hold this person. "
         "Rollbook removes them from it when it is next plugged in."
@@ -100,15 +101,16 @@ def _records_of(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str
     return uuids, notes
 
 
-def finish(site: Site, progress: Progress = silent) -> list[str]:
+def finish(site: Site, progress: Progress = silent, unmatched: Sequence[str] = ()) -> list[str]:
     """Wipes what has been erased from the database's files and from every copy within reach.
 
     Returns a note on each copy that had to be deleted, and each backup folder that could not be cleaned.
+    ``unmatched`` is as for ``copies.clean``.
     """
     with locks.copying(site.folder):
         pending = erasures.unwiped(site.store)
         try:
-            return _wipe(site, pending, progress)
+            return _wipe(site, pending, progress, unmatched)
         except Exception as error:
             if not (pending and explain(error)):
                 raise
@@ -118,7 +120,7 @@ def finish(site: Site, progress: Progress = silent) -> list[str]:
             ) from error
 
 
-def _wipe(site: Site, pending: Sequence[str], progress: Progress) -> list[str]:
+def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Sequence[str]) -> list[str]:
     store, own, away = site.store, copies_folder(site.folder), backups.used_folders(site)
     done = [*{*erasures.listed(site.folder), *erasures.known(store)}]
     copies.sweep(own)
@@ -128,7 +130,9 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress) -> list[str]:
         copies.remove(spare)
     steps = 2 + len(away)
     progress(0, steps)
-    notes = _clean((copy for copy in copies.within(own) if pending or copy.kind != "damaged"), done)
+    notes = _clean(
+        (copy for copy in copies.within(own) if pending or copy.kind != "damaged"), done, unmatched
+    )
     if pending:
         progress(1, steps)
         erasures.wipe(store)
@@ -139,7 +143,7 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress) -> list[str]:
     for step, folder in enumerate(away, 2):
         progress(step, steps)
         try:
-            notes += _clean(copies.within(folder), done)
+            notes += _clean(copies.within(folder), done, unmatched)
             copies.sweep(folder)
         except Exception as error:
             if not explain(error):
@@ -151,11 +155,11 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress) -> list[str]:
     return notes
 
 
-def _clean(found: Iterable[Copy], done: Sequence[Erasure]) -> list[str]:
+def _clean(found: Iterable[Copy], done: Sequence[Erasure], unmatched: Sequence[str]) -> list[str]:
     return [
         f"{copy.path} was deleted: it was damaged, so no one could be erased from it."
         for copy in found
-        if not copies.clean(copy, done)
+        if not copies.clean(copy, done, unmatched=unmatched)
     ]
 
 

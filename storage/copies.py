@@ -98,12 +98,17 @@ def sweep(folder: Path) -> None:
         path.unlink()
 
 
-def clean(copy: Copy, done: Sequence[Erasure], *, every_face: bool = False) -> bool:
-    """Takes a copy through the erasures made since. Returns False if it was damaged, and so was deleted."""
+def clean(
+    copy: Copy, done: Sequence[Erasure], *, every_face: bool = False, unmatched: Sequence[str] = ()
+) -> bool:
+    """Takes a copy through the erasures made since. Returns False if it was damaged, and so was deleted.
+
+    ``unmatched`` names a deleted person's imported punches, which in an older copy belong to no one yet.
+    """
     if copy.kind != "damaged":
         try:
             with Store.of_file(copy.path) as store:
-                _clean(store, done, every_face)
+                _clean(store, done, every_face, unmatched)
             return True
         except sqlite3.Error as error:
             if not errors.is_garbled(error):
@@ -112,12 +117,13 @@ def clean(copy: Copy, done: Sequence[Erasure], *, every_face: bool = False) -> b
     return False
 
 
-def _clean(store: Store, done: Sequence[Erasure], every_face: bool) -> None:
+def _clean(store: Store, done: Sequence[Erasure], every_face: bool, unmatched: Sequence[str]) -> None:
     unfinished = erasures.unwiped(store)
     if not (unfinished or erasures.missed(store, done) or (every_face and integrity.has_faces(store))):
         return
-    with store.write():
+    with store.write() as db:
         removed = erasures.apply(store, done) + (erasures.drop_faces(store) if every_face else 0)
+        removed += db.executemany("DELETE FROM unmatched_punches WHERE uuid = ?", zip(unmatched)).rowcount
     if removed or unfinished:
         erasures.wipe(store)
     erasures.mark_wiped(store, erasures.unwiped(store))

@@ -103,6 +103,11 @@ def imported_under(store: Store, person_id: str) -> list[UnmatchedPunch]:
     return UNMATCHED.where(store, f"person_id = ? AND {IN_EFFECT}", person_id)
 
 
+def given_to(store: Store, person: str) -> list[str]:
+    """The UUIDs of the punches that were imported under an unknown ID, and are now this person's."""
+    return [uuid for (uuid,) in store.rows("SELECT uuid FROM unmatched_punches WHERE person = ?", [person])]
+
+
 def unmatched_ids(store: Store) -> list[str]:
     return [
         id_
