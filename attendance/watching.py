@@ -3,11 +3,12 @@
 import math
 import time
 from collections import deque
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from attendance import recording
+from attendance.clock import Clock
 from attendance.gallery import Gallery
 from attendance.recording import Post, Receipt, Sighting
 from attendance.site import Site
@@ -26,6 +27,8 @@ from storage.punches import Liveness
 
 # Someone who looks away for less than this has not left.
 _STILL_THERE = timedelta(seconds=60)
+# A recorder's clock may run a little ahead of this computer's.
+_CLOCKS_DIFFER = timedelta(minutes=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,6 +183,24 @@ class Watcher:
         }
         return (
             replace(self._present[decision.label][0], new=False) if decision.label in self._present else None
+        )
+
+
+def not_in_future(
+    site: Site, frames: Iterable[Frame], start: datetime, warn: Callable[[str], object]
+) -> Iterator[Frame]:
+    """A recording's frames, without those whose time has not come yet, which would give punches in the future."""
+    skipped = 0
+    for frame in frames:
+        if frame.seconds <= (site.now() + _CLOCKS_DIFFER - start).total_seconds():
+            yield frame
+        else:
+            skipped += 1
+    if skipped:
+        warn(
+            f"Frames that would be later than now, {Clock(site).local(site.now()):%Y-%m-%d %H:%M}: {skipped:,}. "
+            "No one in them was recorded. Check the start time. If the recording's own clock jumps, give its "
+            "frames a second with --fps."
         )
 
 

@@ -97,7 +97,7 @@ def watch_source(
     from attendance.classes import meetings
     from attendance.clock import Clock
     from attendance.recording import Post
-    from attendance.watching import Watcher, is_live, read_recording, safe_name
+    from attendance.watching import Watcher, is_live, not_in_future, read_recording, safe_name
 
     live = is_live(source) and not Path(source).is_dir()
     if supervised and liveness:
@@ -112,8 +112,13 @@ def watch_source(
     gallery = open_gallery(site, wait=not live)
     post = Post(safe_name(source), direction or "unspecified", meeting)
     turn = not supervised if live else liveness
-    watcher = Watcher(site, gallery, post, turn=turn, start=start and Clock(site).instant(start))
-    frames = _live_frames(source, gallery) if live else read_recording(Path(source), fps, say)
+    began = start and Clock(site).instant(start)
+    watcher = Watcher(site, gallery, post, turn=turn, start=began)
+    frames = (
+        _live_frames(source, gallery)
+        if live
+        else not_in_future(site, read_recording(Path(source), fps, say), began or site.now(), say)
+    )
     if not gallery.serving.matcher.labels:
         say("No one is enrolled yet, so everyone is a stranger.")
     queued, asked = 0, None

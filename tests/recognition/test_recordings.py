@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import cv2
 import numpy as np
@@ -129,3 +130,18 @@ def test_people_after_a_hole_are_recorded_when_they_came(enrolled, rollbook, tmp
     result = rollbook("watch", path, "--start", "2026-03-02T09:00Z", "--json")
     assert [(row["person_id"], row["time"][17:19]) for row in result.rows] == [("2", "00"), ("4", "08")]
     assert "is damaged" in result.err
+
+
+@pytest.mark.parametrize("name", ["neural"])
+def test_no_one_is_recorded_at_a_time_that_has_not_come(enrolled, rollbook, tmp_path):
+    if not shutil.which("ffmpeg") and not os.environ.get("CI"):
+        pytest.skip("ffmpeg, which makes the file, is not installed")
+    first, path = faces.visit(2), tmp_path / "paused.mkv"
+    whole = faces.video(tmp_path / "door.avi", first + faces.visit(4))
+    pause = PAUSE.replace("103", str(len(first)))
+    subprocess.run(["ffmpeg", "-i", whole, *f"{pause} {H264}".split(), path], check=True, capture_output=True)
+    for hours, recorded in ((1, ["2"]), (3, ["2", "4"])):
+        start = datetime.now(UTC) - timedelta(hours=hours)
+        result = rollbook("watch", path, "--start", f"{start:%Y-%m-%dT%H:%MZ}", "--json")
+        assert [row["person_id"] for row in result.rows] == recorded
+        assert ("later than now" in result.err) == (hours == 1)
