@@ -8,7 +8,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -22,6 +22,8 @@ from storage.sightings import Sighting, State
 
 FILE_NAME = "backlog.db"
 _PATIENCE_SECONDS = 0.4
+# Heartbeats come day and night. Beyond this many entries they would take the room that is for punches.
+_MOST_FOR_HEARTBEATS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,8 @@ class Backlog:
                 self._failure = None if errors.code(error) == sqlite3.SQLITE_BUSY else error
                 if stage == "locking":
                     yield new
-                self._keep(new)
+                is_crowded = len(earlier) >= _MOST_FOR_HEARTBEATS
+                self._keep([entry for entry in new if not (is_crowded and isinstance(entry, Heartbeat))])
             else:
                 self._in_memory, self._failure = [], None
                 self._file.remove(filed)
@@ -171,8 +174,10 @@ class Backlog:
         return not (self._in_memory or self._file.read())
 
     def close(self) -> None:
-        if self._in_memory:
-            self.flush()
+        if self._in_memory and not self.flush() and self._in_memory:
+            # This is their last chance, so it waits as long for the database as any other write.
+            with suppress(sqlite3.Error), self._store.write():
+                self._save(self._in_memory)
         self._file.close()
 
     def _save(self, entries: Sequence[Entry]) -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import threading
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -14,6 +15,7 @@ from attendance import admin, credentials, erasure, people, pins, recording, rep
 from attendance.greeting import greet
 from attendance.recording import Post, Sighting
 from attendance.site import Site
+from storage.backlog import Heartbeat
 from storage.punches import Punch
 from tests.privacy.traces import all_bytes
 
@@ -110,6 +112,28 @@ def test_with_no_file_for_the_backlog_punches_wait_in_memory(tmp_path):
         site.store.rows("PRAGMA query_only = OFF")
     with Site(tmp_path) as site:
         assert stored(site) == [0]
+
+
+def test_closing_waits_for_a_busy_database_if_punches_are_only_in_memory(tmp_path):
+    (tmp_path / "backlog.db").mkdir()
+    with Site(tmp_path) as site:
+        ana = people.save(site, people.Person("1", "Ana"))
+        other = sqlite3.connect(site.store.path, isolation_level=None, check_same_thread=False)
+        other.execute("BEGIN IMMEDIATE")
+        punch(site, ana, 0)
+        (release := threading.Timer(0.3, other.close)).start()
+    release.join()
+    with Site(tmp_path) as site:
+        assert stored(site) == [0]
+
+
+def test_days_of_heartbeats_leave_the_backlog_its_room_for_punches(site, ana):
+    with busy(site):
+        for day in range(10):
+            with site.backlog.writing() as entries:
+                entries += [Heartbeat(NINE + timedelta(day, minutes=m), "Door") for m in range(1440)]
+        punch(site, ana, 0)
+        assert len(site.backlog.waiting(Heartbeat)) == 2 * 1440 and len(site.backlog.waiting(Punch)) == 1
 
 
 class Disk:
