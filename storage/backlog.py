@@ -128,7 +128,7 @@ class Backlog:
             return
         with self._writing:
             filed, stage = self._file.read(), "locking"
-            earlier = [*map(_decode, filed.values()), *self._in_memory]
+            earlier = [*map(self._entry, filed.values()), *self._in_memory]
             try:
                 # In a queue of people, only the first waits for the database.
                 with self._store.write(0 if earlier else _PATIENCE_SECONDS):
@@ -168,7 +168,14 @@ class Backlog:
                 _save(copy, entry, self._now())
 
     def _entries(self) -> list[Entry]:
-        return [*map(_decode, self._file.read().values()), *self._in_memory]
+        return [*map(self._entry, self._file.read().values()), *self._in_memory]
+
+    def _entry(self, text: str) -> Entry:
+        """A garbled text becomes a line for the audit log, so that it holds up no other."""
+        try:
+            return _decode(text)
+        except (ValueError, KeyError, TypeError):
+            return Audited(self._now(), "Rollbook", "lose damaged backlog entry")
 
     def is_empty(self) -> bool:
         return not (self._in_memory or self._file.read())

@@ -136,6 +136,17 @@ def test_days_of_heartbeats_leave_the_backlog_its_room_for_punches(site, ana):
         assert len(site.backlog.waiting(Heartbeat)) == 2 * 1440 and len(site.backlog.waiting(Punch)) == 1
 
 
+def test_a_garbled_entry_is_logged_and_holds_up_no_other(site, ana):
+    with busy(site):
+        for minutes in (0, 480):
+            punch(site, ana, minutes)
+    with closing(sqlite3.connect(site.folder / "backlog.db")) as db, db:
+        db.execute("UPDATE entries SET entry = substr(entry, 5) WHERE number = 1")
+    Site(site.folder).close()
+    assert stored(site) == [480] and site.backlog.is_empty()
+    assert len(site.store.rows("SELECT 1 FROM audit WHERE action = 'lose damaged backlog entry'")) == 1
+
+
 class Disk:
     def __init__(self, path):
         self.path, self.data = path, path / "data"
