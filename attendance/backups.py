@@ -121,20 +121,22 @@ def _snapshot(site: Site, stack: ExitStack) -> tuple[Store, Path | bytes]:
 
     It is not encrypted, so it is made in the data folder or else in memory, and never on the backup's disk.
     """
+    # Read first, since they may move into the database just after the snapshot is taken.
+    waiting = site.backlog.entries()
     try:
         with ExitStack() as on_disk:
             on_disk.enter_context(locks.copying(site.folder))
             draft = on_disk.enter_context(draft_in(copies_folder(site.folder)))
             site.store.snapshot(draft)
             copy = on_disk.enter_context(Store.of_file(draft))
-            site.backlog.copy_into(copy)
+            site.backlog.copy_into(copy, waiting)
             stack.push(on_disk.pop_all())
             return copy, draft
     except Exception as error:
         if not errors.is_unwritable(error):
             raise
     copy = stack.enter_context(site.store.in_memory())
-    site.backlog.copy_into(copy)
+    site.backlog.copy_into(copy, waiting)
     return copy, copy.db.conn.serialize()
 
 

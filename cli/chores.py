@@ -36,8 +36,10 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
             is_over = ended.wait(_BACKLOG_SECONDS)
             if site.backlog.flush() and warned:
                 warn("The punches that were kept aside are now in the database.")
-            if warned != (warned := site.backlog.warning) and warned:
-                warn(f"Warning: {warned}")
+            warning = site.backlog.warning
+            if warning and warning != warned:
+                warn(f"Warning: {warning}")
+            warned = warning
 
     threads = [threading.Thread(target=job, name="upkeep", daemon=True) for job in (repeat, empty_backlog)]
     for thread in threads:

@@ -9,7 +9,9 @@ an identical one. After ``@``, it is looked for in that socket only.
 import hashlib
 import re
 import sys
+import threading
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,8 @@ _SOURCE = re.compile(r"webcam:(?P<name>[^:/]*):(?P<device>\w+)(?:(?P<mark>[+@])(
 _NUMBER = re.compile(r"\d{1,9}")
 _NODE = re.compile(r"/dev/(video\d+|v4l/by-(id|path)/[^/]+)")
 _DEV, _SYS = Path("/dev"), Path("/sys/class/video4linux")
+# Every camera's thread lists the webcams, and the enumerator does not say that it can be shared.
+_LISTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -62,11 +66,12 @@ def name_in(source: str) -> str:
 def attached() -> list[Webcam]:
     """The webcams in the order of their numbers. Equal names get 1, 2 and so on after them."""
     backend = {"win32": _DIRECTSHOW, "darwin": _AVFOUNDATION}.get(sys.platform, _V4L2)
-    listed = _enumerate(backend)
-    if backend == _V4L2:
-        found = _linux_webcams(listed)
-    else:
-        found = [Webcam(one.name, one.index, backend, one.path or "", (_device(one),)) for one in listed]
+    with _LISTING:
+        listed = _enumerate(backend)
+        if backend == _V4L2:
+            found = _linux_webcams(listed)
+        else:
+            found = [Webcam(one.name, one.index, backend, one.path or "", (_device(one),)) for one in listed]
     names, seen = Counter(webcam.name for webcam in found), Counter[str]()
     named = []
     for webcam in sorted(found, key=lambda webcam: (webcam.sockets[:1] * webcam.twin, webcam.devices)):
@@ -156,9 +161,14 @@ def _make(listed: Any) -> str:
 
 
 def _links(kind: str, listed: Any) -> list[str]:
-    node = Path(listed.path).name
-    links = sorted((_DEV / "v4l" / kind).glob("*"))
-    return [_digest(link.name) for link in links if link.resolve().name == node]
+    """Digests of the links in ``/dev/v4l/KIND`` that lead to this webcam."""
+    found = []
+    for link in sorted((_DEV / "v4l" / kind).glob("*")):
+        # Another webcam's link goes when it is unplugged, which may be just now.
+        with suppress(OSError):
+            if link.readlink().name == Path(listed.path).name:
+                found.append(_digest(link.name))
+    return found
 
 
 def _fact(listed: Any, name: str) -> str:

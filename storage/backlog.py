@@ -8,7 +8,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -93,13 +93,21 @@ def _save(store: Store, entry: Entry, now: datetime) -> None:
             audit.append(store, entry.at, entry.actor, entry.action, None, "")
 
 
+def _failure_of(step: Callable[[], object]) -> sqlite3.Error | None:
+    try:
+        step()
+    except sqlite3.Error as error:
+        return error
+    return None
+
+
 class Backlog:
     """Safe to share between threads. Every process that has the data folder open shares its file."""
 
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store, self._now = store, now
         self._file = ReservedFile(store.folder / FILE_NAME)
-        self._in_memory: list[Entry] = []
+        self._in_memory: list[Entry] = [self._loss()] if self._file.was_damaged else []
         self._writing = threading.Lock()
         self._failure: sqlite3.Error | None = None
 
@@ -113,7 +121,7 @@ class Backlog:
 
     def waiting(self, kind: type[E]) -> list[E]:
         """The entries of one kind that are not in the database yet, the oldest first."""
-        return [entry for entry in self._entries() if isinstance(entry, kind)]
+        return [entry for entry in self.entries() if isinstance(entry, kind)]
 
     @contextmanager
     def writing(self) -> Iterator[list[Entry]]:
@@ -126,22 +134,20 @@ class Backlog:
             yield new
             self._save(new)
             return
-        with self._writing:
-            filed, stage = self._file.read(), "locking"
+        with self._writing, ExitStack() as transaction:
+            filed = self._file.read()
             earlier = [*map(self._entry, filed.values()), *self._in_memory]
-            try:
-                # In a queue of people, only the first waits for the database.
-                with self._store.write(0 if earlier else _PATIENCE_SECONDS):
-                    stage = "deciding"
-                    yield new
-                    stage = "saving"
+            # In a queue of people, only the first waits for the database.
+            write = self._store.write(0 if earlier else _PATIENCE_SECONDS)
+            failure = _failure_of(lambda: transaction.enter_context(write))
+            yield new
+
+            def commit() -> None:
+                with transaction.pop_all():
                     self._save(earlier + new)
-            except sqlite3.Error as error:
-                if stage == "deciding":
-                    raise
-                self._failure = None if errors.code(error) == sqlite3.SQLITE_BUSY else error
-                if stage == "locking":
-                    yield new
+
+            if failure := failure or _failure_of(commit):
+                self._failure = None if errors.code(failure) == sqlite3.SQLITE_BUSY else failure
                 is_crowded = len(earlier) >= _MOST_FOR_HEARTBEATS
                 self._keep([entry for entry in new if not (is_crowded and isinstance(entry, Heartbeat))])
             else:
@@ -161,13 +167,14 @@ class Backlog:
             pass
         return self.is_empty()
 
-    def copy_into(self, copy: Store) -> None:
-        """Writes what is waiting into a snapshot, so that a backup has them too."""
+    def copy_into(self, copy: Store, entries: Sequence[Entry]) -> None:
+        """Writes entries into a snapshot, so that a backup has them too."""
         with copy.write():
-            for entry in self._entries():
+            for entry in entries:
                 _save(copy, entry, self._now())
 
-    def _entries(self) -> list[Entry]:
+    def entries(self) -> list[Entry]:
+        """All that is not in the database yet, the oldest first."""
         return [*map(self._entry, self._file.read().values()), *self._in_memory]
 
     def _entry(self, text: str) -> Entry:
@@ -175,7 +182,10 @@ class Backlog:
         try:
             return _decode(text)
         except (ValueError, KeyError, TypeError):
-            return Audited(self._now(), "Rollbook", "lose damaged backlog entry")
+            return self._loss()
+
+    def _loss(self) -> Audited:
+        return Audited(self._now(), "Rollbook", "lose damaged backlog entry")
 
     def is_empty(self) -> bool:
         return not (self._in_memory or self._file.read())

@@ -57,7 +57,10 @@ class _Link(NamedTuple):
 
 
 def _begin(connection: sqlite3.Connection, patience: float) -> None:
-    """Take the lock first: a transaction that reads and then writes fails at once instead of waiting."""
+    """Starts a transaction with the write lock, waiting up to ``patience`` seconds for it.
+
+    Take the lock first: a transaction that reads and then writes fails at once instead of waiting.
+    """
     deadline = time.monotonic() + patience
     # SQLite's own wait looks only ten times a second, and would miss the short gaps that an import leaves.
     connection.execute("PRAGMA busy_timeout = 0")

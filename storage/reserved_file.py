@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from storage import files
+from storage import errors, files
 from storage.locks import Connection
 
 # Enough for about 4,000 punches.
@@ -20,17 +20,31 @@ class ReservedFile:
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
         self._db: Connection | None = None
+        self.was_damaged = False
+        """It could not be read, and has been started afresh."""
         with suppress(OSError, sqlite3.Error):
-            files.make_private(path)
-            self._db = sqlite3.connect(path, _BUSY_SECONDS, check_same_thread=False, factory=Connection)
-            # A journal that is kept and written over needs no new room on the disk.
-            self._db.executescript(
-                """PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
-                CREATE TABLE IF NOT EXISTS entries (number INTEGER PRIMARY KEY AUTOINCREMENT, entry TEXT);
-                CREATE TABLE IF NOT EXISTS reserve (zeros BLOB)"""
-            )
-            if path.stat().st_size < _RESERVED_BYTES:
-                self._reserve()
+            try:
+                self._open(path)
+            except sqlite3.Error as error:
+                if not errors.is_damage(error):
+                    raise
+                self.close()
+                path.unlink()
+                self.was_damaged = True
+                self._open(path)
+
+    def _open(self, path: Path) -> None:
+        files.make_private(path)
+        self._db = sqlite3.connect(path, _BUSY_SECONDS, check_same_thread=False, factory=Connection)
+        # A journal that is kept and written over needs no new room on the disk.
+        self._db.executescript(
+            """PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+            CREATE TABLE IF NOT EXISTS entries (number INTEGER PRIMARY KEY AUTOINCREMENT, entry TEXT);
+            CREATE TABLE IF NOT EXISTS reserve (zeros BLOB);
+            SELECT * FROM entries"""
+        )
+        if path.stat().st_size < _RESERVED_BYTES:
+            self._reserve()
 
     def read(self) -> dict[int, str]:
         """The texts in order, by their numbers, which are never used twice."""

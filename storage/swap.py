@@ -51,7 +51,7 @@ def take_in_backlog(folder: Path, now: datetime, *, damaged: bool) -> list[Punch
     with Store.of_file(folder / FILE_NAME) as current, closing(Backlog(current, lambda: now)) as backlog:
         waiting = backlog.waiting(Punch)
         if waiting and is_made(folder) and not damaged:
-            backlog.copy_into(current)
+            backlog.copy_into(current, backlog.entries())
         return waiting
 
 

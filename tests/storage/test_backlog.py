@@ -147,6 +147,15 @@ def test_a_garbled_entry_is_logged_and_holds_up_no_other(site, ana):
     assert len(site.store.rows("SELECT 1 FROM audit WHERE action = 'lose damaged backlog entry'")) == 1
 
 
+def test_a_ruined_backlog_file_is_logged_and_made_again(tmp_path):
+    (tmp_path / "backlog.db").write_bytes(b"ruined" * 1000)
+    with Site(tmp_path) as site:
+        ana = people.save(site, people.Person("1", "Ana"))
+        assert site.store.rows("SELECT 1 FROM audit WHERE action = 'lose damaged backlog entry'")
+        site.store.rows("PRAGMA query_only = ON")
+        assert punch(site, ana, 0).new and "None is lost" in site.backlog.warning
+
+
 class Disk:
     def __init__(self, path):
         self.path, self.data = path, path / "data"
