@@ -102,8 +102,11 @@ class Watcher:
         self._names = {view.label: self._name(view.label) for view in views if view.label}
         names = {label: name for label, name in self._names.items() if name and label not in self._enrolling}
         for view in views:
+            # Someone who has been away is named again before they have turned, and that is a new visit.
             if view.label in self._present:
-                self._present[view.label] = self._present[view.label][0], frame.seconds
+                receipt, last_seen = self._present[view.label]
+                if abs(frame.seconds - last_seen) < _STILL_THERE.total_seconds():
+                    self._present[view.label] = receipt, frame.seconds
         return replace(step, views=[_unsure_unless_named(view, names) for view in views], names=names)
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[tuple[int, Step]]:

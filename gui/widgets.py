@@ -215,6 +215,14 @@ class Banner(QFrame):
     def text(self) -> str:
         return self._label.text()
 
+    def sizeHint(self) -> QSize:
+        """Tall enough for its text at its present width, since it never grows beyond this."""
+        hint = super().sizeHint()
+        return hint.expandedTo(QSize(0, self.heightForWidth(self.width())))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()
+
 
 class EmptyState(QWidget):
     """What a screen shows when it has nothing: say what to do next, and give the button that does it."""

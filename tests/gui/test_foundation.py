@@ -57,6 +57,16 @@ def test_an_unexpected_error_is_logged_and_explained(user, window, caplog):
     caplog.clear()
 
 
+def test_a_narrow_banner_shows_all_its_text(qtbot):
+    banner = Banner()
+    panel = holder(column(banner, None))
+    qtbot.addWidget(panel)
+    panel.setFixedSize(200, 600)
+    panel.show()
+    banner.say("The face was found, but the kiosk would ask for their PIN as well. That is usual for twins.")
+    qtbot.waitUntil(lambda: banner.height() == banner.heightForWidth(200))
+
+
 def test_a_form_stays_open_until_it_has_saved(user, window, site):
     dialog, saved = FormDialog(window, window.context.jobs, "Add"), []
     name = dialog.form.add("Name", QLineEdit())

@@ -5,7 +5,9 @@ import itertools
 import pytest
 
 from attendance.gallery import Gallery
+from attendance.recording import Post
 from attendance.site import Site
+from attendance.watching import Frame, Watcher
 from benchmarks.props import held_up
 from recognition import liveness
 from recognition.engine import find_faces
@@ -74,6 +76,16 @@ def test_both_sides_in_the_order_asked_pass_and_are_timed_from_the_first_sightin
     assert kiosk.decisions == []
     kiosk.show(face, other(first))
     assert kiosk.decisions == [("match", True, 0)]
+
+
+def test_someone_who_comes_back_later_and_turns_again_is_recorded_again(enrolled, monkeypatch):
+    site, gallery = enrolled
+    turns = itertools.cycle([0] * 3 + [2] * 3 + [0] * 3 + [-2] * 3)
+    monkeypatch.setattr(gallery.serving.engine, "turn", lambda image, face: next(turns))
+    monkeypatch.setattr(liveness, "_flatness", lambda *_, **__: 0)
+    watcher = Watcher(site, gallery, Post("Door"), turn=True, start=faces.START)
+    frames = (Frame(photo(2, 6), n, 3600 * hour + n / 10) for hour in (0, 8) for n in range(30))
+    assert faces.recorded(step for _, step in watcher.run(frames)) == ["2", "2"]
 
 
 def test_someone_else_cannot_finish_the_turn(kiosk):
