@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 from attendance import people
 from gui.dialogs import FormDialog
 from gui.tables import Column, Table
+from gui.widgets import Banner, column, holder
 
 
 def test_a_job_runs_elsewhere_and_calls_back_here(user, window):
