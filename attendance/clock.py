@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from attendance.errors import AttendanceError
 from attendance.site import Site
-from storage import periods, punches, settings
-from storage.schedules import ZONES
+from storage.tables import periods, punches, settings
+from storage.tables.schedules import ZONES
 
 DAY = timedelta(days=1)
 EARLIEST, LATEST = date(1971, 1, 1), date(2199, 12, 31)

@@ -10,17 +10,19 @@ from typing import Self
 import cv2
 import numpy as np
 
-from attendance import enrolment, people, reports
+from attendance import reports
+from attendance.checkin.punching import Post
+from attendance.checkin.watching import Watcher
 from attendance.clock import Clock
-from attendance.enrolment import Consent
 from attendance.errors import AttendanceError
-from attendance.gallery import Gallery
+from attendance.faces import enrolment
+from attendance.faces.enrolment import Consent
+from attendance.faces.gallery import Gallery
+from attendance.people import roster
 from attendance.progress import Progress, silent
-from attendance.recording import Post
 from attendance.site import Site
-from attendance.watching import Watcher
 from recognition.faces import Image
-from recognition.photos import read_photo
+from recognition.sources.photos import read_photo
 
 CREDIT = "The sample faces are from the ORL database, by AT&T Laboratories Cambridge."
 FPS = 15
@@ -78,7 +80,7 @@ class Demo:
     def _enrol(self, progress: Progress) -> None:
         engine = self.gallery.serving.engine
         for number in ENROLLED:
-            person = people.Person(f"S{number:02}", f"Sample person {number}")
+            person = roster.Person(f"S{number:02}", f"Sample person {number}")
             images = (staged(read_photo(sample_photo(number, photo))) for photo in range(1, 6))
             photos = [enrolment.examine(engine, image, person.name) for image in images]
             prepared = enrolment.prepare(engine, enrolment.select(self.gallery, engine, person, photos))

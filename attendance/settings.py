@@ -9,7 +9,7 @@ from attendance.clock import Clock, check_dates, has_past
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import frozen
-from storage import settings as stored
+from storage.tables import settings as stored
 
 T = TypeVar("T")
 

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Self
 import platformdirs
 import tzlocal
 
-from storage import audit, erasures, integrity, settings
+from storage import erasures, integrity
 from storage.backlog import Backlog
 from storage.database import FILE_NAME, Store
+from storage.tables import audit, settings
 
 if TYPE_CHECKING:
-    from storage.vault import Vault
+    from storage.crypto.vault import Vault
 
 
 def default_folder() -> Path:
@@ -79,8 +80,8 @@ class Site:
     @property
     def vault(self) -> "Vault":
         """Opened only when faces are needed, so that hours and PINs work without the key."""
-        from storage import keys
-        from storage.vault import Vault
+        from storage.crypto import keys
+        from storage.crypto.vault import Vault
 
         # Another process may have given up a lost key, which must then seal nothing more.
         record = settings.get(self.store, "key")

@@ -13,11 +13,11 @@ import numpy as np
 from benchmarks import common, peers, props
 from benchmarks.common import ENROLLED_PHOTOS, header, row, share
 from recognition import quality
-from recognition.engine import find_faces
+from recognition.engines.engine import find_faces
+from recognition.enrolment.samples import stored_features
 from recognition.faces import Box, unit
-from recognition.matcher import Matcher
-from recognition.photos import photos_in, read_photo
-from recognition.samples import stored_features
+from recognition.matching.matcher import Matcher
+from recognition.sources.photos import photos_in, read_photo
 
 
 def read(path):

@@ -14,7 +14,7 @@ import cv2
 
 from benchmarks import common
 from benchmarks.common import header, row
-from recognition.photos import photos_in, read_photo
+from recognition.sources.photos import photos_in, read_photo
 
 SIZES = (15, 150, 1500)
 FIRST, DAYS = date(2025, 1, 1), 365

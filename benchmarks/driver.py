@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, Q
 
 from attendance.site import Site
 from gui import theme
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 
 
 class Driver:

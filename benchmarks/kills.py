@@ -22,7 +22,10 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from attendance import backups, doctor, enrolled, people, restoring, upkeep
+from attendance.backup import backups, restoring
+from attendance.faces import samples as enrolled
+from attendance.maintenance import doctor, upkeep
+from attendance.people import roster
 from attendance.site import Site
 from benchmarks import sample_site
 from cli.app import main as rollbook
@@ -87,7 +90,7 @@ class Stage:
         with Site(self.data) as site:
             self.before = _punches(site)
             self.samples = enrolled.sample_counts(site)
-            self.erased = people.require(site, "1").uuid
+            self.erased = roster.require(site, "1").uuid
             self.crops = [
                 c for (c,) in site.store.rows("SELECT crop FROM samples WHERE person = ?", [self.erased])
             ]
@@ -160,7 +163,7 @@ def _run(job: Job, stage: Stage, seconds: float) -> float | None:
         # A server that has done the imports, so that the kills land in the work.
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(
-            ["attendance.watching", *(name for name in sys.modules if name.startswith(_OURS))]
+            ["attendance.checkin.watching", *(name for name in sys.modules if name.startswith(_OURS))]
         )
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(job, Stage(stage.folder, stage.each), theirs))

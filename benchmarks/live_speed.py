@@ -5,15 +5,15 @@ from collections import defaultdict
 
 import numpy as np
 
-from attendance import enrolment
-from attendance.identify import identify
-from attendance.recording import Post
-from attendance.watching import Frame, Watcher
+from attendance.checkin.punching import Post
+from attendance.checkin.watching import Frame, Watcher
+from attendance.faces import enrolment
+from attendance.faces.identify import identify
 from benchmarks import common, peers
 from benchmarks.common import ENROLLED_PHOTOS, header, row, share
 from benchmarks.scene import FPS, Scene
 from recognition.faces import Box
-from recognition.photos import read_photo
+from recognition.sources.photos import read_photo
 
 
 def timed(work, *arguments):

@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks import common, props
 from benchmarks.common import header, row, share
-from recognition.engine import find_faces
-from recognition.photos import read_photo
-from recognition.recordings import read_recording
+from recognition.engines.engine import find_faces
+from recognition.sources.photos import read_photo
+from recognition.sources.recordings import read_recording
 
 FPS = 15
 TURN = (0, 15, 30, 45, 30, 15, 0, -15, -30, -45, -30, -15, 0)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from benchmarks.common import MODELS
-from recognition import models
+from recognition.engines import models
 
 SFACE_THRESHOLD = 0.363
 

@@ -16,12 +16,15 @@ import PIL.Image
 from PySide6.QtCore import QBuffer
 from PySide6.QtWidgets import QLabel
 
-from attendance import camera_list, demo, enrolment, models, people
-from attendance.gallery import Gallery
+from attendance import demo
+from attendance.checkin import cameras
+from attendance.faces import enrolment, models
+from attendance.faces.gallery import Gallery
+from attendance.people import roster
 from attendance.site import Site
 from benchmarks import common, sample_office
 from benchmarks.driver import Driver
-from recognition.photos import read_photo
+from recognition.sources.photos import read_photo
 
 NOW = datetime(2026, 3, 25, 9, 20, tzinfo=UTC)
 STAFF = 150
@@ -33,7 +36,7 @@ def photo(person, number):
 
 def prepare(site):
     """The last two have not come in yet, and have the faces of the first two in ORL."""
-    staff = [people.Person(f"S{number:03}", f"Sample person {number}") for number in range(1, STAFF + 1)]
+    staff = [roster.Person(f"S{number:03}", f"Sample person {number}") for number in range(1, STAFF + 1)]
     staff[:-2] = sample_office.staff_an_office(site, staff[:-2], 35)
     models.install(site, common.MODELS)
     gallery = Gallery(site)
@@ -50,10 +53,8 @@ def stand_at_the_door(site, person):
     for _ in range(10 * demo.FPS):
         video.write(photo(person, 6))
     video.release()
-    camera = next(
-        iter(camera_list.listing(site)), camera_list.ListedCamera("Front door", turn=False, always=False)
-    )
-    camera_list.save(site, camera_list.pointed_at(site, camera, str(path)))
+    camera = next(iter(cameras.listing(site)), cameras.ListedCamera("Front door", turn=False, always=False))
+    cameras.save(site, cameras.pointed_at(site, camera, str(path)))
 
 
 def save(driver, path):

@@ -15,13 +15,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 from attendance.clock import Clock, dates
-from attendance.people import Person
+from attendance.people.roster import Person
 from attendance.schedules import assignments, holidays, rotations, shifts, zone
-from attendance.schedules.planner import Planner
 from attendance.site import Site
+from attendance.timekeeping.planner import Planner
 from attendance.timekeeping.unmatched import import_uuid
-from storage import people, punches
-from storage.schedules import LEAVE, Leave
+from storage.tables import people, punches
+from storage.tables.schedules import LEAVE, Leave
 
 LAST = date(2025, 12, 31)
 # The clocks go back in it, and it is not the newest month on disk.

@@ -4,14 +4,15 @@ import random
 from dataclasses import replace
 from datetime import time, timedelta
 
-from attendance import admin, settings
+from attendance import settings
+from attendance.access import passwords
 from attendance.classes import courses, meetings, timetable
 from attendance.clock import Clock, unix_minute
 from attendance.schedules import assignments, holidays, rotations, shifts, zone
-from attendance.schedules.planner import Planner
+from attendance.timekeeping.planner import Planner
 from attendance.timekeeping.unmatched import import_uuid
-from storage import classes, people, punches
-from storage.schedules import LEAVE, Leave
+from storage.tables import classes, people, punches
+from storage.tables.schedules import LEAVE, Leave
 
 DEPARTMENTS = "Dispatch", "Workshop", "Sales", "Accounts", "Support"
 PASSWORD = "only a sample"
@@ -21,7 +22,7 @@ def staff_an_office(site, staff, days):
     """Eight in ten work days, one nights and one a rotation. A few are late, absent, on leave or miss a punch."""
     chance, now = random.Random(1), unix_minute(site.now())
     settings.ORGANISATION.set(site, "Sample organisation")
-    admin.set_password(site, PASSWORD)
+    passwords.set_password(site, PASSWORD)
     zone.change(site, "Europe/London")
     holidays.set_region(site, "GB", "ENG")
     today = Clock(site).today()

@@ -7,11 +7,11 @@ from pathlib import Path
 import cv2
 
 from attendance import demo
-from attendance.enrol_folder import enrol_folder
-from attendance.enrolment import Consent
-from attendance.gallery import Gallery
+from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.enrolment import Consent
+from attendance.faces.gallery import Gallery
 from attendance.site import Site
-from recognition.photos import read_photo
+from recognition.sources.photos import read_photo
 
 PHOTOS = (1, 2, 3, 4, 5)
 

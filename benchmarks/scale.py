@@ -10,18 +10,19 @@ from pathlib import Path
 
 import numpy as np
 
-from attendance import enrolment, people
-from attendance.gallery import Gallery
-from attendance.keeper import Keeper
-from attendance.recording import Post
+from attendance.checkin.punching import Post
+from attendance.checkin.watching import Frame, Watcher
+from attendance.faces import enrolment
+from attendance.faces.gallery import Gallery
+from attendance.faces.gallery_updater import Keeper
+from attendance.people import roster
 from attendance.site import Site
-from attendance.watching import Frame, Watcher
 from benchmarks import common, props
 from benchmarks.common import ENROLLED_PHOTOS, header, row
 from benchmarks.visits import view
 from recognition.faces import unit
-from storage import faces, features
-from storage import people as stored_people
+from storage.tables import faces, features
+from storage.tables import people as stored_people
 
 PEOPLE = 10_000
 CONSENT = enrolment.Consent("on record", "Benchmark data.")
@@ -30,7 +31,7 @@ CONSENT = enrolment.Consent("on record", "Benchmark data.")
 def fill(site, count=PEOPLE):
     """Synthetic embeddings and blank crops, which say nothing about accuracy."""
     random, now = np.random.default_rng(0), site.now()
-    everyone = [people.Person(f"{number:05}", f"Person {number}") for number in range(count)]
+    everyone = [roster.Person(f"{number:05}", f"Person {number}") for number in range(count)]
     with site.store.write():
         stored_people.save(site.store, everyone, now)
         for person in everyone:
@@ -68,7 +69,7 @@ def newcomers(folder, photos_of, launched):
 
             def enrol(name=name, paths=paths):
                 ready = common.prepared(gallery, name, paths[:ENROLLED_PHOTOS])
-                enrolment.enrol(site, gallery, people.Person(name, name), ready, CONSENT)
+                enrolment.enrol(site, gallery, roster.Person(name, name), ready, CONSENT)
 
             enrolling, began = threading.Thread(target=enrol), time.monotonic()
             enrolling.start()

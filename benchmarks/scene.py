@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks import props
 from benchmarks.peers import YuNetSFace
 from recognition.faces import Box, square
-from recognition.photos import read_photo
+from recognition.sources.photos import read_photo
 
 FPS = 25
 WIDTH, HEIGHT = 1280, 720

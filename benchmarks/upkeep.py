@@ -13,12 +13,16 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from attendance import backups, doctor, erasure, people, recording, restoring, upkeep
+from attendance.backup import backups, restoring
+from attendance.checkin import punching
 from attendance.imports import punches as imported
+from attendance.maintenance import doctor, upkeep
+from attendance.people import roster
+from attendance.privacy import erasure
 from attendance.site import Site
-from storage import faces, features, punches
-from storage import people as stored_people
-from storage.punches import Punch
+from storage.tables import faces, features, punches
+from storage.tables import people as stored_people
+from storage.tables.punches import Punch
 
 SITES = ((50, 25_000), (1000, 1_000_000))
 SAMPLES, CROP_BYTES, FEATURE_BYTES = 5, 15_000, 1024
@@ -29,7 +33,7 @@ PASSPHRASE = "only for this script"
 
 def fill(site, heads, punch_count):
     store, vault = site.store, site.vault
-    everyone = [people.Person(str(number), f"Person {number}") for number in range(heads)]
+    everyone = [roster.Person(str(number), f"Person {number}") for number in range(heads)]
     with store.write():
         stored_people.save(store, everyone, START)
         for person in everyone:
@@ -58,7 +62,7 @@ def with_a_kiosk(site, person, job, *arguments):
         while not done.wait(0.05):
             # Each is far from the last, so that it is really written.
             at = START - timedelta(days=9000, hours=-next(PUNCHES))
-            waits.append(timed(recording.record, site, Punch(at, person.uuid, "PIN")))
+            waits.append(timed(punching.record, site, Punch(at, person.uuid, "PIN")))
 
     kiosk = threading.Thread(target=punch)
     kiosk.start()

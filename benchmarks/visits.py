@@ -9,14 +9,14 @@ from datetime import timedelta
 import cv2
 import numpy as np
 
-from attendance import review
-from attendance.recording import Post
-from attendance.watching import Frame, Watcher
+from attendance.checkin import review
+from attendance.checkin.punching import Post
+from attendance.checkin.watching import Frame, Watcher
 from benchmarks import common, props
 from benchmarks.common import ENROLLED_PHOTOS, header, row, share
-from recognition.engine import find_faces
+from recognition.engines.engine import find_faces
 from recognition.faces import Box, square
-from recognition.photos import photos_in, read_photo
+from recognition.sources.photos import photos_in, read_photo
 
 FPS = 10
 SIZE = (320, 240)

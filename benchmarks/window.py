@@ -13,7 +13,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from attendance import people, settings
+from attendance import settings
+from attendance.people import roster
 from attendance.site import Site
 from benchmarks.driver import Driver
 
@@ -98,14 +99,15 @@ def actions(d, site, scratch):
 
     def refit():
         def work(progress):
-            from attendance import demo, enrolment
+            from attendance import demo
+            from attendance.faces import enrolment
             from benchmarks import common
-            from recognition.photos import read_photo
+            from recognition.sources.photos import read_photo
 
             gallery, consent = d.context.gallery, enrolment.Consent("on record", demo.CREDIT)
             photos = [demo.staged(read_photo(demo.sample_photo(1, number))) for number in range(1, 6)]
             ready = common.prepared(gallery, "new", photos)
-            enrolment.enrol(d.context.site, gallery, people.Person("new", "Newcomer"), ready, consent)
+            enrolment.enrol(d.context.site, gallery, roster.Person("new", "Newcomer"), ready, consent)
             assert gallery.needs_update()
             gallery.update(progress)
 
@@ -123,7 +125,7 @@ def actions(d, site, scratch):
     def close():
         d.top.reject()
 
-    staff = people.everyone(site)
+    staff = roster.everyone(site)
     return {
         "Today": [
             d.window.desk.unlock,
@@ -216,7 +218,7 @@ def fill(site, count):
 
     site.now = lambda: NOW
     scale.fill(site, count)
-    sample_office.add_classes(site, sample_office.staff_an_office(site, people.everyone(site), DAYS), DAYS)
+    sample_office.add_classes(site, sample_office.staff_an_office(site, roster.everyone(site), DAYS), DAYS)
 
 
 def measure(count):

@@ -13,8 +13,8 @@ from cli.base import root, say
 
 
 def load() -> click.Group:
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}")
+    for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
+        importlib.import_module(module.name)
     return root
 
 

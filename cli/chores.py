@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from attendance import upkeep
 from attendance.errors import explain
+from attendance.maintenance import upkeep
 from attendance.site import Site
 
 POLL_SECONDS = 60.0

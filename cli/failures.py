@@ -11,8 +11,8 @@ def describe(error: Exception, folder: Path | None) -> str:
     """The message for the user. An error that Rollbook did not expect is also logged in the data folder."""
     import logging
 
-    from attendance import logs
     from attendance.errors import explain
+    from attendance.maintenance import logs
 
     if message := explain(error):
         return message

@@ -13,7 +13,7 @@ from cli.base import progress_bar, say
 
 if TYPE_CHECKING:
     from attendance.imports.columns import Layout, Options
-    from attendance.people import Person
+    from attendance.people.roster import Person
     from attendance.progress import Progress
 
 T = TypeVar("T")

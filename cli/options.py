@@ -12,7 +12,7 @@ from cli.base import progress_bar, say, show
 
 if TYPE_CHECKING:
     from attendance.classes.courses import Course
-    from attendance.people import Person
+    from attendance.people.roster import Person
     from attendance.progress import Progress
     from attendance.reports import Table, Who
     from attendance.site import Site
@@ -179,13 +179,13 @@ def people_options(command: F) -> F:
 
 def chosen_people(site: "Site", ids: tuple[str, ...], department: str | None) -> list["Person"]:
     """Those with the IDs, and everyone now in the department."""
-    from attendance import people
+    from attendance.people import roster
     from attendance.reports import Who
 
     if not ids and department is None:
         raise click.UsageError("Give at least one ID, or --department.")
     colleagues = [] if department is None else Who(department).people(site, date.min, date.max)
-    return [people.require(site, id_) for id_ in ids] + [one for one in colleagues if not one.archived_at]
+    return [roster.require(site, id_) for id_ in ids] + [one for one in colleagues if not one.archived_at]
 
 
 def who_options(command: F) -> F:

@@ -9,11 +9,11 @@ from typing import cast
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from attendance import logs
+from attendance.maintenance import logs
 from gui import theme
 from gui.jobs import message_for
-from gui.toasts import toast
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
+from gui.widgets.toasts import toast
 
 
 def run(folder: Path, *, demo: bool, kiosk: bool) -> int:

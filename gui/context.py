@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from attendance.people import Person
+from attendance.people.roster import Person
 from attendance.site import Site
 from gui import theme
 from gui.cameras.hub import Cameras
 from gui.jobs import Jobs, Work
 from gui.theme import Tone
-from gui.toasts import toast
+from gui.widgets.toasts import toast
 
 if TYPE_CHECKING:
-    from attendance.gallery import Gallery
+    from attendance.faces.gallery import Gallery
 
 
 class Context(QObject):
@@ -41,14 +41,14 @@ class Context(QObject):
     @property
     def gallery(self) -> "Gallery":
         """The one gallery. Use it only inside a job, since the first use loads OpenCV."""
-        from attendance.gallery import Gallery
+        from attendance.faces.gallery import Gallery
 
         with self._making:
             self._gallery = self._gallery or Gallery(self.site)
             return self._gallery
 
     def go(self, key: str, argument: object = None) -> None:
-        """Shows a page of ``gui.pages.PAGES``, and hands the argument to its ``arrive``."""
+        """Shows a page of ``gui.shell.pages.PAGES``, and hands the argument to its ``arrive``."""
         self.page_wanted.emit(key, argument)
 
     def toast(self, text: str, tone: Tone = "success") -> None:

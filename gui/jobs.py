@@ -21,10 +21,10 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from attendance.errors import explain
 from attendance.progress import Progress
-from gui.dialogs import tell
 from gui.text import tr, without_commands
-from gui.toasts import float_over, toast
-from gui.widgets import button, column, label, row
+from gui.widgets.basic import button, column, label, row
+from gui.widgets.dialogs import tell
+from gui.widgets.toasts import float_over, toast
 
 T = TypeVar("T")
 Work = Callable[[Progress], T]

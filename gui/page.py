@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.context import Context
-from gui.widgets import PageHeader, column
+from gui.widgets.basic import PageHeader, column
 
 _SETTLE_MS = 300
 

@@ -14,11 +14,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import TypeVar, get_args
 
-from storage import audit, credentials, errors, people, punches, sightings, uptime, values
+from storage import errors, values
 from storage.database import Store
-from storage.punches import Punch
 from storage.reserved_file import ReservedFile
-from storage.sightings import Sighting, State
+from storage.tables import audit, credentials, people, punches, sightings, uptime
+from storage.tables.punches import Punch
+from storage.tables.sightings import Sighting, State
 
 FILE_NAME = "backlog.db"
 _PATIENCE_SECONDS = 0.4

@@ -4,8 +4,9 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from storage import errors, imports, migrations, values
+from storage import errors, migrations, values
 from storage.database import Store
+from storage.tables import imports
 
 _MOST_FAULTS = 5
 

@@ -48,7 +48,7 @@ def away_from_the_users_files(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def away_from_the_users_webcams(request, monkeypatch):
     if "webcams" not in request.path.name:
-        monkeypatch.setattr("recognition.webcams._enumerate", lambda backend: [])
+        monkeypatch.setattr("recognition.sources.webcams._enumerate", lambda backend: [])
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 """The tests never touch the data, the keys or the login items of whoever runs them."""
 
-from attendance import autostart
+from attendance.maintenance import autostart
 from attendance.site import Site, default_folder
-from storage import keys
+from storage.crypto import keys
 
 
 def test_the_default_folders_are_temporary(tmp_path, tmp_path_factory):

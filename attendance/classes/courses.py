@@ -7,14 +7,14 @@ from datetime import date
 from attendance import edits, names
 from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
-from attendance.schedules.planner import grouped, last_day_of
 from attendance.site import Site
 from attendance.timekeeping import frozen
-from storage import classes, people, punches
-from storage.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
-from storage.classes import Course as Course
-from storage.classes import Membership as Membership
-from storage.people import Person
+from attendance.timekeeping.planner import grouped, last_day_of
+from storage.tables import classes, people, punches
+from storage.tables.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
+from storage.tables.classes import Course as Course
+from storage.tables.classes import Membership as Membership
+from storage.tables.people import Person
 
 LONGEST_GRACE = 240
 

@@ -9,13 +9,13 @@ from attendance import names
 from attendance.classes import courses, meetings
 from attendance.clock import LATEST, unix_minute
 from attendance.rules import marks as rules
-from attendance.schedules.planner import grouped
 from attendance.site import Site
-from storage import people, punches, schedules
-from storage.classes import MARKS, MEETINGS, Course, HandMark, Meeting
-from storage.classes import MarkStatus as MarkStatus
-from storage.people import Person
-from storage.punches import Punch
+from attendance.timekeeping.planner import grouped
+from storage.tables import people, punches, schedules
+from storage.tables.classes import MARKS, MEETINGS, Course, HandMark, Meeting
+from storage.tables.classes import MarkStatus as MarkStatus
+from storage.tables.people import Person
+from storage.tables.punches import Punch
 
 PHOTO_CAMERA = "Photo"
 

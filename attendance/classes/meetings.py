@@ -8,11 +8,11 @@ from attendance import names
 from attendance.classes import timetable
 from attendance.clock import LATEST, Clock, check_dates, dates
 from attendance.errors import AttendanceError
-from attendance.schedules import calendar
 from attendance.site import Site
-from storage import classes
-from storage.classes import MEETINGS, Course
-from storage.classes import Meeting as Meeting
+from attendance.timekeeping import holiday_calendar
+from storage.tables import classes
+from storage.tables.classes import MEETINGS, Course
+from storage.tables.classes import Meeting as Meeting
 
 EARLY_OPENING = timedelta(minutes=30)
 USUAL_MINUTES = 60
@@ -25,7 +25,7 @@ def between(site: Site, course: Course, first: date, last: date) -> list[Meeting
         meeting.uuid: meeting for meeting in classes.meetings_between(site.store, course.uuid, first, last)
     }
     lessons = [] if course.archived else timetable.listing(site, course)
-    clock, holidays = Clock(site), calendar.between(site, first, last) if lessons else {}
+    clock, holidays = Clock(site), holiday_calendar.between(site, first, last) if lessons else {}
     for lesson in lessons:
         for day in dates(max(first, lesson.first), min(last, lesson.last or LATEST)):
             if day.weekday() == lesson.weekday and day not in holidays:

@@ -8,8 +8,8 @@ from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.settings import WEEKDAYS
 from attendance.site import Site
-from storage.classes import TIMETABLE, Course
-from storage.classes import Lesson as Lesson
+from storage.tables.classes import TIMETABLE, Course
+from storage.tables.classes import Lesson as Lesson
 
 
 def listing(site: Site, course: Course) -> list[Lesson]:

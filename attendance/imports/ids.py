@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 
 from attendance.names import LONGEST, tidy
-from attendance.people import Person
+from attendance.people.roster import Person
 
 
 def cell_text(cell: str) -> str:

@@ -17,7 +17,7 @@ from attendance.names import LONGEST
 from attendance.progress import Progress, silent
 from attendance.site import Site
 from storage import values
-from storage.punches import Direction
+from storage.tables.punches import Direction
 
 Entry = tuple[int, int, Direction, str, str]
 """Unix second, a number for the time as written, direction, device, and why the time is in doubt."""

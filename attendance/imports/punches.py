@@ -6,20 +6,21 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from attendance import people
 from attendance.clock import DAY, LATEST, Clock
 from attendance.imports import ids
 from attendance.imports.punch_file import FIELDS as FIELDS
 from attendance.imports.punch_file import Entry, PunchFile
 from attendance.imports.punch_file import read as read
-from attendance.people import Person
+from attendance.people import roster
+from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.table import Column, Table
 from attendance.site import Site
 from attendance.timekeeping import unmatched
-from storage import imports, periods, punches, values
-from storage.periods import UnmatchedPunch
-from storage.punches import ImportedRow
+from storage import values
+from storage.tables import imports, periods, punches
+from storage.tables.periods import UnmatchedPunch
+from storage.tables.punches import ImportedRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,12 +83,12 @@ def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) ->
 
 def proposals(site: Site, file: PunchFile) -> dict[str, Person]:
     """IDs in the file that differ only by leading zeros from this person's. Unknown unless matched."""
-    return ids.lookalikes(file.entries.keys(), {person.person_id: person for person in people.everyone(site)})
+    return ids.lookalikes(file.entries.keys(), {person.person_id: person for person in roster.everyone(site)})
 
 
 def preview(site: Site, file: PunchFile, match: Collection[str] = (), progress: Progress = silent) -> Preview:
     """Changes nothing. ``match`` holds the proposals that were accepted."""
-    known = {person.person_id: person for person in people.everyone(site)}
+    known = {person.person_id: person for person in roster.everyone(site)}
     known |= {
         id_: person for id_, person in ids.lookalikes(file.entries.keys(), known).items() if id_ in match
     }
@@ -141,7 +142,7 @@ def apply(site: Site, file: PunchFile, match: Collection[str] = (), progress: Pr
         with store.write():
             imports.finish(store, batch)
             # Someone may have been added under an unknown ID while the file was being written.
-            now_known = {person.person_id: person for person in people.everyone(site)}
+            now_known = {person.person_id: person for person in roster.everyone(site)}
             for group in done.groups:
                 person = group.person or now_known.get(group.person_id)
                 if person and (not group.person or group.person_id != person.person_id):

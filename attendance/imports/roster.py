@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from attendance import people
 from attendance.classes import courses
 from attendance.errors import AttendanceError
 from attendance.imports import columns, dates, ids
 from attendance.imports.columns import Format, Layout, Options
 from attendance.imports.sheets import Limits
-from attendance.people import Person
+from attendance.people import roster as people
+from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.table import Column, Table
 from attendance.site import Site
 from attendance.timekeeping import unmatched
-from storage import people as stored
-from storage import periods
+from storage.tables import people as stored
+from storage.tables import periods
 
 FORMAT = Format(
     Limits("a roster", 20_000_000, 100_000),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from attendance.clock import DAY, Clock, check_dates
-from attendance.people import Person
+from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
 from attendance.reports.table import Column, Table, hours_and_minutes
@@ -13,9 +13,9 @@ from attendance.site import Site
 from attendance.timekeeping import days
 from attendance.timekeeping.changes import Effect
 from attendance.timekeeping.exceptions import Item
-from storage import classes
-from storage import punches as stored
-from storage.punches import Punch
+from storage.tables import classes
+from storage.tables import punches as stored
+from storage.tables.punches import Punch
 
 _PUNCH_COLUMNS = (
     Column("time", "Time", "second"),

@@ -5,19 +5,19 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
-from attendance import people
 from attendance.classes import marks
 from attendance.classes.courses import Course
 from attendance.classes.meetings import Meeting
 from attendance.clock import DAY, Clock
 from attendance.errors import AttendanceError
+from attendance.people import roster
 from attendance.progress import Progress, silent
 from attendance.reports.saving import save
 from attendance.reports.selection import EVERYONE, Who
 from attendance.reports.table import CODES, Column, Kind, Table
 from attendance.site import Site
 from attendance.timekeeping import days
-from storage import punches
+from storage.tables import punches
 
 
 def _columns(*named: tuple[str, Kind]) -> tuple[Column, ...]:
@@ -61,7 +61,7 @@ def odoo(
 ) -> Table:
     """Attendances for Odoo, which finds employees by name. ``by_id`` writes their IDs instead."""
     clock = Clock(site)
-    namesakes = Counter(person.name.casefold() for person in people.everyone(site))
+    namesakes = Counter(person.name.casefold() for person in roster.everyone(site))
     rows, unresolved, shared = [], 0, set()
     for person, found in days.between(site, who.people(site, first, last), first, last, progress):
         unresolved += sum(day.worked is None for day in found)

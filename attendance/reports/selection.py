@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from datetime import date
 
-from attendance import people, settings
+from attendance import settings
 from attendance.errors import AttendanceError
-from attendance.people import Person
+from attendance.people import roster
+from attendance.people.roster import Person
 from attendance.reports.table import Column
 from attendance.site import Site
-from storage import classes
-from storage.classes import Course
+from storage.tables import classes
+from storage.tables.classes import Course
 
 PERSON_COLUMNS = Column("person_id", "ID"), Column("name", "Name"), Column("department", "Department")
 
@@ -23,12 +24,12 @@ class Who:
     person_ids: tuple[str, ...] = ()
 
     def people(self, site: Site, first: date, last: date) -> list[Person]:
-        chosen = [people.require(site, id_) for id_ in dict.fromkeys(self.person_ids)] or people.everyone(
+        chosen = [roster.require(site, id_) for id_ in dict.fromkeys(self.person_ids)] or roster.everyone(
             site
         )
         if self.department is not None:
-            wanted = people.tidy(self.department).casefold()
-            if wanted and wanted not in map(str.casefold, people.departments(site)):
+            wanted = roster.tidy(self.department).casefold()
+            if wanted and wanted not in map(str.casefold, roster.departments(site)):
                 raise AttendanceError(f"No one is in the department {self.department}.")
             chosen = [person for person in chosen if person.department.casefold() == wanted]
         if self.course:

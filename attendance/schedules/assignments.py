@@ -9,10 +9,10 @@ from attendance.errors import AttendanceError
 from attendance.schedules import versions
 from attendance.site import Site
 from attendance.timekeeping import changes
-from storage import schedules
-from storage.people import Person
-from storage.schedules import ASSIGNMENTS, Rotation, Shift
-from storage.schedules import Assignment as Assignment
+from storage.tables import schedules
+from storage.tables.people import Person
+from storage.tables.schedules import ASSIGNMENTS, Rotation, Shift
+from storage.tables.schedules import Assignment as Assignment
 
 NO_SHIFT = "no shift"
 

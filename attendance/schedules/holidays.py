@@ -7,13 +7,12 @@ from datetime import date
 from attendance import names
 from attendance.clock import EARLIEST, check_dates, dates
 from attendance.errors import AttendanceError
-from attendance.schedules import calendar
-from attendance.schedules.calendar import between as between
-from attendance.schedules.calendar import region as region
 from attendance.site import Site
-from attendance.timekeeping import changes
-from storage import settings
-from storage.schedules import HOLIDAYS, Holiday
+from attendance.timekeeping import changes, holiday_calendar
+from attendance.timekeeping.holiday_calendar import between as between
+from attendance.timekeeping.holiday_calendar import region as region
+from storage.tables import settings
+from storage.tables.schedules import HOLIDAYS, Holiday
 
 LONGEST = 366
 
@@ -62,7 +61,7 @@ def set_region(site: Site, country: str, part: str = "", *, preview: bool = Fals
             )
 
     def write() -> None:
-        settings.put(site.store, calendar.REGION_SETTING, chosen)
+        settings.put(site.store, holiday_calendar.REGION_SETTING, chosen)
         site.audit("choose public holidays", " ".join(chosen).strip() or "none")
 
     return changes.compare(site, write, EARLIEST, None, None, preview)
@@ -105,7 +104,7 @@ def remove(site: Site, first: date, last: date | None = None, *, preview: bool =
     """Makes these ordinary days, even a public holiday."""
     last = last or first
     check_dates(first, last)
-    kept, public = between(site, first, last), calendar.public(site, first, last)
+    kept, public = between(site, first, last), holiday_calendar.public(site, first, last)
     if not kept:
         raise AttendanceError("There is no holiday then.")
 

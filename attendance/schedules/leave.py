@@ -8,11 +8,11 @@ from attendance.clock import DAY, check_dates
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import changes
-from storage import schedules
-from storage.people import Person
-from storage.schedules import LEAVE
-from storage.schedules import Half as Half
-from storage.schedules import Leave as Leave
+from storage.tables import schedules
+from storage.tables.people import Person
+from storage.tables.schedules import LEAVE
+from storage.tables.schedules import Half as Half
+from storage.tables.schedules import Leave as Leave
 
 USUAL_KINDS = "annual", "sick", "unpaid"
 

@@ -10,8 +10,8 @@ from attendance.errors import AttendanceError
 from attendance.schedules import shifts, versions
 from attendance.site import Site
 from attendance.timekeeping.changes import Effect
-from storage.schedules import ASSIGNMENTS, ROTATIONS
-from storage.schedules import Rotation as Rotation
+from storage.tables.schedules import ASSIGNMENTS, ROTATIONS
+from storage.tables.schedules import Rotation as Rotation
 
 LONGEST = 366
 OFF = "off"

@@ -11,8 +11,8 @@ from attendance.schedules import versions
 from attendance.settings import WEEKDAYS
 from attendance.site import Site
 from attendance.timekeeping.changes import Effect
-from storage.schedules import SHIFTS
-from storage.schedules import Shift as Shift
+from storage.tables.schedules import SHIFTS
+from storage.tables.schedules import Shift as Shift
 
 _DAY_NAMES = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
 _DAY_SETS = {"daily": "mon-sun", "all": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun"}

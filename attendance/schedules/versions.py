@@ -7,11 +7,11 @@ from typing import Any
 from attendance import names
 from attendance.clock import Clock, check_dates
 from attendance.errors import AttendanceError
-from attendance.schedules.planner import Version, grouped, in_force
 from attendance.site import Site
 from attendance.timekeeping import changes
+from attendance.timekeeping.planner import Version, grouped, in_force
 from storage.records import Records
-from storage.schedules import ASSIGNMENTS, ROTATIONS, SHIFTS, Rotation, Shift
+from storage.tables.schedules import ASSIGNMENTS, ROTATIONS, SHIFTS, Rotation, Shift
 
 
 def current(site: Site, records: Records[Version], day: date | None) -> list[Version]:

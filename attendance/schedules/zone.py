@@ -7,8 +7,8 @@ from attendance.clock import LATEST, Clock, has_past
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import changes
-from storage import settings
-from storage.schedules import ZONES, ZoneChange
+from storage.tables import settings
+from storage.tables.schedules import ZONES, ZoneChange
 
 
 def choices() -> list[str]:

@@ -10,8 +10,8 @@ from attendance.clock import DAY, EARLIEST, Clock, check_dates
 from attendance.rules.model import Day
 from attendance.site import Site
 from attendance.timekeeping import days, frozen
-from storage import people, periods, punches
-from storage.people import Person
+from storage.tables import people, periods, punches
+from storage.tables.people import Person
 
 MOST_COMPARED = 60_000
 """People times dates. The comparison holds the write lock, which the kiosk must not wait long for."""

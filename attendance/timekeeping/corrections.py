@@ -9,10 +9,10 @@ from attendance.errors import AttendanceError
 from attendance.rules.model import Day
 from attendance.site import Site
 from attendance.timekeeping import days, frozen
-from storage import people, punches
-from storage.people import Person
-from storage.punches import Direction as Direction
-from storage.punches import Punch as Punch
+from storage.tables import people, punches
+from storage.tables.people import Person
+from storage.tables.punches import Direction as Direction
+from storage.tables.punches import Punch as Punch
 
 
 def get(site: Site, uuid: str) -> Punch:

@@ -11,12 +11,12 @@ from attendance.rules.allocation import allocate, is_settled
 from attendance.rules.figures import work_out
 from attendance.rules.model import BEFORE_START, Plan, Stamp
 from attendance.rules.model import Day as Day
-from attendance.schedules.planner import Planner, rules_on
 from attendance.site import Site
 from attendance.timekeeping import frozen
-from storage import periods, punches
-from storage.people import Person
-from storage.punches import Punch
+from attendance.timekeeping.planner import Planner, rules_on
+from storage.tables import periods, punches
+from storage.tables.people import Person
+from storage.tables.punches import Punch
 
 MOST_DAYS = 5_000_000
 """People times dates, in one request."""

@@ -14,9 +14,9 @@ from attendance.rules import downtime
 from attendance.rules.model import Day, Fault, Span, Stamp, exception_key
 from attendance.site import Site
 from attendance.timekeeping import days, frozen, unmatched
-from storage import people, periods, punches, sightings, uptime
-from storage.people import Person
-from storage.periods import Acknowledgement
+from storage.tables import people, periods, punches, sightings, uptime
+from storage.tables.people import Person
+from storage.tables.periods import Acknowledgement
 
 Kind = Fault | Literal["unsure sighting", "kiosk down", "unknown ID"]
 _RECENT_DAYS = 100_000

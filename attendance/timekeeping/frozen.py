@@ -8,7 +8,7 @@ from typing import Any
 from attendance.errors import AttendanceError
 from attendance.rules.model import Day
 from attendance.site import Site
-from storage import periods
+from storage.tables import periods
 
 _FIGURES = slice(1, Day._fields.index("leave"))
 _DETAIL = slice(_FIGURES.stop, Day._fields.index("faults"))

@@ -9,10 +9,10 @@ from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.site import Site
 from attendance.timekeeping import days, exceptions, frozen
-from storage import people, periods
-from storage.people import Person
-from storage.periods import PERIODS
-from storage.periods import Period as Period
+from storage.tables import people, periods
+from storage.tables.people import Person
+from storage.tables.periods import PERIODS
+from storage.tables.periods import Period as Period
 
 LONGEST = 366
 

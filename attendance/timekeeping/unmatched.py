@@ -5,8 +5,9 @@ from functools import lru_cache
 from hashlib import sha256
 
 from attendance.site import Site
-from storage import periods, punches, values
-from storage.people import Person
+from storage import values
+from storage.tables import periods, punches
+from storage.tables.people import Person
 
 _TIME_PART = len("00000000-0000")
 

@@ -28,7 +28,7 @@ def backup(file: Path) -> None:
 
     The passphrase, of at least 8 characters, is asked for or read from ROLLBOOK_PASSPHRASE.
     """
-    from attendance import backups
+    from attendance.backup import backups
 
     site, passphrase = open_site(), _passphrase(twice=True)
     with progress_bar("Backing up") as progress:
@@ -45,7 +45,7 @@ def restore(file: Path, only_check: bool) -> None:
 
     A portable backup's passphrase is asked for, or read from ROLLBOOK_PASSPHRASE. Close Rollbook's window first.
     """
-    from attendance import restoring
+    from attendance.backup import restoring
 
     passphrase = _passphrase(twice=False) if restoring.needs_passphrase(file) else ""
     with progress_bar("Checking" if only_check else "Restoring") as progress:
@@ -73,7 +73,7 @@ def backups_group() -> None:
 @json_option
 def list_backups(as_json: bool) -> None:
     """The files that 'rollbook restore' can go back to, the best first."""
-    from attendance import backups
+    from attendance.backup import backups
 
     rows = (
         {"date": copy.day, "kind": copy.kind, "file": copy.path} for copy in backups.listing(data_folder())
@@ -84,7 +84,7 @@ def list_backups(as_json: bool) -> None:
 @backups_group.command()
 def now() -> None:
     """Make today's backup now, or make it again."""
-    from attendance import backups
+    from attendance.backup import backups
 
     with progress_bar("Backing up") as progress:
         path = backups.make_daily(open_site(), progress)
@@ -96,7 +96,7 @@ def now() -> None:
 @click.option("--default", is_flag=True, help="Keep them in the data folder again.")
 def choose_folder(folder: Path | None, default: bool) -> None:
     """Send the daily backups to FOLDER, which is best on another disk. Makes one at once."""
-    from attendance import backups
+    from attendance.backup import backups
 
     if bool(folder) == default:
         raise click.UsageError("Give either FOLDER or --default.")
@@ -112,7 +112,7 @@ def choose_folder(folder: Path | None, default: bool) -> None:
 @json_option
 def doctor(as_json: bool) -> None:
     """Check the data folder, database, key, clock, backups, models and cameras. Exits 1 if the data is damaged."""
-    from attendance import doctor
+    from attendance.maintenance import doctor
 
     with progress_bar("Checking") as progress:
         findings = doctor.examine(data_folder(), progress)

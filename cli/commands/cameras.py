@@ -12,7 +12,7 @@ def cameras() -> None:
 @json_option
 def attached(as_json: bool) -> None:
     """List the attached webcams. Each source is for "watch", and means the same webcam after a replug."""
-    from attendance import webcams
+    from attendance.checkin import webcams
 
     rows = [{"name": webcam.name, "source": webcam.source} for webcam in webcams.attached()]
     show(rows, as_json, "No webcam was found.")

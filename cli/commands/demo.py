@@ -25,8 +25,10 @@ def demo(no_window: bool, output: Path | None) -> None:
 
 
 def in_terminal(output: Path | None) -> None:
-    from attendance import demo, people, recording, review
-    from attendance.watching import read_recording
+    from attendance import demo
+    from attendance.checkin import punching, review
+    from attendance.checkin.watching import read_recording
+    from attendance.people import roster
 
     say(f"Enrolling {len(demo.ENROLLED)} sample people from 5 photos each. {demo.CREDIT}")
     with progress_bar("Enrolling") as progress:
@@ -38,7 +40,7 @@ def in_terminal(output: Path | None) -> None:
     for _, step in sample.watcher().run(read_recording(sample.video)):
         for receipt in step.receipts:
             say(f"  Recorded {receipt.person.name}")
-    arrived = {person.uuid: f"{at:%H:%M}" for person, at in recording.arrivals(site)}
+    arrived = {person.uuid: f"{at:%H:%M}" for person, at in punching.arrivals(site)}
     show(
         (
             {
@@ -46,7 +48,7 @@ def in_terminal(output: Path | None) -> None:
                 "name": person.name,
                 "arrived": arrived.get(person.uuid, "not recorded"),
             }
-            for person in people.everyone(site)
+            for person in roster.everyone(site)
         ),
         as_json=False,
     )

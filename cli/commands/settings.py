@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 
 def _declared() -> dict[str, "Setting[Any]"]:
-    from attendance import admin, consent, settings
+    from attendance import settings
+    from attendance.access import passwords
+    from attendance.people import consent
 
-    values = (value for module in (settings, admin, consent) for value in vars(module).values())
+    values = (value for module in (settings, passwords, consent) for value in vars(module).values())
     return {value.name: value for value in values if isinstance(value, settings.Setting)}
 
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.base import data_folder, json_option, open_site, root, say
-from cli.commands.faces import open_gallery
+from cli.commands.people.faces import open_gallery
 from cli.options import MOMENT, together
 
 if TYPE_CHECKING:
-    from attendance.gallery import Gallery
-    from attendance.recording import Receipt
+    from attendance.checkin.punching import Receipt
+    from attendance.checkin.watching import Frame
+    from attendance.faces.gallery import Gallery
     from attendance.site import Site
-    from attendance.watching import Frame
 
 _ANSWER_SECONDS = 120
 
@@ -93,11 +93,11 @@ def watch_source(
     meeting: str | None = None,
 ) -> None:
     """Calls ``tell`` with each new punch and its frame, until the source ends or Ctrl+C is pressed."""
-    from attendance import webcams
+    from attendance.checkin import webcams
+    from attendance.checkin.punching import Post
+    from attendance.checkin.watching import Watcher, is_live, not_in_future, read_recording, safe_name
     from attendance.classes import meetings
     from attendance.clock import Clock
-    from attendance.recording import Post
-    from attendance.watching import Watcher, is_live, not_in_future, read_recording, safe_name
 
     live = is_live(source) and not Path(source).is_dir()
     if supervised and liveness:
@@ -153,10 +153,10 @@ def _until_interrupted(frames: "Iterator[Frame | None]") -> "Iterator[Frame | No
 
 
 def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
+    from attendance.checkin.watching import Camera, safe_name
+    from attendance.checkin.webcams import ask_permission, trouble
     from attendance.errors import AttendanceError, explain
-    from attendance.keeper import Keeper
-    from attendance.watching import Camera, safe_name
-    from attendance.webcams import ask_permission, trouble
+    from attendance.faces.gallery_updater import Keeper
 
     context, name = click.get_current_context(), safe_name(source)
     ask_permission(source)

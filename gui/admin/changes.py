@@ -10,9 +10,9 @@ from attendance.progress import Progress
 from attendance.timekeeping.changes import Effect
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
-from gui.dialogs import Dialog, FormDialog
 from gui.text import tr, trn
-from gui.widgets import button
+from gui.widgets.basic import button
+from gui.widgets.dialogs import Dialog, FormDialog
 
 
 class Change(Protocol):

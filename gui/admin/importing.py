@@ -12,16 +12,16 @@ from attendance.errors import AttendanceError
 from attendance.imports import columns
 from attendance.imports.columns import ColumnsNeeded, Format, Options, SheetNeeded
 from attendance.imports.dates import DateOrder, DateOrderNeeded
-from attendance.people import Person
+from attendance.people.roster import Person
 from attendance.progress import Progress
-from gui.admin.fields import Choice, tick
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
-from gui.admin.words import about, day_text
-from gui.dialogs import Form, FormDialog, file_to_open
 from gui.jobs import Work
 from gui.text import caption, isolated, tr
-from gui.widgets import Banner, column, label, row, scrolling
+from gui.widgets.basic import Banner, column, label, row, scrolling
+from gui.widgets.dialogs import Form, FormDialog, file_to_open
+from gui.widgets.fields import Choice, tick
+from gui.widgets.words import about, day_text
 
 _MOST_NOTES = 3
 _ENCODINGS = {

@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from attendance import directory
-from attendance.directory import Entry
-from attendance.people import Person
-from gui.admin.fields import Choice, department_options, search_field
+from attendance.people import search
+from attendance.people.roster import Person
+from attendance.people.search import Entry
 from gui.admin.views import View, job
-from gui.admin.words import headcount, person_columns
-from gui.dialogs import FormDialog
-from gui.tables import Column, Table
 from gui.text import caption, isolated, tr
-from gui.widgets import EmptyState, button, column, label, row
+from gui.widgets.basic import EmptyState, button, column, label, row
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.fields import Choice, department_options, search_field
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import headcount, person_columns
 
 
 class Picker(QWidget):
@@ -55,7 +55,7 @@ class Picker(QWidget):
         self.setLayout(column(row(self._search, self._department), self._table, foot, spacing=8))
         self.setFocusProxy(self._search)
         site = view.site
-        view.jobs.load(self, lambda _: directory.names(site), self._loaded)
+        view.jobs.load(self, lambda _: search.names(site), self._loaded)
 
     @property
     def chosen(self) -> list[Person]:
@@ -76,7 +76,7 @@ class Picker(QWidget):
 
     def _filter(self) -> None:
         found, department = (
-            directory.search(self._entries, self._search.text(), lambda entry: entry.words),
+            search.search(self._entries, self._search.text(), lambda entry: entry.words),
             self._department.value,
         )
         self._table.set_rows([entry for entry in found if department in (None, entry.person.department)])

@@ -3,24 +3,25 @@
 from datetime import date
 from functools import partial
 
-from attendance import people, reports
+from attendance import reports
 from attendance.classes.courses import Course
-from attendance.people import Person
+from attendance.people import roster
+from attendance.people.roster import Person
 from attendance.reports import catalogue
 from attendance.reports.catalogue import Request
-from gui.admin.fields import Choice, department_options, tick
 from gui.admin.payroll.day import open_day
 from gui.admin.people.record import Record
 from gui.admin.picker import PeopleButton
 from gui.admin.sheets import Row, Sheet, save_button
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import DateRange
-from gui.admin.words import headcount
 from gui.context import Context
-from gui.dialogs import folder_to_open
 from gui.jobs import Work
 from gui.text import tr
-from gui.widgets import EmptyState, button, label, row
+from gui.widgets.basic import EmptyState, button, label, row
+from gui.widgets.date_fields import DateRange
+from gui.widgets.dialogs import folder_to_open
+from gui.widgets.fields import Choice, department_options, tick
+from gui.widgets.words import headcount
 
 _SUBTITLE = tr("Look first, then save as Excel, PDF or CSV.")
 _REPORTS = {
@@ -143,7 +144,7 @@ class ReportsView(View):
         def show(person: Person) -> None:
             open_day(self, person, day) if day else self.page.open(Record(self.page, person, first))
 
-        self.load(job(people.require, self.site, self.sheet.cell(chosen, "person_id")), show, "trace")
+        self.load(job(roster.require, self.site, self.sheet.cell(chosen, "person_id")), show, "trace")
 
     def _whole(self) -> tuple[str, Work[reports.Table]]:
         request = self._request()

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from attendance import reports
 from attendance.progress import Progress
 from attendance.reports.table import CODES, NUMBERS
-from gui.admin.fields import menu_button
 from gui.admin.views import View
-from gui.admin.words import STATUSES, about
-from gui.dialogs import file_to_save
 from gui.jobs import Work
-from gui.tables import Column, Table
 from gui.text import tr
+from gui.widgets.dialogs import file_to_save
+from gui.widgets.fields import menu_button
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import STATUSES, about
 
 Row = tuple[Any, ...]
 _MOST_ROWS = 10_000

@@ -4,22 +4,22 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
-from attendance import directory, people
-from attendance.people import Person
+from attendance.people import roster, search
+from attendance.people.roster import Person
 from attendance.progress import Progress
 from attendance.schedules import holidays, leave
 from attendance.schedules.leave import Half, Leave
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.fields import Choice, row_button, search_field, suggesting
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, Tab, Tabs, View
-from gui.admin.when import DateField, Stepper
-from gui.admin.words import about, date_column, day_text, person_columns
 from gui.context import Context
-from gui.dialogs import Form
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, field, label, row
+from gui.widgets.basic import EmptyState, button, field, label, row
+from gui.widgets.date_fields import DateField, Stepper
+from gui.widgets.dialogs import Form
+from gui.widgets.fields import Choice, row_button, search_field, suggesting
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import about, date_column, day_text, person_columns
 
 Row = tuple[Person, Leave, str]
 """With words to search."""
@@ -79,12 +79,10 @@ class LeaveView(View):
         site, year = self.site, self._year.span
 
         def read(_: Progress) -> tuple[list[Row], list[str]]:
-            known = {one.uuid: one for one in people.everyone(site)}
+            known = {one.uuid: one for one in roster.everyone(site)}
             taken = reversed(leave.between(site, *year, self._person))
             rows = [
-                (person, one, directory.words_of(person))
-                for one in taken
-                if (person := known.get(one.person))
+                (person, one, search.words_of(person)) for one in taken if (person := known.get(one.person))
             ]
             return rows, leave.kinds(site)
 
@@ -95,7 +93,7 @@ class LeaveView(View):
         self.load(read, show)
 
     def _filter(self) -> None:
-        self.table.set_rows(directory.search(self._rows, self._search.text(), lambda row: row[2]))
+        self.table.set_rows(search.search(self._rows, self._search.text(), lambda row: row[2]))
 
     def _edit(self, chosen: Row | None = None) -> None:
         person = chosen[0] if chosen else self._person

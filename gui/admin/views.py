@@ -9,16 +9,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from attendance import people, settings
+from attendance import settings
 from attendance.classes import courses
 from attendance.clock import Clock
+from attendance.people import roster
 from attendance.site import Site
 from gui.admin.pauses import Collector
 from gui.context import Context
 from gui.jobs import Job, Work
 from gui.page import Page
 from gui.text import caption, tr
-from gui.widgets import button, column, holder, row
+from gui.widgets.basic import button, column, holder, row
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -43,7 +44,7 @@ class Basics:
     @classmethod
     def read(cls, site: Site) -> "Basics":
         listed = courses.listing(site, archived=True)
-        return cls(Clock(site), settings.KIND.get(site), people.departments(site), listed)
+        return cls(Clock(site), settings.KIND.get(site), roster.departments(site), listed)
 
 
 class AdminPage(Page):

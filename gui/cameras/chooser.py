@@ -10,7 +10,7 @@ from gui.cameras.feed import Feed, Task
 from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.text import tr
-from gui.widgets import Banner, button, column
+from gui.widgets.basic import Banner, button, column
 
 
 class _Loan(QObject):

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from attendance import camera_list, webcams
-from attendance.camera_list import ListedCamera
+from attendance.checkin import cameras, webcams
+from attendance.checkin.cameras import ListedCamera
 from gui.cameras.overlay import Overlay
 from gui.cameras.preview import Source
 from gui.jobs import message_for
 from gui.text import tr
 
 if TYPE_CHECKING:
-    from attendance.watching import Camera, Frame
+    from attendance.checkin.watching import Camera, Frame
     from gui.context import Context
 
 _RETRY_SECONDS = 1
@@ -142,7 +142,7 @@ class Feed(Source):
 
         self._jobs.run(
             self._context.window,
-            lambda _: camera_list.source_of(site, camera),
+            lambda _: cameras.source_of(site, camera),
             begin,
             title=None,
             failed=failed,
@@ -184,7 +184,7 @@ class _Run(threading.Thread):
             self._camera.close(wait=False)
 
     def run(self) -> None:
-        from attendance.watching import Camera
+        from attendance.checkin.watching import Camera
 
         # A webcam cannot be opened again until it has been let go.
         while self._earlier:

@@ -8,15 +8,16 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from attendance import camera_list, settings, webcams
-from attendance.camera_list import ListedCamera
-from gui import dialogs
+from attendance import settings
+from attendance.checkin import cameras, webcams
+from attendance.checkin.cameras import ListedCamera
 from gui.cameras.feed import Feed
 from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.jobs import Work
 from gui.text import tr
-from gui.widgets import Banner, button, column, field, holder, label, row
+from gui.widgets import dialogs
+from gui.widgets.basic import Banner, button, column, field, holder, label, row
 
 DIRECTIONS = {"unspecified": tr("Entry and exit"), "in": tr("Entry only"), "out": tr("Exit only")}
 _STREAM, _FILE = "stream", "file"
@@ -96,7 +97,7 @@ class CameraForm(QWidget):
         if self._device.currentIndex() < 0:
             return tr("Choose a camera.")
         site, described = self._context.site, self._described()
-        return lambda _: camera_list.save(site, described())
+        return lambda _: cameras.save(site, described())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._relist.start()
@@ -110,7 +111,7 @@ class CameraForm(QWidget):
         site, camera = self._context.site, self._camera
         self._context.jobs.load(
             self,
-            lambda _: camera_list.free_webcams(site, camera),
+            lambda _: cameras.free_webcams(site, camera),
             self._list,
             key="devices",
             title=None,
@@ -173,10 +174,10 @@ class CameraForm(QWidget):
 
         def describe() -> ListedCamera:
             if kind != _STREAM:
-                return camera_list.pointed_at(site, camera, path if kind == _FILE else kind)
+                return cameras.pointed_at(site, camera, path if kind == _FILE else kind)
             if camera.sealed and not any(login):
                 return camera
-            return camera_list.pointed_at(site, camera, camera_list.stream_address(*login))
+            return cameras.pointed_at(site, camera, cameras.stream_address(*login))
 
         return describe
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from attendance import camera_list, review
-from attendance.camera_list import ListedCamera
+from attendance.checkin import cameras, review
+from attendance.checkin.cameras import ListedCamera
+from gui.cameras.attendance_task import Recording
 from gui.cameras.feed import Feed, Task
-from gui.cameras.recording import Recording
 from gui.jobs import message_for
 
 if TYPE_CHECKING:
-    from attendance.keeper import Keeper
+    from attendance.faces.gallery_updater import Keeper
     from gui.context import Context
 
 MOST_CROPS = 200
@@ -55,7 +55,7 @@ class Cameras(QObject):
     def reload(self) -> None:
         context = self._context
         context.jobs.load(
-            context.window, lambda _: camera_list.listing(context.site), self.use, key="cameras", title=None
+            context.window, lambda _: cameras.listing(context.site), self.use, key="cameras", title=None
         )
 
     def pin_webcams(self) -> None:
@@ -63,7 +63,7 @@ class Cameras(QObject):
         context = self._context
         context.jobs.run(
             context.window,
-            lambda _: camera_list.pin_webcams(context.site),
+            lambda _: cameras.pin_webcams(context.site),
             lambda _: self.reload(),
             title=None,
             failed=lambda _: None,
@@ -97,7 +97,7 @@ class Cameras(QObject):
 
     def keep_gallery(self) -> None:
         """Off the GUI thread: from now on, the gallery follows enrolments and newly installed models."""
-        from attendance.keeper import Keeper
+        from attendance.faces.gallery_updater import Keeper
 
         def complain(error: Exception) -> None:
             self._context.jobs.soon(partial(self.troubled.emit, message_for(error)))

@@ -8,7 +8,7 @@ from gui.text import tr
 
 if TYPE_CHECKING:
     from recognition.faces import Box
-    from recognition.visit import View
+    from recognition.visits.visit import View
 
 HINTS = {
     "closer": tr("Come closer"),

@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from PySide6.QtWidgets import QCheckBox
 
-from attendance import autostart, camera_list, webcams
-from attendance.camera_list import ListedCamera
-from gui import dialogs
+from attendance.checkin import cameras, webcams
+from attendance.checkin.cameras import ListedCamera
+from attendance.maintenance import autostart
 from gui.cameras.feed import Feed
 from gui.cameras.form import DIRECTIONS, edit_camera
 from gui.cameras.preview import STATES, Preview
@@ -16,7 +16,8 @@ from gui.context import Context
 from gui.kiosk.greeting import SOUND
 from gui.page import Page
 from gui.text import isolated, tr
-from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+from gui.widgets import dialogs
+from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
 
 
 def _describe(camera: ListedCamera) -> str:
@@ -44,9 +45,7 @@ class _CameraCard(Card):
             kiosk = row(Glyph("kiosk", 18), label(tr("In the kiosk"), "muted"))
         else:
             kiosk = row(
-                button(
-                    tr("Show in the kiosk"), partial(page.do, camera_list.show_in_kiosk, camera), kind="quiet"
-                )
+                button(tr("Show in the kiosk"), partial(page.do, cameras.show_in_kiosk, camera), kind="quiet")
             )
         edit = button(tr("Edit"), partial(edit_camera, page, page.context, camera), icon="edit")
         remove = button(tr("Remove"), partial(page.remove, camera), icon="delete", kind="danger", bare=True)
@@ -106,7 +105,7 @@ class CamerasPage(Page):
         title = tr("Remove {name}?").format(name=isolated(camera.name))
         text = tr("It stops recording. The punches that it has made are kept.")
         dialogs.confirm(
-            self, title, text, tr("Remove"), partial(self.do, camera_list.remove, camera), danger=True
+            self, title, text, tr("Remove"), partial(self.do, cameras.remove, camera), danger=True
         )
 
     def _set(self, change: Callable[[], None]) -> None:

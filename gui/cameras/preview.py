@@ -11,7 +11,7 @@ from gui import theme
 from gui.cameras.overlay import Mark, Overlay
 from gui.jobs import Jobs
 from gui.text import isolated, tr
-from gui.toasts import announce
+from gui.widgets.toasts import announce
 
 if TYPE_CHECKING:
     from recognition.faces import Image

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 
-from attendance import enrolled, people, pins
+from attendance.checkin import pins
 from attendance.errors import AttendanceError
-from attendance.people import Person
+from attendance.faces import samples
+from attendance.people import roster
+from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.cameras import overlay
 from gui.cameras.feed import Feed, Task
@@ -19,9 +21,9 @@ from gui.context import Context
 from gui.text import isolated, tr
 
 if TYPE_CHECKING:
-    from attendance.enrolment import Photo
-    from attendance.watching import Frame
-    from recognition.engine import Engine
+    from attendance.checkin.watching import Frame
+    from attendance.faces.enrolment import Photo
+    from recognition.engines.engine import Engine
 
 MOST_PHOTOS = 30
 _POSES = {
@@ -59,7 +61,7 @@ class Draft:
 
     def with_photos(self, photos: Sequence["Photo"]) -> tuple[list[Shot], list[str]]:
         """The shots worth keeping if these are added, and why any are not."""
-        from attendance.enrolment import select
+        from attendance.faces.enrolment import select
 
         chosen = select(
             self.context.gallery, self.engine, self.person, [*(s.photo for s in self.shots), *photos]
@@ -71,7 +73,7 @@ class Draft:
         )
 
     def with_files(self, paths: Sequence[Path], progress: Progress) -> tuple[list[Shot], list[str]]:
-        from attendance.enrolment import examine_file
+        from attendance.faces.enrolment import examine_file
 
         inside = ([*sorted(path.glob("[!.]*.*"))] if path.is_dir() else [path] for path in paths)
         have = {shot.photo.name for shot in self.shots}
@@ -96,11 +98,11 @@ class Draft:
             pins.check_form(pin)
         if self.declined:
             with site.store.write():
-                person = people.save(site, self.person)
+                person = roster.save(site, self.person)
                 if pin:
                     pins.set_pin(site, person, pin)
             return None
-        from attendance import enrolment
+        from attendance.faces import enrolment
 
         prepared = enrolment.prepare(self.engine, [shot.photo for shot in self.shots])
         consent = enrolment.Consent("guardian" if self.guardian else "person", self.notice, self.guardian)
@@ -117,14 +119,14 @@ class Draft:
 
 
 def begin(context: Context, person: Person, *, new: bool) -> Draft:
-    from attendance import consent
+    from attendance.people import consent
 
-    site, person = context.site, people.checked(people.up_to_date(context.site, person))
-    holder = people.find(site, person.person_id)
+    site, person = context.site, roster.checked(roster.up_to_date(context.site, person))
+    holder = roster.find(site, person.person_id)
     if new and holder:
         message = tr("The ID {id} already belongs to {name}. Pick them from the roster, or give another ID.")
         raise AttendanceError(message.format(id=person.person_id, name=holder.name))
-    has_face, has_pin = person.uuid in enrolled.sample_counts(site), person.uuid in pins.holders(site)
+    has_face, has_pin = person.uuid in samples.sample_counts(site), person.uuid in pins.holders(site)
     return Draft(context, person, has_face, has_pin, consent.notice(site))
 
 
@@ -132,7 +134,7 @@ class Shooting(Task):
     """Calls ``taken`` on the GUI thread after each shot, with the shots so far and whether that is all."""
 
     def __init__(self, draft: Draft, taken: Callable[[list["Photo"], bool], None], _: Feed) -> None:
-        from attendance.capture import Capture
+        from attendance.faces.capture import Capture
 
         self._capture, self._taken, self._soon = Capture(draft.engine), taken, draft.context.jobs.soon
 
@@ -151,7 +153,7 @@ class Trying(Task):
     """Calls ``found`` on the GUI thread when the door's answer for this person improves."""
 
     def __init__(self, draft: Draft, found: Callable[[str], None], _: Feed) -> None:
-        from attendance.rehearsal import Rehearsal
+        from attendance.faces.trial_match import Rehearsal
 
         context, self._names = draft.context, {draft.person.uuid: draft.person.name}
         self._rehearsal = Rehearsal(context.site, context.gallery, draft.person)

@@ -14,14 +14,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attendance.people import Person
+from attendance.people.roster import Person
 from gui.cameras.preview import Portrait
 from gui.context import Context
-from gui.dialogs import Form
 from gui.enrol.draft import Draft, Shot
 from gui.enrol.picker import PersonPicker
 from gui.text import tr, trn
-from gui.widgets import Banner, EmptyState, button, clear, column, field, holder, label, row, scrolling
+from gui.widgets.basic import Banner, EmptyState, button, clear, column, field, holder, label, row, scrolling
+from gui.widgets.dialogs import Form
 
 _SHOTS, _ACROSS = 5, 5
 

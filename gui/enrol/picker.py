@@ -3,12 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from attendance import enrolled, people
-from attendance.people import Person
+from attendance.faces import samples
+from attendance.people import roster
+from attendance.people.roster import Person
 from gui.context import Context
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, column, field
+from gui.widgets.basic import EmptyState, column, field
+from gui.widgets.tables import Column, Table
 
 
 class PersonPicker(QWidget):
@@ -45,9 +46,9 @@ class PersonPicker(QWidget):
         site = self._context.site
 
         def read(_: object) -> tuple[dict[str, int], list[tuple[str, Person]]]:
-            counts = enrolled.sample_counts(site)
+            counts = samples.sample_counts(site)
             present = sorted(
-                (p for p in people.everyone(site) if not p.archived_at), key=lambda p: p.uuid in counts
+                (p for p in roster.everyone(site) if not p.archived_at), key=lambda p: p.uuid in counts
             )
             return counts, [(f"{p.person_id} {p.name} {p.department}".casefold(), p) for p in present]
 

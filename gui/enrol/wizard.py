@@ -9,20 +9,20 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from attendance.people import Person
-from gui import dialogs
+from attendance.people.roster import Person
 from gui.cameras.chooser import BorrowedCamera
 from gui.context import Context
 from gui.enrol import draft as drafts
 from gui.enrol import panels
 from gui.enrol.draft import Draft, Shot
 from gui.jobs import Job, Work
-from gui.steps import Steps
 from gui.text import isolated, tr
-from gui.widgets import button, row
+from gui.widgets import dialogs
+from gui.widgets.basic import button, row
+from gui.widgets.steps import Steps
 
 if TYPE_CHECKING:
-    from attendance.enrolment import Photo
+    from attendance.faces.enrolment import Photo
 
 WHO, CONSENT, CAPTURE, CHECK, PIN, TEST = range(6)
 _PHOTO_KINDS = "*.jpg *.jpeg *.png *.webp *.heic *.avif *.bmp *.tif *.tiff *.pgm"

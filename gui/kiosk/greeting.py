@@ -6,11 +6,11 @@ from PySide6.QtCore import QLocale, Qt, QTime, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from attendance.greeting import Greeting
+from attendance.checkin.greeting import Greeting
 from attendance.settings import Setting, one_of
 from gui.text import tr
-from gui.toasts import announce
-from gui.widgets import Glyph, column, label, restyle, row
+from gui.widgets.basic import Glyph, column, label, restyle, row
+from gui.widgets.toasts import announce
 
 SOUND = Setting("kiosk-sound", "no", one_of("yes", "no"))
 _SHOWN_MS = 5000

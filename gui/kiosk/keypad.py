@@ -7,18 +7,19 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from attendance import people, pins
+from attendance.checkin import pins
+from attendance.checkin.greeting import Greeting, greet
+from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError
-from attendance.greeting import Greeting, greet
-from attendance.recording import Post, Sighting
+from attendance.people import roster
+from gui.cameras.attendance_task import News
 from gui.cameras.feed import Feed
-from gui.cameras.recording import News
 from gui.context import Context
 from gui.jobs import Work
 from gui.kiosk.keys import Keys
 from gui.text import tr
-from gui.toasts import announce
-from gui.widgets import Banner, button, column, field, label, row
+from gui.widgets.basic import Banner, button, column, field, label, row
+from gui.widgets.toasts import announce
 
 _ABANDONED_MS = 15_000
 # People look down to type, and the camera loses them.
@@ -192,7 +193,7 @@ class Keypad(QWidget):
                 else:
                     receipt = pins.punch(site, person_id, typed, post)
             except AttendanceError:
-                if from_badge and people.find(site, typed):
+                if from_badge and roster.find(site, typed):
                     return None
                 raise
             return _Recorded(receipt.person.uuid, greet(site, receipt))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QStackedWidget
 
 from gui.text import tr
-from gui.widgets import button, holder
+from gui.widgets.basic import button, holder
 
 
 class Keys(QStackedWidget):

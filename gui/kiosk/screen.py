@@ -5,15 +5,15 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame
 
 from attendance import settings
+from attendance.checkin.greeting import Greeting
 from attendance.clock import Clock
-from attendance.greeting import Greeting
 from gui.cameras.feed import Feed
 from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.kiosk.greeting import SOUND, GreetingCard, time_of_day
 from gui.kiosk.keypad import Keypad
 from gui.text import tr
-from gui.widgets import Banner, Card, button, column, holder, label, row
+from gui.widgets.basic import Banner, Card, button, column, holder, label, row
 
 
 class Kiosk(QFrame):

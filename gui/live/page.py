@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from attendance import enrolled, models, recording, reports
+from attendance import reports
+from attendance.checkin import punching
 from attendance.clock import Clock
-from attendance.people import Person
-from gui import dialogs, pdf
+from attendance.faces import models, samples
+from attendance.people.roster import Person
+from gui import pdf
 from gui.cameras.feed import Feed
 from gui.cameras.form import DIRECTIONS, edit_camera
 from gui.cameras.preview import Preview
@@ -19,9 +21,10 @@ from gui.kiosk.greeting import GreetingCard, time_of_day
 from gui.kiosk.keypad import Keypad
 from gui.page import Page
 from gui.setup.models import InstallButtons
-from gui.tables import Column, Table
 from gui.text import isolated, tr, trn
-from gui.widgets import Banner, Card, EmptyState, button, clear, column, holder, label, row
+from gui.widgets import dialogs
+from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, holder, label, row
+from gui.widgets.tables import Column, Table
 
 Arrival = tuple[Person, datetime]
 _NAMED = 3
@@ -104,7 +107,7 @@ class LivePage(Page):
         self._show_cameras()
 
     def refresh(self) -> None:
-        self.jobs.load(self, lambda _: recording.arrivals(self.site), self.arrivals.set_rows, title=None)
+        self.jobs.load(self, lambda _: punching.arrivals(self.site), self.arrivals.set_rows, title=None)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -164,8 +167,8 @@ class LivePage(Page):
         def read(_: object) -> tuple[str, bool, list[Person]]:
             return (
                 models.best_engine(site),
-                bool(enrolled.sample_counts(site)),
-                enrolled.needing_fresh_samples(site),
+                bool(samples.sample_counts(site)),
+                samples.needing_fresh_samples(site),
             )
 
         if self.isVisible():

@@ -9,21 +9,22 @@ from PySide6.QtCore import QDate, QLocale, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from attendance import enrolled, review
+from attendance.checkin import review
+from attendance.checkin.punching import Receipt, Sighting
 from attendance.clock import Clock
-from attendance.people import Person
+from attendance.faces import samples
+from attendance.people.roster import Person
 from attendance.progress import Progress
-from attendance.recording import Receipt, Sighting
-from gui import dialogs
 from gui.cameras.preview import Portrait
 from gui.context import Context
 from gui.enrol.picker import PersonPicker
 from gui.jobs import Job, Work
 from gui.kiosk.greeting import time_of_day
 from gui.page import Page
-from gui.tables import Column, Table
 from gui.text import isolated, tr, trn
-from gui.widgets import Card, EmptyState, button, column, label, row
+from gui.widgets import dialogs
+from gui.widgets.basic import Card, EmptyState, button, column, label, row
+from gui.widgets.tables import Column, Table
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ class ReviewPage(Page):
         self._about.setText("\n\n".join(lines))
 
     def _picture(self, one: _Waiting | None) -> QImage | None:
-        pictures = enrolled.pictures(self.site, one.candidate) if one else []
+        pictures = samples.pictures(self.site, one.candidate) if one else []
         return QImage.fromData(pictures[0]) if pictures else None
 
     def _accept_candidate(self) -> None:

@@ -3,10 +3,10 @@
 import shiboken6
 from PySide6.QtCore import QTimer, Signal
 
+from attendance.checkin.punching import Post
 from attendance.classes import meetings
-from attendance.recording import Post
+from gui.cameras.attendance_task import News, Recording
 from gui.cameras.chooser import BorrowedCamera
-from gui.cameras.recording import News, Recording
 from gui.text import tr
 
 _DAY_SECONDS = 86_400

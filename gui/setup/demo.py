@@ -11,15 +11,16 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame
 
-from attendance import recording, reports, review
+from attendance import reports
+from attendance.checkin import punching, review
 from attendance.progress import Progress
 from gui.cameras import overlay
 from gui.cameras.preview import Preview, Source
 from gui.jobs import Jobs
 from gui.kiosk.greeting import time_of_day
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import Banner, EmptyState, PageHeader, button, column, holder, label, row
+from gui.widgets.basic import Banner, EmptyState, PageHeader, button, column, holder, label, row
+from gui.widgets.tables import Column, Table
 
 _SHOWN = ("person_id", "name", "date", "status", "first_in")
 
@@ -63,7 +64,7 @@ class DemoScreen(QFrame):
 
     def _play(self, progress: Progress) -> tuple[reports.Table, Path, int]:
         from attendance import demo
-        from attendance.watching import read_recording
+        from attendance.checkin.watching import read_recording
 
         with demo.Demo(progress) as sample:
             site, source = sample.site, self._source
@@ -77,7 +78,7 @@ class DemoScreen(QFrame):
                 source.overlay = overlay.of_faces(step.views, step.names)
                 source.present(frame.image)
                 if step.receipts:
-                    self._soon(self._arrivals.set_rows, recording.arrivals(site))
+                    self._soon(self._arrivals.set_rows, punching.arrivals(site))
             watcher.finish()
             return sample.report(), sample.keep_report(), len(review.waiting(site))
 

@@ -7,19 +7,21 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QFrame, QLineEdit, QRadioButton, QStackedWidget, QWidget
 
-from attendance import admin, models, settings
+from attendance import settings
+from attendance.access import passwords
+from attendance.faces import models
 from attendance.schedules import zone
 from gui.cameras.form import CameraForm
 from gui.context import Context
-from gui.dialogs import Form
 from gui.jobs import Work
 from gui.setup import overtime
 from gui.setup.models import InstallButtons
 from gui.setup.recovery_code import RecoveryCode
 from gui.setup.restore import offer_restore
-from gui.steps import Steps
 from gui.text import tr
-from gui.widgets import Banner, Card, EmptyState, Glyph, Part, button, column, field, holder, label, row
+from gui.widgets.basic import Banner, Card, EmptyState, Glyph, Part, button, column, field, holder, label, row
+from gui.widgets.dialogs import Form
+from gui.widgets.steps import Steps
 
 WELCOME, ORGANISATION, PASSWORD, CODE, CAMERA, MODELS, READY = range(7)
 
@@ -142,7 +144,7 @@ class FirstRun(QFrame):
 
     def _password(self) -> QWidget:
         form = Form()
-        hint = tr("At least {count} characters").format(count=admin.SHORTEST)
+        hint = tr("At least {count} characters").format(count=passwords.SHORTEST)
         self._secret = form.add(tr("Password"), field("", hint=hint, secret=True))
         self._again = form.add(tr("Password again"), field("", secret=True))
         text = tr("It opens the administration screens, and is needed to leave the kiosk.")
@@ -220,7 +222,7 @@ class FirstRun(QFrame):
             secret, site = self._secret.text(), self._context.site
             same = secret == self._again.text()
             self._run(
-                (lambda _: admin.set_password(site, secret)) if same else tr("The two passwords differ."),
+                (lambda _: passwords.set_password(site, secret)) if same else tr("The two passwords differ."),
                 self._code.code.setText,
             )
         elif self._step == CAMERA and self._camera:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from attendance import models
+from attendance.faces import models
 from attendance.progress import Progress
-from gui import dialogs
 from gui.context import Context
 from gui.text import tr
-from gui.widgets import Kind, button, row
+from gui.widgets import dialogs
+from gui.widgets.basic import Kind, button, row
 
 
 class InstallButtons(QWidget):

@@ -5,11 +5,11 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QWidget
 
 from attendance.files import replacing
-from gui import dialogs
 from gui.jobs import Jobs
 from gui.text import tr
-from gui.toasts import toast
-from gui.widgets import Card, button, column, label, row
+from gui.widgets import dialogs
+from gui.widgets.basic import Card, button, column, label, row
+from gui.widgets.toasts import toast
 
 
 class RecoveryCode(QWidget):

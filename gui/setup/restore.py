@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from attendance.progress import Progress
-from gui import dialogs
 from gui.jobs import Jobs, Work
 from gui.text import tr, without_commands
-from gui.widgets import button, field
+from gui.widgets import dialogs
+from gui.widgets.basic import button, field
 
 
 def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Work[object]], None]) -> None:
@@ -28,7 +28,7 @@ def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Wo
     )
 
     def known(_: object) -> list[Path]:
-        from attendance import backups
+        from attendance.backup import backups
 
         return [copy.path for copy in backups.listing(folder)]
 
@@ -43,7 +43,7 @@ def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Wo
         path, secret = Path(choice.currentData()), passphrase.text()
 
         def check(progress: Progress) -> tuple[str, Work[str]]:
-            from attendance import restoring
+            from attendance.backup import restoring
 
             def restore(progress: Progress) -> str:
                 notes = restoring.restore(folder, path, secret, progress).notes

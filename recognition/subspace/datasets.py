@@ -81,7 +81,7 @@ def _read_matlab(path: Path, size: tuple[int, int] | None) -> Faces:
 def _read_folder(folder: Path, size: tuple[int, int]) -> Faces:
     import cv2
 
-    from recognition.photos import is_stray, photos_in, read_photo
+    from recognition.sources.photos import is_stray, photos_in, read_photo
 
     people = sorted(path for path in folder.iterdir() if path.is_dir() and not is_stray(path))
     photos = [(person.name, photo) for person in people for photo in photos_in(person)]

@@ -7,13 +7,14 @@ from datetime import UTC, date, datetime, time
 
 import pytest
 
-from attendance import people, settings
+from attendance import settings
 from attendance.clock import Clock
-from attendance.people import Person
+from attendance.people import roster
+from attendance.people.roster import Person
 from attendance.schedules import assignments, shifts, zone
 from attendance.schedules.shifts import Shift
 from attendance.timekeeping import days, exceptions
-from storage import punches
+from storage.tables import punches
 
 on = date.fromisoformat
 at = datetime.fromisoformat
@@ -40,7 +41,7 @@ class Office:
         return shifts.add(self.site, Shift(name, time(start), time(end), EVERY_DAY, **more))
 
     def hire(self, person_id="1", schedule=None, name="Ana", **details):
-        person = people.save(self.site, Person(person_id, name, **details))
+        person = roster.save(self.site, Person(person_id, name, **details))
         if schedule:
             self.assign(person, schedule, "2026-01-01")
         return person

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from attendance import autostart
+from attendance.maintenance import autostart
 from attendance.site import Site
 
 

@@ -6,7 +6,7 @@ from attendance import reports
 from attendance.classes import courses, marks, meetings, timetable
 from attendance.errors import AttendanceError
 from attendance.schedules import holidays, leave
-from storage import punches
+from storage.tables import punches
 from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]

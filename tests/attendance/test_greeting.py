@@ -1,7 +1,7 @@
 import pytest
 
-from attendance.greeting import greet
-from attendance.recording import Receipt
+from attendance.checkin.greeting import greet
+from attendance.checkin.punching import Receipt
 from tests.attendance.office import Office
 
 

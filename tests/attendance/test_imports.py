@@ -4,11 +4,12 @@ from datetime import date, datetime, time
 import openpyxl
 import pytest
 
-from attendance import people, reports
+from attendance import reports
 from attendance.errors import AttendanceError
 from attendance.imports import punches, roster
 from attendance.imports.columns import ColumnsNeeded, Options, SheetNeeded
 from attendance.imports.dates import DateOrderNeeded
+from attendance.people import roster as people
 from attendance.schedules import zone
 from attendance.timekeeping import corrections, exceptions
 from tests.attendance.office import at, on

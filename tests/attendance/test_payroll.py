@@ -3,12 +3,13 @@ from datetime import timedelta
 
 import pytest
 
-from attendance import people, reports
+from attendance import reports
 from attendance.clock import Clock
 from attendance.errors import AttendanceError
+from attendance.people import roster
 from attendance.schedules import holidays, leave, shifts, zone
 from attendance.timekeeping import corrections, exceptions, periods
-from storage import sightings, uptime
+from storage.tables import sightings, uptime
 from tests.attendance.office import at, on
 
 pytest_plugins = ["tests.attendance.office"]
@@ -148,12 +149,12 @@ def test_a_closed_period_is_frozen_until_it_is_reopened(office):
         lambda: office.set("2026-03-31", rounding=15),
         lambda: holidays.add(site, "Fair", on(MONDAY)),
         lambda: zone.change(site, "Asia/Tokyo", on(MONDAY)),
-        lambda: people.archive(site, ana, on(MONDAY)),
+        lambda: roster.archive(site, ana, on(MONDAY)),
         lambda: periods.close(site, on("2026-03-31"), on("2026-04-30")),
     ):
         with pytest.raises(AttendanceError, match="closed"):
             attempt()
-    people.save(site, replace(office.hire("2"), employed_from=on("2026-04-01")))
+    roster.save(site, replace(office.hire("2"), employed_from=on("2026-04-01")))
     office.punch(ana, MONDAY, "19:00")
     assert (office.figures(ana, MONDAY)[1], kinds(office)) == (457, ["after closing"])
     periods.reopen(site, period, "late punch")

@@ -2,10 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from attendance import people, pins, recording, review
-from attendance.credentials import FREE_TRIES, Locked
+from attendance.access.credentials import FREE_TRIES, Locked
+from attendance.checkin import pins, punching, review
+from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError
-from attendance.recording import Post, Sighting
+from attendance.people import roster
 
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
 KEYPAD = Post("Keypad")
@@ -14,7 +15,7 @@ KEYPAD = Post("Keypad")
 @pytest.fixture
 def ana(site):
     site.now = lambda: NINE
-    person = people.save(site, people.Person("007", "Ana"))
+    person = roster.save(site, roster.Person("007", "Ana"))
     pins.set_pin(site, person, "0412")
     return person
 
@@ -49,7 +50,7 @@ def test_wrong_tries_lock_for_longer_and_longer(site, ana):
 
 
 def test_issued_pins_work_and_leave_existing_ones_alone(site, ana, rollbook):
-    people.save(site, people.Person("8", "Bo"))
+    roster.save(site, roster.Person("8", "Bo"))
     (issued,) = rollbook("pins", "issue", "--json").rows
     assert pins.punch(site, "8", issued["pin"], KEYPAD).new
     assert pins.punch(site, "007", "0412", KEYPAD).new
@@ -63,21 +64,21 @@ def unsure(person, minutes=0):
 
 def test_a_pin_settles_a_sighting_and_a_wrong_one_does_not(site, ana):
     sighting = unsure(ana, -1)
-    assert recording.queue(site, sighting) and not recording.queue(site, unsure(ana))
+    assert punching.queue(site, sighting) and not punching.queue(site, unsure(ana))
     with pytest.raises(pins.WrongPin):
         pins.confirm(site, sighting, "9999")
-    assert (len(review.waiting(site)), recording.arrivals(site)) == (1, [])
+    assert (len(review.waiting(site)), punching.arrivals(site)) == (1, [])
     pins.confirm(site, sighting, "0412")
     # The face came a minute ago, but the person was known only just now.
-    assert (review.waiting(site), recording.arrivals(site)) == ([], [(ana, NINE - timedelta(seconds=5))])
+    assert (review.waiting(site), punching.arrivals(site)) == ([], [(ana, NINE - timedelta(seconds=5))])
 
 
 def test_review_from_the_command_line(site, ana, rollbook):
-    bo = people.save(site, people.Person("8", "Bo"))
+    bo = roster.save(site, roster.Person("8", "Bo"))
     for minutes in (0, 30):
-        recording.queue(site, unsure(ana, minutes))
+        punching.queue(site, unsure(ana, minutes))
     first, second = (row["sighting"] for row in rollbook("review", "list", "--json").rows)
     rollbook("review", "accept", first, "--as", "8")
     rollbook("review", "dismiss", second)
     rollbook("review", "accept", second, code=1)
-    assert (review.waiting(site), recording.arrivals(site)) == ([], [(bo, NINE)])
+    assert (review.waiting(site), punching.arrivals(site)) == ([], [(bo, NINE)])

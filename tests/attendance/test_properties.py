@@ -14,7 +14,7 @@ from attendance.imports import punches as importer
 from attendance.schedules import rotations, shifts, zone
 from attendance.site import Site
 from attendance.timekeeping import days, exceptions, periods
-from storage import punches
+from storage.tables import punches
 from tests.attendance.office import Office
 
 AWKWARD = "Europe/London", "Australia/Lord_Howe", "America/Santiago", "Asia/Kathmandu", "Pacific/Kiritimati"

@@ -3,9 +3,10 @@ from datetime import time
 
 import pytest
 
-from attendance import people, reports
+from attendance import reports
 from attendance.clock import Clock
 from attendance.errors import AttendanceError
+from attendance.people import roster
 from attendance.schedules import assignments, leave, rotations, shifts, zone
 from attendance.schedules.leave import Leave
 from attendance.schedules.rotations import Rotation
@@ -103,9 +104,9 @@ def test_leave_is_counted_by_type_on_working_days_only(office):
 
 def test_someone_who_left_and_came_back_was_not_absent_meanwhile(office):
     site, ana = office.site, office.hire(schedule=office.day)
-    assert people.archive(site, ana, on("2026-03-02")).changed[0].after is None
-    ana = people.require(site, "1")
+    assert roster.archive(site, ana, on("2026-03-02")).changed[0].after is None
+    ana = roster.require(site, "1")
     assert len(office.days(ana, "2026-03-02", "2026-03-05")) == 1
-    people.restore(site, ana, on("2026-03-05"))
-    found = office.days(people.require(site, "1"), "2026-03-02", "2026-03-05")
+    roster.restore(site, ana, on("2026-03-05"))
+    found = office.days(roster.require(site, "1"), "2026-03-02", "2026-03-05")
     assert [day.status for day in found] == ["absent", "off", "off", "absent"]

@@ -5,10 +5,12 @@ from datetime import time
 
 import pytest
 
-from attendance import consent, erasure, people
 from attendance.classes import courses, timetable
 from attendance.errors import AttendanceError
 from attendance.imports import roster
+from attendance.people import consent
+from attendance.people import roster as people
+from attendance.privacy import erasure
 from attendance.schedules import leave, rotations, shifts
 from tests.attendance.office import Office, on
 

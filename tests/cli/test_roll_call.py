@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from attendance.demo import sample_photo, staged, visit
-from recognition.photos import read_photo
+from recognition.sources.photos import read_photo
 
 
 def test_roll_call_by_photo_and_camera_lists_who_is_missing(rollbook, tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from attendance import logs
+from attendance.maintenance import logs
 from cli import failures
 from cli.app import main
 

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QWidget
 
-from attendance import admin
+from attendance.access import passwords
 from attendance.site import Site
 from gui import theme
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 
 PASSWORD = "correct horse"
 
@@ -105,8 +105,8 @@ def open_window(qtbot, site, monkeypatch, caplog):
     before, windows = set(threading.enumerate()), []
 
     def open_(*, set_up=True, unlock=True, **options):
-        if set_up and not admin.has_password(site):
-            admin.set_password(site, PASSWORD)
+        if set_up and not passwords.has_password(site):
+            passwords.set_password(site, PASSWORD)
         theme.apply("light")
         window = MainWindow(
             site.folder,

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
-from attendance import camera_list, enrolment, models, people, pins
-from attendance.gallery import Gallery
-from storage import punches
+from attendance.checkin import cameras, pins
+from attendance.faces import enrolment, models
+from attendance.faces.gallery import Gallery
+from attendance.people import roster
+from storage.tables import punches
 from tests import faces
 
 PIN = "4821"
@@ -19,7 +21,7 @@ def enrol(site, *numbers, engine="neural"):
         engine = gallery.serving.engine
         photos = [enrolment.examine(engine, faces.photo(number, photo), "") for photo in range(1, 6)]
         person, consent = (
-            people.Person(f"P{number}", f"Person {number}"),
+            roster.Person(f"P{number}", f"Person {number}"),
             enrolment.Consent("on record", "ORL"),
         )
         made.append(enrolment.enrol(site, gallery, person, enrolment.prepare(engine, photos), consent))
@@ -36,9 +38,7 @@ def film(site, person, numbers=(6,)):
 
 
 def add_camera(site, source, name="Door", **options):
-    return camera_list.save(
-        site, camera_list.pointed_at(site, camera_list.ListedCamera(name, **options), str(source))
-    )
+    return cameras.save(site, cameras.pointed_at(site, cameras.ListedCamera(name, **options), str(source)))
 
 
 def punched(site):

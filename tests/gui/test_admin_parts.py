@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from attendance import people
+from attendance.people import roster
 from attendance.schedules import leave
 from gui.admin.pauses import Collector
-from gui.admin.when import DateField, DateRange, TimeField, readable
+from gui.widgets.date_fields import DateField, DateRange, TimeField, readable
 from tests.gui.admin_user import set_clock
 
 
 def test_leave_is_booked_with_no_mouse(site, open_window):
     set_clock(site, "2026-03-02 09:00")
-    _, bo = (people.save(site, people.Person(name, name)) for name in ("Ana", "Bo"))
+    _, bo = (roster.save(site, roster.Person(name, name)) for name in ("Ana", "Bo"))
     me = open_window()
 
     def focused():

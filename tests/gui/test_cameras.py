@@ -7,8 +7,9 @@ import threading
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from attendance import autostart, camera_list
-from recognition import cameras, webcams
+from attendance.checkin import cameras as camera_list
+from attendance.maintenance import autostart
+from recognition.sources import cameras, webcams
 from tests import faces
 from tests.gui import door
 

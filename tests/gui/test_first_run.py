@@ -9,11 +9,16 @@ import time
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from attendance import admin, backups, camera_list, demo, models, people, settings
+from attendance import demo, settings
+from attendance.access import passwords
+from attendance.backup import backups
+from attendance.checkin import cameras
+from attendance.faces import models
+from attendance.people import roster
 from attendance.schedules import zone
 from gui.setup.demo import DemoScreen
 from gui.setup.recovery_code import RecoveryCode
-from recognition import models as model_files
+from recognition.engines import models as model_files
 from tests import faces
 from tests.gui import door
 
@@ -79,15 +84,15 @@ def test_first_run(hub, open_window, site, tmp_path, monkeypatch):
 
     assert (settings.ORGANISATION.get(site), settings.KIND.get(site)) == ("Hill & Dale", "school")
     assert (zone.current(site), models.best_engine(site)) == ("Asia/Tokyo", "neural")
-    assert [(camera.name, camera.turn, camera.always) for camera in camera_list.listing(site)] == [
+    assert [(camera.name, camera.turn, camera.always) for camera in cameras.listing(site)] == [
         ("Front door", True, False)
     ]
-    assert admin.check_password(site, user.password)
-    assert admin.recover(site, code, "another password")
+    assert passwords.check_password(site, user.password)
+    assert passwords.recover(site, code, "another password")
 
 
 def test_enter_starts_first_run_even_if_the_window_was_up_before_the_data(open_window, monkeypatch):
-    monkeypatch.setattr(admin, "has_password", lambda _: time.sleep(0.3))
+    monkeypatch.setattr(passwords, "has_password", lambda _: time.sleep(0.3))
     user = open_window(set_up=False)
     assert QApplication.focusWidget() is user.find("Set up Rollbook")
 
@@ -104,7 +109,7 @@ def test_an_empty_folder_offers_the_demo_which_ends_in_a_report(open_window, sit
         came = {row["person_id"] for row in csv.DictReader(file) if row["first_in"]}
     assert came and came <= {"S01", "S02", "S04"}
     assert len(screen.table.rows) >= len(came)
-    assert (people.everyone(site), list(tmp_path.glob("rollbook-demo-*"))) == ([], [])
+    assert (roster.everyone(site), list(tmp_path.glob("rollbook-demo-*"))) == ([], [])
     user.click("Use Rollbook")
     user.sees("Welcome to Rollbook")
 
@@ -118,8 +123,8 @@ def test_closing_during_the_demo_removes_its_data(open_window, tmp_path, monkeyp
 
 
 def test_a_damaged_folder_says_so_and_can_be_restored(open_window, site):
-    admin.set_password(site, "correct horse")
-    people.save(site, people.Person("1", "Ana"))
+    passwords.set_password(site, "correct horse")
+    roster.save(site, roster.Person("1", "Ana"))
     backups.make_daily(site)
     site.close()
     site.store.path.write_bytes(b"damaged" * 1000)
@@ -135,7 +140,7 @@ def test_a_damaged_folder_says_so_and_can_be_restored(open_window, site):
     user.sees("Rollbook is locked")
     user.type("Password", "correct horse", enter=True)
     user.sees("has been restored")
-    assert [person.name for person in people.everyone(user.window.context.site)] == ["Ana"]
+    assert [person.name for person in roster.everyone(user.window.context.site)] == ["Ana"]
 
 
 def test_with_the_key_lost_the_keypad_still_works(open_window, site):

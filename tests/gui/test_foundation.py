@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from attendance import people
-from gui.dialogs import FormDialog
-from gui.tables import Column, Table
-from gui.widgets import Banner, column, holder
+from attendance.people import roster
+from gui.widgets.basic import Banner, column, holder
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.tables import Column, Table
 
 
 def test_a_job_runs_elsewhere_and_calls_back_here(user, window):
@@ -73,15 +73,15 @@ def test_a_form_stays_open_until_it_has_saved(user, window, site):
     name = dialog.form.add("Name", QLineEdit())
 
     def read():
-        person = people.Person("1", name.text())
-        return lambda _: people.save(site, person)
+        person = roster.Person("1", name.text())
+        return lambda _: roster.save(site, person)
 
     dialog.submit(read, saved.append)
     user.click("Save")
     user.sees("needs an ID and a name")
     user.type("Name", "<b>Ana", enter=True)
     user.until(lambda: saved)
-    assert people.require(site, "1").name == "<b>Ana"
+    assert roster.require(site, "1").name == "<b>Ana"
     assert user.top is window
 
 
@@ -94,7 +94,9 @@ def test_enter_presses_the_button_that_has_the_focus(user, window, qtbot):
 
 
 def test_the_window_needs_no_vision_library_to_show():
-    code = "import sys, gui.app; sys.exit(bool({'cv2', 'scipy', 'attendance.gallery'} & set(sys.modules)))"
+    code = (
+        "import sys, gui.app; sys.exit(bool({'cv2', 'scipy', 'attendance.faces.gallery'} & set(sys.modules)))"
+    )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
 
 

@@ -3,8 +3,10 @@ from datetime import timedelta
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from attendance import enrolled, people, pins, review
-from recognition import liveness
+from attendance.checkin import pins, review
+from attendance.faces import samples
+from attendance.people import roster
+from recognition.liveness import head_turn
 from tests.gui import door
 
 
@@ -14,7 +16,7 @@ def press(user, keys):
 
 
 def test_the_keypad_works_with_no_camera_by_touch_and_by_badge(open_window, site):
-    ana = people.save(site, people.Person("B07", "<b>Ana"))
+    ana = roster.save(site, roster.Person("B07", "<b>Ana"))
     pins.set_pin(site, ana, door.PIN)
     user = open_window(kiosk=True)
     assert user.window.isFullScreen()
@@ -65,7 +67,7 @@ def test_an_unsure_face_is_asked_for_its_pin_and_never_named(open_window, site):
 
 
 def test_a_face_that_does_not_turn_is_prompted_and_then_asked_for_its_pin(open_window, site, monkeypatch):
-    monkeypatch.setattr(liveness, "SECONDS", 0.4)
+    monkeypatch.setattr(head_turn, "SECONDS", 0.4)
     door.enrol(site, 1, 2)
     door.add_camera(site, door.film(site, 1))
     user = open_window(kiosk=True)
@@ -81,7 +83,7 @@ def test_a_face_that_does_not_turn_is_prompted_and_then_asked_for_its_pin(open_w
 
 def test_a_twin_is_not_named_until_the_pin_says_which(open_window, site):
     one, other = door.enrol(site, 1, 2)
-    enrolled.mark_twins(site, one, other)
+    samples.mark_twins(site, one, other)
     pins.set_pin(site, other, "7777")
     door.add_camera(site, door.film(site, 1), turn=False)
     user = open_window(kiosk=True)
@@ -130,7 +132,7 @@ def test_an_unexpected_error_is_logged_and_leaves_the_kiosk_open(open_window, mo
 
 
 def test_a_badge_alone_records_nothing_and_the_next_badge_takes_its_place(open_window, site):
-    ana, bo = (people.save(site, people.Person(number, number)) for number in ("1001", "1002"))
+    ana, bo = (roster.save(site, roster.Person(number, number)) for number in ("1001", "1002"))
     pins.set_pin(site, ana, "7777")
     pins.set_pin(site, bo, door.PIN)
     user = open_window(kiosk=True)

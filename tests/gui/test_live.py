@@ -5,19 +5,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from attendance import models, people, recording, review
+from attendance.checkin import punching, review
+from attendance.checkin.watching import Watcher
 from attendance.classes import courses, meetings
-from attendance.watching import Watcher
+from attendance.faces import models
+from attendance.people import roster
 from gui.cameras import hub
 from gui.live.roll_call import RollCall
-from storage.punches import Punch
+from storage.tables.punches import Punch
 from tests import faces
 from tests.gui import door
 
 
 def sighting(site, person, camera="Door", direction="unspecified"):
-    seen = recording.Sighting(site.now(), person.uuid, camera, direction, None, "basic", 0.6, "unsure")
-    assert recording.queue(site, seen)
+    seen = punching.Sighting(site.now(), person.uuid, camera, direction, None, "basic", 0.6, "unsure")
+    assert punching.queue(site, seen)
 
 
 def test_a_sighting_is_shown_beside_the_enrolled_picture_and_accepted(open_window, site):
@@ -35,7 +37,7 @@ def test_a_sighting_is_shown_beside_the_enrolled_picture_and_accepted(open_windo
 
 
 def test_sightings_are_given_to_someone_else_or_dismissed_together(user, site, qtbot):
-    ana, bo, cy = (people.save(site, people.Person(name, name)) for name in ("Ana", "Bo", "Cy"))
+    ana, bo, cy = (roster.save(site, roster.Person(name, name)) for name in ("Ana", "Bo", "Cy"))
     for person in (ana, bo, cy):
         sighting(site, person)
     page = user.go("review")
@@ -128,7 +130,7 @@ def test_people_whose_scores_sink_are_offered_fresh_samples(open_window, site):
     scores = [0.9] * 10 + [0.5] * 10
     for hours, score in enumerate(scores, 1):
         at = site.now() + timedelta(hours=hours)
-        recording.record(site, Punch(at, person.uuid, "face", engine="neural", score=score))
+        punching.record(site, Punch(at, person.uuid, "face", engine="neural", score=score))
     user = open_window()
     user.go("live")
     user.sees("1 person is getting harder to recognise: Person 1")
@@ -137,13 +139,13 @@ def test_people_whose_scores_sink_are_offered_fresh_samples(open_window, site):
 
 
 def test_a_click_meant_for_a_sighting_that_has_just_gone_does_not_accept_the_next(user, site):
-    ana, bo = (people.save(site, people.Person(name, name)) for name in ("Ana", "Bo"))
+    ana, bo = (roster.save(site, roster.Person(name, name)) for name in ("Ana", "Bo"))
     for person in (ana, bo):
         sighting(site, person)
     page = user.go("review")
     shown = page.table.current().candidate
     # At the door, they give their PIN.
-    recording.record(site, Punch(site.now(), shown.uuid, "PIN"))
+    punching.record(site, Punch(site.now(), shown.uuid, "PIN"))
     user.window.context.recorded.emit()
     user.until(lambda: len(page.table.rows) == 1)
     user.click("Yes, it is them")

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import openpyxl
 import pypdf
 
-from attendance import people
+from attendance.people import roster
 from attendance.timekeeping import periods
 from tests.gui.admin_user import Administrator, read_csv, set_clock
 
@@ -37,7 +37,7 @@ def import_roster(me, tmp_path):
     me.choose("ID", "Who")
     me.choose("Full name", "Called")
     me.sees("New: 4.")
-    assert people.everyone(me.window.context.site) == []
+    assert roster.everyone(me.window.context.site) == []
     me.click("Import")
     assert [row[:3] for row in me.rows("People")][::3] == [
         ["001", "<b>Ana", "Office"],
@@ -204,7 +204,7 @@ def test_an_office_manager_gets_from_a_roster_to_a_closed_month(site, open_windo
 def test_choosing_one_column_keeps_the_checks_on_the_others(site, open_window, tmp_path):
     set_clock(site, "2026-03-02 12:00")
     for id_ in ("1", "7"):
-        people.save(site, people.Person(id_, f"Person {id_}"))
+        roster.save(site, roster.Person(id_, f"Person {id_}"))
     me = Administrator(open_window())
     me.click("Payroll")
     me.give(tmp_path / "rows.csv", "ID,User,When\n1,7,2026-02-02 09:00\n2,7,2026-02-02 17:00\n")

@@ -15,7 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attendance import enrolled, erasure, people, pins, recording, settings
+from attendance import settings
+from attendance.checkin import pins, punching
+from attendance.faces import samples
+from attendance.people import roster
+from attendance.privacy import erasure
 from attendance.reports import catalogue
 from attendance.schedules import assignments, shifts
 from gui import pages
@@ -27,7 +31,7 @@ from tests.systems import open_to_others
 
 def staff(site, *names):
     set_clock(site, "2026-03-03 09:20")
-    made = [people.save(site, people.Person(f"{n:03}", name, "Office")) for n, name in enumerate(names, 1)]
+    made = [roster.save(site, roster.Person(f"{n:03}", name, "Office")) for n, name in enumerate(names, 1)]
     assignments.assign(site, shifts.add(site, shifts.Shift("Day", time(9), time(17))), made, date(2026, 3, 2))
     return made
 
@@ -37,7 +41,7 @@ def test_today_follows_the_door_and_a_day_is_corrected_from_the_calendar(site, o
     pins.set_pin(site, jose, "4821")
     me = Administrator(open_window())
     assert [row[2] for row in me.rows("Today")] == ["Not in yet"] * 2
-    pins.punch(site, "001", "4821", recording.Post("Keypad"))
+    pins.punch(site, "001", "4821", punching.Post("Keypad"))
     me.window.context.recorded.emit()
     me.until(lambda: me.rows("Today")[0] == ["001", "José", "Late", "09:20", ""])
     me.click("Not in yet")
@@ -72,9 +76,7 @@ def test_a_person_is_added_changed_archived_and_given_pins(site, open_window, tm
     me.menu("More", "Make PINs for everyone without one")
     issued = read_csv(me.save("CSV", tmp_path / "pins.csv"))
     assert open_to_others(tmp_path / "pins.csv") == []
-    assert (
-        pins.punch(site, "002", me.row("PINs", "002")[2], recording.Post("Keypad")).new and len(issued) == 2
-    )
+    assert pins.punch(site, "002", me.row("PINs", "002")[2], punching.Post("Keypad")).new and len(issued) == 2
     me.click("I have kept them")
 
     me.open("People", "Ana")
@@ -92,7 +94,7 @@ def test_a_person_is_added_changed_archived_and_given_pins(site, open_window, tm
     me.click("Mark a twin…")
     me.select("People", "Bo")
     me.click("Mark as twins")
-    assert [twin.name for twin in enrolled.twins_of(site, people.require(site, "002"))] == ["<b>Ana"]
+    assert [twin.name for twin in samples.twins_of(site, roster.require(site, "002"))] == ["<b>Ana"]
     me.menu("More", "Archive…")
     me.fill(Last_day="2026-03-01")
     me.click("Archive")
@@ -104,7 +106,7 @@ def test_a_person_is_added_changed_archived_and_given_pins(site, open_window, tm
     me.open("People", "<b>Ana")
     me.menu("More", "Bring back…")
     me.click("Bring back")
-    assert pins.punch(site, "001", "7351", recording.Post("Keypad")).new
+    assert pins.punch(site, "001", "7351", punching.Post("Keypad")).new
 
 
 def test_faces_from_a_folder_need_consent_and_can_be_exported_erased_and_deleted(site, open_window, tmp_path):
@@ -139,12 +141,12 @@ def test_faces_from_a_folder_need_consent_and_can_be_exported_erased_and_deleted
     me.sees(erasure.PORTABLE_WARNING)
     me.click("Erase the face")
     me.sees("No face is enrolled")
-    assert enrolled.sample_counts(site) == {} and me.rows("Consent")[0][2]
+    assert samples.sample_counts(site) == {} and me.rows("Consent")[0][2]
     me.menu("More", "Delete entirely…")
     me.sees(erasure.PORTABLE_WARNING)
     me.click("Delete entirely")
     me.sees("No one is here yet")
-    assert people.everyone(site) == []
+    assert roster.everyone(site) == []
 
 
 def test_a_shortened_preview_says_so_and_the_file_has_everyone(site, open_window, tmp_path, monkeypatch):
@@ -204,10 +206,10 @@ def test_a_form_left_open_saves_only_what_was_edited(site, open_window):
     me.click("People")
     me.open("People", "Ana")
     me.click("Edit details…")
-    people.archive(site, ana)
+    roster.archive(site, ana)
     me.fill(Email="ana@example.org")
     me.click("Save")
-    saved = people.require(site, "001")
+    saved = roster.require(site, "001")
     assert (saved.email, saved.archived_at) == ("ana@example.org", site.now())
 
 

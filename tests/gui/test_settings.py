@@ -1,11 +1,14 @@
-from attendance import admin, backups, consent, people, settings
+from attendance import settings
+from attendance.access import passwords
+from attendance.backup import backups
+from attendance.people import consent, roster
 from attendance.schedules import zone
 from attendance.site import Site
 from tests.gui.admin_user import Administrator, read_csv
 
 
 def test_settings_are_saved_and_logged(site, open_window, tmp_path):
-    admin.set_password(site, "the old one")
+    passwords.set_password(site, "the old one")
     me = Administrator(open_window())
     me.click("Settings")
     me.fill(Name="<b>Works")
@@ -37,7 +40,7 @@ def test_settings_are_saved_and_logged(site, open_window, tmp_path):
     me.fill(Present_password="the old one")
     me.click("Save")
     me.click("I have kept it")
-    assert admin.check_password(site, "the new one")
+    assert passwords.check_password(site, "the new one")
     me.tab("Audit log")
     assert "rounding = 15" in [row["detail"] for row in read_csv(me.save("CSV", tmp_path / "log.csv"))]
     me.tab("Checks")
@@ -47,7 +50,7 @@ def test_settings_are_saved_and_logged(site, open_window, tmp_path):
 
 
 def test_a_portable_backup_is_made_and_restored(site, open_window, tmp_path):
-    people.save(site, people.Person("1", "Kept"))
+    roster.save(site, roster.Person("1", "Kept"))
     me = Administrator(open_window())
     me.click("Settings")
     me.tab("Backups")
@@ -59,7 +62,7 @@ def test_a_portable_backup_is_made_and_restored(site, open_window, tmp_path):
     me.fill(Passphrase="long enough", Passphrase_again="long enough")
     me.will_choose(tmp_path / "all.rollbook")
     me.click("Choose where…")
-    people.save(site, people.Person("2", "Added later"))
+    roster.save(site, roster.Person("2", "Added later"))
     site.close()
     me.click("Restore a backup…")
     me.click("Choose a file…")
@@ -68,4 +71,4 @@ def test_a_portable_backup_is_made_and_restored(site, open_window, tmp_path):
     me.click("Restore")
     me.sees("has been restored")
     with Site(site.folder, key_folder=site.key_folder) as restored:
-        assert [person.name for person in people.everyone(restored)] == ["Kept"]
+        assert [person.name for person in roster.everyone(restored)] == ["Kept"]

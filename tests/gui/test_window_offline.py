@@ -3,7 +3,7 @@ import sys
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from attendance import capture
+from attendance.faces import capture
 from tests import faces
 from tests.gui import door
 from tests.gui.test_wizard import add_someone, agree, save_with_pin

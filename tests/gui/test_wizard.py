@@ -5,7 +5,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from attendance import camera_list, capture, consent, enrolled, models, people, pins, review
+from attendance.checkin import cameras, pins, review
+from attendance.faces import capture, models, samples
+from attendance.people import consent, roster
 from tests import faces
 from tests.gui import door
 
@@ -50,13 +52,13 @@ def test_from_the_wizard_through_the_live_view_to_the_report(
     user.click("Next")
     save_with_pin(user)
     user.sees("Recognised. It works.")
-    ana = people.require(site, "007")
+    ana = roster.require(site, "007")
     assert door.punched(site) == []
-    assert enrolled.sample_counts(site)[ana.uuid] == 5
+    assert samples.sample_counts(site)[ana.uuid] == 5
     assert [agreed.text for agreed in consent.history(site, ana)] == [consent.notice(site)]
 
     # From here on the camera shows a photo of her that was not enrolled.
-    camera_list.save(site, camera_list.pointed_at(site, camera, str(door.film(site, 1, (8,)))))
+    cameras.save(site, cameras.pointed_at(site, camera, str(door.film(site, 1, (8,)))))
     user.window.context.changed.emit()
     user.settle()
     user.click("Close")
@@ -89,11 +91,11 @@ def test_cancelling_at_the_last_step_leaves_nothing(user, site, tmp_path):
     user.click("Cancel")
     user.settle()
     assert user.top is user.window
-    assert (people.everyone(site), enrolled.sample_counts(site), pins.holders(site)) == ([], {}, set())
+    assert (roster.everyone(site), samples.sample_counts(site), pins.holders(site)) == ([], {}, set())
 
 
 def test_a_queue_with_dropped_photos_a_guardian_and_someone_who_declines(user, site, tmp_path):
-    queue = [people.save(site, people.Person(str(n), name)) for n, name in enumerate(["Ana", "Bo", "Cy"])]
+    queue = [roster.save(site, roster.Person(str(n), name)) for n, name in enumerate(["Ana", "Bo", "Cy"])]
     user.window.context.enrol(queue)
     user.sees("Enrol Ana (1 of 3)")
     user.click("A parent or guardian agrees for them")
@@ -121,7 +123,7 @@ def test_a_queue_with_dropped_photos_a_guardian_and_someone_who_declines(user, s
     user.click("Finish")
     QApplication.processEvents()
     assert user.top is user.window
-    assert enrolled.sample_counts(site) == {queue[0].uuid: 2}
+    assert samples.sample_counts(site) == {queue[0].uuid: 2}
     assert consent.history(site, queue[0])[0].guardian == "Her mother"
     assert pins.holders(site) == {queue[2].uuid}
 
@@ -139,10 +141,10 @@ def test_a_face_that_is_enrolled_already_is_refused_unless_they_are_twins(open_w
     give_photos(user, tmp_path, 1, (6, 7))
     save_with_pin(user)
     user.sees("under the ID P1")
-    assert people.find(site, "007") is None
+    assert roster.find(site, "007") is None
     user.click("They are twins")
     user.sees("Enrolled and saved")
-    assert [twin.person_id for twin in enrolled.twins_of(site, first)] == ["007"]
+    assert [twin.person_id for twin in samples.twins_of(site, first)] == ["007"]
 
 
 def test_fresh_samples_are_added_and_the_camera_makes_no_punch_meanwhile(open_window, site, tmp_path):
@@ -159,7 +161,7 @@ def test_fresh_samples_are_added_and_the_camera_makes_no_punch_meanwhile(open_wi
     user.click("Save")
     user.sees("Recognised. It works.")
     user.click("Finish")
-    assert enrolled.sample_counts(site) == {person.uuid: 7}
+    assert samples.sample_counts(site) == {person.uuid: 7}
     assert (door.punched(site), review.waiting(site), models.best_engine(site)) == ([], [], "neural")
     user.until(lambda: user.window.context.cameras.at_kiosk.state == "off")
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import cv2
 from PySide6.QtWidgets import QComboBox
 
-from attendance import camera_list, doctor
+from attendance.checkin import cameras
+from attendance.maintenance import doctor
 from tests.gui import door
 
 FRAMES, MACHINE = Path(os.environ["WEBCAMS"]), Path(os.environ["UMOCKDEV_DIR"])
@@ -125,7 +126,7 @@ def test_a_stored_number_is_pinned_and_a_forbidden_webcam_comes_back(open_window
         user.go("cameras")
         user.sees("Rollbook is not allowed to use the camera. Add this user to the video group")
     user.sees("Working")
-    user.until(lambda: camera_list.listing(site)[0].place == sources["HD Webcam"])
+    user.until(lambda: cameras.listing(site)[0].place == sources["HD Webcam"])
     user.sees("HD Webcam")
 
 

@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 import pytest
 from sqlite_utils import Database
 
-from attendance import people, pins, recording
+from attendance.checkin import pins, punching
+from attendance.people import roster
 from attendance.site import Site
 from benchmarks import sample_site
 from storage.migrations import migrations
-from storage.punches import Punch
+from storage.tables.punches import Punch
 
 NAMES = {"1": "Quillon Example", "2": "Zephyrine Example", "3": "Ximeno Example"}
 
@@ -24,8 +25,8 @@ def original(tmp_path_factory, photos):
     folder = tmp_path_factory.mktemp("original")
     with Site(folder / "data", key_folder=folder / "keys") as site:
         for person_id, name in NAMES.items():
-            person = people.save(site, people.Person(person_id, name))
-            recording.record(site, Punch(datetime(2020, 3, 2, 9, tzinfo=UTC), person.uuid, "PIN"))
+            person = roster.save(site, roster.Person(person_id, name))
+            punching.record(site, Punch(datetime(2020, 3, 2, 9, tzinfo=UTC), person.uuid, "PIN"))
         pins.set_pin(site, person, "493817")
         sample_site.enrol(site, photos)
     return folder

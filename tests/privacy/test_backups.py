@@ -7,11 +7,15 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from attendance import backups, camera_list, people, recording, restoring, upkeep
+from attendance.backup import backups, restoring
+from attendance.checkin import cameras, punching
+from attendance.maintenance import upkeep
+from attendance.people import roster
 from attendance.site import Site
 from cli import chores
-from storage import portable, settings
-from storage.punches import Punch
+from storage.backup import portable
+from storage.tables import settings
+from storage.tables.punches import Punch
 from tests.privacy.traces import ciphertext, present, punch_count, ruin, samples
 
 EVERYONE = {"1": 5, "2": 5, "3": 5}
@@ -66,16 +70,14 @@ def test_a_spoilt_backup_is_refused_and_changes_nothing(data, backup, rollbook, 
 def test_a_cameras_address_survives_a_restore_of_a_site_with_no_faces(tmp_path):
     address = "rtsp://admin:hunter2@camera.invalid/1"
     with Site(tmp_path / "here", key_folder=tmp_path / "keys") as site:
-        camera = camera_list.save(
-            site, camera_list.pointed_at(site, camera_list.ListedCamera("Door"), address)
-        )
+        camera = cameras.save(site, cameras.pointed_at(site, cameras.ListedCamera("Door"), address))
         backups.make_portable(site, tmp_path / "portable", "correct horse")
         daily = backups.make_daily(site)
     assert present([b"hunter2"], tmp_path) == 0
     for folder, backup in (("here", daily), ("there", tmp_path / "portable")):
         restoring.restore(tmp_path / folder, backup, "correct horse", key_folder=tmp_path / "new keys")
         with Site(tmp_path / folder) as site:
-            assert camera_list.source_of(site, camera) == address
+            assert cameras.source_of(site, camera) == address
         shutil.rmtree(tmp_path / "keys", ignore_errors=True)
 
 
@@ -108,7 +110,7 @@ def test_a_backup_brings_no_trigger_and_no_backup_folder(data, rollbook, tmp_pat
     )
     rollbook("restore", odd)
     with Site(data) as site:
-        assert len(people.everyone(site)) == 3 and backups.chosen_folder(site) is None
+        assert len(roster.everyone(site)) == 3 and backups.chosen_folder(site) is None
     edit(odd, "DROP TRIGGER punches_never_change")
     assert "missing or altered" in rollbook("restore", odd, code=1).err
 
@@ -150,9 +152,9 @@ def test_a_cancelled_restore_changes_nothing(data, backup):
 def test_a_restore_keeps_the_newer_punches_that_a_damaged_database_still_gives(data, rollbook):
     rollbook("backups", "now")
     with Site(data) as site, site.store.write():
-        person = people.save(site, people.Person("4", "New Example"))
+        person = roster.save(site, roster.Person("4", "New Example"))
         for hour in range(500):
-            recording.record(
+            punching.record(
                 site,
                 Punch(
                     datetime(2021, 1, 1, tzinfo=UTC) + timedelta(hours=hour),

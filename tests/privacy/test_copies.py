@@ -8,12 +8,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from attendance import backups, consent, enrolled, erasure, people, pins, recording, restoring, upkeep
+from attendance.backup import backups, restoring
+from attendance.checkin import pins, punching
+from attendance.faces import samples as enrolled
 from attendance.imports import punches
+from attendance.maintenance import upkeep
+from attendance.people import consent, roster
+from attendance.privacy import erasure
 from attendance.site import Site
 from benchmarks import sample_site
 from storage import integrity
-from storage.punches import Punch
+from storage.tables.punches import Punch
 from tests.privacy.traces import all_bytes, ciphertext, present, punch_count, ruin, samples
 
 NINE = datetime(2021, 1, 4, 9, tzinfo=UTC)
@@ -26,12 +31,10 @@ def daily(data, tmp_path):
 
 
 def add(site, person_id, name, punches=0):
-    person = people.save(site, people.Person(person_id, name))
+    person = roster.save(site, roster.Person(person_id, name))
     with site.store.write():
         for hour in range(punches):
-            recording.record(
-                site, Punch(NINE + timedelta(hours=hour), person.uuid, "PIN", reason=f"#{hour}#")
-            )
+            punching.record(site, Punch(NINE + timedelta(hours=hour), person.uuid, "PIN", reason=f"#{hour}#"))
     return person
 
 
@@ -69,7 +72,7 @@ def test_deleting_reaches_the_same_person_under_another_uuid_but_not_another_hol
 
 
 def test_a_namesake_who_had_the_id_before_is_left_alone(site, daily):
-    earlier = people.save(site, replace(people.require(site, "1"), person_id="1-old"))
+    earlier = roster.save(site, replace(roster.require(site, "1"), person_id="1-old"))
     erasure.delete_person(site, add(site, "1", earlier.name))
     assert enrolled.sample_counts(site)[earlier.uuid] == 5
     assert restoring.check(site.folder, next(site.folder.glob("backups/daily*"))).people == 3
@@ -109,7 +112,7 @@ def test_an_erasure_leaves_other_faces_in_data_set_aside(
     [aside] = data.glob("backups/set-aside*")
     as_version_1(aside)
     with Site(data) as site:
-        erase(site, people.require(site, "1"))
+        erase(site, roster.require(site, "1"))
         erasure.finish(site)
     assert present(theirs, data) == 0
     restore(data, aside)
@@ -130,17 +133,17 @@ def test_a_restore_keeps_twin_marks_their_pins_archiving_and_withdrawals(
 ):
     rollbook("backup", tmp_path / "portable")
     with Site(data) as site:
-        one, two, three = people.everyone(site)
+        one, two, three = roster.everyone(site)
         enrolled.mark_twins(site, one, enrol_fourth(site, tmp_path))
         pins.set_pin(site, one, "582916")
-        people.archive(site, two)
+        roster.archive(site, two)
         erasure.erase_face(site, three)
     said = restore(data, tmp_path / kind)
     assert "their twin is in the backup: 1" in said and "stay archived: 2." in said
     with Site(data) as site:
         assert [twin.person_id for twin in enrolled.twins_of(site, one)] == ["4"]
-        assert pins.punch(site, "1", "582916", recording.Post("Keypad")).new
-        assert people.require(site, "2").archived_at
+        assert pins.punch(site, "1", "582916", punching.Post("Keypad")).new
+        assert roster.require(site, "2").archived_at
         assert consent.history(site, three)[-1].withdrawn_at
         assert integrity.faults(site.store) == []
 
@@ -159,7 +162,7 @@ def test_a_consent_given_and_withdrawn_since_a_portable_backup_stays_withdrawn(d
 def test_no_face_is_rescued_without_its_twin_marks(data, daily, rollbook, tmp_path, index_too):
     with Site(data) as site:
         fourth = enrol_fourth(site, tmp_path)
-        enrolled.mark_twins(site, people.require(site, "1"), fourth)
+        enrolled.mark_twins(site, roster.require(site, "1"), fourth)
     damage(data, "twins", *["sqlite_autoindex_twins_1"] * index_too)
     assert ("twin marks could not be read" in restore(data, daily)) == index_too
     with Site(data) as site:
@@ -170,11 +173,11 @@ def test_no_face_is_rescued_without_its_twin_marks(data, daily, rollbook, tmp_pa
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_rescue_keeps_whoever_took_over_an_id(data, daily, as_version_1, version):
     with Site(data) as site:
-        one, two, _ = people.everyone(site)
-        people.save(site, replace(one, person_id="spare"))
-        people.save(site, replace(two, person_id="2-old"))
+        one, two, _ = roster.everyone(site)
+        roster.save(site, replace(one, person_id="spare"))
+        roster.save(site, replace(two, person_id="2-old"))
         add(site, "2", "New Two", 1)
-        people.save(site, replace(one, person_id="2-older"))
+        roster.save(site, replace(one, person_id="2-older"))
         add(site, "1", "New One", 2)
     if version == 1:
         as_version_1(data / "rollbook.db")
@@ -182,7 +185,7 @@ def test_a_rescue_keeps_whoever_took_over_an_id(data, daily, as_version_1, versi
     said = restore(data, daily)
     assert "damaged database: 3." in said and "could not" not in said
     with Site(data) as site:
-        assert [people.require(site, id_).name for id_ in ("1", "2", "2-old")] == [
+        assert [roster.require(site, id_).name for id_ in ("1", "2", "2-old")] == [
             "New One",
             "New Two",
             two.name,
@@ -216,12 +219,12 @@ def leave_waiting(site, *whom):
     """Gives each a punch that stays in the backlog."""
     site.store.rows("PRAGMA query_only = ON")
     for person in whom:
-        recording.record(site, Punch(NINE, person.uuid, "PIN"))
+        punching.record(site, Punch(NINE, person.uuid, "PIN"))
 
 
 def test_a_waiting_punch_of_someone_whom_a_backup_lacks_is_set_aside_with_them(data, daily):
     with Site(data) as site:
-        leave_waiting(site, people.require(site, "1"), add(site, "4", "Fourth Example"))
+        leave_waiting(site, roster.require(site, "1"), add(site, "4", "Fourth Example"))
     assert "Punches that are now only in the data set aside: 1." in restore(data, daily)
     assert punch_count(data) == 4
     restore(data, next(data.glob("backups/set-aside*")))

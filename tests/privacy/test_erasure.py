@@ -9,11 +9,16 @@ from dataclasses import replace
 
 import pytest
 
-from attendance import backups, consent, enrolled, erasure, people, upkeep
-from attendance.gallery import Gallery
+from attendance.backup import backups
+from attendance.faces import samples as enrolled
+from attendance.faces.gallery import Gallery
+from attendance.maintenance import upkeep
+from attendance.people import consent, roster
+from attendance.privacy import erasure
 from attendance.site import Site
 from benchmarks import sample_site
-from storage import erasures, faces, features
+from storage import erasures
+from storage.tables import faces, features
 from tests.privacy.traces import all_bytes, ciphertext, pieces, present, punch_count, ruin, samples
 
 
@@ -22,7 +27,7 @@ def test_no_picture_feature_key_or_pin_is_in_the_folders_bytes(site, data, key, 
     assert rollbook("watch", frames, "--start", "2020-03-03T09:00", "--json").rows
     rollbook("backup", data / "portable")
     plain = [features.load_fitted(site.store, site.vault, "basic")[1]]
-    for person in people.everyone(site):
+    for person in roster.everyone(site):
         plain += [
             *enrolled.pictures(site, person),
             features.of_person(site.store, site.vault, "basic", person.uuid),
@@ -35,11 +40,11 @@ def test_no_picture_feature_key_or_pin_is_in_the_folders_bytes(site, data, key, 
 
 def test_a_sample_needs_recorded_consent(site):
     with pytest.raises(sqlite3.IntegrityError):
-        faces.add_sample(site.store, site.vault, people.require(site, "1").uuid, "none", b"face", site.now())
+        faces.add_sample(site.store, site.vault, roster.require(site, "1").uuid, "none", b"face", site.now())
 
 
 def test_erasing_leaves_no_ciphertext_while_a_kiosk_runs_and_keeps_the_hours(site, data, rollbook):
-    kiosk, person = Gallery(site), people.require(site, "1")
+    kiosk, person = Gallery(site), roster.require(site, "1")
     assert person.uuid in kiosk.serving.matcher.labels
     backups.make_daily(site)
     # Brings the faces into the log too.
@@ -82,7 +87,7 @@ def test_an_erasure_cut_short_before_its_commit_is_finished_by_the_next_command(
     rollbook("backups", "now")
     with Site(data) as site:
         (data / "erasures.txt").write_text("a line cut sho")
-        erasures.add_to_list(data, [erasures.Erasure("cut-short", people.require(site, "1").uuid, "face", 1)])
+        erasures.add_to_list(data, [erasures.Erasure("cut-short", roster.require(site, "1").uuid, "face", 1)])
     assert samples(rollbook)["1"] == 0
     assert present(theirs, data) == 0
 
@@ -147,7 +152,7 @@ def test_a_backup_disk_never_holds_a_face_and_loses_a_deleted_person_when_it_is_
     backups.choose_folder(site, disk)
     assert present(ciphertext(data, "1"), disk) == 0
     away = disk.rename(tmp_path / "unplugged")
-    erasure.delete_person(site, people.require(site, "1"))
+    erasure.delete_person(site, roster.require(site, "1"))
     assert b"Quillon" in all_bytes(away) and b"Quillon" not in all_bytes(data)
     assert "cannot be reached" in upkeep.run(site)[0]
     assert not disk.exists() and any(data.glob("backups/daily*"))
@@ -157,8 +162,8 @@ def test_a_backup_disk_never_holds_a_face_and_loses_a_deleted_person_when_it_is_
 
 
 def test_the_export_has_all_on_one_person_and_nothing_on_others(site, rollbook, tmp_path):
-    person, path = people.require(site, "3"), tmp_path / "out.zip"
-    people.save(site, replace(person, department="=1+1"))
+    person, path = roster.require(site, "3"), tmp_path / "out.zip"
+    roster.save(site, replace(person, department="=1+1"))
     rollbook("people", "export", "3", "-o", path)
     with zipfile.ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from attendance import people, pins, recording, upkeep
+from attendance.checkin import pins, punching
 from attendance.errors import explain
+from attendance.maintenance import upkeep
+from attendance.people import roster
 from attendance.site import Site
 from attendance.timekeeping import corrections
 from tests.privacy.traces import ciphertext, punch_count, ruin, samples
@@ -42,7 +44,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(site, data):
     site.store.rows("PRAGMA max_page_count = 1")
     with pytest.raises(sqlite3.OperationalError) as caught:
         for saved in range(1000):
-            corrections.add(site, people.require(site, "1"), site.now() - timedelta(hours=saved), "forgot")
+            corrections.add(site, roster.require(site, "1"), site.now() - timedelta(hours=saved), "forgot")
     assert "disk is full" in explain(caught.value)
     assert punch_count(data) == 3 + saved
 
@@ -73,7 +75,7 @@ def test_a_read_only_folder_is_explained_and_is_not_damage(rollbook):
     with tempfile.TemporaryDirectory() as name:
         folder, add = Path(name), ("punches", "add", "1", "--reason", "forgot", "--data", name)
         with Site(folder) as site:
-            people.save(site, people.Person("1", "Example"))
+            roster.save(site, roster.Person("1", "Example"))
         rollbook(*add, "2020-03-02 09:00")
         rollbook("doctor", "--data", name)
         Site(folder).close()
@@ -116,7 +118,7 @@ def test_with_the_key_lost_hours_and_pins_work_and_there_is_a_way_forward(
     assert "discard-faces" in rollbook("identify", photos / "1", code=1).err
     assert states(rollbook("doctor", "--json", code=1))["key"] == "damaged"
     with Site(data) as site:
-        assert pins.punch(site, "3", "493817", recording.Post("Keypad")).new
+        assert pins.punch(site, "3", "493817", punching.Post("Keypad")).new
     assert rollbook("report", "daily", "--from", "2020-03-02", "--to", "2020-03-02", "--json").rows
     if way == "put it back":
         assert "without their key" in rollbook("backup", tmp_path / "keyless").err
@@ -140,14 +142,14 @@ def test_another_key_in_its_place_is_not_taken_for_damaged_faces(data, key, roll
 def test_a_clock_set_back_is_noticed_logged_once_and_loses_nothing(site, data, rollbook):
     start = site.now() + timedelta(hours=3, minutes=30)
     site.now = lambda: start
-    pins.punch(site, "3", "493817", recording.Post("Keypad"))
+    pins.punch(site, "3", "493817", punching.Post("Keypad"))
     assert upkeep.run(site) == []
     assert "set back by at least 3 hours" in rollbook("people", "list").err
     assert rollbook("people", "list").err == ""
     assert states(rollbook("doctor", "--json"))["clock"] == "warning"
     site.now = lambda: start - timedelta(hours=2)
     assert "set back" in upkeep.run(site)[0]
-    assert pins.punch(site, "3", "493817", recording.Post("Keypad")).new
+    assert pins.punch(site, "3", "493817", punching.Post("Keypad")).new
     site.now = lambda: start + timedelta(minutes=1)
     assert upkeep.run(site) == []
     assert rollbook("audit").out.count("clock set back") == 1 and punch_count(data) == 5

@@ -5,11 +5,16 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from attendance import backups, consent, enrolled, erasure, leavers, people, recording, restoring, upkeep
-from attendance.countdown import Countdown
+from attendance.backup import backups, restoring
+from attendance.checkin import punching
+from attendance.faces import samples as enrolled
+from attendance.maintenance import upkeep
+from attendance.people import consent, roster
+from attendance.privacy import erasure, leavers
+from attendance.privacy.countdown import Countdown
 from attendance.site import Site
-from storage import settings
-from storage.punches import Punch
+from storage.tables import settings
+from storage.tables.punches import Punch
 from tests.privacy.traces import ciphertext, present, samples
 
 MONDAY = datetime(2024, 1, 1, 12, tzinfo=UTC)
@@ -35,12 +40,12 @@ def use(site, days):
 
 
 def end_on(site, number):
-    return people.save(site, replace(people.require(site, "1"), employed_to=day(number)))
+    return roster.save(site, replace(roster.require(site, "1"), employed_to=day(number)))
 
 
 def archive(site, on, last_day=None):
     go_to(site, on)
-    people.archive(site, people.require(site, "1"), last_day)
+    roster.archive(site, roster.require(site, "1"), last_day)
 
 
 @pytest.mark.parametrize("weekday", range(7))
@@ -94,7 +99,7 @@ def test_a_clock_that_was_behind_when_the_leaving_was_recorded_does_not_shorten_
 def test_coming_back_and_leaving_again_starts_the_wait_again(site):
     archive(site, 0)
     use(site, range(30))
-    people.restore(site, people.require(site, "1"))
+    roster.restore(site, roster.require(site, "1"))
     assert leavers.purge(site) == []
     archive(site, 29, day(0))
     assert use(site, range(29, 70)) == 60
@@ -112,19 +117,19 @@ def test_someone_who_still_punches_has_not_left(site):
     person = end_on(site, 0)
     for number in range(0, 30, 3):
         go_to(site, number)
-        recording.record(site, Punch(site.now(), person.uuid, "face"))
+        punching.record(site, Punch(site.now(), person.uuid, "face"))
         assert use(site, range(number, number + 3)) is None
     assert use(site, range(30, 60)) == 35
 
 
 def test_version_1_leavers_wait_from_the_upgrade_and_its_purges_are_no_withdrawals(site, data, as_version_1):
     archive(site, -400)
-    erasure.erase_face(site, people.require(site, "2"))
+    erasure.erase_face(site, roster.require(site, "2"))
     site.store.rows("UPDATE audit SET action = 'purge leaver''s face' WHERE action = 'erase face'")
     site.close()
     as_version_1(data / "rollbook.db")
     with Site(data) as site:
-        purged = people.require(site, "2")
+        purged = roster.require(site, "2")
         assert consent.history(site, purged)[0].withdrawn_at is None
         assert [given.expired_at for given in consent.history(site, purged)] == [MONDAY - timedelta(400)]
         go_to(site, 0)
@@ -139,7 +144,7 @@ def test_a_restore_repeats_a_purge_only_while_the_person_is_a_leaver(data, rollb
     rollbook("restore", tmp_path / "portable")
     assert samples(rollbook)["1"] == 0
     with Site(data) as site:
-        people.save(site, replace(people.require(site, "1"), employed_to=None, archived_at=None))
+        roster.save(site, replace(roster.require(site, "1"), employed_to=None, archived_at=None))
     rollbook("restore", tmp_path / "portable")
     assert samples(rollbook)["1"] == 5
 
@@ -157,7 +162,7 @@ def test_a_backup_made_on_the_eve_of_a_purge_is_announced_afresh(data, tmp_path)
 
 
 def test_upkeep_says_once_that_it_cannot_write(site):
-    people.archive(site, people.require(site, "1"), date(2020, 3, 2))
+    roster.archive(site, roster.require(site, "1"), date(2020, 3, 2))
     site.store.rows("PRAGMA query_only = ON")
     [warning] = upkeep.run(site)
     assert "read-only" in warning

@@ -7,25 +7,28 @@ import click
 import numpy as np
 import pytest
 
-from attendance import admin, consent, logs, people, settings
-from attendance.credentials import FREE_TRIES, Locked
+from attendance import settings
+from attendance.access import passwords
+from attendance.access.credentials import FREE_TRIES, Locked
 from attendance.errors import AttendanceError
+from attendance.maintenance import logs
+from attendance.people import consent, roster
 from tests.privacy.traces import all_bytes, present
 from tests.systems import open_to_others
 
 
 def test_the_password_is_hashed_and_wrong_tries_are_limited(site, data):
-    assert not admin.has_password(site) and not admin.check_password(site, "")
+    assert not passwords.has_password(site) and not passwords.check_password(site, "")
     with pytest.raises(AttendanceError):
-        admin.set_password(site, "short")
-    code = admin.set_password(site, "caf\u00e9 terrace")
-    assert admin.check_password(site, "cafe\u0301 terrace")
-    assert not any(admin.check_password(site, "guess word") for _ in range(FREE_TRIES))
+        passwords.set_password(site, "short")
+    code = passwords.set_password(site, "caf\u00e9 terrace")
+    assert passwords.check_password(site, "cafe\u0301 terrace")
+    assert not any(passwords.check_password(site, "guess word") for _ in range(FREE_TRIES))
     with pytest.raises(Locked):
-        admin.check_password(site, "caf\u00e9 terrace")
+        passwords.check_password(site, "caf\u00e9 terrace")
     later = site.now() + timedelta(minutes=2)
     site.now = lambda: later
-    assert admin.check_password(site, "caf\u00e9 terrace")
+    assert passwords.check_password(site, "caf\u00e9 terrace")
     assert present([b" terrace", b"guess word", code.encode(), code.replace("-", "").encode()], data) == 0
     assert all(
         hashed.startswith("$argon2id$") for (hashed,) in site.store.rows("SELECT hash FROM credentials")
@@ -33,22 +36,24 @@ def test_the_password_is_hashed_and_wrong_tries_are_limited(site, data):
 
 
 def test_a_recovery_code_works_once_however_it_is_typed(site):
-    code = admin.set_password(site, "forgotten one")
-    assert admin.recover(site, code.lower().replace("-", " ").replace("0", "o"), "remembered one") != code
-    assert admin.check_password(site, "remembered one") and not admin.check_password(site, "forgotten one")
+    code = passwords.set_password(site, "forgotten one")
+    assert passwords.recover(site, code.lower().replace("-", " ").replace("0", "o"), "remembered one") != code
+    assert passwords.check_password(site, "remembered one") and not passwords.check_password(
+        site, "forgotten one"
+    )
     with pytest.raises(AttendanceError, match="not the recovery code"):
-        admin.recover(site, code, "a third one")
+        passwords.recover(site, code, "a third one")
 
 
 def test_the_password_command_prints_the_recovery_code(site, rollbook, monkeypatch):
     monkeypatch.setattr(click, "prompt", lambda *_, **__: "typed twice")
     code = rollbook("password").out
-    assert admin.check_password(site, "typed twice") and admin.recover(site, code, "another one")
+    assert passwords.check_password(site, "typed twice") and passwords.recover(site, code, "another one")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_notice_follows_the_settings_and_can_be_edited(site, rollbook, tmp_path, encoding):
-    agreed = consent.history(site, people.require(site, "1"))
+    agreed = consent.history(site, roster.require(site, "1"))
     consent.set_notice(site, consent.notice(site))
     settings.ORGANISATION.set(site, "Café {x}")
     consent.RETENTION_DAYS.set(site, "45")
@@ -56,7 +61,7 @@ def test_the_notice_follows_the_settings_and_can_be_edited(site, rollbook, tmp_p
     (tmp_path / "notice.txt").write_bytes("{organisation} garde\r\n{retention} après.\r\n".encode(encoding))
     rollbook("notice", "set", tmp_path / "notice.txt")
     assert rollbook("notice", "show").out == "Café {x} garde\n45 days après.\n"
-    assert consent.history(site, people.require(site, "1")) == agreed
+    assert consent.history(site, roster.require(site, "1")) == agreed
     (tmp_path / "notice.txt").write_bytes("Garde après.".encode("cp1252"))
     assert "UTF-8" in rollbook("notice", "set", tmp_path / "notice.txt", code=1).err
     rollbook("notice", "reset")

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from attendance import people
+from attendance.people import roster
 from attendance.site import Site
 
 _READ = (
@@ -35,7 +35,7 @@ def ciphertext(folder, person_id):
         rows = site.store.rows(
             """SELECT crop FROM samples WHERE person = ?1 UNION ALL SELECT data FROM features WHERE person = ?1
             UNION ALL SELECT data FROM fitted""",
-            [people.require(site, person_id).uuid],
+            [roster.require(site, person_id).uuid],
         )
     return pieces(blob for (blob,) in rows)
 

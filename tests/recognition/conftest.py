@@ -2,12 +2,12 @@ import functools
 
 import pytest
 
-from attendance import models
-from attendance.enrol_folder import enrol_folder
-from attendance.enrolment import Consent
-from attendance.gallery import Gallery
+from attendance.faces import models
+from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.enrolment import Consent
+from attendance.faces.gallery import Gallery
 from attendance.site import Site
-from recognition.engines import load_engine
+from recognition.engines.loading import load_engine
 from tests import faces
 
 

@@ -2,11 +2,13 @@
 
 import pytest
 
-from attendance import consent, enrolment, erasure, people
-from attendance.enrol_folder import enrol_folder
-from attendance.enrolled import sample_counts
-from attendance.enrolment import Consent, ConsentWithdrawn
 from attendance.errors import AttendanceError
+from attendance.faces import enrolment
+from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.enrolment import Consent, ConsentWithdrawn
+from attendance.faces.samples import sample_counts
+from attendance.people import consent, roster
+from attendance.privacy import erasure
 from tests import faces
 
 pytestmark = pytest.mark.parametrize("name", ["neural"])
@@ -19,7 +21,7 @@ def prepared(gallery):
 
 def test_a_folder_skips_those_who_withdrew_until_each_agrees_afresh(enrolled, rollbook, tmp_path):
     site, gallery = enrolled
-    two, four = people.require(site, "2"), people.require(site, "4")
+    two, four = roster.require(site, "2"), roster.require(site, "4")
     for person in (two, four):
         erasure.erase_face(site, person)
     folder = faces.folder_of(tmp_path / "photos", [2, 4, 8], [1])
@@ -37,7 +39,7 @@ def test_a_folder_skips_those_who_withdrew_until_each_agrees_afresh(enrolled, ro
 
 def test_a_withdrawal_while_the_photos_are_read_holds(enrolled):
     site, gallery = enrolled
-    person, ready = people.require(site, "2"), prepared(gallery)
+    person, ready = roster.require(site, "2"), prepared(gallery)
     erasure.erase_face(site, person)
     with pytest.raises(ConsentWithdrawn):
         enrolment.enrol(site, gallery, person, ready, Consent("on record", "Forms"))
@@ -48,16 +50,16 @@ def test_a_withdrawal_while_the_photos_are_read_holds(enrolled):
 
 def test_enrolling_an_old_copy_neither_unarchives_nor_undeletes(enrolled):
     site, gallery = enrolled
-    stale, ready = people.require(site, "2"), prepared(gallery)
-    people.archive(site, stale)
+    stale, ready = roster.require(site, "2"), prepared(gallery)
+    roster.archive(site, stale)
     assert enrolment.enrol(site, gallery, stale, ready, Consent("person", "Notice")).archived_at
     erasure.delete_person(site, stale)
     with pytest.raises(AttendanceError, match="has been removed"):
         enrolment.enrol(site, gallery, stale, ready, Consent("person", "Notice"))
-    assert people.find(site, "2") is None
+    assert roster.find(site, "2") is None
 
 
 def test_after_a_deletion_a_folder_names_those_whom_it_adds(enrolled, rollbook, tmp_path):
-    erasure.delete_person(enrolled[0], people.require(enrolled[0], "2"))
+    erasure.delete_person(enrolled[0], roster.require(enrolled[0], "2"))
     folder = faces.folder_of(tmp_path / "photos", [2, 4], [6])
     assert "were added: 2. " in rollbook("enroll", folder, "--consent", "Forms").err

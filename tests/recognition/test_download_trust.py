@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from recognition import models
+from recognition.engines import models
 from recognition.errors import RecognitionError
 from tests import faces
 from tests.systems import UNDER_WINE

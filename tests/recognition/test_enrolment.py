@@ -2,11 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
-from attendance import enrolment, erasure, people
-from attendance.capture import POSES, Capture
+from attendance.checkin.watching import Frame
 from attendance.errors import AttendanceError
-from attendance.watching import Frame
-from recognition.basic import BasicEngine
+from attendance.faces import enrolment
+from attendance.faces.capture import POSES, Capture
+from attendance.people import roster
+from attendance.privacy import erasure
+from recognition.engines.basic import BasicEngine
 from tests import faces
 from tests.faces import photo, save, together
 
@@ -106,7 +108,7 @@ def test_the_basic_engine_asks_for_the_models_past_its_limit(enrolled, rollbook,
 
 def test_guided_capture_takes_its_shots_and_needs_consent(enrolled):
     site, gallery = enrolled
-    engine, person = gallery.serving.engine, people.Person("8", "Sample")
+    engine, person = gallery.serving.engine, roster.Person("8", "Sample")
     capture = Capture(engine)
     assert capture.step(Frame(faces.EMPTY, 0, 0)).hint == "no face"
     assert capture.step(Frame(together(photo(8, 1), photo(9, 1)), 1, 0.5)).hint == "alone"
@@ -116,7 +118,7 @@ def test_guided_capture_takes_its_shots_and_needs_consent(enrolled):
     for consent in (enrolment.Consent("person", " "), enrolment.Consent("guardian", "The notice")):
         with pytest.raises(AttendanceError, match="without consent"):
             enrolment.enrol(site, gallery, person, prepared, consent)
-    assert people.find(site, "8") is None
+    assert roster.find(site, "8") is None
     enrolment.enrol(site, gallery, person, prepared, enrolment.Consent("person", "The notice"))
     gallery.update()
     assert faces.recorded(faces.watch(site, gallery, faces.visit(8, numbers=(1, 3, 5)))) == ["8"]
@@ -128,7 +130,7 @@ def test_a_face_erased_straight_after_enrolment_leaves_the_running_gallery(enrol
     engine = gallery.serving.engine
     prepared = enrolment.prepare(engine, [enrolment.examine(engine, photo(8, 1), "")])
     consent = enrolment.Consent("person", "The notice")
-    person = enrolment.enrol(site, gallery, people.Person("8", "Sample"), prepared, consent)
+    person = enrolment.enrol(site, gallery, roster.Person("8", "Sample"), prepared, consent)
     assert person.uuid in gallery.serving.matcher.labels
     erasure.erase_face(site, person)
     assert person.uuid not in gallery.catch_up().matcher.labels

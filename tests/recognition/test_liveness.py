@@ -4,15 +4,15 @@ import itertools
 
 import pytest
 
-from attendance.gallery import Gallery
-from attendance.recording import Post
+from attendance.checkin.punching import Post
+from attendance.checkin.watching import Frame, Watcher
+from attendance.faces.gallery import Gallery
 from attendance.site import Site
-from attendance.watching import Frame, Watcher
 from benchmarks.props import held_up
-from recognition import liveness
-from recognition.engine import find_faces
-from recognition.liveness import Challenge
-from recognition.recogniser import Recogniser
+from recognition.engines.engine import find_faces
+from recognition.liveness import head_turn
+from recognition.liveness.head_turn import Challenge
+from recognition.visits.recogniser import Recogniser
 from tests import faces
 from tests.faces import photo, together
 
@@ -41,7 +41,7 @@ class Kiosk:
     def __init__(self, serving, monkeypatch):
         self._matcher, self._clock, self._turn = serving.matcher, itertools.count(), 0
         monkeypatch.setattr(serving.engine, "turn", lambda image, face: self._turn)
-        monkeypatch.setattr(liveness, "_flatness", lambda *_, **__: 0)
+        monkeypatch.setattr(head_turn, "_flatness", lambda *_, **__: 0)
         self._recogniser = Recogniser(serving.engine, "prompted")
         self.decisions, self.views = [], []
 
@@ -82,7 +82,7 @@ def test_someone_who_comes_back_later_and_turns_again_is_recorded_again(enrolled
     site, gallery = enrolled
     turns = itertools.cycle([0] * 3 + [2] * 3 + [0] * 3 + [-2] * 3)
     monkeypatch.setattr(gallery.serving.engine, "turn", lambda image, face: next(turns))
-    monkeypatch.setattr(liveness, "_flatness", lambda *_, **__: 0)
+    monkeypatch.setattr(head_turn, "_flatness", lambda *_, **__: 0)
     watcher = Watcher(site, gallery, Post("Door"), turn=True, start=faces.START)
     frames = (Frame(photo(2, 6), n, 3600 * hour + n / 10) for hour in (0, 8) for n in range(30))
     assert faces.recorded(step for _, step in watcher.run(frames)) == ["2", "2"]
@@ -97,9 +97,9 @@ def test_someone_else_cannot_finish_the_turn(kiosk):
 
 
 def test_two_failed_tries_give_up(kiosk):
-    kiosk.show(photo(2, 6), frames=round(10 * liveness.SECONDS) + 10)
+    kiosk.show(photo(2, 6), frames=round(10 * head_turn.SECONDS) + 10)
     assert kiosk.decisions == []
-    kiosk.show(photo(2, 6), frames=round(10 * liveness.SECONDS))
+    kiosk.show(photo(2, 6), frames=round(10 * head_turn.SECONDS))
     assert kiosk.decisions == [("no turn", False, pytest.approx(7.5, abs=0.3))]
 
 
@@ -109,4 +109,4 @@ def test_only_one_face_is_asked_at_a_time(kiosk):
 
 
 def test_the_order_varies():
-    assert len({tuple(liveness.random_order()) for _ in range(64)}) == 2
+    assert len({tuple(head_turn.random_order()) for _ in range(64)}) == 2

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from recognition import quality
-from recognition.engine import find_faces
+from recognition.engines.engine import find_faces
+from recognition.enrolment.samples import Sample, stored_features
 from recognition.faces import unit
-from recognition.matcher import Matcher
-from recognition.photos import read_photo
-from recognition.samples import Sample, stored_features
+from recognition.matching.matcher import Matcher
+from recognition.sources.photos import read_photo
 from tests.faces import EMPTY, photo, sample_photo, together
 
 

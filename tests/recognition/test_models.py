@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
-from attendance import models as site_models
-from attendance.gallery import Gallery
+from attendance.faces import models as site_models
+from attendance.faces.gallery import Gallery
 from attendance.site import Site
-from recognition import models
-from recognition.engine import find_faces
+from recognition.engines import models
+from recognition.engines.engine import find_faces
 from recognition.errors import RecognitionError
 from tests import faces
 

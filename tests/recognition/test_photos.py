@@ -4,8 +4,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from recognition import photos
 from recognition.errors import RecognitionError
+from recognition.sources import photos
 from tests.faces import photo
 
 UPRIGHT = photo(2, 1)

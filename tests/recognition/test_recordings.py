@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from recognition.recordings import read_recording
+from recognition.sources.recordings import read_recording
 from tests import faces
 
 FPS, FRAMES = 25, 200

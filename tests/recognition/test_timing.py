@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from recognition import liveness
-from recognition.recogniser import Recogniser
+from recognition.liveness import head_turn
+from recognition.visits.recogniser import Recogniser
 from tests.faces import photo, together
 
 pytestmark = pytest.mark.parametrize("name", ["neural"])
@@ -71,7 +71,7 @@ def test_a_sighting_for_review_is_timed_when_the_face_was_last_recognised(enroll
 
 
 def test_someone_who_waits_in_a_queue_is_timed_when_their_turn_ends(enrolled, monkeypatch):
-    monkeypatch.setattr(liveness, "SECONDS", 30)
+    monkeypatch.setattr(head_turn, "SECONDS", 30)
     door = Door(enrolled[1], "prompted")
     door.show([together(photo(2, 6), photo(4, 6))] * 3)
     told = []

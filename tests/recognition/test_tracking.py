@@ -1,7 +1,7 @@
 import numpy as np
 
 from benchmarks.props import noisy, paste
-from recognition.tracking import Tracker
+from recognition.tracking.tracker import Tracker
 from tests.faces import photo
 
 ROOM = np.full((720, 1280, 3), 70, np.uint8)

@@ -7,13 +7,14 @@ from pathlib import Path
 import cv2
 import pytest
 
-from attendance import enrolled as enrolled_people
-from attendance import people, pins, review, rollcall
-from attendance.keeper import Keeper
-from attendance.recording import Post
-from attendance.watching import Frame, Watcher
-from recognition.cameras import safe_name
-from storage import punches
+from attendance.checkin import photo_roll, pins, review
+from attendance.checkin.punching import Post
+from attendance.checkin.watching import Frame, Watcher
+from attendance.faces import samples as enrolled_people
+from attendance.faces.gallery_updater import Keeper
+from attendance.people import roster
+from recognition.sources.cameras import safe_name
+from storage.tables import punches
 from tests import faces
 from tests.faces import EMPTY, START, photo, recorded, visit, watch
 
@@ -115,11 +116,11 @@ def test_a_photo_that_cannot_turn_waits_for_review(enrolled):
 @neural
 def test_twins_always_give_a_pin(enrolled, rollbook, tmp_path):
     site, gallery = enrolled
-    twin = people.save(site, people.Person("twin", "Sample twin"))
+    twin = roster.save(site, roster.Person("twin", "Sample twin"))
     rollbook("people", "twins", "2", "twin")
     faces.save(tmp_path / "new/twin/1.jpg", photo(2, 9))
     rollbook("enroll", tmp_path / "new", "--consent", "Form 3")
-    pins.set_pin(site, people.require(site, "2"), "1111")
+    pins.set_pin(site, roster.require(site, "2"), "1111")
     pins.set_pin(site, twin, "2222")
     steps = watch(site, gallery, visit(2))
     assert recorded(steps) == [] and not any(step.names for step in steps)
@@ -142,12 +143,12 @@ def test_someone_recognised_while_the_database_takes_no_writes_is_written_later(
 @neural
 def test_a_running_gallery_follows_other_processes(enrolled, rollbook, tmp_path):
     site, gallery = enrolled
-    leaver, errors = people.require(site, "2"), []
+    leaver, errors = roster.require(site, "2"), []
     keeper = Keeper(gallery, errors.append)
     try:
-        people.save(site, replace(leaver, archived_at=START))
+        roster.save(site, replace(leaver, archived_at=START))
         rollbook("enroll", faces.folder_of(tmp_path / "new", [8], [1, 2]), "--consent", "Form 3")
-        newcomer, deadline = people.require(site, "8"), time.monotonic() + 30
+        newcomer, deadline = roster.require(site, "8"), time.monotonic() + 30
         while newcomer.uuid not in gallery.serving.matcher.labels and time.monotonic() < deadline:
             time.sleep(0.05)
     finally:
@@ -160,7 +161,7 @@ def test_a_group_photo_marks_each_person_once(enrolled, tmp_path):
     site, gallery = enrolled
     path = faces.save(tmp_path / "class.jpg", faces.together(photo(2, 6), photo(14, 6)))
     for new in (True, False):
-        roll = rollcall.mark_from_photo(site, "meeting", path, gallery)
+        roll = photo_roll.mark_from_photo(site, "meeting", path, gallery)
         assert [(receipt.person.person_id, receipt.new) for receipt in roll.receipts] == [("2", new)]
 
 
@@ -168,7 +169,7 @@ def test_a_group_photo_marks_each_person_once(enrolled, tmp_path):
 def test_sinking_scores_are_flagged(enrolled):
     site, _ = enrolled
     for person_id, fall in (("1", 0), ("2", 0.006)):
-        uuid = people.require(site, person_id).uuid
+        uuid = roster.require(site, person_id).uuid
         days = [(site.now() + timedelta(days=day + 1), 0.8 - fall * day) for day in range(30)]
         made = [punches.Punch(at, uuid, "face", engine="neural", score=score) for at, score in days]
         punches.append(site.store, made, site.now())

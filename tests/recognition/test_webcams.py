@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 import pytest
 
-from attendance import camera_list
-from attendance.camera_list import ListedCamera
+from attendance.checkin import cameras as camera_list
+from attendance.checkin.cameras import ListedCamera
 from attendance.errors import AttendanceError
-from recognition import cameras, webcam_access, webcams
+from recognition.sources import cameras, webcam_access, webcams
 
 
 def pretend(monkeypatch, system, listed):

@@ -11,12 +11,16 @@ from pathlib import Path
 
 import pytest
 
-from attendance import admin, credentials, erasure, people, pins, recording, reports, review
-from attendance.greeting import greet
-from attendance.recording import Post, Sighting
+from attendance import reports
+from attendance.access import credentials, passwords
+from attendance.checkin import pins, punching, review
+from attendance.checkin.greeting import greet
+from attendance.checkin.punching import Post, Sighting
+from attendance.people import roster
+from attendance.privacy import erasure
 from attendance.site import Site
 from storage.backlog import Heartbeat
-from storage.punches import Punch
+from storage.tables.punches import Punch
 from tests.privacy.traces import all_bytes
 
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
@@ -25,7 +29,7 @@ KEYPAD = Post("Keypad")
 
 @pytest.fixture
 def ana(site):
-    person = people.save(site, people.Person("1", "Ana"))
+    person = roster.save(site, roster.Person("1", "Ana"))
     pins.set_pin(site, person, "1234")
     return person
 
@@ -44,7 +48,7 @@ def stored(site):
 
 
 def punch(site, person, minutes):
-    return recording.record(site, Punch(NINE + timedelta(minutes=minutes), person.uuid, "face"))
+    return punching.record(site, Punch(NINE + timedelta(minutes=minutes), person.uuid, "face"))
 
 
 def test_punches_made_while_the_database_is_busy_count_once_and_outlive_their_process(site, ana):
@@ -74,7 +78,7 @@ def test_a_pin_answers_a_sighting_while_the_database_is_busy(site, ana):
     )
     site.now = lambda: NINE
     with busy(site):
-        assert [recording.queue(site, sighting) for sighting in (asked, asked, unanswered)] == [
+        assert [punching.queue(site, sighting) for sighting in (asked, asked, unanswered)] == [
             True,
             False,
             True,
@@ -106,7 +110,7 @@ def test_a_waiting_punch_of_someone_deleted_since_leaves_no_trace(site, ana):
 def test_with_no_file_for_the_backlog_punches_wait_in_memory(tmp_path):
     (tmp_path / "backlog.db").mkdir()
     with Site(tmp_path) as site:
-        ana = people.save(site, people.Person("1", "Ana"))
+        ana = roster.save(site, roster.Person("1", "Ana"))
         site.store.rows("PRAGMA query_only = ON")
         assert punch(site, ana, 0).new and "lost if Rollbook is closed" in site.backlog.warning
         site.store.rows("PRAGMA query_only = OFF")
@@ -117,7 +121,7 @@ def test_with_no_file_for_the_backlog_punches_wait_in_memory(tmp_path):
 def test_closing_waits_for_a_busy_database_if_punches_are_only_in_memory(tmp_path):
     (tmp_path / "backlog.db").mkdir()
     with Site(tmp_path) as site:
-        ana = people.save(site, people.Person("1", "Ana"))
+        ana = roster.save(site, roster.Person("1", "Ana"))
         other = sqlite3.connect(site.store.path, isolation_level=None, check_same_thread=False)
         other.execute("BEGIN IMMEDIATE")
         punch(site, ana, 0)
@@ -150,7 +154,7 @@ def test_a_garbled_entry_is_logged_and_holds_up_no_other(site, ana):
 def test_a_ruined_backlog_file_is_logged_and_made_again(tmp_path):
     (tmp_path / "backlog.db").write_bytes(b"ruined" * 1000)
     with Site(tmp_path) as site:
-        ana = people.save(site, people.Person("1", "Ana"))
+        ana = roster.save(site, roster.Person("1", "Ana"))
         assert site.store.rows("SELECT 1 FROM audit WHERE action = 'lose damaged backlog entry'")
         site.store.rows("PRAGMA query_only = ON")
         assert punch(site, ana, 0).new and "None is lost" in site.backlog.warning
@@ -187,8 +191,8 @@ def disk(tmp_path, monkeypatch):
 @pytest.fixture
 def office(disk):
     with Site(disk.data) as site:
-        admin.set_password(site, "example password")
-        person = people.save(site, people.Person("1", "Ana"))
+        passwords.set_password(site, "example password")
+        person = roster.save(site, roster.Person("1", "Ana"))
         pins.set_pin(site, person, "1234")
     return person
 
@@ -200,7 +204,9 @@ def test_a_door_on_a_full_disk_goes_on_and_catches_up(disk, office, full_at_star
     with Site(disk.data) as site:
         disk.fill()
         assert all(punch(site, office, 10 * number).new for number in range(300))
-        assert pins.punch(site, "1", "1234", KEYPAD).new and admin.check_password(site, "example password")
+        assert pins.punch(site, "1", "1234", KEYPAD).new and passwords.check_password(
+            site, "example password"
+        )
         assert site.backlog.warning.startswith("The disk is full.") and "None is lost" in site.backlog.warning
         disk.make_room()
         assert site.backlog.flush() and not site.backlog.warning
@@ -230,7 +236,7 @@ def test_data_can_be_read_and_backed_up_from_a_disk_that_takes_no_writes(
         shutil.copyfile(Path(__file__).with_name("released") / "v1.db", disk.data / "rollbook.db")
     else:
         with Site(tmp_path / "source") as site:
-            people.save(site, people.Person("1", "Ana"))
+            roster.save(site, roster.Person("1", "Ana"))
             if state == "killed":
                 # Ana is only in the log.
                 subprocess.run(["cp", "-r", site.folder, disk.data], check=True)

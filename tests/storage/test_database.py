@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from attendance import people
+from attendance.people import roster
 from attendance.site import Site
-from storage import punches, uptime
 from storage.errors import KeyUnavailable, StorageError
-from storage.punches import Punch
+from storage.tables import punches, uptime
+from storage.tables.punches import Punch
 
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
 HOUR = timedelta(hours=1)
@@ -16,7 +16,7 @@ HOUR = timedelta(hours=1)
 
 @pytest.fixture
 def ana(site):
-    return people.save(site, people.Person("007", "Ana"))
+    return roster.save(site, roster.Person("007", "Ana"))
 
 
 def test_commits_are_durable_and_foreign_keys_hold(site):
@@ -27,8 +27,8 @@ def test_commits_are_durable_and_foreign_keys_hold(site):
 
 
 def test_ids_are_text(site, ana):
-    assert people.find(site, "007") == ana
-    assert people.find(site, "7") is None
+    assert roster.find(site, "007") == ana
+    assert roster.find(site, "7") is None
 
 
 @pytest.mark.parametrize("sql", ["UPDATE punches SET at = 0", "DELETE FROM punches"])
@@ -50,15 +50,15 @@ def test_a_correction_hides_its_punch_and_deleting_the_person_takes_both(site, a
 
 def test_a_failed_write_leaves_nothing(site):
     with pytest.raises(ZeroDivisionError), site.store.write():
-        people.save(site, people.Person("1", "Ana"))
+        roster.save(site, roster.Person("1", "Ana"))
         raise ZeroDivisionError
-    assert people.everyone(site) == []
+    assert roster.everyone(site) == []
 
 
 def test_threads_write_at_once(site):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: people.save(site, people.Person(str(n), "Ana")), range(20)))
-    assert len(people.everyone(site)) == 20
+        list(pool.map(lambda n: roster.save(site, roster.Person(str(n), "Ana")), range(20)))
+    assert len(roster.everyone(site)) == 20
 
 
 def test_beats_join_into_spans(site):

@@ -6,12 +6,13 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from attendance import people, reports
+from attendance import reports
 from attendance.imports import punches
+from attendance.people import roster
 from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions
-from storage import imports
 from storage.errors import InUse
+from storage.tables import imports
 
 NINE = datetime(2020, 1, 1, 9, tzinfo=UTC)
 EVER = date(2020, 1, 1), date(2020, 12, 31)
@@ -20,7 +21,7 @@ ROWS = 2500
 
 @pytest.fixture
 def file(site, tmp_path):
-    people.save(site, people.Person("1", "Ana"))
+    roster.save(site, roster.Person("1", "Ana"))
     times = [f"{NINE + timedelta(hours=3 * number):%Y-%m-%d %H:%M}" for number in range(ROWS)]
     (path := tmp_path / "clock.csv").write_text(
         "\n".join(["id,time", *(f"{i},{t}" for i in "12" for t in times)])
@@ -53,7 +54,7 @@ def test_others_write_during_an_import_and_see_none_of_it_until_the_end(site, fi
 
     def correct(other):
         seen.append(in_effect(other))
-        corrections.add(other, people.require(other, "1"), NINE + timedelta(minutes=len(seen)), "forgot")
+        corrections.add(other, roster.require(other, "1"), NINE + timedelta(minutes=len(seen)), "forgot")
 
     punches.apply(site, punches.read(site, file), progress=during(site, correct))
     assert len(seen) > 2 and seen == [(number, False) for number in range(len(seen))]
@@ -62,7 +63,7 @@ def test_others_write_during_an_import_and_see_none_of_it_until_the_end(site, fi
 
 def test_someone_added_during_an_import_gets_their_punches(site, file):
     def add(other):
-        people.find(other, "2") or people.save(other, people.Person("2", "Bo"))
+        roster.find(other, "2") or roster.save(other, roster.Person("2", "Bo"))
 
     punches.apply(site, punches.read(site, file), progress=during(site, add))
     assert in_effect(site) == (2 * ROWS, False)

@@ -2,8 +2,9 @@ import keyring
 import platformdirs
 import pytest
 
-from storage import keys, settings
+from storage.crypto import keys
 from storage.errors import KeyUnavailable
+from storage.tables import settings
 
 
 @pytest.fixture

@@ -8,7 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from attendance import admin, backups, people, pins, recording, reports
+from attendance import reports
+from attendance.access import passwords
+from attendance.backup import backups
+from attendance.checkin import pins, punching
+from attendance.people import roster
 from attendance.site import Site
 from benchmarks.kills import next_version
 from storage import integrity, migrations
@@ -49,8 +53,8 @@ def test_a_released_database_opens_whole(fixture, site, tmp_path):
             assert all(row.items() <= now.items() for row, now in zip(rows, after[table], strict=True))
         monday = reports.daily(old, date(2026, 3, 2), date(2026, 3, 2), reports.Who(person_ids=("1",)))
         assert [row["worked_minutes"] for row in monday.records()] == [450]
-        assert admin.check_password(old, "example password")
-        assert pins.punch(old, "1", "1234", recording.Post("Keypad")).new
+        assert passwords.check_password(old, "example password")
+        assert pins.punch(old, "1", "1234", punching.Post("Keypad")).new
 
 
 @each_release
@@ -65,7 +69,7 @@ def test_a_fixture_fills_every_table_but_holds_no_face_and_nothing_of_a_machine(
 def test_a_backup_is_made_before_a_migration_and_an_older_rollbook_can_go_back_to_it(rollbook, tmp_path):
     folder = place(RELEASED[-1], tmp_path / "data")
     with Site(folder) as site:
-        people.save(site, people.Person("2", "Added since"))
+        roster.save(site, roster.Person("2", "Added since"))
         assert not migrations.migrations.pending(site.store.db)
     [copy] = backups.listing(folder)
     with Store.of_file(copy.path) as backup, Store.of_file(RELEASED[-1], "immutable=1") as released:
@@ -110,4 +114,4 @@ with Site(pathlib.Path(sys.argv[1])) as site:
         run.stdin.close()
     assert [run.wait() for run in runs] == [0, 0, 0]
     with Site(tmp_path) as site:
-        assert len(people.everyone(site)) == 3
+        assert len(roster.everyone(site)) == 3

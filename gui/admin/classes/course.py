@@ -3,26 +3,26 @@
 from datetime import datetime, time
 from functools import partial
 
-from attendance import overview
 from attendance.classes import courses, meetings, timetable
 from attendance.classes.courses import Course, Membership
 from attendance.classes.timetable import Lesson
 from attendance.clock import EARLIEST, LATEST
-from attendance.overview import Turnout
-from attendance.people import Person
+from attendance.people.roster import Person
+from attendance.reports import overview
+from attendance.reports.overview import Turnout
 from gui.admin.changes import Change, ChangeDialog
 from gui.admin.classes.roll import RollView, turnout_columns
-from gui.admin.fields import number, row_button, tick, while_selected
 from gui.admin.people.bulk import import_roster
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import DateField, OptionalDate, Stepper, TimeField, Weekdays, readable
-from gui.admin.words import date_column, day_text, headcount, person_columns, weekday
-from gui.dialogs import FormDialog
 from gui.jobs import Work
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, field, label, row
+from gui.widgets.basic import EmptyState, button, field, label, row
+from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays, readable
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.fields import number, row_button, tick, while_selected
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import date_column, day_text, headcount, person_columns, weekday
 
 
 class MeetingsView(View):

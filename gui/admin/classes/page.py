@@ -9,15 +9,15 @@ from attendance.classes.courses import Course
 from attendance.progress import Progress
 from gui.admin.classes.course import MeetingsView, MembersView, TimetableView, as_last_read
 from gui.admin.classes.roll import RollView
-from gui.admin.fields import menu_button, number, row_button, tick
 from gui.admin.reports import ReportsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
-from gui.admin.words import about, weekday
 from gui.context import Context
-from gui.dialogs import FormDialog, confirm
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, field, row
+from gui.widgets.basic import EmptyState, button, field, row
+from gui.widgets.dialogs import FormDialog, confirm
+from gui.widgets.fields import menu_button, number, row_button, tick
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import about, weekday
 
 Row = tuple[Course, int, str]
 """With how many members it has, and when it meets."""

@@ -10,18 +10,18 @@ from attendance.classes import marks, meetings
 from attendance.classes.courses import Course
 from attendance.classes.marks import Mark, MarkStatus, Roll
 from attendance.classes.meetings import Meeting
-from attendance.overview import Turnout
 from attendance.progress import Progress
-from gui.admin.fields import tick, while_selected
+from attendance.reports.overview import Turnout
 from gui.admin.people.bulk import choose_photos
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
-from gui.admin.words import STATUSES, day_text, person_columns, status_column
-from gui.dialogs import FormDialog
 from gui.live.roll_call import RollCall
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import Banner, EmptyState, button, field, label, row
+from gui.widgets.basic import Banner, EmptyState, button, field, label, row
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.fields import tick, while_selected
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import STATUSES, day_text, person_columns, status_column
 
 Row = tuple[Mark, str]
 """With the status as it is shown."""
@@ -196,7 +196,7 @@ class RollView(View):
         site, context, paths = self.site, self.context, choose_photos(self, tr("Choose photos of the class"))
 
         def work(progress: Progress) -> list[str]:
-            from attendance.rollcall import mark_from_photo
+            from attendance.checkin.photo_roll import mark_from_photo
 
             context.gallery.update(progress)
             meeting, results = meetings.for_marking(site, self._meeting), []

@@ -4,19 +4,20 @@ from datetime import date, datetime, time
 
 from PySide6.QtCore import Qt
 
-from attendance import overview, reports
-from attendance.people import Person
+from attendance import reports
+from attendance.people.roster import Person
+from attendance.reports import overview
 from attendance.timekeeping import corrections
 from attendance.timekeeping.corrections import Direction
-from gui.admin.fields import Choice, row_button
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import DateField, TimeField, readable
-from gui.admin.words import day_text
-from gui.dialogs import Dialog, FormDialog
 from gui.jobs import Work
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, field, label, row
+from gui.widgets.basic import EmptyState, button, field, label, row
+from gui.widgets.date_fields import DateField, TimeField, readable
+from gui.widgets.dialogs import Dialog, FormDialog
+from gui.widgets.fields import Choice, row_button
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import day_text
 
 Record = dict[str, str]
 _DIRECTIONS: dict[Direction, str] = {

@@ -6,19 +6,19 @@ from functools import partial
 from attendance import reports
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
-from gui.admin.fields import Choice, row_button, tick, while_selected
 from gui.admin.payroll.day import open_day
 from gui.admin.payroll.punch_import import import_punches
 from gui.admin.picker import pick_one
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import DateRange
-from gui.admin.words import date_column
-from gui.dialogs import FormDialog
 from gui.jobs import Work
-from gui.tables import Column, Table
 from gui.text import tr, trn
-from gui.widgets import EmptyState, button, field, label, row
+from gui.widgets.basic import EmptyState, button, field, label, row
+from gui.widgets.date_fields import DateRange
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.fields import Choice, row_button, tick, while_selected
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import date_column
 
 _KINDS = {
     "incomplete": tr("Punch missing"),

@@ -6,17 +6,17 @@ from datetime import date, timedelta
 from attendance.progress import Progress
 from attendance.timekeeping import periods
 from attendance.timekeeping.periods import Period
-from gui.admin.fields import row_button
 from gui.admin.payroll.exceptions import ExceptionsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
-from gui.admin.when import DateField, month_of
-from gui.admin.words import date_column, day_text
 from gui.context import Context
-from gui.dialogs import FormDialog, confirm
 from gui.jobs import Work
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, field, row
+from gui.widgets.basic import EmptyState, button, field, row
+from gui.widgets.date_fields import DateField, month_of
+from gui.widgets.dialogs import FormDialog, confirm
+from gui.widgets.fields import row_button
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import date_column, day_text
 
 
 def _span(first: date, last: date) -> str:

@@ -13,11 +13,11 @@ from attendance.progress import Progress
 from gui.admin.importing import ImportDialog, Plan, ask_for_file
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
-from gui.admin.when import DateField
-from gui.dialogs import Dialog, FormDialog, files_to_open, folder_to_open
 from gui.jobs import Work
 from gui.text import tr
-from gui.widgets import button, field
+from gui.widgets.basic import button, field
+from gui.widgets.date_fields import DateField
+from gui.widgets.dialogs import Dialog, FormDialog, files_to_open, folder_to_open
 
 _FIELDS = {
     "person_id": tr("ID"),
@@ -84,8 +84,8 @@ def enrol_photos(view: View) -> None:
         folder, record = place.text().strip(), consent.text().strip()
 
         def work(progress: Progress) -> reports.Table:
-            from attendance.enrol_folder import enrol_folder
-            from attendance.enrolment import Consent
+            from attendance.faces.enrol_folder import enrol_folder
+            from attendance.faces.enrolment import Consent
 
             outcomes = list(
                 enrol_folder(view.site, context.gallery, Path(folder), Consent("on record", record), progress)
@@ -123,7 +123,7 @@ def identify_photos(view: View) -> None:
     results = {"match": tr("Recognised"), "unsure": tr("Not sure")}
 
     def work(progress: Progress) -> reports.Table:
-        from attendance.identify import identify_files
+        from attendance.faces.identify import identify_files
 
         rows, gallery = [], view.context.gallery
         gallery.update(progress)

@@ -6,17 +6,17 @@ from PySide6.QtCore import QDate, QLocale, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat
 from PySide6.QtWidgets import QCalendarWidget
 
-from attendance.people import Person
+from attendance.people.roster import Person
 from attendance.reports.table import hours_and_minutes
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
 from gui import theme
 from gui.admin.payroll.day import DayView
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import Stepper
-from gui.admin.words import STATUSES, pydate, qdate
 from gui.text import tr
-from gui.widgets import Card, label, row
+from gui.widgets.basic import Card, label, row
+from gui.widgets.date_fields import Stepper
+from gui.widgets.words import STATUSES, pydate, qdate
 
 _FLAT = "* { background: transparent; border: 0; selection-background-color: transparent; }"
 

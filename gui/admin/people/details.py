@@ -3,16 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from attendance import people
-from attendance.people import Person
+from attendance.people import roster
+from attendance.people.roster import Person
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.fields import suggesting
 from gui.admin.views import View, job
-from gui.admin.when import DateField, OptionalDate
-from gui.admin.words import about
-from gui.dialogs import FormDialog
 from gui.text import tr
-from gui.widgets import field
+from gui.widgets.basic import field
+from gui.widgets.date_fields import DateField, OptionalDate
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.fields import suggesting
+from gui.widgets.words import about
 
 
 def edit_person(view: View, known: Person | None = None) -> None:
@@ -43,7 +43,7 @@ def edit_person(view: View, known: Person | None = None) -> None:
             employed_from=first.value,
             employed_to=last.value,
         )
-        return partial(people.edit, site, typed)
+        return partial(roster.edit, site, typed)
 
     dialog.propose(read, tr("Saved.") if known else tr("Added. Enrol their face, or give them a PIN."))
 
@@ -56,7 +56,7 @@ def archive(view: View, person: Person) -> None:
     dialog = ChangeDialog(view, about(tr("Archive {name}"), person.name), text, action=tr("Archive"))
     last = dialog.form.add(tr("Last day"), DateField(min(person.employed_to or view.today, view.today)))
     last.setFocus()
-    dialog.propose(lambda: partial(people.archive, view.site, person, last.value), tr("Archived."))
+    dialog.propose(lambda: partial(roster.archive, view.site, person, last.value), tr("Archived."))
 
 
 def bring_back(view: View, person: Person) -> None:
@@ -67,6 +67,6 @@ def bring_back(view: View, person: Person) -> None:
     first = dialog.form.add(tr("First day back"), DateField(view.today))
     first.setFocus()
     dialog.submit(
-        lambda: job(people.restore, view.site, person, first.value),
+        lambda: job(roster.restore, view.site, person, first.value),
         lambda _: view.saved(tr("They are back.")),
     )

@@ -7,21 +7,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QPlainTextEdit
 
-from attendance import consent, enrolled, pins
-from attendance.consent import Agreement
+from attendance.checkin import pins
 from attendance.errors import KeyUnavailable
-from attendance.people import Person
+from attendance.faces import samples
+from attendance.people import consent
+from attendance.people.consent import Agreement
+from attendance.people.roster import Person
 from attendance.progress import Progress
-from gui.admin.fields import row_button
 from gui.admin.people import privacy
 from gui.admin.people.pins import issue_for, set_pin
 from gui.admin.picker import pick_one
 from gui.admin.views import AdminPage, View, job
-from gui.admin.words import about, date_column
-from gui.dialogs import Dialog
-from gui.tables import Column, Table
 from gui.text import tr, trn
-from gui.widgets import Banner, Card, EmptyState, button, clear, column, label, row, scrolling
+from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, label, row, scrolling
+from gui.widgets.dialogs import Dialog
+from gui.widgets.fields import row_button
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import about, date_column
 
 _SIDE, _MOST_SHOWN = 84, 6
 
@@ -96,16 +98,16 @@ class FaceView(View):
         site, person, side = self.site, self.person, round(_SIDE * self.devicePixelRatio())
 
         def read(_: Progress) -> _Held:
-            count, jpegs, warning = enrolled.sample_counts(site).get(person.uuid, 0), [], ""
-            if any(one.uuid == person.uuid for one in enrolled.needing_fresh_samples(site)):
+            count, jpegs, warning = samples.sample_counts(site).get(person.uuid, 0), [], ""
+            if any(one.uuid == person.uuid for one in samples.needing_fresh_samples(site)):
                 warning = tr("They are getting harder to recognise. Enrol fresh samples.")
             try:
-                jpegs = enrolled.pictures(site, person)[-_MOST_SHOWN:] if count else []
+                jpegs = samples.pictures(site, person)[-_MOST_SHOWN:] if count else []
             except KeyUnavailable as error:
                 warning = str(error)
             smooth = Qt.TransformationMode.SmoothTransformation
             pictures = [QImage.fromData(jpeg).scaledToHeight(side, smooth) for jpeg in jpegs]
-            twins, has_pin = enrolled.twins_of(site, person), person.uuid in pins.holders(site)
+            twins, has_pin = samples.twins_of(site, person), person.uuid in pins.holders(site)
             return _Held(count, pictures, warning, consent.history(site, person)[::-1], twins, has_pin)
 
         self.load(read, self._show)
@@ -130,7 +132,7 @@ class FaceView(View):
         )
         clear(self._twins)
         for twin in held.twins:
-            unmark = job(enrolled.mark_twins, self.site, self.person, twin, alike=False)
+            unmark = job(samples.mark_twins, self.site, self.person, twin, alike=False)
             undo = button(
                 tr("Not twins"), partial(self.act, unmark, tr("They are no longer marked as twins."))
             )
@@ -141,7 +143,7 @@ class FaceView(View):
     def _mark_twin(self) -> None:
         title, mark = (
             about(tr("The twin of {name}"), self.person.name),
-            partial(enrolled.mark_twins, self.site, self.person),
+            partial(samples.mark_twins, self.site, self.person),
         )
         pick_one(self, title, "", tr("Mark as twins"), mark, tr("They are marked as twins."))
 

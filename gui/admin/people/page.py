@@ -3,19 +3,26 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from attendance import directory
-from attendance.directory import Entry
-from attendance.people import Person
-from gui.admin.fields import Choice, department_options, menu_button, row_button, search_field, while_selected
+from attendance.people import search
+from attendance.people.roster import Person
+from attendance.people.search import Entry
 from gui.admin.people import bulk, details, pins
 from gui.admin.people.record import Record
 from gui.admin.shifts.assignments import assign
 from gui.admin.views import AdminPage, View, job
-from gui.admin.words import headcount, person_columns
 from gui.context import Context
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, holder, label, row
+from gui.widgets.basic import EmptyState, button, holder, label, row
+from gui.widgets.fields import (
+    Choice,
+    department_options,
+    menu_button,
+    row_button,
+    search_field,
+    while_selected,
+)
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import headcount, person_columns
 
 _SHOWN: dict[str, Callable[[Entry], bool]] = {
     tr("Everyone current"): lambda entry: not entry.person.archived_at,
@@ -95,7 +102,7 @@ class Directory(View):
         self.page.open(Record(self.page, entry.person))
 
     def refresh(self) -> None:
-        self.load(job(directory.everyone, self.site), self._show)
+        self.load(job(search.everyone, self.site), self._show)
 
     def _show(self, entries: list[Entry]) -> None:
         self._entries = entries
@@ -106,7 +113,7 @@ class Directory(View):
 
     def _filter(self) -> None:
         department, shown = self._department.value, _SHOWN[self._shown.value]
-        found = directory.search(self._entries, self._search.text(), lambda entry: entry.words)
+        found = search.search(self._entries, self._search.text(), lambda entry: entry.words)
         found = [entry for entry in found if shown(entry) and department in (None, entry.person.department)]
         anyone = bool(self._entries)
         self._start.setVisible(not anyone)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from attendance import pins, reports
-from attendance.people import Person
+from attendance import reports
+from attendance.checkin import pins
+from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.admin.printing import print_text
 from gui.admin.sheets import Sheet, save_button
 from gui.admin.views import View, job
-from gui.admin.words import about, headcount
-from gui.dialogs import Dialog, FormDialog, confirm, tell
 from gui.text import isolated, tr
-from gui.widgets import button, field
+from gui.widgets.basic import button, field
+from gui.widgets.dialogs import Dialog, FormDialog, confirm, tell
+from gui.widgets.words import about, headcount
 
 
 def set_pin(view: View, person: Person) -> None:

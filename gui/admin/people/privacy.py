@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from attendance import dossier, erasure
-from attendance.people import Person
+from attendance.people.roster import Person
+from attendance.privacy import data_export, erasure
 from attendance.progress import Progress
 from gui.admin.sheets import file_name
 from gui.admin.views import View
-from gui.admin.words import about
-from gui.dialogs import confirm, file_to_save, tell
 from gui.text import tr
+from gui.widgets.dialogs import confirm, file_to_save, tell
+from gui.widgets.words import about
 
 
 def export(view: View, person: Person) -> None:
@@ -21,7 +21,9 @@ def export(view: View, person: Person) -> None:
     if path := file_to_save(
         view, tr("Export all their data"), f"{file_name(person.name)}.zip", "ZIP (*.zip)"
     ):
-        view.jobs.run(view, partial(dossier.export, view.site, person, path), done, title=tr("Exporting…"))
+        view.jobs.run(
+            view, partial(data_export.export, view.site, person, path), done, title=tr("Exporting…")
+        )
 
 
 def _destroy(

@@ -4,21 +4,21 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 
-from attendance import directory
 from attendance.classes import courses
 from attendance.classes.courses import Course, Membership
-from attendance.people import Person
-from gui.admin.fields import menu_button
+from attendance.people import search
+from attendance.people.roster import Person
 from gui.admin.people import details, privacy
 from gui.admin.people.calendar import CalendarView
 from gui.admin.people.face import FaceView
 from gui.admin.shifts.assignments import AssignmentsView
 from gui.admin.time_off import LeaveView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
-from gui.admin.words import date_column, day_text
-from gui.tables import Column, Table
 from gui.text import isolated, tr
-from gui.widgets import EmptyState, button
+from gui.widgets.basic import EmptyState, button
+from gui.widgets.fields import menu_button
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import date_column, day_text
 
 
 class _Classes(View):
@@ -74,7 +74,7 @@ class Record(Tabs):
 
     def refresh(self) -> None:
         self._show(self.person)
-        self.load(job(directory.current, self.site, self.person), self._show)
+        self.load(job(search.current, self.site, self.person), self._show)
 
     def _show(self, person: Person | None) -> None:
         if not person:

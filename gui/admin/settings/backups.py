@@ -3,16 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from attendance import backups
-from attendance.backups import Copy
+from attendance.backup import backups
+from attendance.backup.backups import Copy
 from gui.admin.views import AdminPage, View
-from gui.admin.words import date_column
-from gui.dialogs import FormDialog, file_to_save, folder_to_open, tell
 from gui.jobs import Work
 from gui.setup.restore import offer_restore
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import Banner, Card, EmptyState, button, field, label, row
+from gui.widgets.basic import Banner, Card, EmptyState, button, field, label, row
+from gui.widgets.dialogs import FormDialog, file_to_save, folder_to_open, tell
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import date_column
 
 _KINDS = {"daily": tr("Daily"), "spare": tr("Spare, with faces"), "damaged": tr("Damaged")}
 

@@ -7,24 +7,26 @@ from typing import Any
 
 from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
 
-from attendance import admin, consent, settings
+from attendance import settings
+from attendance.access import passwords
 from attendance.errors import AttendanceError
+from attendance.people import consent
 from attendance.progress import Progress
 from attendance.schedules import work_rules, zone
 from attendance.settings import DatedSetting, Setting
 from attendance.timekeeping.changes import Effect
 from gui import theme
 from gui.admin.changes import ChangeDialog
-from gui.admin.fields import Choice, number
 from gui.admin.printing import print_text
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import OptionalDate
-from gui.admin.words import weekday
-from gui.dialogs import Form, FormDialog, confirm
 from gui.jobs import Work
 from gui.setup.recovery_code import show_recovery_code
 from gui.text import tr
-from gui.widgets import Card, button, column, field, holder, label, row, scrolling
+from gui.widgets.basic import Card, button, column, field, holder, label, row, scrolling
+from gui.widgets.date_fields import OptionalDate
+from gui.widgets.dialogs import Form, FormDialog, confirm
+from gui.widgets.fields import Choice, number
+from gui.widgets.words import weekday
 
 
 class Options(View):
@@ -265,7 +267,7 @@ class Privacy(Options):
 class Security(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page, tr("Locking"))
-        self.count(admin.IDLE_MINUTES, tr("Lock when idle for"), number(1, 1, 240, tr("minutes")))
+        self.count(passwords.IDLE_MINUTES, tr("Lock when idle for"), number(1, 1, 240, tr("minutes")))
         text = tr(
             "It guards these screens. It does not protect against someone who is logged in to this computer as you."
         )
@@ -284,9 +286,9 @@ class Security(Options):
             old, new, again = (one.text() for one in fields)
 
             def work(_: Progress) -> str:
-                if not admin.check_password(site, old):
+                if not passwords.check_password(site, old):
                     raise AttendanceError(tr("That is not the present password."))
-                return admin.set_password(site, new)
+                return passwords.set_password(site, new)
 
             return work if new == again else tr("The two new passwords are not the same.")
 

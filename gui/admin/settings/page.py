@@ -3,22 +3,25 @@
 from dataclasses import replace
 from functools import partial
 
-from attendance import audit_log, doctor, erasure, reports
-from attendance.doctor import Finding
+from attendance import reports
+from attendance.maintenance import doctor
+from attendance.maintenance.doctor import Finding
+from attendance.privacy import erasure
 from attendance.progress import Progress
+from attendance.reports import audit_log
 from attendance.site import Site
 from gui.admin.picker import PeopleButton
 from gui.admin.settings.backups import BackupsView
 from gui.admin.settings.options import ClassRules, General, Privacy, Security, WorkRules
 from gui.admin.sheets import Sheet, save_button
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
-from gui.admin.when import DateRange
 from gui.context import Context
-from gui.dialogs import confirm
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
 from gui.text import tr, without_commands
-from gui.widgets import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+from gui.widgets.date_fields import DateRange
+from gui.widgets.dialogs import confirm
 
 _CHECKS = {
     "folder": tr("Data folder"),

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from functools import partial
 
-from attendance import directory, people
-from attendance.people import Person
+from attendance.people import roster, search
+from attendance.people.roster import Person
 from attendance.progress import Progress
 from attendance.schedules import assignments
 from attendance.schedules.assignments import Assignment
 from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
 from gui.admin.changes import Change, ChangeDialog
-from gui.admin.fields import Choice, row_button, search_field
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
-from gui.admin.when import DateField, OptionalDate
-from gui.admin.words import about, date_column, person_columns
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, row
+from gui.widgets.basic import EmptyState, button, row
+from gui.widgets.date_fields import DateField, OptionalDate
+from gui.widgets.fields import Choice, row_button, search_field
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import about, date_column, person_columns
 
 Row = tuple[Person, Assignment, str, str]
 """With the schedule's name, and words to search."""
@@ -88,9 +88,9 @@ class AssignmentsView(View):
 
         def read(_: Progress) -> list[Row]:
             names = assignments.schedule_names(site) | {None: tr("No shift")}
-            known = {one.uuid: one for one in people.everyone(site)}
+            known = {one.uuid: one for one in roster.everyone(site)}
             return [
-                (person, one, names[one.schedule], directory.words_of(person))
+                (person, one, names[one.schedule], search.words_of(person))
                 for one in reversed(assignments.listing(site, self._person))
                 if (person := known.get(one.person))
             ]
@@ -102,7 +102,7 @@ class AssignmentsView(View):
         self.load(read, show)
 
     def _filter(self) -> None:
-        self.table.set_rows(directory.search(self._rows, self._search.text(), lambda row: row[3]))
+        self.table.set_rows(search.search(self._rows, self._search.text(), lambda row: row[3]))
 
     def _remove(self, chosen: Row) -> None:
         text = tr(

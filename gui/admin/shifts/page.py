@@ -11,16 +11,16 @@ from attendance.schedules import assignments, rotations, shifts
 from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
 from attendance.site import Site
-from gui.admin.fields import row_button
 from gui.admin.shifts.assignments import AssignmentsView, assign
 from gui.admin.shifts.forms import edit_rotation, edit_shift
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
-from gui.admin.words import about, weekdays
 from gui.context import Context
-from gui.dialogs import confirm, tell
-from gui.tables import Column, Table
 from gui.text import isolated, tr
-from gui.widgets import EmptyState, button, row
+from gui.widgets.basic import EmptyState, button, row
+from gui.widgets.dialogs import confirm, tell
+from gui.widgets.fields import row_button
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import about, weekdays
 
 S = TypeVar("S", bound=Shift | Rotation)
 

@@ -8,15 +8,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from attendance.overview import Trend
 from attendance.progress import Progress
+from attendance.reports.overview import Trend
 from attendance.site import Site
 from gui import theme
 from gui.admin.today.chart import Chart
 from gui.admin.views import AdminPage, View
-from gui.admin.words import STATUSES, day_text
 from gui.text import tr
-from gui.widgets import Card, Glyph, column, label, row
+from gui.widgets.basic import Card, Glyph, column, label, row
+from gui.widgets.words import STATUSES, day_text
 
 _DAYS = 28
 

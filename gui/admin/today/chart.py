@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from attendance.overview import Trend
+from attendance.reports.overview import Trend
 from gui import theme
-from gui.admin.words import STATUSES, day_text
 from gui.text import tooltip, tr
+from gui.widgets.words import STATUSES, day_text
 
 _PARTS = "present", "late", "absent", "leave"
 _AXIS, _LINE = 44, 22

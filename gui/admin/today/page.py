@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from attendance import directory, overview
 from attendance.classes.marks import Mark
-from attendance.overview import Standing, Turnout
+from attendance.people import search
+from attendance.reports import overview
+from attendance.reports.overview import Standing, Turnout
 from attendance.timekeeping.days import Day
 from gui.admin.classes.roll import RollView, turnout_columns
-from gui.admin.fields import row_button, search_field
 from gui.admin.payroll.day import open_day
 from gui.admin.today.board import Board, Tile
 from gui.admin.views import AdminPage, Tab, Tabs
-from gui.admin.words import person_columns, status_column
 from gui.context import Context
-from gui.tables import Column, Table
 from gui.text import tr
-from gui.widgets import EmptyState, button, column
+from gui.widgets.basic import EmptyState, button, column
+from gui.widgets.fields import row_button, search_field
+from gui.widgets.tables import Column, Table
+from gui.widgets.words import person_columns, status_column
 
 _COUNTED: dict[str, Callable[[Day], bool]] = {
     "in": lambda day: day.inside,
@@ -71,7 +72,7 @@ class DoorBoard(Board):
         self.chart(Counter(overview.in_trend(day) for day in days if day.day == today))
 
     def filter(self) -> None:
-        found = directory.search(self._standings, self._search.text(), lambda one: one.words)
+        found = search.search(self._standings, self._search.text(), lambda one: one.words)
         if counted := _COUNTED.get(self.pressed):
             found = [one for one in found if counted(one.day)]
         anyone = bool(self._standings)

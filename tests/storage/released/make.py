@@ -10,18 +10,24 @@ import tempfile
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
-from attendance import admin, consent, enrolled, erasure, people, pins, recording, settings
+from attendance import settings
+from attendance.access import passwords
+from attendance.checkin import pins, punching
 from attendance.classes import courses, marks, meetings, timetable
+from attendance.faces import samples
 from attendance.imports import punch_file, punches
+from attendance.people import consent, roster
+from attendance.privacy import erasure
 from attendance.schedules import assignments, holidays, leave, rotations, shifts, zone
 from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions, periods
 from benchmarks import sample_site
-from storage import migrations, uptime
-from storage.classes import Course
-from storage.leavings import LEAVINGS, Leaving
-from storage.punches import Punch
-from storage.schedules import Leave, Rotation, Shift
+from storage import migrations
+from storage.tables import uptime
+from storage.tables.classes import Course
+from storage.tables.leavings import LEAVINGS, Leaving
+from storage.tables.punches import Punch
+from storage.tables.schedules import Leave, Rotation, Shift
 
 MONDAY, FRIDAY = date(2026, 3, 2), date(2026, 3, 6)
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
@@ -33,10 +39,10 @@ def fill(site, scratch):
     zone.change(site, "Europe/London")
     settings.ORGANISATION.set(site, "Example Ltd")
     consent.set_notice(site, "{organisation} keeps your face until {retention} after you leave.")
-    admin.set_password(site, "example password")
-    one, two = (people.save(site, people.Person(id_, f"Example {id_}", "Office")) for id_ in ("1", "007"))
+    passwords.set_password(site, "example password")
+    one, two = (roster.save(site, roster.Person(id_, f"Example {id_}", "Office")) for id_ in ("1", "007"))
     pins.set_pin(site, one, "1234")
-    enrolled.mark_twins(site, one, two)
+    samples.mark_twins(site, one, two)
 
     sample_site.enrol(site, sample_site.write_photos(scratch / "photos", [1]))
     erasure.erase_face(site, one)
@@ -50,11 +56,11 @@ def fill(site, scratch):
     holidays.add(site, "Founding day", MONDAY + timedelta(1))
     leave.save(site, Leave(one.uuid, "annual", MONDAY + timedelta(2), MONDAY + timedelta(2)))
 
-    recording.record(site, Punch(NINE, one.uuid, "face", camera="Door", engine="basic", score=0.9))
+    punching.record(site, Punch(NINE, one.uuid, "face", camera="Door", engine="basic", score=0.9))
     wrong = corrections.add(site, one, NINE + timedelta(hours=7), "forgot")
     corrections.replace(site, wrong.uuid, NINE + timedelta(hours=8), "mistyped")
     later = NINE + timedelta(7)
-    recording.queue(site, recording.Sighting(later, two.uuid, "Door", "in", None, "basic", 0.5, "unsure"))
+    punching.queue(site, punching.Sighting(later, two.uuid, "Door", "in", None, "basic", 0.5, "unsure"))
     uptime.beat(site.store, "Door", later)
     (scratch / "clock.csv").write_text("person_id,time\n007,2026-03-03 08:00\n999,2026-03-10 08:00\n")
     punches.apply(site, punch_file.read(site, scratch / "clock.csv"))

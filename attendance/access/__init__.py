@@ -1,0 +1,1 @@
+"""Passwords, and the limit on wrong tries that PINs share."""

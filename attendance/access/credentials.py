@@ -1,0 +1,69 @@
+"""Secrets that people type: hashed with Argon2, and with wrong tries slowed and limited."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import argon2
+
+from attendance.errors import AttendanceError
+from attendance.site import Site
+from storage.backlog import WrongTries
+from storage.tables import credentials
+from storage.tables.credentials import Credential
+
+FREE_TRIES = 5
+_LONGEST_WAIT_MINUTES = 60
+# OWASP's least for Argon2id: quick enough for a queue at a cheap kiosk, and for issuing PINs to everyone.
+HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19_456, parallelism=1)
+
+
+class Locked(AttendanceError):
+    """Too many wrong tries."""
+
+
+def check(site: Site, names: Sequence[str], secret: str) -> list[str]:
+    """Which of these credentials the secret opens. If none, it counts as a wrong try against each."""
+    now = site.now()
+    # The try is counted before it is checked, so that neither killing the program nor racing it gives a free one.
+    with site.backlog.writing() as entries:
+        held = {name: found for name in names if (found := _current(site, name))}
+        waits = {name: _minutes_to_wait(found, now) for name, found in held.items()}
+        if waits and min(waits.values()) > 0:
+            wait = min(waits.values())
+            raise Locked(f"Too many wrong tries. Try again in {wait} minute{'s' * (wait > 1)}.")
+        tried = {name: found for name, found in held.items() if not waits[name]}
+        entries += [WrongTries(now, name, found.salt, found.failures + 1) for name, found in tried.items()]
+    opened = [name for name, found in tried.items() if _opens(found.hash, secret)]
+    if opened:
+        with site.backlog.writing() as entries:
+            entries += [
+                WrongTries(found.failed_at, name, found.salt, 0 if name in opened else found.failures)
+                for name, found in tried.items()
+            ]
+    return opened
+
+
+def _current(site: Site, name: str) -> Credential | None:
+    """The credential, counting the wrong tries that are still in the backlog."""
+    waiting, found = site.backlog.waiting(WrongTries), credentials.get(site.store, name)
+    for tries in waiting:
+        if found and (tries.credential, tries.salt) == (name, found.salt):
+            found = replace(found, failures=tries.failures, failed_at=tries.at)
+    return found
+
+
+def _minutes_to_wait(credential: Credential, now: datetime) -> int:
+    if credential.failures < FREE_TRIES:
+        return 0
+    wait = min(2 ** (credential.failures - FREE_TRIES), _LONGEST_WAIT_MINUTES)
+    # By distance, so that a clock put right after running fast does not lock someone out for days.
+    return max(math.ceil(wait - abs(now - credential.failed_at) / timedelta(minutes=1)), 0)
+
+
+def _opens(hashed: str, secret: str) -> bool:
+    try:
+        return HASHER.verify(hashed, secret)
+    except argon2.exceptions.VerifyMismatchError:
+        return False

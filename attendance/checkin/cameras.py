@@ -1,0 +1,187 @@
+"""The cameras that a site uses. Reading the list loads no vision library and needs no key."""
+
+import base64
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from attendance import edits
+from attendance.checkin.punching import Post
+from attendance.errors import AttendanceError
+from attendance.names import tidy
+from attendance.site import Site
+from recognition.sources import webcams
+from storage import values
+from storage.database import Store
+from storage.errors import StorageError
+from storage.records import Editable
+from storage.tables import settings
+from storage.tables.punches import Direction as Direction
+
+_SETTING = "cameras"
+_LONGEST_NAME, _LONGEST_ADDRESS = 60, 2000
+
+
+@dataclass(frozen=True)
+class ListedCamera(Editable):
+    name: str = ""
+    place: str = ""
+    """A webcam's source, a file's path, or as much of a stream's address as is safe to show."""
+    sealed: str = field(default="", repr=False)
+    """A stream's whole address, encrypted, since any part of it may hold a password."""
+    direction: Direction = "unspecified"
+    turn: bool = True
+    """Ask for a head turn. Without it, punches say that they were supervised."""
+    always: bool = True
+    """Record whenever Rollbook is open, and not only in the live view and the kiosk."""
+    uuid: str = field(default_factory=values.new_uuid)
+
+    @property
+    def is_webcam(self) -> bool:
+        return webcams.is_webcam(self.place)
+
+    @property
+    def post(self) -> Post:
+        return Post(self.name, self.direction)
+
+
+def listing(site: Site) -> list[ListedCamera]:
+    """The kiosk shows the first."""
+    return stored_in(site.store)
+
+
+def stored_in(store: Store) -> list[ListedCamera]:
+    return [ListedCamera(**row).as_stored() for row in settings.get(store, _SETTING, [])]
+
+
+def stream_address(address: str, user: str = "", password: str = "") -> str:
+    scheme, mark, rest = address.strip().partition("://")
+    if not (scheme.isalpha() and mark and rest):
+        raise AttendanceError(
+            "A network camera's address starts with rtsp:// or http://. Its manual gives it."
+        )
+    login = f"{quote(user, safe='')}:{quote(password, safe='')}@" if user or password else ""
+    return f"{scheme.lower()}://{login}{rest}"
+
+
+def pointed_at(site: Site, camera: ListedCamera, source: str) -> ListedCamera:
+    """The camera with a new webcam, stream address, video or folder. Does not save it."""
+    from recognition.sources.cameras import safe_name
+
+    if len(source) > _LONGEST_ADDRESS:
+        raise AttendanceError(f"An address can have at most {_LONGEST_ADDRESS:,} characters.")
+    if "://" in source:
+        sealed = site.vault.seal(source.encode(), camera.uuid)
+        return replace(camera, place=safe_name(source), sealed=base64.b64encode(sealed).decode())
+    if webcams.is_webcam(source):
+        return replace(camera, place=source, sealed="")
+    if not source or not Path(source).exists():
+        raise AttendanceError("Choose a video file, or a folder of pictures, that exists.")
+    return replace(camera, place=str(Path(source).resolve()), sealed="")
+
+
+def source_of(site: Site, camera: ListedCamera) -> str:
+    """What to open. Never show or log it."""
+    if webcams.is_number(camera.place):
+        known = [other for other in listing(site) if not webcams.is_number(other.place)]
+        if other := _listed_as(camera, known, webcams.attached()):
+            raise AttendanceError(
+                f"The number of {camera.name} now belongs to {other.name}. Edit it and choose its webcam again."
+            )
+    if not camera.sealed:
+        return camera.place
+    vault = site.vault
+    try:
+        return vault.open(base64.b64decode(camera.sealed), camera.uuid).decode()
+    except StorageError:
+        raise AttendanceError(
+            f"The address of {camera.name} was kept under an earlier key. Edit the camera and type it again."
+        ) from None
+
+
+def save(site: Site, camera: ListedCamera) -> ListedCamera:
+    """Adds it, or changes the one with the same UUID."""
+    camera = replace(camera, name=tidy(camera.name))
+    if not 0 < len(camera.name) <= _LONGEST_NAME:
+        raise AttendanceError(
+            f"Give the camera a name of at most {_LONGEST_NAME} characters, such as Front door."
+        )
+    if "://" in camera.name:
+        raise AttendanceError("The name appears in reports, so it cannot be an address.")
+    present = webcams.attached() if camera.is_webcam else []
+    with site.store.write():
+        cameras = {old.uuid: old for old in listing(site)}
+        camera = edits.merged(camera, cameras.get(camera.uuid), camera.name)
+        for other in cameras.values():
+            if other.uuid != camera.uuid and other.name.casefold() == camera.name.casefold():
+                raise AttendanceError(f"There is already a camera named {other.name}.")
+        if same := _listed_as(camera, list(cameras.values()), present):
+            raise AttendanceError(f"This webcam is already listed, as {same.name}.")
+        action = "edit camera" if camera.uuid in cameras else "add camera"
+        turn = "head turn" if camera.turn else "supervised"
+        cameras = {
+            new.uuid: new for new in _pinned(list((cameras | {camera.uuid: camera}).values()), present)
+        }
+        _store(site, list(cameras.values()))
+        site.audit(action, f"{camera.name}, direction {camera.direction}, {turn}")
+    return cameras[camera.uuid].as_stored()
+
+
+def free_webcams(site: Site, camera: ListedCamera) -> dict[str, str]:
+    """The names, by source, of the attached webcams that are this camera's or no one's."""
+    present = webcams.attached()
+    own = webcams.find(camera.place, present)
+    taken = [webcams.find(other.place, present) for other in listing(site) if other.uuid != camera.uuid]
+    return {
+        camera.place if webcam is own else webcam.source: webcam.name
+        for webcam in present
+        if webcam is own or webcam not in taken
+    }
+
+
+def pin_webcams(site: Site) -> None:
+    """Stores what each listed webcam is, in place of its number, and which socket it is now in."""
+    present = webcams.attached()
+    if _pinned(cameras := listing(site), present) != cameras:
+        with site.store.write():
+            _store(site, _pinned(listing(site), present))
+
+
+def remove(site: Site, camera: ListedCamera) -> None:
+    with site.store.write():
+        _store(site, [other for other in listing(site) if other.uuid != camera.uuid])
+        site.audit("remove camera", camera.name)
+
+
+def show_in_kiosk(site: Site, camera: ListedCamera) -> None:
+    with site.store.write():
+        _store(site, sorted(listing(site), key=lambda other: other.uuid != camera.uuid))
+        site.audit("choose kiosk camera", camera.name)
+
+
+def _listed_as(
+    camera: ListedCamera, cameras: list[ListedCamera], present: list[webcams.Webcam]
+) -> ListedCamera | None:
+    """Another of the cameras that means the same webcam."""
+
+    def meant(one: ListedCamera) -> webcams.Webcam | str:
+        return webcams.find(one.place, present) or one.place
+
+    same = (other for other in cameras if other.uuid != camera.uuid and meant(other) == meant(camera))
+    return next(same, None) if camera.is_webcam else None
+
+
+def _pinned(cameras: list[ListedCamera], present: list[webcams.Webcam]) -> list[ListedCamera]:
+    found = [webcams.find(camera.place, present) for camera in cameras if camera.is_webcam]
+    # While one webcam is missing, another may have its number, and that must not be made to last.
+    all_there = None not in found and len(set(found)) == len(found)
+    return [
+        replace(camera, place=webcams.lasting_source(camera.place, present))
+        if all_there or not webcams.is_number(camera.place)
+        else camera
+        for camera in cameras
+    ]
+
+
+def _store(site: Site, cameras: list[ListedCamera]) -> None:
+    settings.put(site.store, _SETTING, [camera.values() for camera in cameras])

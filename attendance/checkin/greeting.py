@@ -1,0 +1,43 @@
+"""What the door tells someone who has just been recorded."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from attendance.checkin.punching import Receipt
+from attendance.clock import DAY, Clock
+from attendance.site import Site
+from attendance.timekeeping import days
+
+
+@dataclass(frozen=True, slots=True)
+class Greeting:
+    name: str
+    coming_in: bool
+    at: datetime
+    """Local."""
+    new: bool
+    """False if they had been recorded already, at that time."""
+
+
+def greet(site: Site, receipt: Receipt) -> Greeting:
+    at = Clock(site).local(receipt.punch.at)
+    return Greeting(receipt.person.name, _coming_in(site, receipt, at), at, receipt.new)
+
+
+def _coming_in(site: Site, receipt: Receipt, at: datetime) -> bool:
+    """From the rules and not from a count of today's punches, so that it agrees with reports on a night shift."""
+    punch = receipt.punch
+    if punch.direction != "unspecified":
+        return punch.direction == "in"
+    for day in days.of(site, receipt.person, at.date() - 2 * DAY, at.date() + DAY):
+        for fault, stamps in day.faults:
+            # ``inside`` speaks only of the shift, so a call-out on the same day is read by itself.
+            if (
+                fault == "outside shift"
+                and day.shift
+                and punch.uuid in (span := [stamp[2] for stamp in stamps])
+            ):
+                return span.index(punch.uuid) % 2 == 0
+        if any(stamp[2] == punch.uuid for stamp in day.punches):
+            return day.inside
+    return True

@@ -1,0 +1,94 @@
+"""PINs: for when a face is not enough, or not wanted."""
+
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from attendance import parallel
+from attendance.access import credentials
+from attendance.checkin import punching
+from attendance.checkin.punching import Post, Receipt, Sighting
+from attendance.errors import AttendanceError
+from attendance.people import roster
+from attendance.people.roster import Person
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from storage.tables import credentials as stored
+from storage.tables import twins
+from storage.tables.punches import Punch
+
+# Someone can stand at the kiosk for any time before they type their PIN.
+_EARLIEST = timedelta(seconds=5)
+
+
+class WrongPin(AttendanceError):
+    """Says the same for an unknown ID, so that the keypad does not reveal who is enrolled."""
+
+
+def _digits(pin: str) -> str:
+    """The same PIN on any keyboard: Arabic and full-width digits become 0 to 9."""
+    return "".join(str(unicodedata.decimal(character, character)) for character in pin.strip())
+
+
+def check_form(pin: str) -> None:
+    if not (_digits(pin).isdecimal() and 4 <= len(_digits(pin)) <= 12):
+        raise AttendanceError("A PIN is 4 to 12 digits.")
+
+
+def holders(site: Site) -> set[str]:
+    """The UUIDs of the people who have a PIN."""
+    return stored.holders(site.store)
+
+
+def lacking(site: Site) -> list[Person]:
+    """Those who have no PIN, leaving out the archived."""
+    have = holders(site)
+    return [person for person in roster.everyone(site) if person.uuid not in have and not person.archived_at]
+
+
+def set_pin(site: Site, person: Person, pin: str) -> None:
+    """Also lifts a lock after wrong tries."""
+    check_form(pin)
+    _save(site, [person], [credentials.HASHER.hash(_digits(pin))])
+
+
+def issue(site: Site, everyone: Sequence[Person], progress: Progress = silent) -> list[tuple[Person, str]]:
+    """A new random PIN for each. They can be seen only this once."""
+    pins = [f"{secrets.randbelow(10**6):06}" for _ in everyone]
+    hashes = []
+    for hashed in parallel.in_order(credentials.HASHER.hash, pins):
+        hashes.append(hashed)
+        progress(len(hashes), len(pins))
+    _save(site, everyone, hashes)
+    return list(zip(everyone, pins, strict=True))
+
+
+def _save(site: Site, everyone: Sequence[Person], hashes: Sequence[str]) -> None:
+    with site.store.write():
+        for person, hashed in zip(everyone, hashes, strict=True):
+            stored.put(site.store, person.uuid, hashed, person.uuid)
+            site.audit("set PIN", person=person.uuid)
+
+
+def punch(site: Site, person_id: str, pin: str, post: Post) -> Receipt:
+    """Records someone who types their ID and PIN."""
+    person = roster.find(site, person_id)
+    if not person or person.archived_at or not credentials.check(site, [person.uuid], _digits(pin)):
+        raise WrongPin("That ID and PIN do not go together.")
+    return punching.record(
+        site, Punch(site.now(), person.uuid, "PIN", post.direction, post.name, post.meeting)
+    )
+
+
+def confirm(site: Site, sighting: Sighting, pin: str) -> Receipt:
+    """Records the face at the kiosk, if the PIN is its candidate's or their twin's."""
+    opened = credentials.check(
+        site, [sighting.candidate, *twins.of(site.store, sighting.candidate)], _digits(pin)
+    )
+    if len(opened) != 1:
+        raise WrongPin("That PIN does not go with this face. Try again, or type your ID as well.")
+    made = replace(punching.punch_of(sighting), person=opened[0], method="face and PIN", liveness="PIN")
+    made = replace(made, at=max(made.at, site.now().replace(microsecond=0) - _EARLIEST))
+    return punching.record(site, made, answered=sighting)

@@ -1,0 +1,131 @@
+"""Turning what a camera or keypad saw into a punch, once."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from attendance.clock import Clock
+from attendance.errors import AttendanceError
+from attendance.people.roster import Person, everyone
+from attendance.settings import COOL_DOWN_MINUTES
+from attendance.site import Site
+from storage.backlog import SightingClosed
+from storage.tables import people, punches, sightings
+from storage.tables.punches import Direction, Punch
+from storage.tables.sightings import Sighting as Sighting
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """Where punches are made: a camera or a keypad."""
+
+    name: str
+    direction: Direction = "unspecified"
+    meeting: str | None = None
+    """The class meeting whose roll it takes, if any."""
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The punch is in the database, or waits for it in the backlog."""
+
+    person: Person
+    punch: Punch
+    new: bool
+    """False if they were already recorded; ``punch`` is then the earlier one."""
+
+
+def cool_down(site: Site) -> timedelta:
+    return timedelta(minutes=COOL_DOWN_MINUTES.get(site))
+
+
+def _around(site: Site, at: datetime) -> tuple[datetime, datetime]:
+    reach = cool_down(site)
+    return min(at - reach + timedelta(seconds=1), at), max(at + reach, at + timedelta(seconds=1))
+
+
+def punch_of(sighting: Sighting) -> Punch:
+    return Punch(
+        sighting.at,
+        sighting.candidate,
+        "face",
+        sighting.direction,
+        sighting.camera,
+        sighting.meeting,
+        sighting.engine,
+        sighting.score,
+    )
+
+
+def waiting_punches(site: Site, person: str) -> list[Punch]:
+    """A person's punches that are still in the backlog."""
+    return [punch for punch in site.backlog.waiting(Punch) if punch.person == person]
+
+
+def earlier(site: Site, punch: Punch) -> Punch | None:
+    """The punch that already says the same."""
+    store, (start, end) = site.store, _around(site, punch.at)
+    # The backlog is read first, so that a punch on its way from there to the database is not missed.
+    near = [old for old in waiting_punches(site, punch.person) if punch.meeting or start <= old.at < end]
+    # One at the very same time counts even if it was voided, so that watching a recording again undoes no correction.
+    near += punches.between(store, punch.at, punch.at + timedelta(seconds=1), punch.person, history=True)
+    if punch.meeting:
+        near += [mark for mark in punches.at_meeting(store, punch.meeting) if mark.person == punch.person]
+    else:
+        near += punches.between(store, start, end, punch.person)
+    return next(
+        (old for old in near if (old.meeting, old.direction) == (punch.meeting, punch.direction)), None
+    )
+
+
+def _sightings_like(site: Site, punch: Punch) -> list[Sighting]:
+    start, end = _around(site, punch.at)
+    near = [old for old in site.backlog.waiting(Sighting) if start <= old.at < end]
+    near += sightings.between(site.store, start, end, punch.person)
+    same = punch.person, punch.meeting, punch.direction
+    return [old for old in near if (old.candidate, old.meeting, old.direction) == same]
+
+
+def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receipt:
+    """Stores a punch, unless an earlier one says the same. ``answered`` is a sighting that a PIN has confirmed."""
+    with site.backlog.writing() as entries:
+        person = people.by_uuid(site.store, punch.person)
+        if person is None:
+            raise AttendanceError("This person has been deleted, so nothing was recorded.")
+        if answered:
+            entries.append(SightingClosed(punch.at, answered.uuid, "accepted"))
+        if old := earlier(site, punch):
+            return Receipt(person, old, new=False)
+        entries.append(punch)
+        # The doubt about them is settled, unless the face may have been their twin's.
+        entries += [
+            SightingClosed(punch.at, sighting.uuid, "dismissed")
+            for sighting in _sightings_like(site, punch)
+            if sighting.cause != "twin"
+        ]
+    return Receipt(person, punch, new=True)
+
+
+def queue(site: Site, sighting: Sighting) -> bool:
+    """Puts a sighting on the review list, unless accepting it would add nothing. True if it was put there."""
+    punch = punch_of(sighting)
+    with site.backlog.writing() as entries:
+        alike = _sightings_like(site, punch)
+        if sighting.cause == "twin":
+            known = any(abs(old.at - sighting.at) < timedelta(seconds=1) for old in alike)
+        else:
+            known = bool(alike or earlier(site, punch))
+        if known or people.by_uuid(site.store, sighting.candidate) is None:
+            return False
+        entries.append(sighting)
+    return True
+
+
+def arrivals(site: Site) -> list[tuple[Person, datetime]]:
+    """Who has been recorded today and when they first were, in local time, the latest first."""
+    clock = Clock(site)
+    start, end = (clock.midnight(clock.today() + timedelta(days)) for days in (0, 1))
+    first: dict[str, datetime] = {}
+    for punch in punches.between(site.store, start, end):
+        first.setdefault(punch.person, clock.local(punch.at))
+    known = {person.uuid: person for person in everyone(site)}
+    return [(known[uuid], at) for uuid, at in reversed(first.items()) if uuid in known]

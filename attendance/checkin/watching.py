@@ -1,0 +1,213 @@
+"""Recording attendance from one camera's or one recording's frames."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from attendance.checkin import punching
+from attendance.checkin.punching import Post, Receipt, Sighting
+from attendance.clock import Clock
+from attendance.faces.gallery import Gallery
+from attendance.site import Site
+from recognition.faces import Image
+from recognition.sources.cameras import Camera as Camera
+from recognition.sources.cameras import is_live as is_live
+from recognition.sources.cameras import safe_name as safe_name
+from recognition.sources.recordings import Frame as Frame
+from recognition.sources.recordings import read_recording as read_recording
+from recognition.visits.recogniser import Recogniser
+from recognition.visits.visit import Decision, Turn
+from recognition.visits.visit import View as View
+from storage.backlog import Heartbeat
+from storage.tables import people, twins, uptime
+from storage.tables.punches import Liveness
+
+# Someone who looks away for less than this has not left.
+_STILL_THERE = timedelta(seconds=60)
+# A recorder's clock may run a little ahead of this computer's.
+_CLOCKS_DIFFER = timedelta(minutes=2)
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """A face that needs a PIN if someone is at the screen, and otherwise a review."""
+
+    sighting: Sighting
+    queued: bool
+    """It is on the review list. If not, its candidate is already there or already recorded."""
+    crop: Image
+    """Never stored."""
+    track: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """What came of one frame."""
+
+    views: list[View] = field(default_factory=list)
+    """The nearest face first."""
+    names: dict[str, str] = field(default_factory=dict)
+    """For each view's label."""
+    receipts: list[Receipt] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+
+class Watcher:
+    """For one thread. ``start`` is when a recording began; without it the frames are live.
+
+    With ``turn``, a match counts only after a head turn: prompted if live, in any order in a recording.
+    While someone's UUID is in ``enrolling``, a match with them is only unsure.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        gallery: Gallery,
+        post: Post,
+        *,
+        turn: bool = True,
+        start: datetime | None = None,
+        enrolling: Container[str] = (),
+    ) -> None:
+        self._site, self._gallery, self._post, self._start = site, gallery, post, start
+        self._enrolling = enrolling
+        self._origin = start or self._live_origin()
+        """The moment from which the frames' seconds count."""
+        self._turn: Turn = "none" if not turn else "any order" if start else "prompted"
+        self._liveness: Liveness = "passed" if turn else "recording" if start else "supervised"
+        self._recogniser = Recogniser(gallery.serving.engine, self._turn)
+        self._unsaved: deque[tuple[Decision, Sighting]] = deque()
+        self._saved = Step()
+        self._present: dict[str, tuple[Receipt, float]] = {}
+        self._names: dict[str, str | None] = {}
+        self._next_beat = -math.inf
+
+    def step(self, frame: Frame) -> Step:
+        """Recognises and records. If the database cannot even be read this raises, and the next step tries again."""
+        if self._start is None:
+            self._follow_clock()
+        serving = self._gallery.serving
+        if serving.engine is not self._recogniser.engine:
+            self._hold(self._recogniser.finish())
+            self._recogniser = Recogniser(serving.engine, self._turn)
+        views, decisions = self._recogniser.step(frame.image, frame.seconds, serving.matcher)
+        self._hold(decisions)
+        if self._start is None and self._post.meeting is None and frame.seconds >= self._next_beat:
+            self._next_beat = frame.seconds + uptime.BEAT.total_seconds()
+            self._site.backlog.add(Heartbeat(self._site.now(), self._post.name))
+        step = self._save()
+        self._names = {view.label: self._name(view.label) for view in views if view.label}
+        names = {label: name for label, name in self._names.items() if name and label not in self._enrolling}
+        for view in views:
+            # Someone who has been away is named again before they have turned, and that is a new visit.
+            if view.label in self._present:
+                receipt, last_seen = self._present[view.label]
+                if abs(frame.seconds - last_seen) < _STILL_THERE.total_seconds():
+                    self._present[view.label] = receipt, frame.seconds
+        return replace(step, views=[_unsure_unless_named(view, names) for view in views], names=names)
+
+    def run(self, frames: Iterable[Frame | None]) -> Iterator[tuple[int, Step]]:
+        """Each frame's index and step. None among the frames says that the camera has gone quiet."""
+        index = 0
+        for frame in frames:
+            index = frame.index if frame else index
+            yield index, self.step(frame) if frame else self.finish()
+        yield index, self.finish()
+
+    def finish(self) -> Step:
+        """When the frames end or stop coming: faces still undecided go to the review list."""
+        self._hold(self._recogniser.finish())
+        return self._save()
+
+    def _live_origin(self) -> datetime:
+        return self._site.now() - timedelta(seconds=time.monotonic())
+
+    def _follow_clock(self) -> None:
+        """The frames' seconds stand still while the computer sleeps, and no visit lasts through that."""
+        origin = self._live_origin()
+        if abs(origin - self._origin) > _STILL_THERE:
+            self._hold(self._recogniser.finish())
+            self._present = {}
+        self._origin = origin
+
+    def _name(self, label: str) -> str | None:
+        """None for a twin, whose face alone says too little."""
+        if label in self._names:
+            return self._names[label]
+        person = people.by_uuid(self._site.store, label)
+        return person.name if person and not twins.of(self._site.store, label) else None
+
+    def _hold(self, decisions: list[Decision]) -> None:
+        post, engine = self._post, self._recogniser.engine.name
+        for decision in decisions:
+            at = self._origin + timedelta(seconds=decision.first_seen)
+            sighting = Sighting(
+                at.replace(microsecond=0),
+                decision.label,
+                post.name,
+                post.direction,
+                post.meeting,
+                engine,
+                decision.score,
+                "no turn" if decision.outcome == "no turn" else "unsure",
+            )
+            self._unsaved.append((decision, sighting))
+
+    def _save(self) -> Step:
+        while self._unsaved:
+            decision, sighting = self._unsaved[0]
+            if people.by_uuid(self._site.store, decision.label):
+                self._save_one(decision, sighting)
+            self._unsaved.popleft()
+        step, self._saved = self._saved, Step()
+        return step
+
+    def _save_one(self, decision: Decision, sighting: Sighting) -> None:
+        if twins.of(self._site.store, decision.label):
+            sighting = replace(sighting, cause="twin")
+        receipt = self._never_left(decision)
+        if decision.outcome == "match" and sighting.cause != "twin" and decision.label not in self._enrolling:
+            punch = replace(punching.punch_of(sighting), liveness=self._liveness)
+            receipt = receipt or punching.record(self._site, punch)
+            self._present[decision.label] = receipt, decision.first_seen
+            self._saved.receipts.append(receipt)
+        else:
+            queued = not receipt and punching.queue(self._site, sighting)
+            self._saved.questions.append(Question(sighting, queued, decision.crop, decision.track))
+
+    def _never_left(self, decision: Decision) -> Receipt | None:
+        """Standing in view is one punch, however long it lasts."""
+        gap = min(_STILL_THERE, punching.cool_down(self._site)).total_seconds()
+        self._present = {
+            label: seen for label, seen in self._present.items() if abs(decision.first_seen - seen[1]) < gap
+        }
+        return (
+            replace(self._present[decision.label][0], new=False) if decision.label in self._present else None
+        )
+
+
+def not_in_future(
+    site: Site, frames: Iterable[Frame], start: datetime, warn: Callable[[str], object]
+) -> Iterator[Frame]:
+    """A recording's frames, without those whose time has not come yet, which would give punches in the future."""
+    skipped = 0
+    for frame in frames:
+        if frame.seconds <= (site.now() + _CLOCKS_DIFFER - start).total_seconds():
+            yield frame
+        else:
+            skipped += 1
+    if skipped:
+        warn(
+            f"Frames that would be later than now, {Clock(site).local(site.now()):%Y-%m-%d %H:%M}: {skipped:,}. "
+            "No one in them was recorded. Check the start time. If the recording's own clock jumps, give its "
+            "frames a second with --fps."
+        )
+
+
+def _unsure_unless_named(view: View, names: dict[str, str]) -> View:
+    if view.label is None or view.label in names:
+        return view
+    return replace(view, label=None, state="unsure" if view.state == "match" else view.state)

@@ -1,0 +1,49 @@
+"""The attached webcams, and words for a camera that gives no picture. Importing it loads no vision library."""
+
+import sys
+
+from recognition.sources import webcams
+from recognition.sources.webcam_access import ask_permission as ask_permission
+from recognition.sources.webcams import attached as attached
+from recognition.sources.webcams import is_webcam as is_webcam
+from recognition.sources.webcams import name_in as name_in
+
+_TROUBLES = {
+    "lost": "{name} gives no picture.",
+    "frozen": "The picture from {name} has frozen.",
+    "unplugged": "{name} is not plugged in.",
+    "busy": "{name} is in use by another program.",
+    "forbidden": "Rollbook is not allowed to use {name}.",
+    "asking": "Rollbook is waiting for permission to use {name}.",
+    "ambiguous": "{name} cannot be told from an identical webcam.",
+}
+_HOW_TO_ALLOW = {
+    "win32": "In Settings, under Privacy & security, Camera, let desktop apps use the camera.",
+    "darwin": "Allow it in System Settings, under Privacy & Security, Camera.",
+}
+_WEBCAM_ADVICE = {
+    "unplugged": "Plug the camera in. If it is not found in a new socket, move it back or choose it again.",
+    "busy": "Close the video call, or whatever else has the camera.",
+    "forbidden": _HOW_TO_ALLOW.get(sys.platform, "Add this user to the video group, and log in again."),
+    "asking": "Allow it when the system asks.",
+    "ambiguous": "Put it back in its old socket, or choose it again.",
+}
+
+
+def advice(state: str, source: str) -> str:
+    """What to do about a camera in this state, or nothing if it is in no trouble."""
+    if state not in _TROUBLES:
+        return ""
+    if is_webcam(source):
+        return _WEBCAM_ADVICE.get(state, "Check its cable, and that no other program is using it.")
+    return "Check that the camera is on, and that the address, user name and password are right."
+
+
+def trouble(name: str, state: str, source: str) -> str:
+    """What is wrong with a live camera that is in trouble, and what to do."""
+    return f"{_TROUBLES[state].format(name=name)} {advice(state, source)}"
+
+
+def identified(source: str) -> str:
+    """A webcam's number or device file becomes a source that keeps to that webcam. Anything else is unchanged."""
+    return webcams.lasting_source(source, webcams.attached()) if is_webcam(source) else source

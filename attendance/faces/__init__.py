@@ -1,0 +1,1 @@
+"""Enrolling faces, and keeping the gallery that they are matched against."""

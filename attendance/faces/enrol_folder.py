@@ -1,0 +1,115 @@
+"""Enrolling many people from ``FOLDER/<person ID>/<photos>``."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from attendance import parallel
+from attendance.edits import Removed
+from attendance.errors import AttendanceError
+from attendance.faces import enrolment
+from attendance.faces.enrolment import AlreadyEnrolled, Consent, ConsentWithdrawn, Photo, Prepared
+from attendance.faces.gallery import Gallery
+from attendance.people import roster
+from attendance.people.consent import is_withdrawn
+from attendance.people.roster import Person
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from recognition.engines.engine import Engine
+from recognition.sources.photos import files_in, is_stray, name_order
+from storage import erasures
+
+
+@dataclass(frozen=True)
+class Outcome:
+    person_id: str
+    added: int
+    """New samples."""
+    refused: bool
+    problems: list[str]
+
+
+def enrol_folder(
+    site: Site, gallery: Gallery, folder: Path, consent: Consent, progress: Progress = silent
+) -> Iterator[Outcome]:
+    """Each person is saved whole before they are yielded. Running it again adds only what is new.
+
+    Anyone who has withdrawn their consent is skipped: see ``enrol_afresh``.
+    """
+    entries = sorted((path for path in folder.iterdir() if not is_stray(path)), key=name_order)
+    folders = [path for path in entries if path.is_dir()]
+    if not folders:
+        raise AttendanceError(
+            f"{folder} should hold one folder of photos for each person, named by their ID."
+        )
+    for path in entries:
+        if not path.is_dir():
+            yield Outcome("", 0, False, [f"{path} was skipped: it is not in a person's folder."])
+    engine = gallery.update().engine
+
+    def read(path: Path) -> tuple[Person, list[Photo], Prepared]:
+        person = roster.find(site, path.name) or Person(path.name, path.name)
+        # The photos of someone who has withdrawn are not even looked at.
+        return person, *_read(gallery, engine, person, [] if is_withdrawn(site, person) else files_in(path))
+
+    known, newcomers = {person.uuid for person in roster.everyone(site)}, []
+    for done, (person, photos, prepared) in enumerate(parallel.in_order(read, folders), 1):
+        outcome = _enrol(site, gallery, person, photos, prepared, consent, fresh=False)
+        if outcome.added and person.uuid not in known:
+            newcomers.append(outcome.person_id)
+        yield outcome
+        # Refitting each time the gallery doubles keeps the check for duplicates sharp at little cost.
+        if gallery.serving.unfitted * 2 >= len(gallery.serving.matcher.labels):
+            gallery.update()
+        progress(done, len(folders))
+    gallery.update()
+    if newcomers and any(erasure.extent == "person" for erasure in erasures.known(site.store)):
+        note = (
+            f"These were not on the roster, and were added: {', '.join(newcomers)}. Rollbook keeps no trace of who "
+            "was deleted, so if one of them was, delete them again, and their folder of photos too."
+        )
+        yield Outcome("", 0, False, [note])
+
+
+def enrol_afresh(site: Site, gallery: Gallery, folder: Path, person: Person, consent: Consent) -> Outcome:
+    """Enrols only this person from the folder, on consent that they have given since withdrawing."""
+    own = next((path for path in folder.iterdir() if roster.tidy(path.name) == person.person_id), None)
+    if own is None or not own.is_dir():
+        raise AttendanceError(f"{folder} holds no folder of photos named {person.person_id}.")
+    photos, prepared = _read(gallery, gallery.update().engine, person, files_in(own))
+    outcome = _enrol(site, gallery, person, photos, prepared, consent, fresh=True)
+    gallery.update()
+    return outcome
+
+
+def _read(
+    gallery: Gallery, engine: Engine, person: Person, files: Iterable[Path]
+) -> tuple[list[Photo], Prepared]:
+    photos = enrolment.select(
+        gallery, engine, person, [enrolment.examine_file(engine, file) for file in files]
+    )
+    return photos, enrolment.prepare(engine, photos)
+
+
+def _enrol(
+    site: Site,
+    gallery: Gallery,
+    person: Person,
+    photos: list[Photo],
+    prepared: Prepared,
+    consent: Consent,
+    *,
+    fresh: bool,
+) -> Outcome:
+    problems = [photo.problem for photo in photos if photo.problem]
+    if not prepared.samples:
+        if not fresh and is_withdrawn(site, person):
+            return Outcome(person.person_id, 0, True, [str(ConsentWithdrawn(person))])
+        if len(problems) < len(photos):
+            return Outcome(person.person_id, 0, False, problems)
+        return Outcome(person.person_id, 0, True, [*problems, f"{person.person_id} has no usable photo."])
+    try:
+        enrolment.enrol(site, gallery, person, prepared, consent, fresh=fresh)
+    except (AlreadyEnrolled, ConsentWithdrawn, Removed) as error:
+        return Outcome(person.person_id, 0, True, [*problems, str(error)])
+    return Outcome(person.person_id, len(prepared.samples), False, problems)

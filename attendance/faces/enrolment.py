@@ -1,0 +1,198 @@
+"""Enrolling one person: which faces to keep, the checks on them, and storing them with consent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from attendance.errors import AttendanceError
+from attendance.faces.gallery import Gallery, require_room
+from attendance.faces.samples import mark_twins
+from attendance.people import roster
+from attendance.people.consent import is_withdrawn
+from attendance.people.roster import Person
+from attendance.site import Site
+from recognition import quality
+from recognition.engines.engine import Engine, find_faces
+from recognition.enrolment.choosing import choose
+from recognition.enrolment.samples import Sample as Sample
+from recognition.errors import RecognitionError
+from recognition.faces import Image
+from recognition.sources.photos import read_photo
+from storage.tables import faces, features, twins
+from storage.tables import people as stored_people
+from storage.tables.faces import Consent as Consent
+
+# A sample is matched against for years, so it must be better than a face that is only recognised.
+STRICTER = 1.25
+_SAME_PHOTO = 0.9999
+_MOST_FACES = 12
+
+_WHY_NOT = {
+    "closer": "the face is too small",
+    "centre": "the face is cut off",
+    "straight": "the face is turned too far away",
+    "light": "the face is too dark",
+    "still": "the face is too blurred",
+    "other": "it does not look like this person's other photos",
+    "several": "it shows several faces, and it is not clear which is this person's",
+    "split": "this person's photos show different people, and it is not clear which is right",
+}
+
+
+class AlreadyEnrolled(AttendanceError):
+    def __init__(self, person: Person, other: Person) -> None:
+        super().__init__(
+            f"{person.person_id} was not enrolled: this face is already enrolled under the ID {other.person_id}. "
+            "If they are twins, mark them as twins and enrol again."
+        )
+        self.other = other
+
+
+class ConsentWithdrawn(AttendanceError):
+    def __init__(self, person: Person) -> None:
+        super().__init__(
+            f"{person.person_id} was not enrolled: they withdrew their consent. If they agree afresh, select them "
+            "under People and choose Enrol, or give the enroll command --fresh-consent with their ID."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """The usable faces in one photo, or why it was skipped."""
+
+    name: str
+    samples: Sequence[Sample] = ()
+    problem: str = ""
+
+
+def _skipped(name: str, why: str) -> Photo:
+    return Photo(name, problem=f"{name} was skipped: {why}.")
+
+
+def examine_file(engine: Engine, path: Path) -> Photo:
+    try:
+        return examine(engine, read_photo(path), str(path))
+    except RecognitionError as error:
+        return Photo(str(path), problem=f"{error} It was skipped.")
+
+
+def examine(engine: Engine, image: Image, name: str) -> Photo:
+    found = find_faces(engine.detector, image)[:_MOST_FACES]
+    hints = [quality.hint(image, face, engine.detector.smallest * STRICTER) for face in found]
+    # If the main face is poor, a clear bystander behind it must not take its place.
+    if hints and hints[0]:
+        return _skipped(name, _WHY_NOT[hints[0]])
+    taken = (
+        Sample.take(engine, image, face.box) for face, hint in zip(found, hints, strict=True) if not hint
+    )
+    samples = [sample for sample in taken if sample]
+    return Photo(name, samples) if samples else _skipped(name, "no face was found in it")
+
+
+def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Photo]) -> list[Photo]:
+    """The same photos, each with the one face that is this person's, or with a problem.
+
+    A photo that is enrolled already comes back with neither.
+    """
+    known = gallery.samples_of(engine, person.uuid)[:, 0].astype(np.float32)
+    choices = iter(
+        choose([photo.samples for photo in photos if photo.samples], known, engine.rule.same_person)
+    )
+    selected = []
+    for photo in photos:
+        if photo.samples:
+            choice = next(choices)
+            if isinstance(choice, str):
+                photo = _skipped(photo.name, _WHY_NOT[choice])
+            elif (known @ photo.samples[choice].features).max(initial=0) > _SAME_PHOTO:
+                photo = Photo(photo.name)
+            else:
+                photo = Photo(photo.name, [photo.samples[choice]])
+        selected.append(photo)
+    return _without_misfiled(gallery, engine, person, selected)
+
+
+def _without_misfiled(gallery: Gallery, engine: Engine, person: Person, photos: list[Photo]) -> list[Photo]:
+    """Skips the odd photo of someone else who is enrolled. Plain features cannot always tell, but the matcher can."""
+    serving = gallery.serving
+    if serving.engine is not engine:
+        return photos
+    verdicts = {photo: serving.matcher.match(sample.features) for photo in photos for sample in photo.samples}
+    others = [
+        photo
+        for photo, verdict in verdicts.items()
+        if verdict.result == "match" and verdict.label != person.uuid
+    ]
+    # If most are someone else's, that is a duplicate or a twin, which ``enrol`` deals with.
+    if 2 * len(others) >= len(verdicts):
+        return photos
+    return [
+        _skipped(photo.name, "it shows someone else who is enrolled") if photo in others else photo
+        for photo in photos
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Samples with the slow work done, which needs neither the database nor the other people."""
+
+    engine: Engine
+    samples: Sequence[Sample]
+    with_copies: Sequence[bytes]
+
+
+def prepare(engine: Engine, photos: Sequence[Photo]) -> Prepared:
+    """Takes what ``select`` gave."""
+    samples = [sample for photo in photos for sample in photo.samples]
+    return Prepared(engine, samples, [sample.with_copies(engine) for sample in samples])
+
+
+def enrol(
+    site: Site,
+    gallery: Gallery,
+    person: Person,
+    prepared: Prepared,
+    consent: Consent,
+    twin: Person | None = None,
+    *,
+    fresh: bool | None = None,
+) -> Person:
+    """Saves the person, their consent and their samples, or nothing.
+
+    ``twin`` is someone already enrolled who, an administrator confirms, is a different person.
+    Someone who withdrew is enrolled only if the consent is ``fresh``: given by or for this one person, just now.
+    Unless told, that holds for all but consent that is "on record".
+    """
+    if not prepared.samples:
+        raise AttendanceError(f"{person.person_id} was not enrolled: there is no usable photo.")
+    if not consent.text.strip() or (consent.given_by == "guardian" and not consent.guardian.strip()):
+        raise AttendanceError("A face cannot be kept without consent: say who gave it, and to what.")
+    serving = gallery.serving
+    if serving.engine.name != prepared.engine.name:
+        # The models were installed while the photos were being taken.
+        again = [Sample.read(serving.engine, sample.jpeg) for sample in prepared.samples]
+        prepared = prepare(serving.engine, [Photo("", [sample for sample in again if sample])])
+        return enrol(site, gallery, person, prepared, consent, twin, fresh=fresh)
+    store, vault, now = site.store, site.vault, site.now()
+    if serving.engine.most_people is not None:
+        require_room(serving.engine, len({*faces.sample_counts(store), person.uuid}))
+    allowed = {person.uuid, *twins.of(store, person.uuid), twin.uuid if twin else ""}
+    for label in serving.matcher.duplicates(np.array([sample.features for sample in prepared.samples])):
+        if label not in allowed and (other := stored_people.by_uuid(store, label)):
+            raise AlreadyEnrolled(person, other)
+    with store.write():
+        person = roster.save(site, person)
+        is_fresh = consent.given_by != "on record" if fresh is None else fresh
+        if not is_fresh and is_withdrawn(site, person):
+            raise ConsentWithdrawn(person)
+        agreed = faces.add_consent(store, person.uuid, consent, now)
+        for sample, data in zip(prepared.samples, prepared.with_copies, strict=True):
+            uuid = faces.add_sample(store, vault, person.uuid, agreed, sample.jpeg, now)
+            features.add(store, vault, uuid, person.uuid, prepared.engine.name, data)
+        site.audit("enrol face", f"{len(prepared.samples)} samples", person=person.uuid)
+        if twin:
+            mark_twins(site, person, twin)
+    gallery.take_in(person.uuid)
+    return person

@@ -1,0 +1,151 @@
+"""The enrolled faces, ready to match, kept in step with the database."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from attendance import parallel
+from attendance.errors import AttendanceError
+from attendance.faces import models
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from recognition.engines.engine import Engine
+from recognition.engines.loading import load_engine
+from recognition.enrolment.samples import Sample, stored_features
+from recognition.matching.matcher import Matcher
+from recognition.matching.projection import Samples
+from storage.tables import faces, features
+from storage.tables.features import Contents
+
+
+@dataclass(frozen=True)
+class Serving:
+    """An engine with a matcher for its features. The labels are people's UUIDs."""
+
+    engine: Engine
+    matcher: Matcher
+    contents: Contents
+    unfitted: int = 0
+    """How many people have come, gone or changed since the matcher was fitted."""
+    revision: int = -1
+
+
+class Gallery:
+    """Safe to share between threads. Making one is free; everything else belongs off the GUI thread."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._serving: Serving | None = None
+        self._quick = threading.RLock()
+        self._slow = threading.RLock()
+
+    @property
+    def serving(self) -> Serving:
+        """As last brought up to date. The first use loads it."""
+        return self._serving or self.catch_up()
+
+    def catch_up(self) -> Serving:
+        """Quickly takes in who has come or gone, under the present projection."""
+        with self._quick:
+            serving = self._serving or self._first()
+            revision = features.revision(self._site.store)
+            if revision != serving.revision:
+                contents = features.contents(self._site.store, serving.engine.name)
+                changed = [
+                    person for person, mark in contents.items() if serving.contents.get(person) != mark
+                ]
+                gone = {*changed, *(serving.contents.keys() - contents.keys())}
+                matcher = serving.matcher.changed(dict(self._read(serving.engine, changed)), gone)
+                serving = Serving(serving.engine, matcher, contents, serving.unfitted + len(gone), revision)
+            self._serving = serving
+            return serving
+
+    def take_in(self, person: str) -> Serving:
+        """As ``catch_up`` for one person just enrolled, without reading through everyone else."""
+        with self._quick:
+            serving = self.serving
+            matcher = serving.matcher.changed(dict(self._read(serving.engine, [person])))
+            # Listed with no mark, so that the next catch-up reads them again, or drops them if they have gone.
+            contents = {**serving.contents, person: ""}
+            self._serving = Serving(serving.engine, matcher, contents, serving.unfitted + 1)
+            return self._serving
+
+    def needs_update(self) -> bool:
+        serving = self.catch_up()
+        return serving.unfitted > 0 or serving.engine.name != models.best_engine(self._site)
+
+    def update(self, progress: Progress = silent) -> Serving:
+        """Moves to the best engine and refits, while the old ones go on serving. Can be stopped and resumed."""
+        store = self._site.store
+        with self._slow:
+            if self.needs_update() or features.undescribed(store, self.serving.engine.name):
+                engine, name = self.serving.engine, models.best_engine(self._site)
+                if engine.name != name:
+                    engine = self._load(name)
+                self._describe_missing(engine, progress)
+                fitted = self._fit(engine)
+                with self._quick:
+                    self._serving = fitted
+                    if name == "neural":
+                        store.write_if_possible(lambda: features.drop(store, "basic"))
+            return self.catch_up()
+
+    def samples_of(self, engine: Engine, person: str) -> Samples:
+        data = features.of_person(self._site.store, self._site.vault, engine.name, person)
+        return stored_features(data, engine.rule.dimensions)
+
+    def _first(self) -> Serving:
+        store, name = self._site.store, models.best_engine(self._site)
+        # An upgrade that was cut short leaves the old engine whole, and it serves until the upgrade ends.
+        if (
+            name == "neural"
+            and features.undescribed(store, name)
+            and not features.undescribed(store, "basic")
+        ):
+            name = "basic"
+        engine = self._load(name)
+        self._describe_missing(engine, silent)
+        if stored := features.load_fitted(store, self._site.vault, name):
+            return Serving(engine, Matcher.from_bytes(stored[1]), stored[0])
+        return self._fit(engine)
+
+    def _load(self, name: str) -> Engine:
+        engine = load_engine(name, models.folder(self._site))
+        if engine.most_people is not None:
+            require_room(engine, len(faces.sample_counts(self._site.store)))
+        return engine
+
+    def _read(self, engine: Engine, people: Iterable[str]) -> Iterator[tuple[str, Samples]]:
+        return ((person, samples) for person in people if len(samples := self.samples_of(engine, person)))
+
+    def _fit(self, engine: Engine) -> Serving:
+        store, vault = self._site.store, self._site.vault
+        contents = features.contents(store, engine.name)
+        matcher = Matcher.fit(engine.rule, self._read(engine, contents))
+        fitted = matcher.to_bytes()
+        store.write_if_possible(lambda: features.save_fitted(store, vault, engine.name, contents, fitted))
+        return Serving(engine, matcher, contents)
+
+    def _describe_missing(self, engine: Engine, progress: Progress) -> None:
+        store, vault = self._site.store, self._site.vault
+
+        def describe(person: str) -> list[tuple[str, bytes]]:
+            read = ((uuid, Sample.read(engine, jpeg)) for uuid, jpeg in faces.crops(store, vault, person))
+            return [(uuid, sample.with_copies(engine) if sample else b"") for uuid, sample in read]
+
+        # People may be enrolled with the old engine meanwhile.
+        while people := features.undescribed(store, engine.name):
+            # One core is left for the live view.
+            described = parallel.in_order(describe, people, max(parallel.WORKERS - 1, 1))
+            for done, (person, samples) in enumerate(zip(people, described, strict=True), 1):
+                with store.write():
+                    for uuid, data in samples:
+                        features.add(store, vault, uuid, person, engine.name, data)
+                progress(done, len(people))
+
+
+def require_room(engine: Engine, people: int) -> None:
+    if engine.most_people is not None and people > engine.most_people:
+        raise AttendanceError(
+            f"The basic engine can tell at most {engine.most_people} people apart. Install the models to have more."
+        )

@@ -1,0 +1,61 @@
+"""Who is in a photo. Records nothing."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from attendance import parallel
+from attendance.faces.gallery import Gallery, Serving
+from attendance.people.roster import Person
+from attendance.site import Site
+from recognition import quality
+from recognition.engines.engine import find_faces
+from recognition.errors import RecognitionError
+from recognition.faces import Box, Image
+from recognition.matching.matcher import Result
+from recognition.sources.photos import photos_in, read_scaled
+from storage.tables import people, twins
+
+
+@dataclass(frozen=True, slots=True)
+class Identified:
+    box: Box
+    result: Result
+    person: Person | None
+    """The best candidate if unsure, and None if unknown."""
+    score: float
+    hint: quality.Hint | None
+
+
+def identify(site: Site, serving: Serving, image: Image, scale: float = 1) -> list[Identified]:
+    """The largest face first. A poor face, a twin, or one of two taken for the same person is never a match."""
+    engine = serving.engine
+    faces = find_faces(engine.detector, image)
+    verdicts = [serving.matcher.match(engine.describe(image, face)) for face in faces]
+    found = []
+    for face, verdict in zip(faces, verdicts, strict=True):
+        hint = quality.hint(image, face, engine.detector.smallest)
+        person = people.by_uuid(site.store, verdict.label) if verdict.label else None
+        result: Result = verdict.result if person else "unknown"
+        outdone = any(other.label == verdict.label and other.score > verdict.score for other in verdicts)
+        if person and (hint or outdone or twins.of(site.store, person.uuid)):
+            result = "unsure"
+        found.append(Identified(face.box.scaled(scale), result, person, verdict.score, hint))
+    return found
+
+
+def identify_files(
+    site: Site, gallery: Gallery, paths: Iterable[Path]
+) -> Iterator[tuple[Path, list[Identified] | RecognitionError]]:
+    """For each photo, and each photo in each folder: its faces, or why it could not be read."""
+    serving = gallery.update()
+
+    def look(path: Path) -> tuple[Path, list[Identified] | RecognitionError]:
+        try:
+            return path, identify(site, serving, *read_scaled(path))
+        except RecognitionError as error:
+            return path, error
+
+    return parallel.in_order(
+        look, (file for path in paths for file in (photos_in(path) if path.is_dir() else [path]))
+    )

@@ -1,0 +1,26 @@
+"""Which engine a site has, and installing the better one. Loads no vision library."""
+
+from pathlib import Path
+
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from recognition.engines import models
+
+BASIC_NOTICE = (
+    "Rollbook is using its basic engine, which is the weaker one: it is often unsure, and then asks for a PIN "
+    "or a review. Installing the models (11 MB) makes it far better, and no one has to enrol again."
+)
+
+
+def folder(site: Site) -> Path:
+    return site.folder / "models"
+
+
+def best_engine(site: Site) -> str:
+    return "neural" if models.installed(folder(site)) else "basic"
+
+
+def install(site: Site, source: Path | None = None, progress: Progress = silent) -> None:
+    """From a folder, or else by download. A ``Gallery`` then upgrades everyone when it next updates."""
+    models.install(folder(site), source or models.SOURCES, progress)
+    site.audit("install models")

@@ -1,0 +1,48 @@
+"""What is known about people's faces, without loading any vision library."""
+
+from statistics import median
+
+from attendance.errors import AttendanceError
+from attendance.faces import models
+from attendance.people.roster import Person, everyone
+from attendance.site import Site
+from storage.tables import faces, twins
+from storage.tables import people as stored_people
+
+_PUNCHES = 10
+_FURTHER = 1.4
+
+
+def sample_counts(site: Site) -> dict[str, int]:
+    """By person's UUID; people with none are left out."""
+    return faces.sample_counts(site.store)
+
+
+def pictures(site: Site, person: Person) -> list[bytes]:
+    """Their samples as JPEG files, the oldest first."""
+    return [jpeg for _, jpeg in faces.crops(site.store, site.vault, person.uuid)]
+
+
+def twins_of(site: Site, person: Person) -> list[Person]:
+    return [
+        twin
+        for uuid in twins.of(site.store, person.uuid)
+        if (twin := stored_people.by_uuid(site.store, uuid))
+    ]
+
+
+def mark_twins(site: Site, one: Person, other: Person, *, alike: bool = True) -> None:
+    """Twins may both be enrolled, and then always give a PIN."""
+    if one.uuid == other.uuid:
+        raise AttendanceError("Twins are two different people.")
+    with site.store.write():
+        twins.mark(site.store, one.uuid, other.uuid, alike=alike)
+        for person in (one, other):
+            site.audit("mark as twin" if alike else "unmark as twin", person=person.uuid)
+
+
+def needing_fresh_samples(site: Site) -> list[Person]:
+    """People whose faces have moved away from their samples. Nothing is ever learnt from live faces unasked."""
+    scores = faces.scores_since_enrolment(site.store, models.best_engine(site), _PUNCHES)
+    sinking = {person for person, first, last in scores if 1 - median(last) > _FURTHER * (1 - median(first))}
+    return [person for person in everyone(site) if person.uuid in sinking and not person.archived_at]

@@ -1,0 +1,1 @@
+"""What keeps an installation healthy: upkeep, the doctor, the log and starting at login."""

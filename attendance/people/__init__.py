@@ -1,0 +1,1 @@
+"""The roster: adding, changing and finding people, and their consent."""

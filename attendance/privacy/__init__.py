@@ -1,0 +1,1 @@
+"""Erasing a person's data, purging leavers' faces, and handing a person their data."""

@@ -1,0 +1,188 @@
+"""Erasing faces and deleting people, in the database and in every copy within reach."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from attendance.backup import backups
+from attendance.clock import Clock
+from attendance.errors import AttendanceError, KeyUnavailable, explain
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from storage import erasures, locks, values
+from storage.backup import copies, identities
+from storage.backup.copies import Copy
+from storage.backup.salvage import Source
+from storage.database import copies_folder
+from storage.erasures import Erasure
+from storage.tables import faces, people, periods
+from storage.tables.people import Person
+
+PORTABLE_WARNING = (
+    "A portable backup made before now still holds this data, and restored on another computer would bring it "
+    "back. Delete such backups, and make a new one."
+)
+"""For the question that comes before an erasure or a deletion."""
+
+
+class Unfinished(AttendanceError):
+    """An erasure will happen, but some of its bytes are still on disk. Upkeep tries again."""
+
+
+def damaged_files(site: Site) -> list[Path]:
+    """The damaged databases that were set aside. They cannot be cleaned, so the next erasure deletes them."""
+    return [copy.path for copy in copies.within(copies_folder(site.folder)) if copy.kind == "damaged"]
+
+
+def erase_face(site: Site, person: Person, progress: Progress = silent) -> list[str]:
+    """Withdraws their consent and destroys their face data. Their hours and PIN stay. Needs no key.
+
+    Returns what the user should know about the copies.
+    """
+    return _erase(site, [person], "face", "erase face") + finish(site, progress)
+
+
+def delete_person(site: Site, person: Person, progress: Progress = silent) -> list[str]:
+    """Destroys all that is held on them, their hours too, even in closed pay periods and in daily backups.
+
+    Returns what the user should know about the copies.
+    """
+    unmatched = periods.given_to(site.store, person.uuid)
+    notes = _erase(site, [person], "person", "delete person") + finish(site, progress, unmatched)
+    return notes + [
+        f"The backup folder {folder} cannot be reached, and may still hold this person. "
+        "Rollbook removes them from it when it is next plugged in."
+        for folder in backups.used_folders(site)
+        if not folder.is_dir()
+    ]
+
+
+def purge(site: Site, leavers: Sequence[Person]) -> None:
+    """Destroys leavers' face data. Their consent expires, and is not withdrawn. Call ``finish`` afterwards."""
+    _erase(site, leavers, "face", "purge leaver's face", is_purge=True)
+
+
+def _erase(
+    site: Site, whom: Sequence[Person], extent: str, action: str, *, is_purge: bool = False
+) -> list[str]:
+    uuids, notes = _records_of(site, whom)
+    mark, actor = (erasures.PURGE, "Rollbook") if is_purge else ("", site.actor)
+    done = [Erasure(mark + values.new_uuid(), uuid, extent, values.seconds(site.now())) for uuid in uuids]
+    is_listed = False
+    try:
+        with site.store.write():
+            for person in whom:
+                if people.by_uuid(site.store, person.uuid) is None:
+                    raise AttendanceError(f"{person.person_id} has already been deleted.")
+                site.audit(action, person=person.uuid, actor=actor)
+            erasures.apply(site.store, done)
+            # Listed before the commit, so that no erasure is ever in force without being on the list.
+            erasures.add_to_list(site.folder, done)
+            is_listed = True
+    except Exception as error:
+        if not is_listed:
+            raise
+        raise Unfinished(
+            f"The erasure is noted, and Rollbook will carry it out as soon as it can. {explain(error)}"
+        ) from error
+    return notes
+
+
+def _records_of(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str]]:
+    """Every UUID that these people have, here or in a copy, and a note on any record that is in doubt."""
+    found = copies.within(copies_folder(site.folder), *backups.used_folders(site))
+    current, rosters = Source(site.store).people, identities.rosters(copy.path for copy in found)
+    uuids, notes = [], []
+    for person in whom:
+        others, in_doubt = identities.other_uuids(person.uuid, current, rosters)
+        uuids += [person.uuid, *others]
+        if in_doubt:
+            notes.append(
+                "Someone with the same ID or the same name, but not both, was left in these copies. "
+                f"If that is the same person, delete them: {', '.join(map(str, in_doubt))}"
+            )
+    return uuids, notes
+
+
+def finish(site: Site, progress: Progress = silent, unmatched: Sequence[str] = ()) -> list[str]:
+    """Wipes what has been erased from the database's files and from every copy within reach.
+
+    Returns a note on each copy that had to be deleted, and each backup folder that could not be cleaned.
+    ``unmatched`` is as for ``copies.clean``.
+    """
+    with locks.copying(site.folder):
+        pending = erasures.unwiped(site.store)
+        try:
+            return _wipe(site, pending, progress, unmatched)
+        except Exception as error:
+            if not (pending and explain(error)):
+                raise
+            raise Unfinished(
+                "The erased data is out of use, but could not yet be wiped from every file. "
+                f"Rollbook will try again by itself. {explain(error)}"
+            ) from error
+
+
+def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Sequence[str]) -> list[str]:
+    store, own, away = site.store, copies_folder(site.folder), backups.used_folders(site)
+    done = [*{*erasures.listed(site.folder), *erasures.known(store)}]
+    copies.sweep(own)
+    # The spare is quicker made again than cleaned.
+    stale = copies.spares(site.folder) if pending else []
+    for spare in stale:
+        copies.remove(spare)
+    steps = 2 + len(away)
+    progress(0, steps)
+    notes = _clean(
+        (copy for copy in copies.within(own) if pending or copy.kind != "damaged"), done, unmatched
+    )
+    if pending:
+        progress(1, steps)
+        erasures.wipe(store)
+        erasures.mark_wiped(store, pending)
+    if stale:
+        copies.make_spare(store, Clock(site).today())
+    # These hold no face, so a disk that is away or failing holds nothing up. Upkeep comes back to it.
+    for step, folder in enumerate(away, 2):
+        progress(step, steps)
+        try:
+            notes += _clean(copies.within(folder), done, unmatched)
+            copies.sweep(folder)
+        except Exception as error:
+            if not explain(error):
+                raise
+            notes.append(
+                f"The backups in {folder} could not be changed, and may still hold deleted people. "
+                "Check that its disk is not full or read-only."
+            )
+    return notes
+
+
+def _clean(found: Iterable[Copy], done: Sequence[Erasure], unmatched: Sequence[str]) -> list[str]:
+    return [
+        f"{copy.path} was deleted: it was damaged, so no one could be erased from it."
+        for copy in found
+        if not copies.clean(copy, done, unmatched=unmatched)
+    ]
+
+
+def discard_unreadable_faces(site: Site) -> int:
+    """Gives up every face if the key is lost, or else the damaged ones. Returns how many people must enrol again.
+
+    It is not an erasure: a portable backup that turns up later brings them back.
+    """
+    from storage.crypto import keys, readability
+    from storage.crypto.vault import Vault
+
+    store = site.store
+    with locks.copying(site.folder), store.write():
+        try:
+            vault = Vault(readability.proven_key(store))
+            lost = readability.unreadable(store, vault)
+            readability.drop(store, lost, readability.spoilt_engines(store, vault))
+        except KeyUnavailable:
+            lost = [*faces.sample_counts(store)]
+            erasures.drop_faces(store)
+            keys.forget(store)
+            copies.retire_spares(site.folder)
+        site.audit("discard unreadable faces", f"{len(lost)} people")
+    return len(lost)

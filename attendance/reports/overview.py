@@ -1,0 +1,90 @@
+"""How today and the last weeks stand, at the door and in class."""
+
+from collections import Counter
+from datetime import date, datetime
+from typing import NamedTuple
+
+from attendance.classes import courses, marks
+from attendance.clock import DAY, Clock, dates
+from attendance.people import roster, search
+from attendance.people.roster import Person
+from attendance.progress import Progress, silent
+from attendance.site import Site
+from attendance.timekeeping import days
+
+Trend = dict[date, Counter[str]]
+"""For each date, how many were present, late, absent and on leave. An excuse counts as leave."""
+
+_IN_TREND = {"in": "present", "incomplete": "present", "excused": "leave"}
+
+
+class Standing(NamedTuple):
+    person: Person
+    words: str
+    day: days.Day
+    """Today's, or last night's while they are still at work."""
+
+
+class Turnout(NamedTuple):
+    """A class meeting with its marks counted."""
+
+    course: courses.Course
+    roll: marks.Roll
+    counts: Counter[str]
+
+
+def standings(site: Site, progress: Progress = silent) -> list[Standing]:
+    """Everyone who is employed today or has punched, the latest punch first."""
+    today, found = Clock(site).today(), []
+    for person, its in days.between(site, roster.everyone(site), today - DAY, today + DAY, progress):
+        latest = next((day for day in reversed(its) if day.counted), None)
+        day = latest if latest and latest.inside else next((day for day in its if day.day == today), None)
+        if day:
+            found.append(Standing(person, search.words_of(person), day))
+    return sorted(found, key=lambda one: -one.day.counted[-1][0] if one.day.counted else 0)
+
+
+def in_trend(day: days.Day) -> str:
+    return "late" if day.late else _IN_TREND.get(day.status, day.status)
+
+
+def door_trend(site: Site, first: date, last: date, progress: Progress = silent) -> Trend:
+    trend: Trend = {day: Counter() for day in dates(first, last)}
+    for _, its in days.between(site, roster.everyone(site), first, last, progress):
+        for day in its:
+            trend[day.day][in_trend(day)] += 1
+    return trend
+
+
+def turnouts_of(site: Site, course: courses.Course, first: date, last: date) -> list[Turnout]:
+    return [
+        Turnout(course, roll, Counter(mark.status for mark in roll.members) if roll.counts else Counter())
+        for roll in marks.between(site, course, first, last)
+    ]
+
+
+def turnouts(site: Site, first: date, last: date, progress: Progress = silent) -> list[Turnout]:
+    """Of every class, in order of time."""
+    found, listed = [], courses.listing(site)
+    for done, course in enumerate(listed):
+        progress(done, len(listed))
+        found += turnouts_of(site, course, first, last)
+    return sorted(found, key=lambda one: one.roll.meeting.starts_at)
+
+
+def class_trend(site: Site, first: date, last: date, progress: Progress = silent) -> Trend:
+    trend: Trend = {day: Counter() for day in dates(first, last)}
+    for turnout in turnouts(site, first, last, progress):
+        for status, count in turnout.counts.items():
+            trend[turnout.roll.meeting.day][_IN_TREND.get(status, status)] += count
+    return trend
+
+
+def missing_punch(site: Site, person: Person, day: date) -> datetime | None:
+    """The local time to offer for a new punch: whichever end of the shift is further from their punches."""
+    for found in days.of(site, person, day, day):
+        if found.start and found.end:
+            punched = [stamp[0] for stamp in found.counted] or [found.end]
+            ends = found.start, found.end
+            return Clock(site).wall(max(ends, key=lambda end: min(abs(end - at) for at in punched)))
+    return None

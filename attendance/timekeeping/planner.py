@@ -1,0 +1,125 @@
+"""Lays out what is asked of each person on each date."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from itertools import accumulate, pairwise
+from typing import TypeVar
+
+from attendance import settings
+from attendance.clock import DAY, Clock, dates, unix_minute
+from attendance.rules.figures import slot_for, with_leave
+from attendance.rules.model import Plan, Rules
+from attendance.site import Site
+from attendance.timekeeping import holiday_calendar
+from storage.tables import periods, schedules
+from storage.tables.people import Person
+from storage.tables.schedules import Rotation, Shift
+
+T = TypeVar("T")
+Version = TypeVar("Version", Shift, Rotation)
+
+
+def in_force(versions: Sequence[Version], day: date) -> Version | None:
+    """``versions`` are those of one shift or rotation, oldest first."""
+    return next((version for version in reversed(versions) if version.since <= day), None)
+
+
+def grouped(records: Iterable[T], field: str) -> defaultdict[str, list[T]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[getattr(record, field)].append(record)
+    return groups
+
+
+def last_day_of(person: Person, clock: Clock) -> date | None:
+    return person.employed_to or (clock.local(person.archived_at).date() if person.archived_at else None)
+
+
+def rules_on(site: Site, first: date, last: date) -> dict[date, Rules]:
+    """The rules for hours on each date."""
+    dated = (
+        *(settings.COOL_DOWN_MINUTES, settings.EARLY_COUNTS, settings.MINIMUM_OVERTIME),
+        *(settings.OVERTIME_BASIS, settings.WEEK_START, settings.ROUNDING),
+    )
+    changed_on = {since for setting in dated for since, _ in setting.history(site)}
+    found, rules = {}, None
+    for day in dates(first, last):
+        if rules is None or day in changed_on:
+            rules = Rules(
+                cool_down=settings.COOL_DOWN_MINUTES.get(site, day),
+                early_counts=settings.EARLY_COUNTS.get(site, day) == "yes",
+                minimum_overtime=settings.MINIMUM_OVERTIME.get(site, day),
+                weekly=settings.OVERTIME_BASIS.get(site, day) == "weekly",
+                week_start=settings.WEEKDAYS.index(settings.WEEK_START.get(site, day)),
+                rounding=settings.ROUNDING.get(site, day),
+            )
+        found[day] = rules
+    return found
+
+
+class Planner:
+    """Reads the schedules once for a range of dates. People on the same schedule share its plans."""
+
+    def __init__(self, site: Site, clock: Clock, first: date, last: date) -> None:
+        store = site.store
+        self.first, self.last, self._clock = first, last, clock
+        self._shifts = grouped(schedules.SHIFTS.find(store), "uuid")
+        self._rotations = grouped(schedules.ROTATIONS.find(store), "uuid")
+        self._assignments = grouped(schedules.assignments_between(store, first, last), "person")
+        self._leave = grouped(schedules.leave_between(store, first, last), "person")
+        self._paid = grouped(periods.paid_outside_shift(store, first, last), "person")
+        holidays, rules = holiday_calendar.between(site, first, last), rules_on(site, first, last)
+        # A move across the date line can skip a whole day, and midnights must never run backwards.
+        midnights = accumulate((unix_minute(clock.midnight(day)) for day in dates(first, last + DAY)), max)
+        self._free = [
+            Plan(day, start, end, "no shift", holiday=holidays.get(day, ""), rules=rules[day])
+            for day, (start, end) in zip(dates(first, last), pairwise(midnights), strict=True)
+        ]
+        self._away = [plan._replace(kind="not employed", holiday="") for plan in self._free]
+        self._laid_out: dict[tuple[str | None, str], list[Plan]] = {(None, ""): self._free}
+
+    def plans(self, person: Person) -> list[Plan]:
+        plans = self._free.copy()
+        for assignment in self._assignments.get(person.uuid, ()):
+            part = self._part(assignment.first, assignment.last)
+            plans[part] = self._schedule(assignment.schedule, assignment.crew)[part]
+        employed = self._part(person.employed_from, last_day_of(person, self._clock))
+        plans[: employed.start] = self._away[: employed.start]
+        plans[employed.stop :] = self._away[employed.stop :]
+        for leave in self._leave.get(person.uuid, ()):
+            part = self._part(leave.first, leave.last)
+            plans[part] = [with_leave(plan, leave.kind, leave.half) for plan in plans[part]]
+        for paid in self._paid.get(person.uuid, ()):
+            index = (paid.day - self.first).days
+            plans[index] = plans[index]._replace(agreed_work=(*plans[index].agreed_work, paid.key))
+        return plans
+
+    def _part(self, first: date | None, last: date | None) -> slice:
+        start = max(((first or self.first) - self.first).days, 0)
+        return slice(start, max(((last or self.last) - self.first).days + 1, 0))
+
+    def _schedule(self, uuid: str | None, crew: str) -> list[Plan]:
+        if uuid and (uuid, crew) not in self._laid_out:
+            self._laid_out[uuid, crew] = [
+                self._plan(plan, self._shift_on(uuid, crew, plan.day)) for plan in self._free
+            ]
+        return self._laid_out[uuid, crew]
+
+    def _shift_on(self, uuid: str, crew: str, day: date) -> Shift | None:
+        if uuid in self._shifts:
+            shift = in_force(self._shifts[uuid], day)
+            return shift if shift and day.weekday() in shift.days else None
+        rotation = in_force(self._rotations[uuid], day)
+        if rotation is None:
+            return None
+        offset = dict(rotation.crews).get(crew, 0)
+        step = rotation.steps[((day - rotation.anchor).days - offset) % len(rotation.steps)]
+        return in_force(self._shifts[step], day) if step else None
+
+    def _plan(self, free: Plan, shift: Shift | None) -> Plan:
+        if shift is None or (free.holiday and not shift.works_holidays):
+            return free._replace(kind="off")
+        start, end = map(unix_minute, self._clock.between(free.day, shift.start, shift.end))
+        slot = slot_for(shift.name, start, end, shift.grace, shift.unpaid_break, shift.pairs)
+        return free._replace(kind="shift", slot=slot)

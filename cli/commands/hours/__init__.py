@@ -1,0 +1,1 @@
+"""Commands for working hours: punches, shifts, time off, payroll and reports."""

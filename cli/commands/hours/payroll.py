@@ -1,0 +1,192 @@
+"""Exceptions and pay periods."""
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli import options
+from cli.base import json_option, open_site, progress_bar, root, say, show
+from cli.options import DATE, counted
+
+if TYPE_CHECKING:
+    from attendance.site import Site
+    from attendance.timekeeping.exceptions import Item
+
+_KINDS = (
+    "incomplete",
+    "unpaired",
+    "outside shift",
+    "on leave",
+    "after closing",
+    "unsure sighting",
+    "kiosk down",
+    "unknown ID",
+)
+
+
+@root.group("exceptions")
+def exceptions_group() -> None:
+    """What needs a look before payroll. Correct each, or acknowledge it."""
+
+
+def _filters(command: options.F) -> options.F:
+    return options.together(
+        options.from_option("The first date. Recent months unless given."),
+        options.month_option,
+        options.to_option("The last date. Today unless given."),
+        click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this kind."),
+    )(command)
+
+
+def _listed(
+    site: "Site",
+    first: date | None,
+    last: date | None,
+    month: date | None,
+    kind: str | None,
+    acknowledged: bool,
+) -> tuple[list["Item"], str]:
+    from attendance.timekeeping import exceptions
+
+    first, last = (
+        options.date_range(site, first, last, month) if first or month else exceptions.recent(site, last)
+    )
+    with progress_bar("Looking") as progress:
+        items = exceptions.between(site, first, last, acknowledged=acknowledged, progress=progress)
+    return [item for item in items if kind in (None, item.kind)], f"{first} to {last}"
+
+
+@exceptions_group.command("list")
+@_filters
+@click.option("--all", "acknowledged", is_flag=True, help="Those that were acknowledged too.")
+@options.output_option
+@json_option
+def list_exceptions(
+    first: date | None,
+    last: date | None,
+    month: date | None,
+    kind: str | None,
+    acknowledged: bool,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """List lone punches, punches outside any shift, unsure sightings, kiosk downtime and unknown IDs."""
+    from attendance import reports
+
+    items, dates = _listed(open_site(), first, last, month, kind, acknowledged)
+    if items or output:
+        options.deliver(reports.exceptions(items, dates), output, as_json)
+    if any(item.sighting for item in items):
+        say("To turn a sighting into a punch: rollbook review accept SIGHTING")
+    say(f"{counted(len(items), 'exception')} from {dates}.")
+
+
+@exceptions_group.command()
+@click.argument("keys", metavar="[KEY]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every open one that the dates and kind select.")
+@_filters
+@click.option("--reason", required=True, help="Why it can stand.")
+@click.option("--as-work", is_flag=True, help="Also pay a working day's punches outside its shift.")
+def acknowledge(
+    keys: tuple[str, ...],
+    every: bool,
+    first: date | None,
+    last: date | None,
+    month: date | None,
+    kind: str | None,
+    reason: str,
+    as_work: bool,
+) -> None:
+    """Let exceptions stand, by the keys in the list. An unsure sighting is dismissed."""
+    from attendance.timekeeping import exceptions
+
+    if bool(keys) == every:
+        raise click.UsageError("Give keys from the list, or --all.")
+    site = open_site()
+    if every:
+        items, _ = _listed(site, first, last, month, kind, acknowledged=False)
+    else:
+        items = [exceptions.require(site, key) for key in keys]
+    exceptions.acknowledge(site, items, reason, as_work=as_work)
+    say(f"Acknowledged {counted(len(items), 'exception')}.")
+
+
+@exceptions_group.command()
+@click.argument("key")
+def withdraw(key: str) -> None:
+    """Take back an acknowledgement."""
+    from attendance.timekeeping import exceptions
+
+    site = open_site()
+    exceptions.withdraw(site, exceptions.require(site, key))
+    say("It is open again.")
+
+
+@exceptions_group.command()
+@click.argument("unknown_id")
+@click.argument("person_id", metavar="ID")
+def match(unknown_id: str, person_id: str) -> None:
+    """Give a person the punches that were imported under an unknown ID."""
+    from attendance.people import roster
+    from attendance.timekeeping import exceptions
+
+    site = open_site()
+    person = roster.require(site, person_id)
+    say(f"Gave {counted(exceptions.match(site, unknown_id, person), 'punch', 'punches')} to {person.name}.")
+
+
+@root.group()
+def period() -> None:
+    """Close a pay period to freeze its figures, or reopen it."""
+
+
+@period.command()
+@options.from_option("The first date.")
+@options.to_option("The last date.")
+@options.month_option
+def close(first: date | None, last: date | None, month: date | None) -> None:
+    """Freeze a period's figures. Its shifts must be over, and its exceptions resolved or acknowledged."""
+    from attendance.timekeeping import periods
+
+    if not (month or (first and last)):
+        raise click.UsageError("Give --month, or both --from and --to.")
+    site = open_site()
+    with progress_bar("Closing") as progress:
+        closed = periods.close(site, *options.date_range(site, first, last, month), progress)
+    say(f"Closed {closed.first} to {closed.last}.")
+
+
+@period.command()
+@click.argument("day", metavar="DATE", type=DATE)
+@click.option("--reason", required=True, help="Why, for the log.")
+def reopen(day: date, reason: str) -> None:
+    """Reopen the closed period that holds DATE. Its figures are worked out afresh."""
+    from attendance.timekeeping import periods
+
+    site = open_site()
+    closed = periods.containing(site, day)
+    periods.reopen(site, closed, reason)
+    say(f"Reopened {closed.first} to {closed.last}.")
+
+
+@period.command("list")
+@json_option
+def list_periods(as_json: bool) -> None:
+    """List the closed periods."""
+    from attendance.clock import Clock
+    from attendance.timekeeping import periods
+
+    site = open_site()
+    local = Clock(site).local
+    rows = (
+        {
+            "from": one.first,
+            "to": one.last,
+            "closed_at": f"{local(one.closed_at):%Y-%m-%d %H:%M}",
+            "by": one.closed_by,
+        }
+        for one in periods.listing(site)
+    )
+    show(rows, as_json, "No period has been closed.")

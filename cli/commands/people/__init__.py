@@ -1,0 +1,1 @@
+"""Commands for people: the roster, faces, PINs and privacy."""

@@ -1,0 +1,164 @@
+"""Enrolling faces, and looking for them in photos."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.base import json_option, open_site, people, progress_bar, root, say, show
+
+if TYPE_CHECKING:
+    from attendance.faces.gallery import Gallery
+    from attendance.site import Site
+
+
+def open_gallery(site: "Site", *, wait: bool = True) -> "Gallery":
+    """Says plainly if the engine is the basic one. With ``wait``, first finishes any upgrade or refit."""
+    from attendance.faces import models
+    from attendance.faces.gallery import Gallery
+
+    if models.best_engine(site) == "basic":
+        say(f"{models.BASIC_NOTICE} Run: rollbook models install")
+    gallery = Gallery(site)
+    if wait:
+        with progress_bar("Preparing the enrolled faces") as progress:
+            gallery.update(progress)
+    return gallery
+
+
+@root.group()
+def models() -> None:
+    """The neural engine's two model files."""
+
+
+@models.command()
+@click.option(
+    "--from", "source", type=click.Path(path_type=Path), metavar="FOLDER", help="A folder that holds them."
+)
+def install(source: Path | None) -> None:
+    """Download and check the models (11 MB), and upgrade everyone enrolled."""
+    from attendance.faces import models, samples
+
+    site = open_site()
+    with progress_bar("Installing the models") as progress:
+        models.install(site, source, progress)
+    if samples.sample_counts(site):
+        open_gallery(site)
+    say("The models are installed, and Rollbook now uses the neural engine.")
+
+
+@root.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--consent", required=True, metavar="TEXT", help="Where these people's consent is on record.")
+@click.option(
+    "--fresh-consent",
+    "returning",
+    metavar="ID",
+    help="Enrol only this person, who withdrew and has agreed again.",
+)
+@json_option
+def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> None:
+    """Enrol FOLDER/<person ID>/<photos>, adding people not yet known."""
+    from attendance.errors import AttendanceError
+    from attendance.faces.enrol_folder import enrol_afresh, enrol_folder
+    from attendance.faces.enrolment import Consent
+    from attendance.people import roster
+
+    if not consent.strip():
+        raise click.BadParameter("say where their consent is on record.", param_hint="--consent")
+    site = open_site()
+    gallery = open_gallery(site)
+    outcomes = []
+    with progress_bar("Enrolling") as progress:
+        given = Consent("on record", consent)
+        for outcome in (
+            enrol_folder(site, gallery, folder, given, progress)
+            if returning is None
+            else [enrol_afresh(site, gallery, folder, roster.require(site, returning), given)]
+        ):
+            for problem in outcome.problems:
+                say(problem)
+            if outcome.person_id:
+                outcomes.append(outcome)
+    if all(outcome.refused for outcome in outcomes):
+        raise AttendanceError("No one was enrolled.")
+    show(
+        ({"person_id": one.person_id, "new_samples": one.added} for one in outcomes if not one.refused),
+        as_json,
+    )
+
+
+@root.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@json_option
+def identify(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Say who is in each photo, or folder of photos. Records nothing."""
+    from attendance.errors import AttendanceError
+    from attendance.faces.identify import identify_files
+
+    site = open_site()
+
+    def rows() -> Iterator[dict[str, object]]:
+        read = 0
+        for path, faces in identify_files(site, open_gallery(site), paths):
+            if isinstance(faces, Exception):
+                say(str(faces))
+                continue
+            read += 1
+            if not faces:
+                say(f"No face was found in {path}.")
+            for face in faces:
+                box = face.box
+                yield {
+                    "file": str(path),
+                    "box": [round(value) for value in (box.x, box.y, box.width, box.height)],
+                    "result": face.result,
+                    "person_id": face.person and face.person.person_id,
+                    **({"score": round(face.score, 4)} if as_json else {}),
+                    "hint": face.hint,
+                }
+        if not read:
+            raise AttendanceError("There was no photo that could be read.")
+
+    show(rows(), as_json)
+
+
+@people.command("list")
+@click.option("--stale", is_flag=True, help="Only those whose faces have changed, who need fresh samples.")
+@json_option
+def list_people(stale: bool, as_json: bool) -> None:
+    """Everyone, with how many face samples each has."""
+    from attendance.faces import samples
+    from attendance.people import roster
+
+    site = open_site()
+    counts = samples.sample_counts(site)
+    rows = (
+        {
+            "person_id": person.person_id,
+            "name": person.name,
+            "department": person.department,
+            "face_samples": counts.get(person.uuid, 0),
+            "archived": person.archived_at is not None,
+        }
+        for person in (samples.needing_fresh_samples(site) if stale else roster.everyone(site))
+    )
+    show(
+        rows,
+        as_json,
+        "No one needs fresh samples." if stale else "There is no one yet: enrol or import people.",
+    )
+
+
+@people.command()
+@click.argument("ids", nargs=2, metavar="ID ID")
+@click.option("--undo", is_flag=True, help="They are not twins after all.")
+def twins(ids: tuple[str, str], undo: bool) -> None:
+    """Mark two people as twins. Both can then be enrolled, and always give a PIN."""
+    from attendance.faces import samples
+    from attendance.people import roster
+
+    site = open_site()
+    one, other = (roster.require(site, person_id) for person_id in ids)
+    samples.mark_twins(site, one, other, alike=not undo)

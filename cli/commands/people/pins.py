@@ -1,0 +1,91 @@
+"""PINs, and the review of unsure sightings."""
+
+import click
+
+from cli.base import json_option, open_site, progress_bar, root, say, show
+
+
+@root.group()
+def pins() -> None:
+    """PINs, for when a face is not enough or not wanted."""
+
+
+@pins.command("set")
+@click.argument("person_id", metavar="ID")
+def set_pin(person_id: str) -> None:
+    """Ask for a new PIN for one person. Also lifts a lock after wrong tries."""
+    from attendance.checkin import pins
+    from attendance.people import roster
+
+    site = open_site()
+    person = roster.require(site, person_id)
+    pins.set_pin(site, person, click.prompt("PIN", hide_input=True, confirmation_prompt=True, err=True))
+
+
+@pins.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@json_option
+def issue(ids: tuple[str, ...], as_json: bool) -> None:
+    """Make and print random PINs: for these people, or for everyone who has none."""
+    from attendance.checkin import pins
+    from attendance.people import roster
+
+    site = open_site()
+    whom = [roster.require(site, person_id) for person_id in dict.fromkeys(ids)] or pins.lacking(site)
+    with progress_bar("Making PINs") as progress:
+        issued = pins.issue(site, whom, progress)
+    rows = ({"person_id": person.person_id, "name": person.name, "pin": pin} for person, pin in issued)
+    show(rows, as_json, "Everyone has a PIN already.")
+
+
+@root.group()
+def review() -> None:
+    """Unsure sightings, which count for nothing until accepted."""
+
+
+@review.command("list")
+@json_option
+def list_sightings(as_json: bool) -> None:
+    """The sightings that are waiting, each with its likeliest person."""
+    from attendance.checkin import review
+    from attendance.clock import Clock
+
+    site = open_site()
+    clock = Clock(site)
+    rows = (
+        {
+            "sighting": sighting.uuid[:8],
+            "time": clock.local(sighting.at).isoformat(),
+            "person_id": person.person_id,
+            "name": person.name,
+            "camera": sighting.camera,
+            "cause": sighting.cause,
+        }
+        for sighting, person in review.waiting(site)
+    )
+    show(rows, as_json, "Nothing is waiting for review.")
+
+
+@review.command()
+@click.argument("sighting")
+@click.option("--as", "person_id", metavar="ID", help="It was this person, not the likeliest one.")
+def accept(sighting: str, person_id: str | None) -> None:
+    """Turn a sighting into a punch."""
+    from attendance.checkin import review
+    from attendance.people import roster
+
+    site = open_site()
+    receipt = review.accept(
+        site, review.find(site, sighting), roster.require(site, person_id) if person_id else None
+    )
+    say(f"{receipt.person.name} {'is now' if receipt.new else 'was already'} recorded.")
+
+
+@review.command()
+@click.argument("sighting")
+def dismiss(sighting: str) -> None:
+    """Take a sighting off the list without a punch."""
+    from attendance.checkin import review
+
+    site = open_site()
+    review.dismiss(site, review.find(site, sighting))

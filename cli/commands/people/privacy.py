@@ -1,0 +1,189 @@
+"""Consent, erasure, a person's own data, the password and the audit log."""
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.base import json_option, open_site, people, progress_bar, root, say, show
+from cli.options import deliver, from_option, output_option, to_option
+
+if TYPE_CHECKING:
+    from attendance.people.roster import Person
+    from attendance.site import Site
+
+_id_argument = click.argument("person_id", metavar="ID")
+_yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if not yes:
+        click.confirm(f"{question} This cannot be undone. Go on?", abort=True, err=True)
+
+
+def _ask_about(person_id: str, warning: str, yes: bool) -> tuple["Site", "Person"]:
+    from attendance.people import roster
+    from attendance.privacy import erasure
+
+    site = open_site()
+    person = roster.require(site, person_id)
+    say(erasure.PORTABLE_WARNING)
+    for path in erasure.damaged_files(site):
+        say(f"The damaged database {path} cannot be cleaned, so it will be deleted whole.")
+    _confirm(warning.format(person.name), yes)
+    return site, person
+
+
+@people.command("erase-face")
+@_id_argument
+@_yes_option
+def erase_face(person_id: str, yes: bool) -> None:
+    """Withdraw someone's consent and destroy their face data. Their hours and PIN stay."""
+    from attendance.privacy import erasure
+
+    site, person = _ask_about(person_id, "The face data of {} will be destroyed.", yes)
+    with progress_bar("Erasing") as progress:
+        notes = erasure.erase_face(site, person, progress)
+    say(f"The face data of {person.name} is destroyed. Their hours are kept.")
+    for note in notes:
+        say(note)
+
+
+@people.command()
+@_id_argument
+@_yes_option
+def delete(person_id: str, yes: bool) -> None:
+    """Destroy all that is held on someone, their hours too. For a leaver, archive them instead."""
+    from attendance.privacy import erasure
+
+    warning = "All on {} will be destroyed, with their hours, even in closed pay periods."
+    site, person = _ask_about(person_id, warning, yes)
+    with progress_bar("Deleting") as progress:
+        notes = erasure.delete_person(site, person, progress)
+    say(f"{person.name} is deleted.")
+    for note in notes:
+        say(note)
+
+
+@people.command()
+@_id_argument
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The .zip file to write.",
+)
+def export(person_id: str, output: Path) -> None:
+    """Save all that is held on someone, faces included, as a ZIP file to hand to them."""
+    from attendance.people import roster
+    from attendance.privacy import data_export
+
+    if output.suffix.lower() != ".zip":
+        raise click.BadParameter("end its name in .zip.", param_hint="--output")
+    site = open_site()
+    for warning in data_export.export(site, roster.require(site, person_id), output):
+        say(warning)
+    say(f"Wrote {output}. It is not encrypted, so delete it once it is handed over.")
+
+
+@people.command("consent")
+@_id_argument
+@json_option
+def show_consent(person_id: str, as_json: bool) -> None:
+    """Who consented to keeping someone's face, when, and to which text."""
+    from attendance.clock import Clock
+    from attendance.people import consent, roster
+
+    site = open_site()
+    person, local = roster.require(site, person_id), Clock(site).local
+    rows = (
+        {
+            "time": local(given.at).isoformat(),
+            "given_by": given.given_by,
+            "guardian": given.guardian,
+            "withdrawn": given.withdrawn_at and local(given.withdrawn_at).isoformat(),
+            "expired": given.expired_at and local(given.expired_at).isoformat(),
+            "text": given.text if as_json else " ".join(given.text.split())[:60],
+        }
+        for given in consent.history(site, person)
+    )
+    show(rows, as_json, "No consent is recorded.")
+
+
+@root.command("discard-faces")
+@_yes_option
+def discard_faces(yes: bool) -> None:
+    """Give up face data that cannot be read: all of it if the key is lost. Hours and PINs stay."""
+    from attendance.privacy import erasure
+
+    site = open_site()
+    _confirm(
+        "If the key cannot be reached, everyone's face will be discarded; otherwise only damaged ones.", yes
+    )
+    say(f"People who must now enrol again: {erasure.discard_unreadable_faces(site)}.")
+
+
+@root.group()
+def notice() -> None:
+    """The notice that people agree to before their face is kept."""
+
+
+@notice.command("show")
+@click.option("--template", is_flag=True, help="Leave {organisation} and {retention} in, for editing.")
+def show_notice(template: bool) -> None:
+    """Print the notice."""
+    from attendance.people import consent
+
+    click.echo((consent.template if template else consent.notice)(open_site()))
+
+
+@notice.command("set")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def set_notice(file: Path) -> None:
+    """Use the text in FILE. {organisation} and {retention} in it are filled in from the settings."""
+    from attendance.people import consent
+
+    consent.set_notice(open_site(), consent.read_notice(file))
+    say("The notice is set. Consent already given keeps the text that it was given to.")
+
+
+@notice.command("reset")
+def reset_notice() -> None:
+    """Go back to Rollbook's own notice."""
+    from attendance.people import consent
+
+    consent.set_notice(open_site(), "")
+    say("The notice is Rollbook's own again.")
+
+
+@root.command()
+def password() -> None:
+    """Set the password that locks the window's administration screens, and print a recovery code."""
+    from attendance.access import passwords
+
+    site = open_site()
+    code = passwords.set_password(
+        site, click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+    )
+    say("The password is set. Keep this recovery code away from the computer; it is shown only once.")
+    click.echo(code)
+
+
+@root.command()
+@from_option("The first date. From the beginning unless given.")
+@to_option("The last date. To the end unless given.")
+@click.option("--person", "person_id", metavar="ID", help="Only what was done about this person.")
+@output_option
+@json_option
+def audit(
+    first: date | None, last: date | None, person_id: str | None, output: Path | None, as_json: bool
+) -> None:
+    """Every administrative act: when, by whom and about whom."""
+    from attendance.people import roster
+    from attendance.reports import audit_log
+
+    site = open_site()
+    person = roster.require(site, person_id) if person_id else None
+    deliver(audit_log.table(site, first, last, person), output, as_json)

@@ -1,0 +1,210 @@
+"""A class's meetings, and taking the roll by camera, from a photo or by hand."""
+
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli import options
+from cli.base import json_option, open_site, say, show
+from cli.commands.people.faces import open_gallery
+from cli.commands.school.classes import class_argument, class_group
+from cli.commands.watch import source_options, watch_source
+from cli.options import DATE, MOMENT, TIME, class_named
+
+if TYPE_CHECKING:
+    from attendance.checkin.punching import Receipt
+    from attendance.classes.marks import MarkStatus
+    from attendance.classes.meetings import Meeting
+    from attendance.site import Site
+
+_minutes_option = click.option(
+    "--minutes",
+    type=int,
+    default=60,
+    show_default=True,
+    help="The length of a meeting outside the timetable.",
+)
+
+
+def _which_meeting(command: options.F) -> options.F:
+    command = click.option(
+        "--time", "start", type=TIME, help="Its start, if the class meets twice that day."
+    )(command)
+    return click.option("--date", "day", type=DATE, help="The meeting's date. Today unless given.")(command)
+
+
+def _meeting(site: "Site", name: str, day: date | None, start: time | None) -> "Meeting":
+    from attendance.classes import meetings
+
+    return meetings.find(site, class_named(site, name), day, start)
+
+
+def _show_missing(site: "Site", meeting: "Meeting", as_json: bool) -> None:
+    from attendance.classes import marks
+
+    roll = marks.roll(site, meeting)
+    here = sum(mark.status in ("present", "late") for mark in roll.members)
+    if roll.visitors:
+        say(f"Visitors: {', '.join(mark.person.name for mark in roll.visitors)}.")
+    say(
+        f"{here} of {len(roll.members)} are here. {'Still missing:' if roll.missing else 'No one is missing.'}"
+    )
+    show(({"person_id": person.person_id, "name": person.name} for person in roll.missing), as_json)
+
+
+@class_group.command("meetings")
+@class_argument
+@options.from_option("The first date. The class's beginning unless given.")
+@options.to_option("The last date. Today unless given.")
+@json_option
+def list_meetings(name: str, first: date | None, last: date | None, as_json: bool) -> None:
+    """List a class's meetings."""
+    from attendance.classes import marks, meetings
+    from attendance.clock import Clock
+
+    site = open_site()
+    course, local = class_named(site, name), Clock(site).local
+    rows = (
+        {
+            "date": roll.meeting.day,
+            "start": f"{local(roll.meeting.starts_at):%H:%M}",
+            "state": "cancelled" if roll.meeting.cancelled else "taken" if roll.taken else "not taken",
+            "absent": len(roll.missing) if roll.counts else None,
+            "note": roll.meeting.note,
+            "meeting": roll.meeting.uuid,
+        }
+        for roll in marks.between(site, course, *meetings.whole_range(site, course, first, last))
+    )
+    show(rows, as_json, "It has no meetings then.")
+
+
+@class_group.command()
+@class_argument
+@click.argument("start", metavar="TIME", type=MOMENT)
+@_minutes_option
+def extra(name: str, start: datetime, minutes: int) -> None:
+    """Add a meeting outside the timetable, past or future. TIME is like '2026-03-04 14:00'."""
+    from attendance.classes import meetings
+
+    site = open_site()
+    click.echo(meetings.add(site, class_named(site, name), start, minutes).uuid)
+
+
+@class_group.command("start")
+@class_argument
+@_minutes_option
+def start_meeting(name: str, minutes: int) -> None:
+    """Open roll call for the meeting that is on, or start one on the spot. Prints its UUID, for "watch"."""
+    from attendance.classes import meetings
+
+    site = open_site()
+    click.echo(meetings.start(site, class_named(site, name), minutes).uuid)
+
+
+@class_group.command()
+@class_argument
+@click.argument("source", default="0")
+@source_options
+@_minutes_option
+@json_option
+def camera(
+    name: str, source: str, start: datetime | None, fps: float | None, minutes: int, as_json: bool
+) -> None:
+    """Take the roll with a camera (the first unless given) or a recording, then list who is missing.
+
+    It uses the meeting that is on, or starts one. You are watching, so no one is asked to turn their head.
+    Stop with Ctrl+C.
+    """
+    from attendance.classes import marks, meetings
+
+    site = open_site()
+    meeting = meetings.on_the_spot(site, class_named(site, name), minutes, start)
+
+    def tell(receipt: "Receipt", _: int) -> None:
+        # Opened only now, so that a camera that fails marks no one absent.
+        roll = marks.roll(site, meetings.open_roll_call(site, meeting, start or began))
+        status = next((mark.status for mark in roll.members if mark.person == receipt.person), "a visitor")
+        say(f"{receipt.person.name} is {status}. Still missing: {len(roll.missing)}.")
+
+    began = site.now()
+    watch_source(site, source, tell, start=start, fps=fps, supervised=True, meeting=meeting.uuid)
+    _show_missing(site, meeting, as_json)
+
+
+@class_group.command()
+@class_argument
+@click.argument("photos", metavar="PHOTO...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_which_meeting
+@json_option
+def photo(name: str, photos: tuple[Path, ...], day: date | None, start: time | None, as_json: bool) -> None:
+    """Take the roll from group photos, then list who is missing. A photo never marks anyone late.
+
+    Without --date or --time, it is for the meeting that is on, else today's, else one started on the spot.
+    """
+    from attendance.checkin.photo_roll import mark_from_photo
+    from attendance.classes import meetings
+
+    site = open_site()
+    meeting, gallery = meetings.for_photo(site, class_named(site, name), day, start), open_gallery(site)
+    for path in photos:
+        results = [face.result for face in mark_from_photo(site, meeting.uuid, path, gallery).faces]
+        say(f"{path.name}: recognised {results.count('match')} of {options.counted(len(results), 'face')}.")
+        if unsure := results.count("unsure"):
+            say(f"Not sure about {unsure}. See: rollbook review list")
+    _show_missing(site, meeting, as_json)
+
+
+@class_group.command()
+@class_argument
+@_which_meeting
+@json_option
+def missing(name: str, day: date | None, start: time | None, as_json: bool) -> None:
+    """List the members who are neither here nor excused."""
+    site = open_site()
+    _show_missing(site, _meeting(site, name, day, start), as_json)
+
+
+@class_group.command("roll")
+@class_argument
+@_which_meeting
+@options.output_option
+@json_option
+def show_roll(name: str, day: date | None, start: time | None, output: Path | None, as_json: bool) -> None:
+    """Show or save one meeting's marks, with visitors."""
+    from attendance import reports
+
+    site = open_site()
+    options.deliver(reports.roll_call(site, _meeting(site, name, day, start)), output, as_json)
+
+
+@class_group.command()
+@class_argument
+@click.argument("status", type=click.Choice(["present", "late", "excused", "absent"]))
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@_which_meeting
+@click.option("--reason", default="", help="Why.")
+def mark(
+    name: str, status: "MarkStatus", ids: tuple[str, ...], day: date | None, start: time | None, reason: str
+) -> None:
+    """Mark people by hand. They can be excused in advance, and "leave add" excuses them from every class."""
+    from attendance.classes import marks
+
+    site = open_site()
+    marks.mark(site, _meeting(site, name, day, start), options.chosen_people(site, ids, None), status, reason)
+    say(f"Marked {status}.")
+
+
+@class_group.command()
+@class_argument
+@_which_meeting
+@click.option("--note", default="", help="Why.")
+@click.option("--undo", is_flag=True, help="Reinstate it.")
+def cancel(name: str, day: date | None, start: time | None, note: str, undo: bool) -> None:
+    """Cancel a meeting, so that it counts for no one."""
+    from attendance.classes import meetings
+
+    site = open_site()
+    meeting = meetings.cancel(site, _meeting(site, name, day, start), note, cancelled=not undo)
+    say(f"{'Reinstated' if undo else 'Cancelled'} the meeting on {meeting.day}.")

@@ -1,0 +1,1 @@
+"""The main window: its sidebar, its lock, its warnings, and which screen it shows."""

@@ -1,0 +1,116 @@
+"""Hourly upkeep, emptying the backlog, and the warnings over every administration page."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from attendance.errors import KeyUnavailable
+from attendance.faces import samples
+from attendance.maintenance import upkeep
+from attendance.site import Site
+from gui.context import Context
+from gui.setup.restore import offer_restore
+from gui.text import tr, trn, without_commands
+from gui.widgets import dialogs
+from gui.widgets.basic import Banner, button, column
+
+_HOUR_MS = 3_600_000
+_BACKLOG_MS = 1000
+
+
+class Notices(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, site = context, context.site
+        restore = button(
+            tr("Restore a backup…"), lambda: offer_restore(self, context.jobs, site.folder, context.reopen)
+        )
+        self._key = Banner("", "error", restore, button(tr("Enrol afresh…"), self._give_up_faces))
+        dismiss = button(
+            tr("Dismiss the warning"), lambda: self._warn(""), icon="close", kind="quiet", bare=True
+        )
+        self._warnings = Banner("", "warning", dismiss)
+        self._backlog = Banner("", "error")
+        layout = column(self._key, self._backlog, self._warnings, spacing=8)
+        layout.setContentsMargins(28, 14, 28, 0)
+        self.setLayout(layout)
+        self.hide()
+        context.cameras.troubled.connect(self._warn)
+        context.changed.connect(self._follow_leavers)
+        for interval, job in ((_HOUR_MS, self.run_upkeep), (_BACKLOG_MS, self._empty_backlog)):
+            timer = QTimer(self, interval=interval)
+            timer.timeout.connect(job)
+            timer.start()
+        self.run_upkeep()
+
+    def run_upkeep(self) -> None:
+        site = self._context.site
+
+        def run(_: object) -> tuple[list[str], bool]:
+            warnings = upkeep.run(site)
+            try:
+                if samples.sample_counts(site):
+                    _ = site.vault
+            except KeyUnavailable:
+                return warnings, True
+            return warnings, False
+
+        def show(found: tuple[list[str], bool]) -> None:
+            lost = tr(
+                "The key to the face data cannot be found, so faces are not being recognised. Hours and PINs "
+                "still work. Log in as the user who set Rollbook up, or restore a portable backup."
+            )
+            self._key.say(lost if found[1] else "")
+            self._warn(without_commands("\n".join(found[0])))
+
+        self._context.jobs.run(self, run, show, title=None, failed=self._warn)
+
+    def _empty_backlog(self) -> None:
+        backlog = self._context.site.backlog
+
+        def show(moved: bool) -> None:
+            if backlog.warning != self._backlog.text():
+                self._backlog.say(backlog.warning)
+                self._warn(self._warnings.text())
+            if moved:
+                self._context.recorded.emit()
+
+        self._context.jobs.run(self, lambda _: backlog.flush(), show, title=None, failed=self._warn)
+
+    def _follow_leavers(self) -> None:
+        site = self._context.site
+
+        def follow(changed: bool) -> None:
+            if changed:
+                self.run_upkeep()
+
+        self._context.jobs.run(
+            self, lambda _: upkeep.leavers_changed(site), follow, title=None, failed=self._warn
+        )
+
+    def _warn(self, text: str) -> None:
+        self._warnings.say(text)
+        self.setVisible(bool(text or self._key.text() or self._backlog.text()))
+
+    def _give_up_faces(self) -> None:
+        folder = self._context.site.folder
+
+        def discard(_: object) -> str:
+            from attendance.privacy import erasure
+
+            with Site(folder) as site:
+                count = erasure.discard_unreadable_faces(site)
+            return trn(
+                "{count} person needs to enrol again.", "{count} people need to enrol again.", count
+            ).format(count=count)
+
+        text = tr(
+            "The faces that cannot be read are deleted, and everyone has to enrol again. Hours and PINs are kept."
+        )
+        dialogs.confirm(
+            self,
+            tr("Give up the enrolled faces?"),
+            text,
+            tr("Delete the faces"),
+            lambda: self._context.reopen(discard),
+            danger=True,
+        )

@@ -1,0 +1,138 @@
+"""An open data folder's screens, and who may see which."""
+
+from typing import cast
+
+import shiboken6
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
+
+from attendance.access import passwords
+from gui.context import Context
+from gui.kiosk.awake import Awake
+from gui.kiosk.camera_thumbnail import DoorView
+from gui.kiosk.screen import Kiosk
+from gui.setup.recovery_code import show_recovery_code
+from gui.shell.lock import Idleness, LockScreen
+from gui.shell.notices import Notices
+from gui.shell.sidebar import Shell
+from gui.text import tr
+from gui.widgets import toasts
+from gui.widgets.basic import button, row
+from gui.widgets.dialogs import Dialog
+
+# Someone who touches Administration at the door and walks off must not leave the door without its kiosk.
+_BACK_TO_KIOSK_SECONDS = 30
+
+
+class Desk(QStackedWidget):
+    """It starts locked. Once the kiosk has been opened, idleness leads back to it."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, self._awake = context, Awake(self)
+        self.shell, self._lock = Shell(context), LockScreen(context)
+        self.kiosk: Kiosk | None = None
+        self.guarded = False
+        """The kiosk was opened, and the password has not been given since."""
+        self._put_away: list[QDialog] = []
+        self._idle_minutes = passwords.IDLE_MINUTES.default
+        self._was_maximised = False
+        self.addWidget(self._lock)
+        self.addWidget(self.shell)
+        door = DoorView(context, 160, 104)
+        self.shell.moved.connect(lambda key: door.want(key not in ("live", "cameras")))
+        self.shell.body.insertWidget(0, Notices(context))
+        self.shell.footer.addWidget(door)
+        lock = button(tr("Lock"), self.lock, icon="lock", bare=True)
+        buttons = row(button(tr("Open the kiosk"), self.open_kiosk, icon="kiosk"), lock, spacing=6)
+        buttons.setStretch(0, 1)
+        self.shell.footer.addLayout(buttons)
+        QShortcut(QKeySequence("Ctrl+L"), self.shell).activated.connect(self.lock)
+        self.idleness = Idleness(self, cast(QGuiApplication, QGuiApplication.instance()))
+        self.idleness.watch(context.window.windowHandle())
+        context.window.installEventFilter(self)
+        self._lock.opened.connect(self.unlock)
+        context.kiosk_wanted.connect(self.open_kiosk)
+        context.changed.connect(self._read_settings)
+        timer = QTimer(self, interval=1000)
+        timer.timeout.connect(self._check_idleness)
+        timer.start()
+        self._read_settings()
+
+    @property
+    def locked(self) -> bool:
+        return self.currentWidget() is not self.shell
+
+    def lock(self) -> None:
+        self._show(self._lock)
+
+    def unlock(self, new_code: str = "") -> None:
+        """Only for someone who has given the password."""
+        if self.guarded:
+            self.guarded, window = False, self._context.window
+            window.showMaximized() if self._was_maximised else window.showNormal()
+        self._show(self.shell)
+        self.shell.start()
+        while self._put_away:
+            if shiboken6.isValid(dialog := self._put_away.pop(0)):
+                dialog.show()
+        if new_code:
+            show_recovery_code(self, self._context.jobs, new_code)
+
+    def open_kiosk(self) -> None:
+        if not self.kiosk:
+            self.kiosk = Kiosk(self._context)
+            self.kiosk.leave_wanted.connect(self.lock)
+            self.addWidget(self.kiosk)
+        window = self._context.window
+        if not self.guarded:
+            self.guarded, self._was_maximised = True, window.isMaximized()
+        self._show(self.kiosk)
+        window.showFullScreen()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A job that ends behind the lock may open a dialog.
+        if event.type() == QEvent.Type.WindowBlocked and self.locked:
+            QTimer.singleShot(0, self, self._put_dialogs_away)
+        return False
+
+    def _show(self, screen: QWidget) -> None:
+        self.setCurrentWidget(screen)
+        self.idleness.touch()
+        self._awake.keep(self.guarded)
+        if self.locked:
+            for toast in toasts.showing(self):
+                toast.dismiss()
+        self._put_dialogs_away()
+
+    def _put_dialogs_away(self) -> None:
+        """They come back with the password, as they were."""
+        if self.locked:
+            if popup := QApplication.activePopupWidget():
+                popup.close()
+            for dialog in self._context.window.findChildren(QDialog):
+                if dialog.isVisible():
+                    dialog.hide()
+                    # Qt's own dialogs block, and hiding one has cancelled it.
+                    if isinstance(dialog, Dialog):
+                        self._put_away.append(dialog)
+
+    def _read_settings(self) -> None:
+        def keep(minutes: int) -> None:
+            self._idle_minutes = minutes
+
+        self._context.jobs.load(
+            self, lambda _: passwords.IDLE_MINUTES.get(self._context.site), keep, title=None
+        )
+
+    def _check_idleness(self) -> None:
+        self._put_dialogs_away()
+        if not self.locked and self.idleness.seconds > 60 * self._idle_minutes:
+            self.open_kiosk() if self.kiosk else self.lock()
+        elif (
+            self.kiosk
+            and self.currentWidget() is self._lock
+            and self.idleness.seconds > _BACK_TO_KIOSK_SECONDS
+        ):
+            self.open_kiosk()

@@ -1,0 +1,131 @@
+"""The administration screens: a sidebar, and the page that it has chosen."""
+
+import pkgutil
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
+
+from attendance import settings
+from attendance.checkin import review
+from gui import theme
+from gui.context import Context
+from gui.page import Page
+from gui.shell import pages
+from gui.text import tr
+from gui.widgets.basic import Glyph, button, column, label, row, scrolling
+
+
+class Shell(QWidget):
+    moved = Signal(str)
+    """To the page with this key."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._entries = {entry.key: entry for entry in pages.PAGES}
+        self._links: dict[str, QPushButton] = {}
+        self._wanted = ""
+        self.pages: dict[str, Page] = {}
+        self.footer = column(spacing=6)
+        """Under the list of pages."""
+        self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())
+        self.body = column(self._stack, spacing=0)
+        self.setLayout(row(self._sidebar(), self.body, spacing=0))
+        context.page_wanted.connect(self.go)
+        context.changed.connect(self._refresh)
+        context.recorded.connect(self._refresh)
+        for keys, step in (("Ctrl+PgDown", 1), ("Ctrl+PgUp", -1)):
+            QShortcut(QKeySequence(keys), self).activated.connect(partial(self._step, step))
+        self._refresh()
+
+    def go(self, key: str, argument: object = None) -> None:
+        self._wanted = key
+        self.moved.emit(key)
+        for other, link in self._links.items():
+            link.setChecked(other == key)
+            theme.set_icon(link, self._entries[other].icon, "info" if other == key else "muted")
+
+        def show(kind: type) -> None:
+            if self._wanted != key:
+                return
+            if key not in self.pages:
+                self.pages[key] = kind(self._context)
+                self._stack.addWidget(self.pages[key])
+            self._stack.setCurrentWidget(self.pages[key])
+            if argument is not None:
+                self.pages[key].arrive(argument)
+
+        if key in self.pages:
+            show(Page)
+        else:
+            self._context.jobs.load(
+                self, lambda _: pkgutil.resolve_name(self._entries[key].page), show, key="page"
+            )
+
+    def start(self) -> None:
+        """Opens the first page, unless one is open."""
+        if not self._wanted:
+            self.go(pages.PAGES[0].key)
+
+    def _step(self, step: int) -> None:
+        keys = [key for key, link in self._links.items() if link.isVisible() or key == self._wanted]
+        self.go(keys[(keys.index(self._wanted) + step) % len(keys)])
+
+    def _sidebar(self) -> QFrame:
+        links, group = column(spacing=1), ""
+        self._headings: dict[str, QLabel] = {}
+        for entry in pages.PAGES:
+            if entry.group and entry.group != group:
+                self._headings[entry.group] = label(entry.group, "caption")
+                self._headings[entry.group].setContentsMargins(12, 9, 0, 2)
+                links.addWidget(self._headings[entry.group])
+            group = entry.group
+            link = button(entry.title, partial(self.go, entry.key), icon=entry.icon, kind="nav")
+            link.setText(f" {link.text()}")
+            link.setCheckable(True)
+            links.addWidget(link)
+            self._links[entry.key] = link
+        links.addStretch()
+        self._count = label(centre=True)
+        self._count.setObjectName("count")
+        self._count.setFixedHeight(18)
+        self._count.hide()
+        self._links["review"].setLayout(row(None, self._count, margin=6))
+        self._organisation = label("", "caption")
+        brand = row(
+            Glyph("rollbook", 34), column(label("Rollbook", "heading"), self._organisation, spacing=0), None
+        )
+        brand.setContentsMargins(8, 4, 0, 0)
+        area = scrolling(links)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        sidebar = QFrame()
+        sidebar.setObjectName("sidebar")
+        sidebar.setFixedWidth(224)
+        sidebar.setLayout(column(brand, area, self.footer, spacing=10, margin=12))
+        return sidebar
+
+    def _refresh(self) -> None:
+        site = self._context.site
+
+        def show(found: tuple[str, str, int]) -> None:
+            organisation, kind, waiting = found
+            metrics = self._organisation.fontMetrics()
+            self._organisation.setText(metrics.elidedText(organisation, Qt.TextElideMode.ElideRight, 140))
+            used = [entry for entry in pages.PAGES if entry.only in ("", kind)]
+            for key, link in self._links.items():
+                link.setVisible(self._entries[key] in used)
+            for group, heading in self._headings.items():
+                heading.setVisible(any(entry.group == group for entry in used))
+            self._count.setText(str(waiting))
+            self._count.setVisible(waiting > 0)
+            self._links["review"].setAccessibleDescription(tr("Waiting: {count}").format(count=waiting))
+
+        self._context.jobs.load(
+            self,
+            lambda _: (settings.ORGANISATION.get(site), settings.KIND.get(site), len(review.waiting(site))),
+            show,
+            title=None,
+        )

@@ -1,0 +1,201 @@
+"""The one window: it opens the data folder, and then shows first run, the demo or the desk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
+
+from attendance.access import passwords
+from attendance.checkin import cameras
+from attendance.progress import Progress
+from attendance.site import Site
+from gui import theme
+from gui.context import Context
+from gui.jobs import Jobs, Work
+from gui.setup.restore import offer_restore
+from gui.shell.screen_switcher import Desk
+from gui.shell.sidebar import Shell
+from gui.text import tr
+from gui.widgets.basic import EmptyState, button
+from gui.widgets.dialogs import tell
+
+
+@dataclass(frozen=True)
+class _Opened:
+    site: Site
+    look: str
+    set_up: bool
+    cameras: list[cameras.ListedCamera]
+
+
+class MainWindow(QMainWindow):
+    """Shows at once. ``context`` is None until the folder has been opened, and ``desk`` until it has a password.
+
+    It starts locked: a test or a benchmark calls ``desk.unlock()``, and in the end ``shut_down()``.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        open_site: Callable[[Path], Site] = Site,
+        *,
+        demo: bool = False,
+        kiosk: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setWindowTitle("Rollbook")
+        self.resize(self.screen().availableSize().boundedTo(QSize(1320, 820)) - QSize(16, 48))
+        self.jobs = Jobs(self)
+        self.context: Context | None = None
+        self.desk: Desk | None = None
+        self._folder, self._open_site, self._kiosk = folder, open_site, kiosk
+        self._site: Site | None = None
+        self._may_close = False
+        self._screens = QStackedWidget()
+        self._screens.addWidget(QWidget())
+        self.setCentralWidget(self._screens)
+        if demo:
+            self._show_demo(self._open)
+        else:
+            self._open()
+
+    @property
+    def shell(self) -> Shell | None:
+        return self.desk.shell if self.desk else None
+
+    def allow_closing(self) -> None:
+        """The computer is shutting down, which the kiosk must not hold up."""
+        self._may_close = True
+
+    def shut_down(self) -> None:
+        """Closes it even if the kiosk is showing."""
+        self.allow_closing()
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.desk and self.desk.guarded and not self._may_close:
+            event.ignore()
+            self.desk.lock()
+            return
+        # A stream can take seconds to let go.
+        self.hide()
+        self.jobs.stop()
+        if self.context:
+            self.context.stop()
+            self.context.close()
+        self.jobs.close()
+        if self._site:
+            self._site.close()
+
+    def _show(self, screen: QWidget) -> None:
+        self._screens.addWidget(screen)
+        self._screens.setCurrentWidget(screen)
+
+    def _discard(self, screen: QWidget) -> None:
+        self._screens.removeWidget(screen)
+        screen.deleteLater()
+
+    def _open(self, *, unlocked: bool = False) -> None:
+        def read(_: Progress) -> _Opened:
+            site = self._site = self._open_site(self._folder)
+            try:
+                return _Opened(
+                    site, theme.CHOICE.get(site), passwords.has_password(site), cameras.listing(site)
+                )
+            except Exception:
+                site.close()
+                raise
+
+        self.jobs.run(
+            self,
+            read,
+            partial(self._opened, unlocked),
+            title=tr("Opening the data…"),
+            failed=self._cannot_open,
+        )
+
+    def _opened(self, unlocked: bool, found: _Opened) -> None:
+        theme.apply(found.look)
+        context = self.context = Context(self, found.site)
+        context.reopen_wanted.connect(self._reopen)
+        context.cameras.use(found.cameras)
+        if found.set_up:
+            self._show_desk(context, unlocked=unlocked)
+            return
+        from gui.setup.first_run import FirstRun
+
+        def finished(enrol: bool) -> None:
+            self._kiosk &= not enrol
+            self._discard(first_run)
+            self._show_desk(context, unlocked=True)
+            context.changed.emit()
+            if enrol:
+                context.go("live")
+                context.enrol()
+
+        first_run = FirstRun(context)
+        first_run.demo_wanted.connect(
+            lambda: self._show_demo(lambda: self._screens.setCurrentWidget(first_run))
+        )
+        first_run.finished.connect(finished)
+        self._show(first_run)
+
+    def _show_desk(self, context: Context, *, unlocked: bool) -> None:
+        self.desk = Desk(context)
+        self._show(self.desk)
+        if self._kiosk:
+            self._kiosk = False
+            self.desk.open_kiosk()
+        elif unlocked:
+            self.desk.unlock()
+
+    def _show_demo(self, then: Callable[[], object]) -> None:
+        from gui.setup.demo import DemoScreen
+
+        demo = DemoScreen(self.jobs)
+        demo.left.connect(partial(self._discard, demo))
+        demo.left.connect(then)
+        self._show(demo)
+
+    def _cannot_open(self, message: str) -> None:
+        self._show(
+            EmptyState(
+                "warning",
+                tr("Rollbook cannot open its data"),
+                f"{message}\n\n" + tr("The data folder is {path}").format(path=self._folder),
+                button(tr("Try again"), partial(self._reopen, lambda _: None), icon="refresh"),
+                button(
+                    tr("Restore a backup…"),
+                    lambda: offer_restore(self, self.jobs, self._folder, self._reopen),
+                ),
+            )
+        )
+
+    def _reopen(self, work: Work[object]) -> None:
+        old, unlocked = self.context, bool(self.desk and not self.desk.locked)
+        self.context = self.desk = None
+        if old:
+            old.stop()
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
+            dialog.deleteLater()
+        while screen := self._screens.widget(1):
+            self._discard(screen)
+
+        def perform(progress: Progress) -> object:
+            if old:
+                old.close()
+            return work(progress)
+
+        def ended() -> None:
+            if old:
+                old.deleteLater()
+            self._open(unlocked=unlocked)
+
+        self.jobs.run(
+            self, perform, lambda said: isinstance(said, str) and tell(self, tr("Done"), said), ended=ended
+        )

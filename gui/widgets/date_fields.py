@@ -1,0 +1,214 @@
+"""Fields for dates and times."""
+
+import re
+from collections.abc import Callable
+from datetime import date, time, timedelta
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QDateEdit,
+    QLineEdit,
+    QWidget,
+)
+
+from gui.text import tr
+from gui.widgets.basic import button, label, row
+from gui.widgets.fields import Choice, tick
+from gui.widgets.words import day_text, pydate, qdate, weekday
+
+T = TypeVar("T")
+_TIME = re.compile(r"(\d\d?)(?:[:.h ]?(\d\d))? ?(?:([ap])\.?m?\.?)?")
+
+
+class DateField(QDateEdit):
+    def __init__(self, day: date, name: str = "") -> None:
+        super().__init__(qdate(day))
+        self.setAccessibleName(name)
+        self.setCalendarPopup(True)
+        self.setDisplayFormat("yyyy-MM-dd")
+        self.setKeyboardTracking(False)
+        self.setMinimumWidth(134)
+
+    @property
+    def value(self) -> date:
+        # A click on a button leaves the focus here, with what was typed not yet taken in.
+        self.interpretText()
+        return pydate(self.date())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        typing = event.text().isdigit() or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        if typing and self.lineEdit().selectedText() == self.text():
+            # Qt can drop what is typed over a whole date.
+            self.setSelectedSection(self.Section.YearSection)
+        # It moves on by itself after the year's last digit, and a dash would then skip the month.
+        if not (event.text() in ("-", "/", ".", " ") and self.lineEdit().hasSelectedText()):
+            super().keyPressEvent(event)
+
+    def put(self, day: date) -> None:
+        with QSignalBlocker(self):
+            self.setDate(qdate(day))
+
+    def drags(self, last: "DateField") -> None:
+        """Keeps a last date from falling before this one."""
+        self.dateChanged.connect(lambda day: last.setDate(max(day, last.date())))
+
+
+class OptionalDate(QWidget):
+    def __init__(self, name: str, unset: str, day: date | None, otherwise: date) -> None:
+        super().__init__()
+        self._date, self._unset = DateField(day or otherwise, name), tick(unset, day is None)
+        self._date.setDisabled(day is None)
+        self._unset.toggled.connect(self._date.setDisabled)
+        self.setLayout(row(self._date, self._unset, None))
+
+    @property
+    def value(self) -> date | None:
+        return None if self._unset.isChecked() else self._date.value
+
+
+class _Unreadable(Exception):
+    """With what to tell the user."""
+
+
+class TimeField(QLineEdit):
+    """Takes 9, 930, 9.30 or 5:30 pm. Qt's own time field drops keys when a whole time is typed over it.
+
+    Read it inside ``readable``.
+    """
+
+    def __init__(self, at: time) -> None:
+        super().__init__(f"{at:%H:%M}")
+        self.selectAll()
+        self.editingFinished.connect(readable(lambda: self.setText(f"{self.value:%H:%M}")))
+
+    @property
+    def value(self) -> time:
+        if found := _TIME.fullmatch(self.text().strip().lower()):
+            hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
+            if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
+                return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
+        raise _Unreadable(tr("“{text}” is not a time. Type one such as 17:30.").format(text=self.text()))
+
+
+def readable(read: Callable[[], T]) -> Callable[[], T | str]:
+    """Gives a message instead if a field cannot be read."""
+
+    def guarded() -> T | str:
+        try:
+            return read()
+        except _Unreadable as error:
+            return str(error)
+
+    return guarded
+
+
+class Weekdays(QWidget):
+    def __init__(self, chosen: tuple[int, ...]) -> None:
+        super().__init__()
+        self._boxes = [tick(weekday(number), number in chosen) for number in range(7)]
+        self.setLayout(row(*self._boxes, None, spacing=0))
+        self.setFocusProxy(self._boxes[0])
+
+    @property
+    def value(self) -> tuple[int, ...]:
+        return tuple(number for number, box in enumerate(self._boxes) if box.isChecked())
+
+
+def month_of(day: date) -> tuple[date, date]:
+    first = day.replace(day=1)
+    return first, (first + timedelta(31)).replace(day=1) - timedelta(1)
+
+
+class Stepper(QWidget):
+    """A month or a year, with buttons for the one before and the one after."""
+
+    changed = Signal()
+
+    def __init__(self, day: date, *, years: bool = False) -> None:
+        super().__init__()
+        self._years, self._label = years, label("", "heading", centre=True)
+        self._label.setMinimumWidth(60 if years else 150)
+        back, on = (
+            (tr("Previous year"), tr("Next year")) if years else (tr("Previous month"), tr("Next month"))
+        )
+        self.setLayout(
+            row(
+                button(back, partial(self._step, 0, -1), icon="left", bare=True),
+                self._label,
+                button(on, partial(self._step, 1, 1), icon="right", bare=True),
+            )
+        )
+        self.put(day)
+
+    def put(self, day: date) -> None:
+        self.span = (date(day.year, 1, 1), date(day.year, 12, 31)) if self._years else month_of(day)
+        self._label.setText(day_text(day, "yyyy" if self._years else "MMMM yyyy"))
+
+    def _step(self, end: int, days: int) -> None:
+        self.put(self.span[end] + timedelta(days))
+        self.changed.emit()
+
+
+class DateRange(QWidget):
+    """Two dates, and the usual ranges by name."""
+
+    changed = Signal()
+
+    def __init__(self, today: Callable[[], date], start: str) -> None:
+        super().__init__()
+        self._today = today
+        self._named_on = today()
+        names = {
+            "today": tr("Today"),
+            "week": tr("Last 7 days"),
+            "month": tr("This month"),
+            "last month": tr("Last month"),
+            "both": tr("Since last month"),
+            "year": tr("Last 12 months"),
+            "": tr("Other dates"),
+        }
+        self._usual = Choice(tr("Dates"), names, self._pick).choose(start)
+        self._first, self._last = DateField(today(), tr("From")), DateField(today(), tr("To"))
+        self._first.drags(self._last)
+        for end in (self._first, self._last):
+            end.dateChanged.connect(self._typed)
+        self.setLayout(row(self._usual, self._first, label("–", "muted"), self._last))
+        self._pick()
+
+    @property
+    def span(self) -> tuple[date, date]:
+        """A named range moves with the date, since the window may stay open for months."""
+        if self._named_on != self._today():
+            self._name_dates()
+        return self._first.value, self._last.value
+
+    def put(self, first: date, last: date) -> None:
+        self._first.put(first)
+        self._last.put(last)
+        self._usual.choose("")
+
+    def _pick(self) -> None:
+        self._name_dates()
+        self.changed.emit()
+
+    def _name_dates(self) -> None:
+        today = self._named_on = self._today()
+        before = month_of(today.replace(day=1) - timedelta(1))
+        spans = {
+            "today": (today, today),
+            "week": (today - timedelta(6), today),
+            "month": (today.replace(day=1), today),
+            "last month": before,
+            "both": (before[0], today),
+            "year": (today - timedelta(364), today),
+        }
+        if span := spans.get(self._usual.value):
+            self._first.put(span[0])
+            self._last.put(span[1])
+
+    def _typed(self) -> None:
+        self._usual.choose("")
+        self.changed.emit()

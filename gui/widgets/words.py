@@ -1,0 +1,77 @@
+"""How dates and statuses are worded and marked, the same on every screen."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import TypeVar
+
+from PySide6.QtCore import QDate, QLocale
+
+from attendance.people.roster import Person
+from gui.text import isolated, tr, trn
+from gui.widgets.tables import Column
+
+T = TypeVar("T")
+
+STATUSES = {
+    "present": (tr("Present"), "success", "success"),
+    "in": (tr("In"), "in", "success"),
+    "late": (tr("Late"), "clock", "warning"),
+    "incomplete": (tr("Punch missing"), "question", "warning"),
+    "absent": (tr("Absent"), "error", "error"),
+    "leave": (tr("On leave"), "leave", "info"),
+    "excused": (tr("Excused"), "leave", "info"),
+    "holiday": (tr("Holiday"), "holiday", "info"),
+    "off": (tr("Off"), "minus", "muted"),
+    "expected": (tr("Not in yet"), "more", "muted"),
+    "visitor": (tr("Visitor"), "person", "muted"),
+    "below": (tr("Below"), "warning", "error"),
+}
+"""For each: its words, its icon and its colour."""
+
+
+def status_column(status: Callable[[T], str], width: int = 150) -> Column[T]:
+    return Column(
+        tr("Status"), lambda row: STATUSES[status(row)][0], width, icon=lambda row: STATUSES[status(row)][1:]
+    )
+
+
+def person_columns(person: Callable[[T], Person]) -> list[Column[T]]:
+    return [
+        Column(tr("ID"), lambda row: person(row).person_id, 96),
+        Column(tr("Name"), lambda row: person(row).name),
+    ]
+
+
+def date_column(title: str, day: Callable[[T], date | None], none: str = "") -> Column[T]:
+    return Column(title, lambda row: day_text(day(row)) or none, 150, order=lambda row: day(row) or date.max)
+
+
+def qdate(day: date) -> QDate:
+    return QDate(day.year, day.month, day.day)
+
+
+def pydate(day: QDate) -> date:
+    return date(day.year(), day.month(), day.day())
+
+
+def day_text(day: date | None, form: str = "ddd d MMM yyyy") -> str:
+    return QLocale().toString(qdate(day), form) if day else ""
+
+
+def weekday(number: int) -> str:
+    """Monday is 0."""
+    return QLocale().dayName(number + 1, QLocale.FormatType.ShortFormat)
+
+
+def weekdays(numbers: tuple[int, ...]) -> str:
+    if len(numbers) > 2 and numbers == tuple(range(numbers[0], numbers[-1] + 1)):
+        return f"{weekday(numbers[0])}–{weekday(numbers[-1])}"
+    return ", ".join(map(weekday, numbers))
+
+
+def headcount(count: int) -> str:
+    return trn("{count:,} person", "{count:,} people", count).format(count=count)
+
+
+def about(sentence: str, name: str) -> str:
+    return sentence.format(name=isolated(name))

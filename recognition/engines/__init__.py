@@ -1,0 +1,1 @@
+"""The engines, which find faces and turn them into features, and their model files."""

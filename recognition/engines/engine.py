@@ -1,0 +1,60 @@
+"""The interface that both engines meet."""
+
+from typing import Protocol
+
+import cv2
+
+from recognition.faces import Box, Face, Features, Image, distinct
+from recognition.matching.rule import Rule
+
+
+class Detector(Protocol):
+    smallest: int
+    """The smallest face, in pixels, that is worth describing."""
+
+    def search(self, image: Image, smallest: float) -> list[Face]:
+        """Whatever may be a face of at least this size. Quick, and not to be trusted alone."""
+
+    def follow(self, image: Image, near: Box) -> Face | None:
+        """The face at about this place, if there is one. Quick."""
+
+    def refine(self, image: Image, face: Face) -> Face | None:
+        """The face with landmarks good enough to align it, or None if it cannot be given them."""
+
+
+class Engine(Protocol):
+    """Safe to share between threads. The faces that it is given come from ``detector.refine``."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def detector(self) -> Detector: ...
+    @property
+    def rule(self) -> Rule: ...
+    @property
+    def most_people(self) -> int | None:
+        """The largest gallery on which it has been measured to be safe, if that is a limit."""
+
+    def describe(self, image: Image, face: Face) -> Features:
+        """(dimensions,), of unit length."""
+
+    def describe_copies(self, image: Image, face: Face) -> Features:
+        """(7, dimensions): the mirrored face, then six copies as a worse sighting might show it."""
+
+    def turn(self, image: Image, face: Face) -> float:
+        """0 is frontal, and past ±1 is a clear head turn; positive faces the picture's right."""
+
+
+def find_faces(detector: Detector, photo: Image) -> list[Face]:
+    """Every face in a photo, the largest first."""
+    # A thumbnail's subject may be tiny. Faces far smaller than the photo are bystanders, even in a lecture theatre.
+    longest = max(photo.shape[:2])
+    smallest = max(min(detector.smallest, longest / 20), longest / 100)
+    rough = detector.search(photo, smallest)
+    if not rough:
+        # A passport photo may be cut too tightly for a detector, which needs some surroundings.
+        margin = min(photo.shape[:2]) // 4
+        padded = cv2.copyMakeBorder(photo, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+        rough = [face.scaled(1, -margin, -margin) for face in detector.search(padded, max(smallest, margin))]
+    refined = (detector.refine(photo, face) for face in rough)
+    return sorted(distinct(face for face in refined if face), key=lambda face: -face.box.size)

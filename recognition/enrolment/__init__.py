@@ -1,0 +1,1 @@
+"""Chooses and cuts out the face samples that are kept for a person."""

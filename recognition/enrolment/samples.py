@@ -1,0 +1,57 @@
+"""Enrolment samples: crops with enough margin for either engine to find and align the face again."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.engines.engine import Engine
+from recognition.faces import Box, Face, Features, Image, square
+from recognition.matching.projection import Samples
+
+_MARGIN, _LARGEST = 1.8, 256
+
+
+def cut(image: Image, box: Box) -> Image:
+    # Never enlarged, so that a crop's size still tells how good it is.
+    side = box.size * _MARGIN
+    return square(image, Box.around(*box.centre, side), min(round(side), _LARGEST))
+
+
+def decode(jpeg: bytes) -> Image:
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Described from the JPEG that is stored, so that describing it again later gives the same."""
+
+    jpeg: bytes
+    face: Face
+    """Within the crop."""
+    features: Features
+    face_size: float
+    """In the photo that it was cut from."""
+
+    @staticmethod
+    def take(engine: Engine, image: Image, box: Box) -> "Sample | None":
+        jpeg = cv2.imencode(".jpg", cut(image, box), [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
+        return Sample.read(engine, jpeg, box.size)
+
+    @staticmethod
+    def read(engine: Engine, jpeg: bytes, face_size: float = 0) -> "Sample | None":
+        """None if this engine cannot find the face."""
+        crop = decode(jpeg)
+        middle = Box.around(len(crop) / 2, len(crop) / 2, len(crop) / _MARGIN)
+        face = engine.detector.refine(crop, Face(middle, 1))
+        return Sample(jpeg, face, engine.describe(crop, face), face_size) if face else None
+
+    def with_copies(self, engine: Engine) -> bytes:
+        """The features that the matcher is fitted on, as they are stored."""
+        copies = engine.describe_copies(decode(self.jpeg), self.face)
+        return np.vstack([self.features, copies]).astype("<f2").tobytes()
+
+
+def stored_features(data: bytes, dimensions: int) -> Samples:
+    """Reads any number of ``with_copies`` results, one after another."""
+    return np.frombuffer(data, "<f2").reshape(-1, 8, dimensions)

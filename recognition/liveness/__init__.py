@@ -1,0 +1,1 @@
+"""Checks that a face is a live person and not a photo."""

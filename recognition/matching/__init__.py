@@ -1,0 +1,1 @@
+"""Compares a face's features with those of the enrolled people."""

@@ -1,0 +1,49 @@
+"""Frames from a video file or a folder of pictures: every one of them, as fast as they are taken."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from recognition.errors import RecognitionError
+from recognition.faces import Image
+from recognition.sources.photos import photos_in, read_photo
+from recognition.sources.videos import USUAL_FPS, Video
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frame:
+    image: Image
+    index: int
+    seconds: float
+    """From the start of a recording, or on a live camera's steady clock. It goes back only at a break."""
+
+
+def read_recording(
+    path: Path, fps: float | None = None, warn: Callable[[str], object] = lambda _: None
+) -> Iterator[Frame]:
+    """``fps`` times a folder, or overrides a video's own timing. ``warn`` is told of whatever cannot be read."""
+    if not path.exists():
+        raise RecognitionError(
+            f"{path} does not exist. Give a camera number, a stream address, a video or a folder."
+        )
+    empty = True
+    for frame in _folder(path, fps or USUAL_FPS, warn) if path.is_dir() else _video(path, fps, warn):
+        empty = False
+        yield frame
+    if empty:
+        raise RecognitionError(
+            f"{path} holds no {'pictures' if path.is_dir() else 'video that can be read'}."
+        )
+
+
+def _folder(path: Path, fps: float, warn: Callable[[str], object]) -> Iterator[Frame]:
+    for index, file in enumerate(photos_in(path)):
+        try:
+            yield Frame(read_photo(file), index, index / fps)
+        except RecognitionError as error:
+            warn(f"{error} It was skipped.")
+
+
+def _video(path: Path, fps: float | None, warn: Callable[[str], object]) -> Iterator[Frame]:
+    for index, (image, seconds) in enumerate(Video(path, fps, warn).frames()):
+        yield Frame(image, index, seconds)

@@ -1,0 +1,1 @@
+"""Decides who each tracked face is, from several looks."""

@@ -1,0 +1,263 @@
+"""Carries into a backup, before it is restored, what must not be lost from the data that it replaces."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+
+from storage import erasures, errors, integrity
+from storage.backup import identities, salvage
+from storage.backup.salvage import UNREADABLE, Row, Source
+from storage.database import Store
+from storage.erasures import Erasure
+from storage.tables import faces, leavings, punches, settings
+from storage.tables.punches import Punch
+
+
+class Carrier:
+    """``sources`` are the data folder's databases, the newest last, and ``erased`` is its list of erasures."""
+
+    def __init__(self, sources: Sequence[Source], backup: Store, erased: Sequence[Erasure]) -> None:
+        self._sources, self._backup, self._erased = sources, backup, erased
+        self._deleted = {erasure.person for erasure in erased if erasure.extent == "person"}
+        self._people = {
+            uuid: row
+            for source in sources
+            for uuid, row in source.people.items()
+            if uuid not in self._deleted
+        }
+        theirs = {uuid: row for uuid, row in Source(backup).people.items() if uuid not in self._deleted}
+        self._there = identities.matched(self._people, theirs)
+        self.added: list[str] = []
+        """The UUIDs of the people who were not in the backup."""
+        self.new_ids: list[tuple[str, str]] = []
+        """Each ID that an added person could not keep, with the one that they got."""
+
+    def repeat_erasures(self, today: str) -> int:
+        """Repeats those that the backup missed, but no purge of someone who has not left. Returns how many."""
+        purges = {uuid for source in self._sources for uuid in source.purges()}
+        people, repeated = Source(self._backup).people | self._people, []
+        for erasure in erasures.missed(self._backup, self._erased):
+            person = people.get(erasure.person)
+            if (erasure.is_purge or erasure.uuid in purges) and person and not _has_left(person, today):
+                erasures.skip(self._backup, erasure)
+            else:
+                repeated.append(erasure._replace(person=self._there.get(erasure.person, erasure.person)))
+        return erasures.apply(self._backup, repeated)
+
+    def people(self) -> None:
+        """Adds everyone whom the backup lacks, unless it is another site's."""
+        station = settings.get(self._backup, "station")
+        if self._there or (
+            station and station in (salvage.setting(s.store, "station") for s in self._sources)
+        ):
+            with self._backup.write():
+                for uuid in self._people:
+                    self._add(uuid)
+
+    def _add(self, uuid: str) -> None:
+        if uuid in self._there or uuid not in self._people:
+            return
+        row = self._people[uuid]
+        wanted = row["person_id"]
+        if (holder := self._holder(wanted)) and holder in self._people:
+            # The ID was handed on, so its earlier holder takes the one that they have had since.
+            sql = "UPDATE OR IGNORE people SET person_id = ? WHERE uuid = ?"
+            self._backup.rows(sql, [self._people[holder]["person_id"], holder])
+        choices = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
+        free = next(choice for choice in choices if not self._holder(choice))
+        if self._insert("people", row | {"person_id": free}):
+            self._there[uuid] = uuid
+            self.added.append(uuid)
+            if free != wanted:
+                self.new_ids.append((wanted, free))
+
+    def _holder(self, person_id: str) -> str | None:
+        rows = self._backup.rows("SELECT uuid FROM people WHERE person_id = ?", [person_id])
+        return rows[0][0] if rows else None
+
+    def punches(self) -> tuple[int, int | None]:
+        """Adds those that the backup lacks. Returns how many, and how many are lost: None if that is unknown."""
+        added, lost = 0, None
+        with self._backup.write():
+            for source in self._sources:
+                kept, lost = self._punches_of(source)
+                added += kept
+        return added, lost
+
+    def _punches_of(self, source: Source) -> tuple[int, int | None]:
+        unfinished = {row["batch"] for row in source.rows("unfinished_imports")}
+        kept = refused = unwanted = 0
+        for row in source.rows("punches"):
+            if self._has("punches", "uuid", row["uuid"]):
+                continue
+            batch = row.pop("batch", None)
+            if batch in unfinished or row["person"] in self._deleted:
+                unwanted += 1
+                continue
+            in_doubt = batch is not None and "unfinished_imports" in source.gaps
+            if (
+                not in_doubt
+                and not source.has_garbled_time(row)
+                and self._insert("punches", self._theirs(row))
+            ):
+                kept += 1
+            else:
+                refused += 1
+        if "punches" not in source.gaps:
+            return kept, refused
+        with suppress(*UNREADABLE):
+            return kept, sum(
+                not self._has("punches", "uuid", *key) for key in source.keys("punches")
+            ) - unwanted
+        return kept, None
+
+    def waiting_punches(self, waiting: Sequence[Punch], now: datetime) -> int:
+        """Adds the backlog's punches. Returns how many are left out because the backup lacks their person."""
+        wanted = [
+            replace(punch, person=self._there.get(punch.person, punch.person))
+            for punch in waiting
+            if punch.person not in self._deleted
+        ]
+        if kept := [punch for punch in wanted if self._has("people", "uuid", punch.person)]:
+            punches.append(self._backup, kept, now)
+        return len(wanted) - len(kept)
+
+    def people_lost(self) -> int | None:
+        """How many of the newest source's people the backup still lacks, or None if that is unknown."""
+        for source in self._sources[-1:]:
+            with suppress(*UNREADABLE):
+                unread = [uuid for (uuid,) in source.keys("people")] if "people" in source.gaps else []
+                missing = {*source.people, *unread} - self._there.keys() - self._deleted
+                return sum(not self._has("people", "uuid", uuid) for uuid in missing)
+        return None
+
+    def rows_lost(self, table: str, key: str) -> int:
+        """How many readable rows of a table the newest source has, and the backup lacks."""
+        lost = 0
+        for source in self._sources[-1:]:
+            unfinished = {row["batch"] for row in source.rows("unfinished_imports")}
+            rows = (row for row in source.rows(table) if row.get("batch") not in unfinished)
+            lost += sum(not self._has(table, key, row[key]) for row in rows)
+        return lost
+
+    def twins(self) -> bool:
+        """Adds the marks on the backup's people, with any twin whom it lacks. False if some cannot be read."""
+        pairs = [pair for source in self._sources for pair in source.twins or []]
+        with self._backup.write():
+            # Again while it adds anyone, since a triplet may be marked only against the one just added.
+            known = -1
+            while known < len(self._there):
+                known = len(self._there)
+                for one, other in pairs:
+                    if one in self._there:
+                        self._add(other)
+            for one, other in pairs:
+                if one in self._there and other in self._there:
+                    for person, twin in ((one, other), (other, one)):
+                        self._insert("twins", {"person": self._there[person], "twin": self._there[twin]})
+        return all(source.twins is not None for source in self._sources)
+
+    def consents(self) -> None:
+        """Adds the consents given since the backup, and the end of any that has ended."""
+        with self._backup.write() as db:
+            for source in self._sources:
+                for row in self._unerased(source, "consents"):
+                    self._insert("consents", self._theirs(row))
+                    db.execute(
+                        """UPDATE OR IGNORE consents SET withdrawn_at = coalesce(withdrawn_at, ?),
+                        expired_at = coalesce(expired_at, ?)
+                        WHERE uuid = ? AND NOT EXISTS (SELECT 1 FROM samples WHERE consent = consents.uuid)""",
+                        [row["withdrawn_at"], row.get("expired_at"), row["uuid"]],
+                    )
+
+    def faces(self, *, keep_key: bool) -> None:
+        """Adds the samples of the people whom the backup has. Call ``consents`` and ``twins`` first."""
+        backup = self._backup
+        for source in self._sources:
+            key, is_bound = salvage.setting(source.store, "key"), keep_key or integrity.has_faces(backup)
+            # Without its twin marks, a face could be taken for the twin's.
+            if key is None or source.twins is None or (is_bound and key != settings.get(backup, "key")):
+                continue
+            with backup.write():
+                for table in ("samples", "features"):
+                    for row in self._unerased(source, table):
+                        self._insert(table, row)
+                if integrity.has_faces(backup):
+                    settings.put(backup, "key", key)
+
+    def faces_lost(self) -> int:
+        """How many people have a face in the newest source that can be read, and none in the backup."""
+        had = {row["person"] for row in self._newest("samples")}
+        return len({self._there.get(uuid, uuid) for uuid in had} - faces.sample_counts(self._backup).keys())
+
+    def pins(self) -> None:
+        """Gives twins, whose faces need one, and added people the PINs that they have now."""
+        twins = {uuid for (uuid,) in self._backup.rows("SELECT person FROM twins")}
+        with self._backup.write():
+            for row in map(self._theirs, self._newest("credentials")):
+                if row["person"] in twins or row["person"] in self.added:
+                    self._insert("credentials", row | {"name": row["person"]}, "REPLACE")
+
+    def leavers(self) -> list[str]:
+        """Keeps the end date and archiving of everyone who has a face. Returns the IDs that this changed."""
+        enrolled, theirs, changed = faces.sample_counts(self._backup), Source(self._backup).people, []
+        with self._backup.write() as db:
+            for uuid, there in self._there.items():
+                if there not in enrolled:
+                    continue
+                now, then = self._people[uuid], theirs[there]
+                last_day = now["employed_to"] or then["employed_to"]
+                archived = then["archived_at"] or now["archived_at"]
+                if (last_day, archived) != (then["employed_to"], then["archived_at"]):
+                    db.execute(
+                        """UPDATE people SET employed_to = ?1, archived_at = ?2,
+                        employed_from = min(employed_from, coalesce(?1, employed_from)) WHERE uuid = ?3""",
+                        [last_day, archived, there],
+                    )
+                    changed.append(then["person_id"])
+                leavings.LEAVINGS.delete(self._backup, person=there)
+            for row in self._newest("leavings"):
+                self._insert("leavings", self._theirs(row), "REPLACE")
+            leavings.announce_again(self._backup)
+        return changed
+
+    def _newest(self, table: str) -> list[Row]:
+        """A table's rows in the newest source, after those of earlier sources if it has gaps. No pictures."""
+        rows: list[Row] = []
+        for source in reversed(self._sources):
+            found = self._unerased(source, table) if table == "samples" else source.rows(table)
+            rows[:0] = [{name: row[name] for name in row if name != "crop"} for row in found]
+            if table not in source.gaps:
+                break
+        return rows
+
+    def _unerased(self, source: Source, table: str) -> Iterator[Row]:
+        """The rows of everyone but those whose erasure the source has missed."""
+        had = {erasure.uuid for erasure in source.erasures}
+        erased = {erasure.person for erasure in self._erased if erasure.uuid not in had}
+        return (row for row in source.rows(table) if row["person"] not in erased)
+
+    def _theirs(self, row: Row) -> Row:
+        """The row, with the UUID that its person has in the backup."""
+        return row | {"person": self._there.get(row["person"], row["person"])}
+
+    def _has(self, table: str, column: str, value: object) -> bool:
+        return bool(self._backup.rows(f"SELECT 1 FROM {table} WHERE {column} = ?", [value]))
+
+    def _insert(self, table: str, row: Row, if_there: str = "IGNORE") -> int:
+        """Returns 1 if the row went in. One that is garbled or belongs to no one here is left out."""
+        columns = ", ".join('"{}"'.format(name.replace('"', '""')) for name in row)
+        try:
+            sql = f"INSERT OR {if_there} INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})"
+            return self._backup.db.conn.execute(sql, [*row.values()]).rowcount
+        except sqlite3.Error as error:
+            if errors.code(error) not in (sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_ERROR):
+                raise
+            return 0
+
+
+def _has_left(person: Row, today: str) -> bool:
+    return bool(person["archived_at"] or (person["employed_to"] and person["employed_to"] < today))

@@ -1,0 +1,50 @@
+"""Finds one person in several databases. Someone who is added again after a restore has a new UUID."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from storage.backup.salvage import Row, Source
+from storage.database import Store
+
+Roster = Mapping[str, Row]
+"""A database's people, by UUID."""
+
+
+def _marks(person: Row) -> tuple[str, str]:
+    # Neither is enough alone: IDs are handed on, and names are shared.
+    return person["person_id"], str(person["name"]).casefold()
+
+
+def matched(ours: Roster, theirs: Roster) -> dict[str, str]:
+    """For each of our people who is among theirs, the UUID that they have there."""
+    others = {_marks(row): uuid for uuid, row in theirs.items() if uuid not in ours}
+    found = {uuid: uuid if uuid in theirs else others.get(_marks(row)) for uuid, row in ours.items()}
+    return {uuid: there for uuid, there in found.items() if there}
+
+
+def rosters(paths: Iterable[Path]) -> dict[Path, Roster]:
+    found: dict[Path, Roster] = {}
+    for path in paths:
+        with Store.for_reading(path) as store:
+            found[path] = Source(store).people
+    return found
+
+
+def other_uuids(person: str, current: Roster, copies: Mapping[Path, Roster]) -> tuple[set[str], list[Path]]:
+    """The UUIDs that a person has only in copies, and the copies with someone who may or may not be them."""
+    beside = [roster for roster in (current, *copies.values()) if person in roster]
+    marks = {_marks(roster[person]) for roster in beside}
+    ids, names = ({mark[part] for mark in marks} for part in (0, 1))
+    # Whoever is listed beside them anywhere is someone else.
+    known = {uuid for roster in beside for uuid in roster}
+    strangers = [
+        (path, uuid, _marks(row))
+        for path, roster in copies.items()
+        for uuid, row in roster.items()
+        if uuid not in known
+    ]
+    same = {uuid for _, uuid, mark in strangers if mark in marks}
+    alike = {
+        path for path, uuid, (id_, name) in strangers if uuid not in same and (id_ in ids or name in names)
+    }
+    return same, sorted(alike)

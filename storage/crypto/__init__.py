@@ -1,0 +1,1 @@
+"""The key, and the encryption of face data."""

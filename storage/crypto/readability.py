@@ -1,0 +1,55 @@
+"""Whether the stored faces can still be opened."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from storage.crypto import keys
+from storage.crypto.vault import Vault
+from storage.database import Store
+from storage.errors import KeyUnavailable, StorageError
+from storage.tables import faces, features
+
+
+def _opens(read: Callable[[], object]) -> bool:
+    try:
+        read()
+    except StorageError:
+        return False
+    return True
+
+
+def proven_key(store: Store) -> bytes:
+    """The key, unless it cannot be reached or opens no one's face."""
+    key = keys.load(store)
+    vault, people = Vault(key), faces.sample_counts(store)
+    if people and not any(_opens(partial(list, faces.crops(store, vault, person))) for person in people):
+        raise KeyUnavailable(f"The key in {keys.place(store)} opens none of the faces. {keys.WAYS_FORWARD}")
+    return key
+
+
+def unreadable(store: Store, vault: Vault) -> list[str]:
+    """The people who have a damaged sample."""
+    people = faces.sample_counts(store)
+    return [person for person in people if not _opens(partial(list, faces.crops(store, vault, person)))]
+
+
+def spoilt_engines(store: Store, vault: Vault) -> set[str]:
+    """The engines whose cached features or fitted model are damaged."""
+    described = store.rows("SELECT DISTINCT engine, person FROM features")
+    return {
+        engine
+        for engine, person in described
+        if not _opens(partial(features.of_person, store, vault, engine, person))
+    } | {
+        engine
+        for (engine,) in store.rows("SELECT engine FROM fitted")
+        if not _opens(partial(features.load_fitted, store, vault, engine))
+    }
+
+
+def drop(store: Store, people: Iterable[str], engines: Iterable[str]) -> None:
+    with store.write() as db:
+        db.executemany("DELETE FROM samples WHERE person = ?", ([person] for person in people))
+        for engine in engines:
+            features.drop(store, engine)
+            db.execute("DELETE FROM fitted WHERE engine = ?", [engine])

@@ -1,0 +1,1 @@
+"""The records in the database and their SQL, one module for each table or group of tables."""

@@ -1,0 +1,120 @@
+"""Closed pay periods, their frozen days, and what has been decided about exceptions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from storage import values
+from storage.database import Store
+from storage.records import Records
+from storage.tables.imports import IN_EFFECT
+from storage.tables.punches import Direction
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    first: date
+    last: date
+    closed_at: datetime
+    closed_by: str
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class Acknowledgement:
+    key: str
+    person: str | None
+    day: date
+    as_work: bool
+    author: str
+    reason: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class UnmatchedPunch:
+    uuid: str
+    person_id: str
+    at: datetime
+    direction: Direction
+    device: str
+    note: str
+    person: str | None = None
+    batch: int | None = None
+    """The import that brought it."""
+
+
+PERIODS = Records("periods", Period, order="first")
+ACKNOWLEDGEMENTS = Records("acknowledgements", Acknowledgement, key="key")
+UNMATCHED = Records("unmatched_punches", UnmatchedPunch, order="at")
+
+_STILL_UNMATCHED = f"person IS NULL AND {IN_EFFECT}"
+_FIGURES = """day, status, shift, start, "end", scheduled, first_in, last_out, worked, overtime, late, early,
+    holiday, detail"""
+
+
+def overlapping(store: Store, first: date, last: date) -> list[Period]:
+    return PERIODS.where(store, "first <= ? AND last >= ?", last, first)
+
+
+def freeze(store: Store, period: str, person: str, days: Iterable[Sequence[object]]) -> None:
+    with store.write() as db:
+        db.executemany(
+            f"INSERT INTO frozen_days (period, person, {_FIGURES}) VALUES (?{', ?' * 15})",
+            ((period, person, *day) for day in days),
+        )
+
+
+def frozen(store: Store, person: str, first: date, last: date) -> list[Any]:
+    """Rows as they were given to ``freeze``, in order of date."""
+    return store.rows(
+        f"SELECT {_FIGURES} FROM frozen_days WHERE person = ? AND day BETWEEN ? AND ? ORDER BY day",
+        [person, first.isoformat(), last.isoformat()],
+    )
+
+
+def has_figures(store: Store, person: str, first: date, last: date) -> bool:
+    """Whether any frozen day of theirs is more than a day of rest."""
+    return bool(
+        store.rows(
+            """SELECT 1 FROM frozen_days
+            WHERE person = ? AND day BETWEEN ? AND ? AND status NOT IN ('off', 'holiday') LIMIT 1""",
+            [person, first.isoformat(), last.isoformat()],
+        )
+    )
+
+
+def acknowledged(store: Store, first: date, last: date) -> list[Acknowledgement]:
+    return ACKNOWLEDGEMENTS.where(store, "day BETWEEN ? AND ?", first, last)
+
+
+def paid_outside_shift(store: Store, first: date, last: date) -> list[Acknowledgement]:
+    return ACKNOWLEDGEMENTS.where(store, "as_work AND day BETWEEN ? AND ?", first, last)
+
+
+def unmatched_between(store: Store, start: datetime, end: datetime) -> list[UnmatchedPunch]:
+    """Those that still belong to no one."""
+    return UNMATCHED.where(store, f"{_STILL_UNMATCHED} AND at >= ? AND at < ?", start, end)
+
+
+def imported_under(store: Store, person_id: str) -> list[UnmatchedPunch]:
+    """The punches that were imported when no one had this ID, whether or not someone has been given them since."""
+    return UNMATCHED.where(store, f"person_id = ? AND {IN_EFFECT}", person_id)
+
+
+def given_to(store: Store, person: str) -> list[str]:
+    """The UUIDs of the punches that were imported under an unknown ID, and are now this person's."""
+    return [uuid for (uuid,) in store.rows("SELECT uuid FROM unmatched_punches WHERE person = ?", [person])]
+
+
+def unmatched_ids(store: Store) -> list[str]:
+    return [
+        id_
+        for (id_,) in store.rows(f"SELECT DISTINCT person_id FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
+    ]
+
+
+def earliest_unmatched(store: Store) -> datetime | None:
+    [(at,)] = store.rows(f"SELECT min(at) FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
+    return None if at is None else values.instant(at)

@@ -1,0 +1,141 @@
+"""Punches are facts: appended, never changed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from operator import attrgetter
+from typing import Literal
+
+from storage import values
+from storage.database import Store
+from storage.tables import settings
+from storage.tables.imports import IN_EFFECT
+
+Direction = Literal["in", "out", "unspecified"]
+Method = Literal["face", "face and PIN", "PIN", "manual", "import"]
+# "passed" is a head turn. The others say why there was none.
+Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN"]
+ImportedRow = tuple[str, str, int, Direction, str, str]
+"""UUID, person, Unix second, direction, device and note."""
+
+
+@dataclass(frozen=True, slots=True)
+class Punch:
+    at: datetime
+    person: str
+    """The person's UUID."""
+    method: Method
+    direction: Direction = "unspecified"
+    camera: str = ""
+    meeting: str | None = None
+    engine: str | None = None
+    score: float | None = None
+    liveness: Liveness | None = None
+    corrects: str | None = None
+    """The punch that this one replaces, or with ``void`` only cancels."""
+    void: bool = False
+    author: str = ""
+    reason: str = ""
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+_NAMES = [column.name for column in fields(Punch)]
+_COLUMNS = ", ".join(_NAMES)
+_after_time = attrgetter(*_NAMES[1:])
+STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
+
+
+def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
+    """Returns how many were new. One whose UUID is already stored adds nothing."""
+    station = settings.keep_first(store, "station", values.new_uuid())
+    with store.write() as db:
+        return db.executemany(
+            f"""INSERT INTO punches ({_COLUMNS}, station, recorded_at) VALUES ({"?, " * len(_NAMES)}?, ?)
+            ON CONFLICT (uuid) DO NOTHING""",
+            (
+                (values.seconds(punch.at), *_after_time(punch), station, values.seconds(now))
+                for punch in punches
+            ),
+        ).rowcount
+
+
+def select(store: Store, condition: str, *arguments: object) -> list[Punch]:
+    """For the other modules of this package: punches that meet an SQL condition, in order of time."""
+    rows = store.rows(
+        f"SELECT {_COLUMNS} FROM punches WHERE {condition} AND {IN_EFFECT} ORDER BY at, rowid", arguments
+    )
+    return [Punch(values.instant(row[0]), *row[1:]) for row in rows]
+
+
+def between(
+    store: Store, start: datetime, end: datetime, person: str | None = None, *, history: bool = False
+) -> list[Punch]:
+    """Punches from start up to but not including end. With history, corrected and voiding rows too."""
+    condition = f"at >= ? AND at < ? AND {'1' if history else STANDING}"
+    span = values.seconds(start), values.seconds(end)
+    if person is None:
+        return select(store, condition, *span)
+    return select(store, f"person = ? AND {condition}", person, *span)
+
+
+def at_meeting(store: Store, meeting: str) -> list[Punch]:
+    return select(store, f"meeting = ? AND {STANDING}", meeting)
+
+
+def by_uuid(store: Store, uuid: str) -> Punch | None:
+    return next(iter(select(store, "uuid = ?", uuid)), None)
+
+
+def correction_of(store: Store, uuid: str) -> Punch | None:
+    return next(iter(select(store, "corrects = ?", uuid)), None)
+
+
+def earliest(store: Store) -> datetime | None:
+    [(at,)] = store.rows(f"SELECT min(at) FROM punches WHERE {IN_EFFECT}")
+    return None if at is None else values.instant(at)
+
+
+def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int, Direction, str]]:
+    """(minute, direction, UUID) of a person's standing punches between two Unix minutes, without class marks.
+
+    Ties are ordered by what the punches say, so that the order in which they arrived never matters.
+    """
+    return store.rows(
+        f"""SELECT at / 60, direction, uuid FROM punches
+        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {STANDING} AND {IN_EFFECT}
+        ORDER BY at, direction""",
+        [person, start * 60, end * 60],
+    )
+
+
+def known(store: Store, person: str, start: datetime, end: datetime) -> list[tuple[int, str]]:
+    """(Unix second, UUID) of all that a person ever had between two instants, voided or not."""
+    return store.rows(
+        f"SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL AND {IN_EFFECT}",
+        [person, values.seconds(start), values.seconds(end)],
+    )
+
+
+def append_imported(
+    store: Store, rows: Sequence[ImportedRow], author: str, now: datetime, batch: int | None = None
+) -> int:
+    """Like ``append`` for millions. With a ``batch`` from ``imports.batch``, they count once that is finished."""
+    fixed = settings.keep_first(store, "station", values.new_uuid()), author, values.seconds(now), batch
+    with store.write() as db:
+        if batch is None:
+            # The same punch in an import that may yet be abandoned must not keep this one out.
+            db.executemany(f"DELETE FROM punches WHERE uuid = ? AND NOT {IN_EFFECT}", (r[:1] for r in rows))
+        return db.executemany(
+            """INSERT INTO punches
+            (uuid, person, at, direction, camera, reason, station, author, recorded_at, batch, method, void)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'import', 0) ON CONFLICT (uuid) DO NOTHING""",
+            (row + fixed for row in rows),
+        ).rowcount
+
+
+def standing_uuids(store: Store, start: datetime, end: datetime, person: str) -> set[str]:
+    rows = store.rows(
+        f"SELECT uuid FROM punches WHERE person = ? AND at >= ? AND at < ? AND {STANDING} AND {IN_EFFECT}",
+        [person, values.seconds(start), values.seconds(end)],
+    )
+    return {uuid for (uuid,) in rows}
