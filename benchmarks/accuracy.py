@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks import common, peers, props
+from benchmarks import common, peers
 from benchmarks.common import ENROLLED_PHOTOS, header, row, share
 from recognition import quality
 from recognition.engines.engine import find_faces
@@ -18,6 +18,7 @@ from recognition.enrolment.samples import stored_features
 from recognition.faces import Box, unit
 from recognition.matching.matcher import Matcher
 from recognition.sources.photos import photos_in, read_photo
+from tests.support import props
 
 
 def read(path):

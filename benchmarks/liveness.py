@@ -6,11 +6,12 @@ from datetime import timedelta
 
 import numpy as np
 
-from benchmarks import common, props
+from benchmarks import common
 from benchmarks.common import header, row, share
 from recognition.engines.engine import find_faces
 from recognition.sources.photos import read_photo
 from recognition.sources.recordings import read_recording
+from tests.support import props
 
 FPS = 15
 TURN = (0, 15, 30, 45, 30, 15, 0, -15, -30, -45, -30, -15, 0)

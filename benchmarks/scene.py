@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from benchmarks import props
 from benchmarks.peers import YuNetSFace
 from recognition.faces import Box, square
 from recognition.sources.photos import read_photo
+from tests.support import props
 
 FPS = 25
 WIDTH, HEIGHT = 1280, 720

@@ -12,11 +12,12 @@ import numpy as np
 from attendance.checkin import review
 from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
-from benchmarks import common, props
+from benchmarks import common
 from benchmarks.common import ENROLLED_PHOTOS, header, row, share
 from recognition.engines.engine import find_faces
 from recognition.faces import Box, square
 from recognition.sources.photos import photos_in, read_photo
+from tests.support import props
 
 FPS = 10
 SIZE = (320, 240)

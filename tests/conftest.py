@@ -9,7 +9,7 @@ import pytest
 import recognition  # noqa: F401  (quietens OpenCV before any test imports it)
 from attendance.site import Site
 from cli.app import main
-from tests.systems import user_folders
+from tests.support.systems import user_folders
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -19,10 +19,11 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 
+pytest_plugins = ["tests.support.engine_fixtures"]
 try:
     importlib.import_module("PySide6.QtWidgets")
     QT_MISSING = None
-    pytest_plugins = ["pytestqt.plugin"]
+    pytest_plugins.append("pytestqt.plugin")
 except ImportError as error:
     if os.environ.get("CI"):
         raise

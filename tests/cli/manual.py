@@ -1,12 +1,11 @@
 """Rewrites the list in docs/commands.md from the commands' own help: ``python -m tests.cli.manual``."""
 
-from pathlib import Path
-
 import click
 
 from cli.app import load
+from tests.support import ROOT
 
-PAGE = Path(__file__).parents[2] / "docs/commands.md"
+PAGE = ROOT / "docs/commands.md"
 HEADING = "## All commands\n"
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests import faces
+from tests.support import faces
 
 
 @pytest.mark.parametrize(

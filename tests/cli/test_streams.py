@@ -3,15 +3,15 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from attendance.maintenance import logs
 from cli import failures
 from cli.app import main
+from tests.support import ROOT
 
-MAIN = Path(__file__).parents[2] / "main.py"
+MAIN = ROOT / "main.py"
 NAME = "Łukasz 李"
 
 

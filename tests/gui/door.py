@@ -7,7 +7,7 @@ from attendance.faces import enrolment, models
 from attendance.faces.gallery import Gallery
 from attendance.people import roster
 from storage.tables import punches
-from tests import faces
+from tests.support import faces
 
 PIN = "4821"
 

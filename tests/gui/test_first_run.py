@@ -19,8 +19,8 @@ from attendance.schedules import zone
 from gui.setup.demo import DemoScreen
 from gui.setup.recovery_code import RecoveryCode
 from recognition.engines import models as model_files
-from tests import faces
 from tests.gui import door
+from tests.support import faces
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
@@ -11,6 +10,7 @@ from attendance.people import roster
 from gui.widgets.basic import Banner, column, holder
 from gui.widgets.dialogs import FormDialog
 from gui.widgets.tables import Column, Table
+from tests.support import ROOT
 
 
 def test_a_job_runs_elsewhere_and_calls_back_here(user, window):
@@ -97,7 +97,7 @@ def test_the_window_needs_no_vision_library_to_show():
     code = (
         "import sys, gui.app; sys.exit(bool({'cv2', 'scipy', 'attendance.faces.gallery'} & set(sys.modules)))"
     )
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
 
 
 def test_a_long_table_formats_only_what_shows_and_keeps_its_selection(qtbot):

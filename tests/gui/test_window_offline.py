@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtWidgets import QComboBox
 
 from attendance.faces import capture
-from tests import faces
 from tests.gui import door
-from tests.gui.test_wizard import add_someone, agree, save_with_pin
+from tests.gui.cameras.test_wizard import add_someone, agree, save_with_pin
 from tests.privacy import whole_run
+from tests.support import faces
 
 
 @pytest.fixture

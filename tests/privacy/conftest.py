@@ -8,9 +8,9 @@ from sqlite_utils import Database
 from attendance.checkin import pins, punching
 from attendance.people import roster
 from attendance.site import Site
-from benchmarks import sample_site
 from storage.migrations import migrations
 from storage.tables.punches import Punch
+from tests.support import sample_site
 
 NAMES = {"1": "Quillon Example", "2": "Zephyrine Example", "3": "Ximeno Example"}
 

@@ -16,10 +16,10 @@ from attendance.maintenance import upkeep
 from attendance.people import consent, roster
 from attendance.privacy import erasure
 from attendance.site import Site
-from benchmarks import sample_site
 from storage import integrity
 from storage.tables.punches import Punch
 from tests.privacy.traces import all_bytes, ciphertext, present, punch_count, ruin, samples
+from tests.support import sample_site
 
 NINE = datetime(2021, 1, 4, 9, tzinfo=UTC)
 

@@ -16,10 +16,10 @@ from attendance.maintenance import upkeep
 from attendance.people import consent, roster
 from attendance.privacy import erasure
 from attendance.site import Site
-from benchmarks import sample_site
 from storage import erasures
 from storage.tables import faces, features
 from tests.privacy.traces import all_bytes, ciphertext, pieces, present, punch_count, ruin, samples
+from tests.support import sample_site
 
 
 def test_no_picture_feature_key_or_pin_is_in_the_folders_bytes(site, data, key, rollbook, tmp_path):

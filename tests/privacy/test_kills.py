@@ -1,4 +1,4 @@
-from benchmarks import kills
+from tests.support import kills
 
 
 def test_a_kill_during_each_job_loses_nothing(tmp_path):

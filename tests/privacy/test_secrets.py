@@ -14,7 +14,7 @@ from attendance.errors import AttendanceError
 from attendance.maintenance import logs
 from attendance.people import consent, roster
 from tests.privacy.traces import all_bytes, present
-from tests.systems import open_to_others
+from tests.support.systems import open_to_others
 
 
 def test_the_password_is_hashed_and_wrong_tries_are_limited(site, data):

@@ -8,13 +8,13 @@ from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
 from attendance.faces.gallery import Gallery
 from attendance.site import Site
-from benchmarks.props import held_up
 from recognition.engines.engine import find_faces
 from recognition.liveness import head_turn
 from recognition.liveness.head_turn import Challenge
 from recognition.visits.recogniser import Recogniser
-from tests import faces
-from tests.faces import photo, together
+from tests.support import faces
+from tests.support.faces import photo, together
+from tests.support.props import held_up
 
 SWING = [0] * 4 + [20, 40, 50, 60, 60, 60, 40, 20, 0, -20, -40, -50, -60, -60, -60, -30, 0]
 

@@ -10,7 +10,7 @@ from recognition.enrolment.samples import Sample, stored_features
 from recognition.faces import unit
 from recognition.matching.matcher import Matcher
 from recognition.sources.photos import read_photo
-from tests.faces import EMPTY, photo, sample_photo, together
+from tests.support.faces import EMPTY, photo, sample_photo, together
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import pytest
 
 from recognition.liveness import head_turn
 from recognition.visits.recogniser import Recogniser
-from tests.faces import photo, together
+from tests.support.faces import photo, together
 
 pytestmark = pytest.mark.parametrize("name", ["neural"])
 

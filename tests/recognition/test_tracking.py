@@ -1,8 +1,8 @@
 import numpy as np
 
-from benchmarks.props import noisy, paste
 from recognition.tracking.tracker import Tracker
-from tests.faces import photo
+from tests.support.faces import photo
+from tests.support.props import noisy, paste
 
 ROOM = np.full((720, 1280, 3), 70, np.uint8)
 

@@ -14,9 +14,9 @@ from attendance.backup import backups
 from attendance.checkin import pins, punching
 from attendance.people import roster
 from attendance.site import Site
-from benchmarks.kills import next_version
 from storage import integrity, migrations
 from storage.database import Store
+from tests.support.kills import next_version
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.db"))
 UNRELEASED = ["v2"]

@@ -21,13 +21,13 @@ from attendance.privacy import erasure
 from attendance.schedules import assignments, holidays, leave, rotations, shifts, zone
 from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions, periods
-from benchmarks import sample_site
 from storage import migrations
 from storage.tables import uptime
 from storage.tables.classes import Course
 from storage.tables.leavings import LEAVINGS, Leaving
 from storage.tables.punches import Punch
 from storage.tables.schedules import Leave, Rotation, Shift
+from tests.support import sample_site
 
 MONDAY, FRIDAY = date(2026, 3, 2), date(2026, 3, 6)
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)

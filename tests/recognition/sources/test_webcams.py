@@ -1,4 +1,4 @@
-"""Which webcam a source means, with each system's answers made up. tests/gui/with_webcams.py has real ones."""
+"""Which webcam a source means, with each system's answers made up. tests/gui/cameras/with_webcams.py has real ones."""
 
 import itertools
 import os

@@ -6,7 +6,7 @@ import pytest
 
 from recognition.subspace import METHODS, Projection, SubspaceError, fit, tune
 from recognition.subspace.sodsp import spectrum
-from tests.subspace.reference import clusters
+from tests.recognition.subspace.reference import clusters
 
 SAMPLES, LABELS = clusters()
 

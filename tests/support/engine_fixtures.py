@@ -8,7 +8,7 @@ from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery
 from attendance.site import Site
 from recognition.engines.loading import load_engine
-from tests import faces
+from tests.support import faces
 
 
 @pytest.fixture(scope="session")

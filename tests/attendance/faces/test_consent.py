@@ -9,7 +9,7 @@ from attendance.faces.enrolment import Consent, ConsentWithdrawn
 from attendance.faces.samples import sample_counts
 from attendance.people import consent, roster
 from attendance.privacy import erasure
-from tests import faces
+from tests.support import faces
 
 pytestmark = pytest.mark.parametrize("name", ["neural"])
 

@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from recognition.engines import models
 from recognition.errors import RecognitionError
-from tests import faces
-from tests.systems import UNDER_WINE
+from tests.support import faces
+from tests.support.systems import UNDER_WINE
 
 
 def certificate(name, key, root_key, *extensions):

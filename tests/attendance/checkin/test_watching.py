@@ -15,8 +15,8 @@ from attendance.faces.gallery_updater import Keeper
 from attendance.people import roster
 from recognition.sources.cameras import safe_name
 from storage.tables import punches
-from tests import faces
-from tests.faces import EMPTY, START, photo, recorded, visit, watch
+from tests.support import faces
+from tests.support.faces import EMPTY, START, photo, recorded, visit, watch
 
 neural = pytest.mark.parametrize("name", ["neural"])
 

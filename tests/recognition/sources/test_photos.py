@@ -6,7 +6,7 @@ import pytest
 
 from recognition.errors import RecognitionError
 from recognition.sources import photos
-from tests.faces import photo
+from tests.support.faces import photo
 
 UPRIGHT = photo(2, 1)
 

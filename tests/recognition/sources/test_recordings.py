@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from recognition.sources.recordings import read_recording
-from tests import faces
+from tests.support import faces
 
 FPS, FRAMES = 25, 200
 H264 = "-pix_fmt yuv420p -c:v libx264 -preset veryfast -g 10"

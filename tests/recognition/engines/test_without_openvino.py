@@ -3,9 +3,8 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
-from tests import faces
+from tests.support import ROOT, faces
 
 
 def test_faces_enrolled_with_openvino_are_recognised_without_it(template, tmp_path):
@@ -13,7 +12,7 @@ def test_faces_enrolled_with_openvino_are_recognised_without_it(template, tmp_pa
     probes = faces.folder_of(tmp_path / "probes", faces.ENROLLED, [9])
     code = "import sys; sys.modules['openvino'] = None; from cli.app import main; main()"
     command = [sys.executable, "-c", code, "--data", tmp_path / "data", "identify", probes, "--json"]
-    run = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    run = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     assert run.returncode == 0 and "basic engine" not in run.stderr, run.stderr
     assert [(row["result"], row["person_id"]) for row in map(json.loads, run.stdout.splitlines())] == [
         ("match", str(n)) for n in faces.ENROLLED

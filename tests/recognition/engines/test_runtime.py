@@ -1,11 +1,10 @@
 import subprocess
 import sys
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
-from tests import faces
+from tests.support import ROOT, faces
 
 TWO_FIRST_INFERENCES = """
 import sys, threading, time
@@ -37,5 +36,5 @@ def test_two_threads_can_make_the_first_inference_of_a_process():
     if not find_spec("openvino"):
         pytest.skip("Intel Macs have no OpenVINO")
     command = [sys.executable, "-c", TWO_FIRST_INFERENCES, str(faces.MODELS)]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
     assert done.stdout.strip() == "[12, 12]", done.stderr

@@ -13,7 +13,7 @@ from attendance.site import Site
 from recognition.engines import models
 from recognition.engines.engine import find_faces
 from recognition.errors import RecognitionError
-from tests import faces
+from tests.support import faces
 
 
 @pytest.fixture

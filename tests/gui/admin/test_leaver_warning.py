@@ -1,7 +1,7 @@
 from attendance.people import consent, roster
-from benchmarks import sample_site
 from gui.shell.notices import Notices
 from tests.gui.admin_user import Administrator
+from tests.support import sample_site
 
 
 def test_the_window_announces_a_purge_until_the_person_is_brought_back(site, open_window, qtbot, tmp_path):

@@ -13,8 +13,8 @@ from attendance.people import roster
 from gui.cameras import hub
 from gui.live.roll_call import RollCall
 from storage.tables.punches import Punch
-from tests import faces
 from tests.gui import door
+from tests.support import faces
 
 
 def sighting(site, person, camera="Door", direction="unspecified"):

@@ -9,8 +9,8 @@ from attendance.faces.capture import POSES, Capture
 from attendance.people import roster
 from attendance.privacy import erasure
 from recognition.engines.basic import BasicEngine
-from tests import faces
-from tests.faces import photo, save, together
+from tests.support import faces
+from tests.support.faces import photo, save, together
 
 neural = pytest.mark.parametrize("name", ["neural"])
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 from attendance.checkin import cameras, pins, review
 from attendance.faces import capture, models, samples
 from attendance.people import consent, roster
-from tests import faces
 from tests.gui import door
+from tests.support import faces
 
 
 def add_someone(user, person_id="007", name="<b>Ana"):

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from attendance.checkin import cameras as camera_list
 from attendance.maintenance import autostart
 from recognition.sources import cameras, webcams
-from tests import faces
 from tests.gui import door
+from tests.support import faces
 
 SECRET = "s3cret/@word"
 

@@ -5,13 +5,11 @@ import shutil
 import subprocess
 import sys
 import warnings
-from pathlib import Path
 
 import pytest
 
-from tests import faces
+from tests.support import ROOT, faces
 
-ROOT = Path(__file__).parents[2]
 STAND_IN = ROOT.parent / "shared/webcam/run"
 
 
@@ -27,7 +25,14 @@ def test_the_window_and_the_commands_on_usb_webcams(tmp_path):
     ]
     # Root could open a webcam whatever its permissions.
     bound = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-    tests = ["-m", "pytest", "-q", "-x", f"--basetemp={tmp_path / 'inner'}", "tests/gui/with_webcams.py"]
+    tests = [
+        "-m",
+        "pytest",
+        "-q",
+        "-x",
+        f"--basetemp={tmp_path / 'inner'}",
+        "tests/gui/cameras/with_webcams.py",
+    ]
     run = subprocess.run(
         [STAND_IN, *webcams, "--", *bound, sys.executable, *tests], cwd=ROOT, capture_output=True, text=True
     )

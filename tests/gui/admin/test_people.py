@@ -24,9 +24,9 @@ from attendance.reports import catalogue
 from attendance.schedules import assignments, shifts
 from gui import pages
 from storage.database import Store
-from tests import faces
 from tests.gui.admin_user import Administrator, read_csv, set_clock
-from tests.systems import open_to_others
+from tests.support import faces
+from tests.support.systems import open_to_others
 
 
 def staff(site, *names):

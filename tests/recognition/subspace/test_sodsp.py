@@ -9,8 +9,13 @@ from hypothesis import strategies as st
 from recognition.subspace import fit, scatter
 from recognition.subspace.sodsp import criterion, spectrum
 from recognition.subspace.weights import Weights
-from tests.subspace import reference
-from tests.subspace.reference import assert_orthonormal, assert_same_directions, clusters, problems
+from tests.recognition.subspace import reference
+from tests.recognition.subspace.reference import (
+    assert_orthonormal,
+    assert_same_directions,
+    clusters,
+    problems,
+)
 
 alphas = st.sampled_from([0, 1, 2, 10, 100])
 shapes = st.sampled_from([{}, {"gamma": 0}, {"gamma": 1, "heat": None}, {"neighbours": 0.1, "heat": 0.3}])

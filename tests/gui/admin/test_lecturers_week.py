@@ -2,9 +2,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from attendance import settings
-from tests import faces
 from tests.gui import door
 from tests.gui.admin_user import Administrator, read_csv, set_clock
+from tests.support import faces
 
 CLASS_LIST = "First name,Last name,ID number,Email address\n" + "".join(
     f"Person,{n},P{n},\n" for n in (1, 2, 3, 4)

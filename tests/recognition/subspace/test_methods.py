@@ -7,8 +7,13 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from recognition.subspace import METHODS, fit
-from tests.subspace import reference
-from tests.subspace.reference import assert_orthonormal, assert_same_directions, clusters, problems
+from tests.recognition.subspace import reference
+from tests.recognition.subspace.reference import (
+    assert_orthonormal,
+    assert_same_directions,
+    clusters,
+    problems,
+)
 
 
 @pytest.mark.filterwarnings("error")
