@@ -1,5 +1,6 @@
 """One organisation's data folder: what every use of Rollbook starts from."""
 
+import copy
 import getpass
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -16,6 +17,9 @@ from storage.tables import audit, settings
 
 if TYPE_CHECKING:
     from storage.crypto.vault import Vault
+
+ROLLBOOK = "Rollbook"
+"""The actor for what happens by itself."""
 
 
 def default_folder() -> Path:
@@ -39,8 +43,9 @@ def is_unused(folder: Path) -> bool:
 
 
 class Site:
-    """Safe to share between threads.
+    """An open data folder, and who is acting on it. Safe to share between threads.
 
+    The actor never changes. To act as someone else, pass on the site that ``acting_as`` returns.
     ``key_folder`` keeps a new key in a file there and away from the keyring, for throwaway sites.
     """
 
@@ -54,7 +59,7 @@ class Site:
         self.folder = folder
         self.key_folder = key_folder
         self.now = now
-        self.actor = user_name()
+        self._actor = user_name()
         self.store = Store(folder)
         self.backlog = Backlog(self.store, lambda: self.now())
         self._vault: tuple[object, Vault] | None = None
@@ -63,6 +68,17 @@ class Site:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def actor(self) -> str:
+        """Who the audit log and corrections name: the OS user, unless this site came from ``acting_as``."""
+        return self._actor
+
+    def acting_as(self, actor: str) -> Self:
+        """The same open folder, for someone else's acts."""
+        site = copy.copy(self)
+        site._actor = actor
+        return site
 
     def _settle(self) -> None:
         if settings.get(self.store, "timezone") is None:
@@ -75,7 +91,7 @@ class Site:
         if missed := erasures.missed(self.store, erasures.listed(self.folder)):
             with self.store.write():
                 if found := erasures.apply(self.store, missed):
-                    self.audit("repeat erasures", f"{found} people", actor="Rollbook")
+                    self.acting_as(ROLLBOOK).audit("repeat erasures", people=found)
 
     @property
     def vault(self) -> "Vault":
@@ -90,12 +106,14 @@ class Site:
             self._vault = record or settings.get(self.store, "key"), vault
         return self._vault[1]
 
-    def audit(self, action: str, detail: str = "", *, person: str | None = None, actor: str = "") -> None:
+    def audit(self, action: str, detail: str = "", *, person: str | None = None, **facts: object) -> None:
         """Logs an administrative act. Call it inside the act's own ``store.write()``.
 
-        ``person`` is a UUID. Keep names, IDs and secrets out of ``detail``.
+        Every such act passes through here with its actor, so raising here would refuse it and undo it.
+        ``action`` is a code that never changes, ``person`` is a UUID, and ``reports.audit_log`` has words for
+        each kind of fact. Keep people's names and IDs, and secrets, out of the facts.
         """
-        audit.append(self.store, self.now(), actor or self.actor, action, person, detail)
+        audit.append(self.store, self.now(), self.actor, action, person, detail, facts)
 
     def close(self) -> None:
         self.backlog.close()

@@ -22,7 +22,7 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
             warnings = upkeep.run(site, back_up=back_up) if upkeep.is_due(site, back_up=back_up) else []
         except Exception as error:
             # It is not the command that failed, and a watch must have its next turn.
-            warnings = [explain(error) or f"The daily upkeep failed: {error!r}"]
+            warnings = [str(explain(error) or f"The daily upkeep failed: {error!r}")]
         for warning in warnings:
             warn(f"Warning: {warning}")
 

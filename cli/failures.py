@@ -4,7 +4,28 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-_TITLE = "Rollbook could not start"
+from resources.language import tr
+from resources.problems import Remedy
+
+REMEDIES = {
+    Remedy.RUN_CHECKS: tr("Run 'rollbook doctor'."),
+    Remedy.RESTORE_BACKUP: tr(
+        "Restore the newest backup: 'rollbook doctor' names it. "
+        "A restore keeps the punches that can still be read, and sets the damaged file aside."
+    ),
+    Remedy.RECOVER_KEY: tr(
+        "Log in as the user who set Rollbook up, put the key back, or restore a portable backup. "
+        "Failing those, run 'rollbook discard-faces' and enrol everyone again."
+    ),
+    Remedy.DISCARD_FACES: tr("Run 'rollbook discard-faces', which removes only what is damaged."),
+    Remedy.INSTALL_MODELS: tr("Run: rollbook models install"),
+    Remedy.CHOOSE_BACKUP_FOLDER: tr(
+        "Choose a folder on another disk for them: rollbook backups folder FOLDER"
+    ),
+    Remedy.CHOOSE_OTHER_BACKUP: tr("'rollbook backups list' shows the others."),
+    Remedy.TAKE_FRESH_CONSENT: tr("If they agree again, give enroll --fresh-consent with their ID."),
+}
+_TITLE = tr("Rollbook could not start")
 
 
 def describe(error: Exception, folder: Path | None) -> str:
@@ -14,8 +35,8 @@ def describe(error: Exception, folder: Path | None) -> str:
     from attendance.errors import explain
     from attendance.maintenance import logs
 
-    if message := explain(error):
-        return message
+    if problem := explain(error):
+        return problem.worded(REMEDIES)
     message = f"Rollbook met a problem that it did not expect: {logs.discreet(repr(error))}"
     if folder is None:
         return message

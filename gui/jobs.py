@@ -21,10 +21,11 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from attendance.errors import explain
 from attendance.progress import Progress
-from gui.text import tr, without_commands
+from gui.text import REMEDIES, without_commands
 from gui.widgets.basic import button, column, label, row
 from gui.widgets.dialogs import tell
 from gui.widgets.toasts import float_over, toast
+from resources.language import tr
 
 T = TypeVar("T")
 Work = Callable[[Progress], T]
@@ -40,8 +41,8 @@ class Cancelled(Exception):
 
 def message_for(error: BaseException) -> str:
     """What to tell the user. An error that Rollbook did not expect is also logged."""
-    if message := explain(error):
-        return without_commands(message)
+    if problem := explain(error):
+        return without_commands(problem.worded(REMEDIES))
     logging.getLogger("rollbook").error("Unexpected error", exc_info=error)
     return tr(
         "Something went wrong that Rollbook did not expect ({kind}). What was saved before is safe. "

@@ -1,19 +1,21 @@
-"""Text on screen.
+"""Text on screen: the window's words for each remedy, and making users' own text safe to show."""
 
-Wrap each literal in ``tr`` and fill it in afterwards: ``tr("Hello, {name}").format(name=name)``.
-``xgettext -ktr -ktrn:1,2`` collects them, and catalogues go in ``resources/locale``.
-"""
-
-import gettext
 import html
 import re
-from importlib.resources import files
 
-_CATALOGUE = gettext.translation("rollbook", str(files("resources") / "locale"), fallback=True)
-tr = _CATALOGUE.gettext
-trn = _CATALOGUE.ngettext
+from resources.language import tr
+from resources.problems import Remedy
 
-
+REMEDIES = {
+    Remedy.RUN_CHECKS: tr("Look under Settings, Checks."),
+    Remedy.RECOVER_KEY: tr(
+        "Log in as the user who set Rollbook up, put the key back, or restore a portable backup. "
+        "Failing those, discard the unreadable faces under Settings, Checks, and enrol everyone again."
+    ),
+    Remedy.DISCARD_FACES: tr("Choose Discard unreadable faces, which removes only what is damaged."),
+    Remedy.CHOOSE_OTHER_BACKUP: tr("The Backups tab shows the others."),
+    Remedy.TAKE_FRESH_CONSENT: tr("If they agree again, open their record under People and choose Enrol."),
+}
 _INSTEAD_OF_COMMANDS = {
     r" Run: rollbook .*": "",
     r": 'rollbook doctor' names it": "",

@@ -1,2 +1,7 @@
-class RecognitionError(Exception):
-    """A failure whose message is fit to show to the user."""
+"""The failure that recognition raises."""
+
+from resources.problems import Problem
+
+
+class RecognitionError(Problem):
+    """A photo, a recording, a camera or a model cannot be used."""

@@ -15,6 +15,8 @@ from typing import Any, Literal, NamedTuple, Self
 
 from sqlite_utils import Database
 
+from resources.language import tr
+from resources.problems import Remedy
 from storage import errors, files, locks
 from storage.locks import Connection
 from storage.migrations import applied, migrations
@@ -63,8 +65,7 @@ def _begin(connection: sqlite3.Connection, patience: float) -> None:
     """
     deadline = time.monotonic() + patience
     # SQLite's own wait looks only ten times a second, and would miss the short gaps that an import leaves.
-    connection.execute("PRAGMA busy_timeout = 0")
-    try:
+    with _waiting_at_most(connection, 0):
         while not connection.in_transaction:
             try:
                 connection.execute("BEGIN IMMEDIATE")
@@ -72,6 +73,13 @@ def _begin(connection: sqlite3.Connection, patience: float) -> None:
                 if errors.code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
                     raise
                 time.sleep(_POLL_SECONDS)
+
+
+@contextmanager
+def _waiting_at_most(connection: sqlite3.Connection, seconds: float) -> Iterator[None]:
+    connection.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+    try:
+        yield
     finally:
         connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
@@ -89,7 +97,7 @@ class Store:
         except BaseException as error:
             self.close()
             if isinstance(error, PermissionError) or getattr(error, "errno", None) == errno.EROFS:
-                raise errors.StorageError(f"{folder}: {errors.READ_ONLY}") from error
+                raise errors.READ_ONLY.after(f"{folder}:") from error
             raise
 
     @classmethod
@@ -229,6 +237,12 @@ class Store:
         with suppress(sqlite3.OperationalError), self.write(patience=0.5):
             write()
 
+    def empty_log(self) -> bool:
+        """Moves the write-ahead log into the database and empties it. False if a reader or writer is in the way."""
+        # This keeps writers out while it waits for readers, so it waits only briefly.
+        with _waiting_at_most(self.db.conn, 0.1):
+            return not self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+
     def snapshot(self, empty: Path) -> None:
         """Writes the database as it is at one moment, without its free pages. Others can go on writing."""
         if self._upgraded_in_memory:
@@ -273,5 +287,6 @@ def require_present(folder: Path) -> None:
     """Starting afresh where a database has vanished would hide the loss, and in time rotate its backups away."""
     if not is_made(folder) and any(copies_folder(folder).glob("*.db")):
         raise errors.Damaged(
-            f"The database {folder / FILE_NAME} is missing or empty. {errors.WAY_OUT_OF_DAMAGE}"
+            tr("The database {path} is missing or empty.").format(path=folder / FILE_NAME),
+            Remedy.RESTORE_BACKUP,
         )

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storage import files
-from storage.database import BUSY_SECONDS, Store
+from storage.database import Store
 from storage.errors import InUse
 
 _LIST = "erasures.txt"
@@ -112,12 +112,7 @@ def wipe(store: Store) -> None:
 
 def _empty_log(store: Store) -> None:
     deadline = time.monotonic() + READER_SECONDS
-    # A checkpoint keeps writers out while it waits for readers, so it waits briefly and often.
-    store.rows("PRAGMA busy_timeout = 100")
-    try:
-        while store.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-            if time.monotonic() > deadline:
-                raise InUse("Another program is reading the database. Close it.")
-            time.sleep(0.1)
-    finally:
-        store.rows(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+    while not store.empty_log():
+        if time.monotonic() > deadline:
+            raise InUse("Another program is reading the database. Close it.")
+        time.sleep(0.1)

@@ -3,37 +3,44 @@
 import errno
 import sqlite3
 
-DISK_FULL = (
-    "The disk is full, so this was not saved. Nothing recorded earlier is lost. Make room and try again."
+from resources.language import tr
+from resources.problems import Problem, Remedy
+
+DISK_FULL = Problem(
+    tr("The disk is full, so this was not saved. Nothing recorded earlier is lost."),
+    tr("Make room and try again."),
 )
-READ_ONLY = (
-    "The data folder is read-only, or belongs to another user, so nothing can be saved in it. "
-    "Nothing recorded earlier is lost. Allow writing to it, or log in as the user who set Rollbook up."
+READ_ONLY = Problem(
+    tr(
+        "The data folder is read-only, or belongs to another user, so nothing can be saved in it. "
+        "Nothing recorded earlier is lost."
+    ),
+    tr("Allow writing to it, or log in as the user who set Rollbook up."),
 )
-WAY_OUT_OF_DAMAGE = (
-    "Restore the newest backup: 'rollbook doctor' names it. "
-    "A restore keeps the punches that can still be read, and sets the damaged file aside."
-)
-DAMAGED = f"The database is damaged. {WAY_OUT_OF_DAMAGE}"
-_MESSAGES = {
+DAMAGED = Problem(tr("The database is damaged."), Remedy.RESTORE_BACKUP)
+_PROBLEMS = {
     sqlite3.SQLITE_READONLY: READ_ONLY,
     sqlite3.SQLITE_PERM: READ_ONLY,
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
-    sqlite3.SQLITE_CANTOPEN: (
-        "The database cannot be opened for writing, so this was not saved. "
-        "Check that the data folder is not read-only and its disk is not full."
+    sqlite3.SQLITE_CANTOPEN: Problem(
+        tr("The database cannot be opened for writing, so this was not saved."),
+        tr("Check that the data folder is not read-only and its disk is not full."),
     ),
-    sqlite3.SQLITE_IOERR: (
-        "The disk could not be read or written, so this was not saved. It may be full, unplugged or failing. "
-        "Check it, then run 'rollbook doctor'."
+    sqlite3.SQLITE_IOERR: Problem(
+        tr(
+            "The disk could not be read or written, so this was not saved. It may be full, unplugged or failing."
+        ),
+        Remedy.RUN_CHECKS,
     ),
-    sqlite3.SQLITE_BUSY: "Another program has been using the database for too long. Try again when it is done.",
+    sqlite3.SQLITE_BUSY: Problem(
+        tr("Another program has been using the database for too long."), tr("Try again when it is done.")
+    ),
 }
 
 
-class StorageError(Exception):
-    """A failure whose message is fit to show to the user."""
+class StorageError(Problem):
+    """The data folder, or a backup, cannot be used."""
 
 
 class KeyUnavailable(StorageError):
@@ -59,7 +66,7 @@ def code(error: BaseException) -> int:
 
 def is_damage(error: BaseException) -> bool:
     """As against a failure of the disk or of permissions, which says nothing about the data."""
-    return isinstance(error, Damaged) or _MESSAGES.get(code(error)) == DAMAGED
+    return isinstance(error, Damaged) or _PROBLEMS.get(code(error)) is DAMAGED
 
 
 def is_garbled(error: BaseException) -> bool:
@@ -88,12 +95,9 @@ def cause(error: sqlite3.Error) -> str:
     return "The data folder cannot be written to."
 
 
-def explain(error: BaseException) -> str | None:
-    """The plain message for a failure of the database, or None if it is something else."""
-    if isinstance(error, StorageError):
-        return str(error)
-    if isinstance(error, sqlite3.Error):
-        if _is_full(error):
-            return DISK_FULL
-        return _MESSAGES.get(code(error), f"The database could not be used: {error}. Run 'rollbook doctor'.")
-    return None
+def explain(error: BaseException) -> Problem | None:
+    """A failure of SQLite in words for the user, or None if it is something else."""
+    if not isinstance(error, sqlite3.Error):
+        return None
+    unknown = Problem(tr("The database could not be used: {error}.").format(error=error), Remedy.RUN_CHECKS)
+    return DISK_FULL if _is_full(error) else _PROBLEMS.get(code(error), unknown)

@@ -50,7 +50,7 @@ def faults(store: Store) -> list[str]:
 
 def require_sound(store: Store) -> None:
     if faults(store):
-        raise errors.Damaged(errors.DAMAGED)
+        raise errors.Damaged(*errors.DAMAGED.args)
 
 
 def drop_foreign_triggers(store: Store) -> None:

@@ -263,5 +263,5 @@ def _move_in(folder: Path, model_files: Path) -> list[str]:
     except Exception as error:
         if not (message := explain(error)):
             raise
-        return [message]
+        return [str(message)]
     return []

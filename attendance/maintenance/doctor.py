@@ -57,7 +57,7 @@ def _guarded(check: Callable[[Path], _Said], folder: Path) -> _Said:
     except Exception as error:
         yield (
             "damaged" if is_damage(error) else "warning",
-            explain(error) or f"It could not be checked: {error!r}",
+            str(explain(error) or f"It could not be checked: {error!r}"),
         )
 
 
@@ -67,7 +67,7 @@ def _folder(folder: Path) -> _Said:
         return
     path = folder / FILE_NAME
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
-        yield "warning", errors.READ_ONLY
+        yield "warning", str(errors.READ_ONLY)
     if os.name == "posix" and folder.stat().st_mode & 0o077:
         yield (
             "warning",
@@ -86,7 +86,7 @@ def _database(folder: Path) -> _Said:
         return
     with Store.for_reading(folder / FILE_NAME) as store:
         if faults := integrity.faults(store):
-            yield "damaged", f"The database is damaged: {faults[0]}. {errors.WAY_OUT_OF_DAMAGE}"
+            yield "damaged", f"The database is damaged: {faults[0]}. {errors.DAMAGED.remedy}"
             return
         held = integrity.summary(store)
         yield (

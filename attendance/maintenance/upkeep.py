@@ -11,7 +11,7 @@ from pathlib import Path
 from attendance.clock import Clock
 from attendance.errors import explain
 from attendance.privacy.countdown import Countdown
-from attendance.site import Site
+from attendance.site import ROLLBOOK, Site
 from storage import erasures, errors, files, integrity, locks, values
 from storage.backup import copies
 from storage.database import copies_folder
@@ -57,7 +57,7 @@ def run(site: Site, *, back_up: bool = True) -> list[str]:
     from attendance.backup import backups
     from attendance.privacy import erasure, leavers
 
-    state = _load(site)
+    site, state = site.acting_as(ROLLBOOK), _load(site)
     warnings: list[str] = []
     failures: dict[str, str] = {}
 
@@ -68,7 +68,7 @@ def run(site: Site, *, back_up: bool = True) -> list[str]:
             if not (message := explain(error)):
                 raise
             # On a full or read-only disk every job fails for the one reason, each in its own words.
-            reason = "disk" if errors.is_unwritable(error.__cause__ or error) else message
+            reason = "disk" if errors.is_unwritable(error.__cause__ or error) else str(message)
             failures[reason] = f"{failure} {message}".strip()
 
     def note_the_time() -> None:
@@ -78,7 +78,7 @@ def run(site: Site, *, back_up: bool = True) -> list[str]:
             state.set_back_from, state.set_back_to = was, state.ran
         _save(site, state)
         if was:
-            site.audit("notice clock set back", f"by at least {_span(was - state.ran)}", actor="Rollbook")
+            site.audit("notice clock set back", minutes=(was - state.ran) // 60)
 
     def wipe() -> None:
         try:

@@ -65,15 +65,15 @@ def _erase(
     site: Site, whom: Sequence[Person], extent: str, action: str, *, is_purge: bool = False
 ) -> list[str]:
     uuids, notes = _records_of(site, whom)
-    mark, actor = (erasures.PURGE, "Rollbook") if is_purge else ("", site.actor)
-    done = [Erasure(mark + values.new_uuid(), uuid, extent, values.seconds(site.now())) for uuid in uuids]
+    prefix = erasures.PURGE if is_purge else ""
+    done = [Erasure(prefix + values.new_uuid(), uuid, extent, values.seconds(site.now())) for uuid in uuids]
     is_listed = False
     try:
         with site.store.write():
             for person in whom:
                 if people.by_uuid(site.store, person.uuid) is None:
                     raise AttendanceError(f"{person.person_id} has already been deleted.")
-                site.audit(action, person=person.uuid, actor=actor)
+                site.audit(action, person=person.uuid)
             erasures.apply(site.store, done)
             # Listed before the commit, so that no erasure is ever in force without being on the list.
             erasures.add_to_list(site.folder, done)

@@ -72,8 +72,9 @@ def purge(site: Site) -> list[str]:
             LEAVINGS.save(store, waiting.values())
             for leaving in waiting.values():
                 if leaving.warned is not None and leaving.person not in announced:
-                    when = f"due on {_countdown(leaving).ends(days)}"
-                    site.audit("announce purge of face", when, person=leaving.person, actor="Rollbook")
+                    site.audit(
+                        "announce purge of face", person=leaving.person, due=_countdown(leaving).ends(days)
+                    )
             if due:
                 erasure.purge(site, due)
     soon = {

@@ -171,6 +171,6 @@ def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
     camera.on_state = lambda state: say(
         f"{name} is back." if state == "running" else f"{trouble(name, state, source)} Retrying."
     )
-    context.call_on_close(Keeper(gallery, lambda error: say(explain(error) or repr(error))).close)
+    context.call_on_close(Keeper(gallery, lambda error: say(str(explain(error) or repr(error)))).close)
     say(f"Watching {name}. Press Ctrl+C to stop.")
     return camera.frames()

@@ -10,9 +10,9 @@ from attendance.progress import Progress
 from attendance.timekeeping.changes import Effect
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
-from gui.text import tr, trn
 from gui.widgets.basic import button
 from gui.widgets.dialogs import Dialog, FormDialog
+from resources.language import tr, trn
 
 
 class Change(Protocol):
@@ -72,7 +72,7 @@ class ChangeDialog(FormDialog):
             "{count:,} day in the past would change. Nothing has been saved yet.",
             "{count:,} days in the past would change. Nothing has been saved yet.",
             count,
-        ).format(count=count)
+        )
         dialog = Dialog(self, tr("This changes the past"), f"{text} {past.note}".strip(), width=1160)
         sheet = Sheet(tr("Days affected"))
         sheet.setMinimumHeight(320)

@@ -17,11 +17,12 @@ from attendance.progress import Progress
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
 from gui.jobs import Work
-from gui.text import caption, isolated, tr
+from gui.text import caption, isolated
 from gui.widgets.basic import Banner, column, label, row, scrolling
 from gui.widgets.dialogs import Form, FormDialog, file_to_open
 from gui.widgets.fields import Choice, tick
 from gui.widgets.words import about, day_text
+from resources.language import tr
 
 _MOST_NOTES = 3
 _ENCODINGS = {

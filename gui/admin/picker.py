@@ -10,12 +10,13 @@ from attendance.people import search
 from attendance.people.roster import Person
 from attendance.people.search import Entry
 from gui.admin.views import View, job
-from gui.text import caption, isolated, tr
+from gui.text import caption, isolated
 from gui.widgets.basic import EmptyState, button, column, label, row
 from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import Choice, department_options, search_field
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import headcount, person_columns
+from resources.language import tr
 
 
 class Picker(QWidget):

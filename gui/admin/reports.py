@@ -16,12 +16,12 @@ from gui.admin.sheets import Row, Sheet, save_button
 from gui.admin.views import AdminPage, View, job
 from gui.context import Context
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, label, row
 from gui.widgets.date_fields import DateRange
 from gui.widgets.dialogs import folder_to_open
 from gui.widgets.fields import Choice, department_options, tick
 from gui.widgets.words import headcount
+from resources.language import tr
 
 _SUBTITLE = tr("Look first, then save as Excel, PDF or CSV.")
 _REPORTS = {

@@ -12,11 +12,11 @@ from attendance.progress import Progress
 from attendance.reports.table import CODES, NUMBERS
 from gui.admin.views import View
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets.dialogs import file_to_save
 from gui.widgets.fields import menu_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import STATUSES, about
+from resources.language import tr
 
 Row = tuple[Any, ...]
 _MOST_ROWS = 10_000

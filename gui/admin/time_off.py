@@ -13,13 +13,13 @@ from gui.admin.changes import Change, ChangeDialog
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, Tab, Tabs, View
 from gui.context import Context
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateField, Stepper
 from gui.widgets.dialogs import Form
 from gui.widgets.fields import Choice, row_button, search_field, suggesting
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import about, date_column, day_text, person_columns
+from resources.language import tr
 
 Row = tuple[Person, Leave, str]
 """With words to search."""

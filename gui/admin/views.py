@@ -18,8 +18,9 @@ from gui.admin.pauses import Collector
 from gui.context import Context
 from gui.jobs import Job, Work
 from gui.page import Page
-from gui.text import caption, tr
+from gui.text import caption
 from gui.widgets.basic import button, column, holder, row
+from resources.language import tr
 
 T = TypeVar("T")
 P = ParamSpec("P")

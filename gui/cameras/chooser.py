@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gui.cameras.feed import Feed, Task
 from gui.cameras.preview import Preview
 from gui.context import Context
-from gui.text import tr
 from gui.widgets.basic import Banner, button, column
+from resources.language import tr
 
 
 class _Loan(QObject):

@@ -12,7 +12,7 @@ from attendance.checkin.cameras import ListedCamera
 from gui.cameras.overlay import Overlay
 from gui.cameras.preview import Source
 from gui.jobs import message_for
-from gui.text import tr
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.checkin.watching import Camera, Frame

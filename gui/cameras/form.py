@@ -15,9 +15,9 @@ from gui.cameras.feed import Feed
 from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets import dialogs
 from gui.widgets.basic import Banner, button, column, field, holder, label, row
+from resources.language import tr
 
 DIRECTIONS = {"unspecified": tr("Entry and exit"), "in": tr("Entry only"), "out": tr("Exit only")}
 _STREAM, _FILE = "stream", "file"

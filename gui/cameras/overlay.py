@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gui.text import tr
+from resources.language import tr
 
 if TYPE_CHECKING:
     from recognition.faces import Box

@@ -15,9 +15,10 @@ from gui.cameras.preview import STATES, Preview
 from gui.context import Context
 from gui.kiosk.greeting import SOUND
 from gui.page import Page
-from gui.text import isolated, tr
+from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+from resources.language import tr
 
 
 def _describe(camera: ListedCamera) -> str:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gui import theme
 from gui.cameras.overlay import Mark, Overlay
 from gui.jobs import Jobs
-from gui.text import isolated, tr
+from gui.text import isolated
 from gui.widgets.toasts import announce
+from resources.language import tr
 
 if TYPE_CHECKING:
     from recognition.faces import Image

@@ -18,7 +18,8 @@ from gui.cameras import overlay
 from gui.cameras.feed import Feed, Task
 from gui.cameras.overlay import Mark, Overlay
 from gui.context import Context
-from gui.text import isolated, tr
+from gui.text import isolated
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.checkin.watching import Frame

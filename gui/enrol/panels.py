@@ -19,9 +19,9 @@ from gui.cameras.preview import Portrait
 from gui.context import Context
 from gui.enrol.draft import Draft, Shot
 from gui.enrol.picker import PersonPicker
-from gui.text import tr, trn
 from gui.widgets.basic import Banner, EmptyState, button, clear, column, field, holder, label, row, scrolling
 from gui.widgets.dialogs import Form
+from resources.language import tr, trn
 
 _SHOTS, _ACROSS = 5, 5
 
@@ -150,7 +150,7 @@ class CheckPanel(QWidget):
             self._grid.addLayout(
                 column(Portrait(name, 150, shot.picture), remove, spacing=2), *divmod(number, _ACROSS)
             )
-        self._count.setText(trn("{count} photo", "{count} photos", len(shots)).format(count=len(shots)))
+        self._count.setText(trn("{count} photo", "{count} photos", len(shots)))
         self._empty.setVisible(not shots)
         self._skipped.say("\n".join(problems))
 

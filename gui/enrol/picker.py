@@ -7,9 +7,9 @@ from attendance.faces import samples
 from attendance.people import roster
 from attendance.people.roster import Person
 from gui.context import Context
-from gui.text import tr
 from gui.widgets.basic import EmptyState, column, field
 from gui.widgets.tables import Column, Table
+from resources.language import tr
 
 
 class PersonPicker(QWidget):

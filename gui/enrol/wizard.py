@@ -16,10 +16,11 @@ from gui.enrol import draft as drafts
 from gui.enrol import panels
 from gui.enrol.draft import Draft, Shot
 from gui.jobs import Job, Work
-from gui.text import isolated, tr
+from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import button, row
 from gui.widgets.steps import Steps
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.faces.enrolment import Photo

@@ -8,8 +8,8 @@ from gui.cameras.feed import Feed
 from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.kiosk.greeting import summary
-from gui.text import tr
 from gui.widgets.basic import column, label
+from resources.language import tr
 
 
 class DoorView(QWidget):

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from attendance.checkin.greeting import Greeting
 from attendance.settings import Setting, one_of
-from gui.text import tr
 from gui.widgets.basic import Glyph, column, label, restyle, row
 from gui.widgets.toasts import announce
+from resources.language import tr
 
 SOUND = Setting("kiosk-sound", "no", one_of("yes", "no"))
 _SHOWN_MS = 5000

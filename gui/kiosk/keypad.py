@@ -17,9 +17,9 @@ from gui.cameras.feed import Feed
 from gui.context import Context
 from gui.jobs import Work
 from gui.kiosk.keys import Keys
-from gui.text import tr
 from gui.widgets.basic import Banner, button, column, field, label, row
 from gui.widgets.toasts import announce
+from resources.language import tr
 
 _ABANDONED_MS = 15_000
 # People look down to type, and the camera loses them.

@@ -7,8 +7,8 @@ from string import ascii_uppercase
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QStackedWidget
 
-from gui.text import tr
 from gui.widgets.basic import button, holder
+from resources.language import tr
 
 
 class Keys(QStackedWidget):

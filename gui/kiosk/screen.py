@@ -12,8 +12,8 @@ from gui.cameras.preview import Preview
 from gui.context import Context
 from gui.kiosk.greeting import SOUND, GreetingCard, time_of_day
 from gui.kiosk.keypad import Keypad
-from gui.text import tr
 from gui.widgets.basic import Banner, Card, button, column, holder, label, row
+from resources.language import tr
 
 
 class Kiosk(QFrame):

@@ -21,10 +21,11 @@ from gui.kiosk.greeting import GreetingCard, time_of_day
 from gui.kiosk.keypad import Keypad
 from gui.page import Page
 from gui.setup.models import InstallButtons
-from gui.text import isolated, tr, trn
+from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, holder, label, row
 from gui.widgets.tables import Column, Table
+from resources.language import tr, trn
 
 Arrival = tuple[Person, datetime]
 _NAMED = 3

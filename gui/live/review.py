@@ -21,10 +21,11 @@ from gui.enrol.picker import PersonPicker
 from gui.jobs import Job, Work
 from gui.kiosk.greeting import time_of_day
 from gui.page import Page
-from gui.text import isolated, tr, trn
+from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import Card, EmptyState, button, column, label, row
 from gui.widgets.tables import Column, Table
+from resources.language import tr, trn
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,7 @@ class ReviewPage(Page):
             self.enrolled.show_picture(None)
             self.jobs.load(self, lambda _: self._picture(one), self.enrolled.show_picture, key="face")
         if not one:
-            self._name.setText(
-                trn("{count} sighting", "{count} sightings", len(chosen)).format(count=len(chosen))
-            )
+            self._name.setText(trn("{count} sighting", "{count} sightings", len(chosen)))
             self._about.setText(tr("Several can be dismissed at once. They are accepted one at a time."))
             return
         self._name.setText(tr("Is this {name}?").format(name=isolated(one.candidate.name)))

@@ -7,7 +7,7 @@ from attendance.checkin.punching import Post
 from attendance.classes import meetings
 from gui.cameras.attendance_task import News, Recording
 from gui.cameras.chooser import BorrowedCamera
-from gui.text import tr
+from resources.language import tr
 
 _DAY_SECONDS = 86_400
 

@@ -18,9 +18,9 @@ from gui.cameras import overlay
 from gui.cameras.preview import Preview, Source
 from gui.jobs import Jobs
 from gui.kiosk.greeting import time_of_day
-from gui.text import tr
 from gui.widgets.basic import Banner, EmptyState, PageHeader, button, column, holder, label, row
 from gui.widgets.tables import Column, Table
+from resources.language import tr
 
 _SHOWN = ("person_id", "name", "date", "status", "first_in")
 

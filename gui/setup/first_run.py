@@ -18,10 +18,10 @@ from gui.setup import overtime
 from gui.setup.models import InstallButtons
 from gui.setup.recovery_code import RecoveryCode
 from gui.setup.restore import offer_restore
-from gui.text import tr
 from gui.widgets.basic import Banner, Card, EmptyState, Glyph, Part, button, column, field, holder, label, row
 from gui.widgets.dialogs import Form
 from gui.widgets.steps import Steps
+from resources.language import tr
 
 WELCOME, ORGANISATION, PASSWORD, CODE, CAMERA, MODELS, READY = range(7)
 

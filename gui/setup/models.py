@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from attendance.faces import models
 from attendance.progress import Progress
 from gui.context import Context
-from gui.text import tr
 from gui.widgets import dialogs
 from gui.widgets.basic import Kind, button, row
+from resources.language import tr
 
 
 class InstallButtons(QWidget):

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from attendance import settings
 from attendance.settings import Setting
 from attendance.site import Site
-from gui.text import tr
 from gui.widgets.basic import row
 from gui.widgets.fields import Choice, number, tick
+from resources.language import tr
 
 _RULES: tuple[Setting[Any], ...] = (settings.OVERTIME_BASIS, settings.MINIMUM_OVERTIME, settings.EARLY_COUNTS)
 Typed = list[str]

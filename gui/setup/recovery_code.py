@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from attendance.files import replacing
 from gui.jobs import Jobs
-from gui.text import tr
 from gui.widgets import dialogs
 from gui.widgets.basic import Card, button, column, label, row
 from gui.widgets.toasts import toast
+from resources.language import tr
 
 
 class RecoveryCode(QWidget):

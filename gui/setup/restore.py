@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from attendance.progress import Progress
 from gui.jobs import Jobs, Work
-from gui.text import tr, without_commands
+from gui.text import without_commands
 from gui.widgets import dialogs
 from gui.widgets.basic import button, field
+from resources.language import tr
 
 
 def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Work[object]], None]) -> None:

@@ -10,9 +10,9 @@ from attendance.access import passwords
 from attendance.errors import AttendanceError
 from gui.context import Context
 from gui.kiosk.camera_thumbnail import DoorView
-from gui.text import tr
 from gui.widgets.basic import Banner, Card, Glyph, button, column, field, holder, label, row
 from gui.widgets.dialogs import Form
+from resources.language import tr
 
 _INPUT = {QEvent.Type[name] for name in ("KeyPress", "MouseButtonPress", "MouseMove", "Wheel", "TouchBegin")}
 

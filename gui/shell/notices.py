@@ -9,9 +9,10 @@ from attendance.maintenance import upkeep
 from attendance.site import Site
 from gui.context import Context
 from gui.setup.restore import offer_restore
-from gui.text import tr, trn, without_commands
+from gui.text import without_commands
 from gui.widgets import dialogs
 from gui.widgets.basic import Banner, button, column
+from resources.language import tr, trn
 
 _HOUR_MS = 3_600_000
 _BACKLOG_MS = 1000
@@ -99,9 +100,7 @@ class Notices(QWidget):
 
             with Site(folder) as site:
                 count = erasure.discard_unreadable_faces(site)
-            return trn(
-                "{count} person needs to enrol again.", "{count} people need to enrol again.", count
-            ).format(count=count)
+            return trn("{count} person needs to enrol again.", "{count} people need to enrol again.", count)
 
         text = tr(
             "The faces that cannot be read are deleted, and everyone has to enrol again. Hours and PINs are kept."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gui.text import tr
+from resources.language import tr
 
 
 @dataclass(frozen=True)

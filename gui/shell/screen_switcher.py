@@ -16,10 +16,10 @@ from gui.setup.recovery_code import show_recovery_code
 from gui.shell.lock import Idleness, LockScreen
 from gui.shell.notices import Notices
 from gui.shell.sidebar import Shell
-from gui.text import tr
 from gui.widgets import toasts
 from gui.widgets.basic import button, row
 from gui.widgets.dialogs import Dialog
+from resources.language import tr
 
 # Someone who touches Administration at the door and walks off must not leave the door without its kiosk.
 _BACK_TO_KIOSK_SECONDS = 30

@@ -13,8 +13,8 @@ from gui import theme
 from gui.context import Context
 from gui.page import Page
 from gui.shell import pages
-from gui.text import tr
 from gui.widgets.basic import Glyph, button, column, label, row, scrolling
+from resources.language import tr
 
 
 class Shell(QWidget):

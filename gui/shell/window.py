@@ -19,9 +19,9 @@ from gui.jobs import Jobs, Work
 from gui.setup.restore import offer_restore
 from gui.shell.screen_switcher import Desk
 from gui.shell.sidebar import Shell
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button
 from gui.widgets.dialogs import tell
+from resources.language import tr
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.text import tr
 from gui.widgets.basic import button, label, row
 from gui.widgets.fields import Choice, tick
 from gui.widgets.words import day_text, pydate, qdate, weekday
+from resources.language import tr
 
 T = TypeVar("T")
 _TIME = re.compile(r"(\d\d?)(?:[:.h ]?(\d\d))? ?(?:([ap])\.?m?\.?)?")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QWidget
 
-from gui.text import caption, tr
+from gui.text import caption
 from gui.widgets.basic import Banner, button, column, label, row
+from resources.language import tr
 
 if TYPE_CHECKING:
     from gui.jobs import Job, Jobs, Work

@@ -14,9 +14,10 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from gui.text import caption, tr
+from gui.text import caption
 from gui.widgets.basic import button, field
 from gui.widgets.tables import Table
+from resources.language import tr
 
 T = TypeVar("T")
 

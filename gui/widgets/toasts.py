@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.text import tr
 from gui.theme import Tone
 from gui.widgets.basic import Banner, button, column
+from resources.language import tr
 
 _WIDTH, _MOST = 520, 3
 

@@ -7,8 +7,9 @@ from typing import TypeVar
 from PySide6.QtCore import QDate, QLocale
 
 from attendance.people.roster import Person
-from gui.text import isolated, tr, trn
+from gui.text import isolated
 from gui.widgets.tables import Column
+from resources.language import tr, trn
 
 T = TypeVar("T")
 
@@ -70,7 +71,7 @@ def weekdays(numbers: tuple[int, ...]) -> str:
 
 
 def headcount(count: int) -> str:
-    return trn("{count:,} person", "{count:,} people", count).format(count=count)
+    return trn("{count:,} person", "{count:,} people", count)
 
 
 def about(sentence: str, name: str) -> str:

@@ -1,25 +1,35 @@
 """The log of administrative acts."""
 
+import json
+from collections.abc import Mapping
 from datetime import datetime
 
 from storage import values
 from storage.database import Store
 
 
-def append(store: Store, at: datetime, actor: str, action: str, person: str | None, detail: str) -> None:
+def append(
+    store: Store,
+    at: datetime,
+    actor: str,
+    action: str,
+    person: str | None = None,
+    detail: str = "",
+    facts: Mapping[str, object] | None = None,
+) -> None:
     with store.write() as db:
         db.execute(
-            "INSERT INTO audit (at, actor, action, person, detail) VALUES (?, ?, ?, ?, ?)",
-            [values.seconds(at), actor, action, person, detail],
+            "INSERT INTO audit (at, actor, action, person, detail, facts) VALUES (?, ?, ?, ?, ?, ?)",
+            [values.seconds(at), actor, action, person, detail, json.dumps(facts or {}, default=str)],
         )
 
 
 def between(
     store: Store, start: datetime, end: datetime, person: str | None = None
-) -> list[tuple[int, str, str, str | None, str | None, str]]:
-    """Unix second, actor, action, the person's ID and name, and detail, in the order in which they were done."""
+) -> list[tuple[int, str, str, str | None, str | None, str, str | None]]:
+    """Unix second, actor, action, the person's ID and name, detail and facts, the oldest first."""
     return store.rows(
-        """SELECT at, actor, action, person_id, name, detail FROM audit LEFT JOIN people ON uuid = person
+        """SELECT at, actor, action, person_id, name, detail, facts FROM audit LEFT JOIN people ON uuid = person
         WHERE at >= ?1 AND at < ?2 AND (?3 IS NULL OR person = ?3) ORDER BY id""",
         [values.seconds(start), values.seconds(end), person],
     )

@@ -66,6 +66,8 @@ def in_slices(
             start = time.monotonic()
             write(some)
             speed_up = _SLICE_SECONDS / max(time.monotonic() - start, _SLICE_SECONDS / 2)
+        # While others write too, SQLite never finds a moment to reuse its log, which would grow by gigabytes.
+        store.empty_log()
         size, count = max(int(size * speed_up), _FIRST_SLICE_ROWS), count + len(some)
         written(count)
 

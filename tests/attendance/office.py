@@ -11,6 +11,7 @@ from attendance import settings
 from attendance.clock import Clock
 from attendance.people import roster
 from attendance.people.roster import Person
+from attendance.reports import audit_log
 from attendance.schedules import assignments, shifts, zone
 from attendance.schedules.shifts import Shift
 from attendance.timekeeping import days, exceptions
@@ -70,7 +71,7 @@ class Office:
         return exceptions.between(self.site, on(first), on(last or first), **more)
 
     def log(self):
-        return self.site.store.rows("SELECT action, detail FROM audit")
+        return [(row["action"], row["detail"]) for row in audit_log.table(self.site).records()]
 
 
 @pytest.fixture

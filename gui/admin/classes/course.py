@@ -16,13 +16,13 @@ from gui.admin.people.bulk import import_roster
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays, readable
 from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import number, row_button, tick, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text, headcount, person_columns, weekday
+from resources.language import tr
 
 
 class MeetingsView(View):

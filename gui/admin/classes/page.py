@@ -12,12 +12,12 @@ from gui.admin.classes.roll import RollView
 from gui.admin.reports import ReportsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, field, row
 from gui.widgets.dialogs import FormDialog, confirm
 from gui.widgets.fields import menu_button, number, row_button, tick
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import about, weekday
+from resources.language import tr
 
 Row = tuple[Course, int, str]
 """With how many members it has, and when it meets."""

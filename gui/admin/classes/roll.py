@@ -16,12 +16,12 @@ from gui.admin.people.bulk import choose_photos
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
 from gui.live.roll_call import RollCall
-from gui.text import tr
 from gui.widgets.basic import Banner, EmptyState, button, field, label, row
 from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import tick, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import STATUSES, day_text, person_columns, status_column
+from resources.language import tr
 
 Row = tuple[Mark, str]
 """With the status as it is shown."""

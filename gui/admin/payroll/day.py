@@ -11,13 +11,13 @@ from attendance.timekeeping import corrections
 from attendance.timekeeping.corrections import Direction
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateField, TimeField, readable
 from gui.widgets.dialogs import Dialog, FormDialog
 from gui.widgets.fields import Choice, row_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import day_text
+from resources.language import tr
 
 Record = dict[str, str]
 _DIRECTIONS: dict[Direction, str] = {

@@ -12,13 +12,13 @@ from gui.admin.picker import pick_one
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
-from gui.text import tr, trn
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateRange
 from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import Choice, row_button, tick, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
+from resources.language import tr, trn
 
 _KINDS = {
     "incomplete": tr("Punch missing"),
@@ -108,7 +108,7 @@ class ExceptionsView(View):
         self.table.set_rows(shown)
         self._withdraw.setVisible(everything)
         count = sum(not item.acknowledged for item in shown)
-        self._count.setText(trn("{count:,} to look at", "{count:,} to look at", count).format(count=count))
+        self._count.setText(trn("{count:,} to look at", "{count:,} to look at", count))
 
     def _report(self) -> tuple[str, Work[reports.Table]]:
         items, dates = self.table.rows, "{} – {}".format(*self.dates.span)
@@ -132,9 +132,7 @@ class ExceptionsView(View):
 
     def _acknowledge(self) -> None:
         site, items = self.site, self.table.selected()
-        title = trn("Accept {count:,} exception", "Accept {count:,} exceptions", len(items)).format(
-            count=len(items)
-        )
+        title = trn("Accept {count:,} exception", "Accept {count:,} exceptions", len(items))
         text = tr("The figures stay as they are, and no longer hold up closing the period.")
         if any(item.kind == "incomplete" for item in items):
             text += " " + tr("A day with a punch missing has no hours. To pay it, resolve it instead.")

@@ -10,13 +10,13 @@ from gui.admin.payroll.exceptions import ExceptionsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, field, row
 from gui.widgets.date_fields import DateField, month_of
 from gui.widgets.dialogs import FormDialog, confirm
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text
+from resources.language import tr
 
 
 def _span(first: date, last: date) -> str:

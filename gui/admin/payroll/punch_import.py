@@ -8,7 +8,7 @@ from attendance.progress import Progress
 from gui.admin.importing import ImportDialog, Plan, ask_for_file
 from gui.admin.views import View
 from gui.jobs import Work
-from gui.text import tr
+from resources.language import tr
 
 _FIELDS = {
     "person_id": tr("ID"),

@@ -14,10 +14,10 @@ from gui.admin.importing import ImportDialog, Plan, ask_for_file
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
 from gui.jobs import Work
-from gui.text import tr
 from gui.widgets.basic import button, field
 from gui.widgets.date_fields import DateField
 from gui.widgets.dialogs import Dialog, FormDialog, files_to_open, folder_to_open
+from resources.language import tr
 
 _FIELDS = {
     "person_id": tr("ID"),

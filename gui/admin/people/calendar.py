@@ -13,10 +13,10 @@ from attendance.timekeeping.days import Day
 from gui import theme
 from gui.admin.payroll.day import DayView
 from gui.admin.views import AdminPage, View, job
-from gui.text import tr
 from gui.widgets.basic import Card, label, row
 from gui.widgets.date_fields import Stepper
 from gui.widgets.words import STATUSES, pydate, qdate
+from resources.language import tr
 
 _FLAT = "* { background: transparent; border: 0; selection-background-color: transparent; }"
 

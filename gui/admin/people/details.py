@@ -7,12 +7,12 @@ from attendance.people import roster
 from attendance.people.roster import Person
 from gui.admin.changes import Change, ChangeDialog
 from gui.admin.views import View, job
-from gui.text import tr
 from gui.widgets.basic import field
 from gui.widgets.date_fields import DateField, OptionalDate
 from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import suggesting
 from gui.widgets.words import about
+from resources.language import tr
 
 
 def edit_person(view: View, known: Person | None = None) -> None:

@@ -18,12 +18,12 @@ from gui.admin.people import privacy
 from gui.admin.people.pins import issue_for, set_pin
 from gui.admin.picker import pick_one
 from gui.admin.views import AdminPage, View, job
-from gui.text import tr, trn
 from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, label, row, scrolling
 from gui.widgets.dialogs import Dialog
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import about, date_column
+from resources.language import tr, trn
 
 _SIDE, _MOST_SHOWN = 84, 6
 

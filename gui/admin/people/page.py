@@ -11,7 +11,6 @@ from gui.admin.people.record import Record
 from gui.admin.shifts.assignments import assign
 from gui.admin.views import AdminPage, View, job
 from gui.context import Context
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, holder, label, row
 from gui.widgets.fields import (
     Choice,
@@ -23,6 +22,7 @@ from gui.widgets.fields import (
 )
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import headcount, person_columns
+from resources.language import tr
 
 _SHOWN: dict[str, Callable[[Entry], bool]] = {
     tr("Everyone current"): lambda entry: not entry.person.archived_at,

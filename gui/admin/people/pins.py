@@ -9,10 +9,11 @@ from attendance.progress import Progress
 from gui.admin.printing import print_text
 from gui.admin.sheets import Sheet, save_button
 from gui.admin.views import View, job
-from gui.text import isolated, tr
+from gui.text import isolated
 from gui.widgets.basic import button, field
 from gui.widgets.dialogs import Dialog, FormDialog, confirm, tell
 from gui.widgets.words import about, headcount
+from resources.language import tr
 
 
 def set_pin(view: View, person: Person) -> None:

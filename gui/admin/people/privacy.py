@@ -8,9 +8,9 @@ from attendance.privacy import data_export, erasure
 from attendance.progress import Progress
 from gui.admin.sheets import file_name
 from gui.admin.views import View
-from gui.text import tr
 from gui.widgets.dialogs import confirm, file_to_save, tell
 from gui.widgets.words import about
+from resources.language import tr
 
 
 def export(view: View, person: Person) -> None:

@@ -14,11 +14,12 @@ from gui.admin.people.face import FaceView
 from gui.admin.shifts.assignments import AssignmentsView
 from gui.admin.time_off import LeaveView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
-from gui.text import isolated, tr
+from gui.text import isolated
 from gui.widgets.basic import EmptyState, button
 from gui.widgets.fields import menu_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text
+from resources.language import tr
 
 
 class _Classes(View):

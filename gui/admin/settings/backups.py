@@ -8,11 +8,11 @@ from attendance.backup.backups import Copy
 from gui.admin.views import AdminPage, View
 from gui.jobs import Work
 from gui.setup.restore import offer_restore
-from gui.text import tr
 from gui.widgets.basic import Banner, Card, EmptyState, button, field, label, row
 from gui.widgets.dialogs import FormDialog, file_to_save, folder_to_open, tell
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
+from resources.language import tr
 
 _KINDS = {"daily": tr("Daily"), "spare": tr("Spare, with faces"), "damaged": tr("Damaged")}
 

@@ -21,12 +21,12 @@ from gui.admin.printing import print_text
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.setup.recovery_code import show_recovery_code
-from gui.text import tr
 from gui.widgets.basic import Card, button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import OptionalDate
 from gui.widgets.dialogs import Form, FormDialog, confirm
 from gui.widgets.fields import Choice, number
 from gui.widgets.words import weekday
+from resources.language import tr
 
 
 class Options(View):

@@ -18,10 +18,11 @@ from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
-from gui.text import tr, without_commands
+from gui.text import without_commands
 from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
 from gui.widgets.date_fields import DateRange
 from gui.widgets.dialogs import confirm
+from resources.language import tr
 
 _CHECKS = {
     "folder": tr("Data folder"),

@@ -13,12 +13,12 @@ from attendance.schedules.shifts import Shift
 from gui.admin.changes import Change, ChangeDialog
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, row
 from gui.widgets.date_fields import DateField, OptionalDate
 from gui.widgets.fields import Choice, row_button, search_field
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import about, date_column, person_columns
+from resources.language import tr
 
 Row = tuple[Person, Assignment, str, str]
 """With the schedule's name, and words to search."""

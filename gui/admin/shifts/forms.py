@@ -14,10 +14,10 @@ from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
 from gui.admin.changes import ChangeDialog
 from gui.admin.views import View, job
-from gui.text import tr
 from gui.widgets.basic import button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import DateField, TimeField, Weekdays, readable
 from gui.widgets.fields import Choice, number, tick
+from resources.language import tr
 
 W = TypeVar("W", bound=QWidget)
 _SINCE = tr("Earlier days stay as they are.")

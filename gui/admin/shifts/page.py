@@ -15,12 +15,13 @@ from gui.admin.shifts.assignments import AssignmentsView, assign
 from gui.admin.shifts.forms import edit_rotation, edit_shift
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
-from gui.text import isolated, tr
+from gui.text import isolated
 from gui.widgets.basic import EmptyState, button, row
 from gui.widgets.dialogs import confirm, tell
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import about, weekdays
+from resources.language import tr
 
 S = TypeVar("S", bound=Shift | Rotation)
 

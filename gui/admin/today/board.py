@@ -14,9 +14,9 @@ from attendance.site import Site
 from gui import theme
 from gui.admin.today.chart import Chart
 from gui.admin.views import AdminPage, View
-from gui.text import tr
 from gui.widgets.basic import Card, Glyph, column, label, row
 from gui.widgets.words import STATUSES, day_text
+from resources.language import tr
 
 _DAYS = 28
 

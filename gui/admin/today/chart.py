@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from attendance.reports.overview import Trend
 from gui import theme
-from gui.text import tooltip, tr
+from gui.text import tooltip
 from gui.widgets.words import STATUSES, day_text
+from resources.language import tr
 
 _PARTS = "present", "late", "absent", "leave"
 _AXIS, _LINE = 44, 22

@@ -14,11 +14,11 @@ from gui.admin.payroll.day import open_day
 from gui.admin.today.board import Board, Tile
 from gui.admin.views import AdminPage, Tab, Tabs
 from gui.context import Context
-from gui.text import tr
 from gui.widgets.basic import EmptyState, button, column
 from gui.widgets.fields import row_button, search_field
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import person_columns, status_column
+from resources.language import tr
 
 _COUNTED: dict[str, Callable[[Day], bool]] = {
     "in": lambda day: day.inside,

@@ -35,7 +35,6 @@ FACE_TABLES = {"samples", "features", "fitted"}
 
 
 def fill(site, scratch):
-    site.actor = "admin"
     zone.change(site, "Europe/London")
     settings.ORGANISATION.set(site, "Example Ltd")
     consent.set_notice(site, "{organisation} keeps your face until {retention} after you leave.")
@@ -81,7 +80,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         with Site(scratch / "data", key_folder=scratch / "keys", now=lambda: NINE + timedelta(10)) as site:
-            fill(site, scratch)
+            fill(site.acting_as("admin"), scratch)
             empty = {table.name for table in site.store.db.tables if not table.count} - FACE_TABLES
             if empty:
                 raise SystemExit(f"Add rows for these tables first: {', '.join(sorted(empty))}")
