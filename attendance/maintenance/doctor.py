@@ -86,7 +86,10 @@ def _database(folder: Path) -> _Said:
         return
     with Store.for_reading(folder / FILE_NAME) as store:
         if faults := integrity.faults(store):
-            yield "damaged", f"The database is damaged: {faults[0]}. {errors.DAMAGED.remedy}"
+            yield (
+                "damaged",
+                str(errors.Damaged(f"The database is damaged: {faults[0]}.", errors.DAMAGED.remedy)),
+            )
             return
         held = integrity.summary(store)
         yield (
