@@ -16,6 +16,11 @@ def folder(site: Site) -> Path:
     return site.folder / "models"
 
 
+def are_installed(site: Site) -> bool:
+    """Whether the site has the model files, and so uses the best engine."""
+    return models.installed(folder(site))
+
+
 def best_engine(site: Site) -> str:
     return "neural" if models.installed(folder(site)) else "basic"
 
