@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from attendance.errors import AttendanceError
 from attendance.site import Site
+from resources.language import tr
 from storage.tables import periods, punches, settings
 from storage.tables.schedules import ZONES
 
@@ -28,6 +29,13 @@ def check_dates(first: date | None, last: date | None = None) -> None:
             raise AttendanceError(f"{day} is not between {EARLIEST.year} and {LATEST.year}. Check the year.")
     if first and last and last < first:
         raise AttendanceError(f"The last date, {last}, is before the first, {first}.")
+
+
+def refuse_if_closed(site: Site, first: date, last: date | None) -> None:
+    """Raises if any of the dates is in a closed pay period. With no ``last``, all later dates count."""
+    for period in periods.overlapping(site.store, first, last or date.max):
+        cause = tr("The pay period {period.first} to {period.last} is closed, and this would change it.")
+        raise AttendanceError(cause.format(period=period), tr("Choose a later date, or reopen the period."))
 
 
 class Clock:

@@ -1,14 +1,13 @@
-"""The site's settings: each is declared once, with its default and its check."""
+"""The site's settings: each is declared once, with its default, what it allows and its description."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from typing import Generic, TypeVar
 
-from attendance.clock import Clock, check_dates, has_past
+from attendance.clock import Clock, check_dates, has_past, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.site import Site
-from attendance.timekeeping import frozen
+from resources.language import tr
 from storage.tables import settings as stored
 
 T = TypeVar("T")
@@ -18,8 +17,9 @@ T = TypeVar("T")
 class Setting(Generic[T]):
     name: str
     default: T
-    parse: Callable[[str], T]
-    """Turns what was typed into the value, or raises ValueError saying what is wanted."""
+    allowed: range | tuple[str, ...] = ()
+    """Its whole numbers or its choices. Empty for any text."""
+    description: str = ""
 
     def get(self, site: Site) -> T:
         value: T = stored.get(site.store, self.name, self.default)
@@ -29,13 +29,23 @@ class Setting(Generic[T]):
         value = self._checked(text)
         with site.store.write():
             stored.put(site.store, self.name, value)
-            site.audit("change setting", f"{self.name} = {value}")
+            site.audit("change setting", setting=self.name, value=value)
 
-    def _checked(self, text: str) -> T:
-        try:
-            return self.parse(text.strip())
-        except ValueError as error:
-            raise AttendanceError(f"{self.name} cannot be {text!r}: {error}.") from None
+    def _checked(self, text: str) -> int | str:
+        typed, allowed = text.strip(), self.allowed
+        if not allowed:
+            return typed
+        if isinstance(allowed, range):
+            if typed.isdecimal() and len(typed) < 100 and int(typed) in allowed:
+                return int(typed)
+            remedy = tr("Give a whole number from {least} to {most}.").format(
+                least=allowed[0], most=allowed[-1]
+            )
+        elif typed.lower() in allowed:
+            return typed.lower()
+        else:
+            remedy = tr("Give one of {choices}.").format(choices=", ".join(allowed))
+        raise AttendanceError(tr("{name} cannot be {text!r}.").format(name=self.name, text=text), remedy)
 
 
 class DatedSetting(Setting[T]):
@@ -65,38 +75,27 @@ class DatedSetting(Setting[T]):
                 return
             value, today = self._checked(text), Clock(site).today()
             since = since or today
-            frozen.refuse_if_closed(site, since, None)
+            refuse_if_closed(site, since, None)
             kept = [(str(day), old) for day, old in self.history(site)[1:] if day < since]
             stored.put(site.store, self._changes_name, [*kept, (str(since), value)])
-            back_dated = ", back-dated" if since < today else ""
-            site.audit("change setting", f"{self.name} = {value}, from {since}{back_dated}")
+            site.audit(
+                "change setting", setting=self.name, value=value, first=since, back_dated=since < today
+            )
 
 
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise ValueError(f"give a whole number from {least} to {most}")
-        return int(text)
-
-    return parse
+def one_of(*choices: str) -> tuple[str, ...]:
+    return choices
 
 
-def one_of(*choices: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text.lower() not in choices:
-            raise ValueError(f"give one of {', '.join(choices)}")
-        return text.lower()
-
-    return parse
-
-
-ORGANISATION = Setting("organisation", "", str)
-KIND = Setting("kind", "workplace", one_of("workplace", "school"))
-COOL_DOWN_MINUTES = DatedSetting("cool-down", 2, whole_number(0, 120))
-EARLY_COUNTS = DatedSetting("early-counts", "yes", one_of("yes", "no"))
-MINIMUM_OVERTIME = DatedSetting("minimum-overtime", 0, whole_number(0, 600))
-OVERTIME_BASIS = DatedSetting("overtime-basis", "daily", one_of("daily", "weekly"))
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-WEEK_START = DatedSetting("week-start", "mon", one_of(*WEEKDAYS))
-ROUNDING = DatedSetting("rounding", 0, whole_number(0, 60))
-ATTENDANCE_LEVEL = Setting("attendance-level", 75, whole_number(0, 100))
+ORGANISATION = Setting("organisation", "", description=tr("The name printed on reports"))
+KIND = Setting("kind", "workplace", ("workplace", "school"), tr("Which pages and reports are offered"))
+COOL_DOWN_MINUTES = DatedSetting(
+    "cool-down", 2, range(121), tr("Minutes in which a second punch adds nothing")
+)
+EARLY_COUNTS = DatedSetting("early-counts", "yes", ("yes", "no"), tr("Whether arriving early is work"))
+MINIMUM_OVERTIME = DatedSetting("minimum-overtime", 0, range(601), tr("Fewest minutes that are overtime"))
+OVERTIME_BASIS = DatedSetting("overtime-basis", "daily", ("daily", "weekly"), tr("How overtime is totalled"))
+WEEK_START = DatedSetting("week-start", "mon", WEEKDAYS, tr("The first day of the week, for weekly overtime"))
+ROUNDING = DatedSetting("rounding", 0, range(61), tr("Minutes to round each day to; 0 for none"))
+ATTENDANCE_LEVEL = Setting("attendance-level", 75, range(101), tr("A register flags percentages under this"))

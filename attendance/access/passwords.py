@@ -5,12 +5,13 @@ import unicodedata
 
 from attendance.access import credentials
 from attendance.errors import AttendanceError
-from attendance.settings import Setting, whole_number
+from attendance.settings import Setting
 from attendance.site import Site
+from resources.language import tr
 from storage.backlog import Audited
 from storage.tables import credentials as stored
 
-IDLE_MINUTES = Setting("lock-after", 5, whole_number(1, 240))
+IDLE_MINUTES = Setting("lock-after", 5, range(1, 241), tr("Idle minutes before the window locks"))
 SHORTEST, LONGEST = 8, 1000
 
 _PASSWORD, _CODE = "administrator", "recovery code"

@@ -5,10 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from attendance import edits, names
-from attendance.clock import DAY, LATEST, Clock, check_dates
+from attendance.clock import DAY, LATEST, Clock, check_dates, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.site import Site
-from attendance.timekeeping import frozen
 from attendance.timekeeping.planner import grouped, last_day_of
 from storage.tables import classes, people, punches
 from storage.tables.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
@@ -113,7 +112,7 @@ def _set(
     )
     affected = {}
     with store.write():
-        frozen.refuse_if_closed(site, first, last)
+        refuse_if_closed(site, first, last)
         past = classes.meetings_between(store, course.uuid, first, min(end, today - DAY))
         existing = grouped(classes.memberships_between(store, course.uuid, first, end), "person")
         for uuid in dict.fromkeys(person.uuid for person in whom):

@@ -4,14 +4,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from attendance.errors import AttendanceError
-from attendance.settings import ORGANISATION, Setting, whole_number
+from attendance.settings import ORGANISATION, Setting
 from attendance.site import Site
+from resources.language import tr
 from storage.tables import consents, settings
 from storage.tables.consents import Agreement as Agreement
 from storage.tables.people import Person
 
 # Illinois allows at most three years.
-RETENTION_DAYS = Setting("keep-leavers-faces", 30, whole_number(0, 1095))
+RETENTION_DAYS = Setting("keep-leavers-faces", 30, range(1096), tr("Days that a leaver's face is kept"))
 LONGEST = 20_000
 _NAME = "consent notice"
 

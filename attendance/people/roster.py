@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import date
 
 from attendance import edits
-from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
+from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.names import LONGEST
 from attendance.names import tidy as tidy
 from attendance.schedules import assignments
 from attendance.site import Site
-from attendance.timekeeping import changes, frozen, unmatched
+from attendance.timekeeping import changes, unmatched
 from attendance.timekeeping.planner import last_day_of
 from storage.tables import people as stored
 from storage.tables import periods
@@ -92,7 +92,7 @@ def check_employment(site: Site, before: Person, after: Person) -> list[tuple[da
             moved.append((first, last))
             # A newcomer's start date can still be filled in: they have no figures before it.
             if enters or periods.has_figures(site.store, before.uuid, first, last):
-                frozen.refuse_if_closed(site, first, last)
+                refuse_if_closed(site, first, last)
     return moved
 
 
@@ -138,5 +138,5 @@ def restore(site: Site, person: Person, first_day: date | None = None) -> change
         if left and left < first_day - DAY:
             assignments.add_gap(site, person, left + DAY, first_day - DAY)
 
-    frozen.refuse_if_closed(site, first_day, None)
+    refuse_if_closed(site, first_day, None)
     return changes.compare(site, write, first_day, None, {person.uuid}, False)

@@ -6,6 +6,7 @@ from datetime import date
 
 from attendance.clock import DAY, Clock, dates
 from attendance.errors import AttendanceError
+from attendance.exception_kinds import KINDS
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
 from attendance.reports.table import CODES, Column, Table
@@ -29,20 +30,14 @@ _DAILY = (
     Column("punches", "Punches"),
     Column("note", "Note"),
 )
-_FAULT_NOTES = {
-    "outside shift": "punches outside any shift",
-    "unpaired": "a punch has no pair",
-    "on leave": "punched while on leave",
-    "after closing": "punches came after closing",
-}
 
 
 def _note(day: Day) -> str:
     if not (day.holiday or day.leave or day.faults or day.unpaid):
         return ""
     leave = [f"{kind} leave" if share == 1 else f"half a day of {kind} leave" for kind, share in day.leave]
-    faults = [_FAULT_NOTES.get(fault, "") for fault, _ in day.faults]
-    unpaid = _FAULT_NOTES["outside shift"] if day.unpaid else ""
+    faults = [KINDS[fault].note for fault, _ in day.faults]
+    unpaid = KINDS["outside shift"].note if day.unpaid else ""
     return "; ".join(dict.fromkeys(filter(None, [day.holiday, *leave, *faults, unpaid])))
 
 

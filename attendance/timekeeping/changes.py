@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from attendance.clock import DAY, EARLIEST, Clock, check_dates
+from attendance.clock import DAY, EARLIEST, Clock, check_dates, refuse_if_closed
 from attendance.rules.model import Day
 from attendance.site import Site
-from attendance.timekeeping import days, frozen
+from attendance.timekeeping import days
 from storage.tables import people, periods, punches
 from storage.tables.people import Person
 
@@ -57,7 +57,7 @@ def make(
         detail += ", back-dated"
 
     def logged() -> None:
-        frozen.refuse_if_closed(site, first, last)
+        refuse_if_closed(site, first, last)
         write()
         for person in whom if personal and whom else [None]:
             site.audit(action, detail, person=person)

@@ -4,11 +4,11 @@ from dataclasses import replace as altered
 from datetime import datetime, timedelta
 
 from attendance import names
-from attendance.clock import DAY, Clock, check_dates
+from attendance.clock import DAY, Clock, check_dates, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.rules.model import Day
 from attendance.site import Site
-from attendance.timekeeping import days, frozen
+from attendance.timekeeping import days
 from storage.tables import people, punches
 from storage.tables.people import Person
 from storage.tables.punches import Direction as Direction
@@ -101,13 +101,13 @@ def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> 
                 raise AttendanceError("That punch has already been voided or replaced.")
             for day in _days_around(site, old):
                 if day.closed and any(stamp[2] == old.uuid for stamp in day.punches):
-                    frozen.refuse_if_closed(site, day.day, day.day)
+                    refuse_if_closed(site, day.day, day.day)
         elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
             raise AttendanceError("They already have a punch at that time.")
         punches.append(site.store, [punch], site.now())
         # Only the rules can tell which day the new punch belongs to.
         for day in _days_around(site, punch):
             if day.closed and any(stamp[2] == punch.uuid for _, stamps in day.faults for stamp in stamps):
-                frozen.refuse_if_closed(site, day.day, day.day)
+                refuse_if_closed(site, day.day, day.day)
         site.audit(action, f"punch {punch.uuid}", person=punch.person)
     return punch

@@ -4,35 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Literal
 
 from attendance import names
-from attendance.clock import DAY, EARLIEST, Clock, check_dates, unix_minute
+from attendance.clock import DAY, EARLIEST, Clock, check_dates, refuse_if_closed, unix_minute
 from attendance.errors import AttendanceError
+from attendance.exception_kinds import KINDS
 from attendance.progress import Progress, silent
 from attendance.rules import downtime
 from attendance.rules.model import Day, Fault, Span, Stamp, exception_key
 from attendance.site import Site
-from attendance.timekeeping import days, frozen, unmatched
+from attendance.timekeeping import days, unmatched
+from resources.language import tr, trn
 from storage.tables import people, periods, punches, sightings, uptime
 from storage.tables.people import Person
 from storage.tables.periods import Acknowledgement
 
-Kind = Fault | Literal["unsure sighting", "kiosk down", "unknown ID"]
 _RECENT_DAYS = 100_000
-_WORDS: dict[Fault, str] = {
-    "incomplete": "A punch is missing, so the day has no hours. Punched at {}.",
-    "unpaired": "An in or out has no pair, so hours may be missing. Punched at {}.",
-    "outside shift": "Punched outside any shift at {}.",
-    "on leave": "Punched while on leave at {}.",
-    "after closing": "Punches came after the period was closed, and are not counted: {}.",
-}
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
     key: str
-    kind: Kind
+    kind: str
+    """A key of ``exception_kinds.KINDS``."""
     day: date
     person: Person | None
     person_id: str
@@ -103,16 +97,18 @@ def _of_day(person: Person, day: Day, down: list[Span], clock: Clock) -> Iterato
         faults[fault] += found
     for fault, stamps in faults.items():
         uuids = tuple(stamp[2] for stamp in stamps)
-        detail = _WORDS[fault].format(", ".join(_time(clock.wall(stamp[0]), day.day) for stamp in stamps))
+        times = ", ".join(_time(clock.wall(stamp[0]), day.day) for stamp in stamps)
+        detail = KINDS[fault].detail.format(times=times)
         payable = fault == "outside shift" and bool(day.unpaid)
         if fault == "outside shift":
-            detail += " This is not counted as work." if payable else " This counts as work."
+            detail += " " + (tr("This is not counted as work.") if payable else tr("This counts as work."))
         key = exception_key(fault, day.day, *uuids)
         yield Item(key, fault, day.day, person, person.person_id, detail, uuids, payable=payable)
     if not day.closed and (gap := downtime.during_arrival(day, down)):
         since, until = (_time(clock.wall(minute), day.day) for minute in gap)
-        outcome = f"are {day.late} minutes late" if day.late else "have no punch in"
-        detail = f"No camera was working from {since} to {until}, and they {outcome}."
+        late = trn("They are {count} minute late.", "They are {count} minutes late.", day.late)
+        detail = KINDS["kiosk down"].detail.format(since=since, until=until)
+        detail += " " + (late if day.late else tr("They have no punch in."))
         key = exception_key("kiosk down", day.day, person.uuid)
         yield Item(key, "kiosk down", day.day, person, person.person_id, detail)
 
@@ -123,13 +119,10 @@ def _sightings(
     for sighting in sightings.between(site.store, start, end):
         if sighting.state == "open" and (person := whom.get(sighting.candidate)):
             seen = clock.local(sighting.at)
-            key = exception_key("unsure sighting", seen.date(), sighting.uuid)
-            detail = (
-                f"May have been seen at {seen:%H:%M}. Sighting {sighting.uuid[:8]} counts only if accepted."
-            )
-            yield Item(
-                key, "unsure sighting", seen.date(), person, person.person_id, detail, (), sighting.uuid
-            )
+            kind, day = "unsure sighting", seen.date()
+            key = exception_key(kind, day, sighting.uuid)
+            detail = KINDS[kind].detail.format(time=f"{seen:%H:%M}", sighting=sighting.uuid[:8])
+            yield Item(key, kind, day, person, person.person_id, detail, sighting=sighting.uuid)
 
 
 def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> Iterator[Item]:
@@ -139,9 +132,7 @@ def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> It
     for (person_id, day), found in groups.items():
         times = ", ".join(f"{clock.local(punch.at):%H:%M}" for punch in found)
         key = exception_key("unknown ID", day, *(punch.uuid for punch in found))
-        yield Item(
-            key, "unknown ID", day, None, person_id, f"No one has this ID. Imported punches at {times}."
-        )
+        yield Item(key, "unknown ID", day, None, person_id, KINDS["unknown ID"].detail.format(times=times))
 
 
 def require(site: Site, key: str) -> Item:
@@ -165,7 +156,7 @@ def acknowledge(
             if as_work:
                 if not item.payable:
                     raise AttendanceError("Only unpaid punches outside a shift can be counted as work.")
-                frozen.refuse_if_closed(site, item.day, item.day)
+                refuse_if_closed(site, item.day, item.day)
             uuid = item.person.uuid if item.person else None
             entry = Acknowledgement(
                 item.key, uuid, item.day, as_work, author or site.actor, reason, site.now()
@@ -185,7 +176,7 @@ def withdraw(site: Site, item: Item) -> None:
         if item.acknowledged is None:
             raise AttendanceError("That exception has not been acknowledged.")
         if item.acknowledged.as_work:
-            frozen.refuse_if_closed(site, item.day, item.day)
+            refuse_if_closed(site, item.day, item.day)
         periods.ACKNOWLEDGEMENTS.delete(site.store, key=item.key)
         site.audit("withdraw acknowledgement", f"{item.kind}, {item.day}", person=item.acknowledged.person)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-from attendance.errors import AttendanceError
 from attendance.rules.model import Day
 from attendance.site import Site
 from storage.tables import periods
@@ -31,11 +30,3 @@ def recall(site: Site, person: str, first: date, last: date) -> dict[date, Day]:
         parts: list[Any] = [tuple(map(tuple, part)) if part else () for part in detail]
         days[day] = Day._make((day, *row[1:-1], *parts, (), False, True))
     return days
-
-
-def refuse_if_closed(site: Site, first: date, last: date | None) -> None:
-    for period in periods.overlapping(site.store, first, last or date.max):
-        raise AttendanceError(
-            f"The pay period {period.first} to {period.last} is closed, and this would change it. "
-            "Choose a later date, or reopen the period."
-        )

@@ -42,7 +42,7 @@ def test_settings_are_saved_and_logged(site, open_window, tmp_path):
     me.click("I have kept it")
     assert passwords.check_password(site, "the new one")
     me.tab("Audit log")
-    assert "rounding = 15" in [row["detail"] for row in read_csv(me.save("CSV", tmp_path / "log.csv"))]
+    assert "rounding, set to 15" in [row["detail"] for row in read_csv(me.save("CSV", tmp_path / "log.csv"))]
     me.tab("Checks")
     me.sees("It is sound")
     assert "rollbook models install" not in me.text()
