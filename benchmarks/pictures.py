@@ -14,7 +14,7 @@ from pathlib import Path
 import cv2
 import PIL.Image
 from PySide6.QtCore import QBuffer
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication
 
 from attendance import demo
 from attendance.checkin import cameras
@@ -23,8 +23,9 @@ from attendance.faces.gallery import Gallery
 from attendance.people import roster
 from attendance.site import Site
 from benchmarks import common, sample_office
-from benchmarks.driver import Driver
+from gui import theme
 from recognition.sources.photos import read_photo
+from tests.support.user import User, show_window
 
 NOW = datetime(2026, 3, 25, 9, 20, tzinfo=UTC)
 STAFF = 150
@@ -57,13 +58,13 @@ def stand_at_the_door(site, person):
     cameras.save(site, cameras.pointed_at(site, camera, str(path)))
 
 
-def save(driver, path):
-    driver.settle()
-    driver.pause(0.4)
-    if focused := driver.window.focusWidget():
+def save(user, path):
+    user.settle()
+    user.pause(0.4)
+    if focused := user.window.focusWidget():
         focused.clearFocus()
     buffer = QBuffer()
-    driver.window.grab().save(buffer, "PNG")
+    user.window.grab().save(buffer, "PNG")
     picture = PIL.Image.open(io.BytesIO(buffer.data().data())).convert("RGB")
     picture.quantize(256, PIL.Image.Quantize.MAXCOVERAGE, kmeans=2, dither=PIL.Image.Dither.NONE).save(
         path, optimize=True
@@ -71,12 +72,8 @@ def save(driver, path):
     print(f"{path.name}: {path.stat().st_size // 1000} kB")
 
 
-def await_greeting(driver, person):
-    def greeted():
-        shown = (one.text() for one in driver.window.findChildren(QLabel) if one.isVisible())
-        return any(f"Sample person {STAFF + 1 - person}" in text for text in shown)
-
-    driver.wait(greeted, 60)
+def await_greeting(user, person):
+    user.sees(f"Sample person {STAFF + 1 - person}", 60)
 
 
 def main(folder):
@@ -90,26 +87,29 @@ def main(folder):
         Site(Path(scratch, "data"), key_folder=Path(scratch, "keys"), now=now) as site,
     ):
         prepare(site)
-        driver = Driver(site)
-        window, context = driver.window, driver.context
+        QApplication([])
+        theme.CHOICE.set(site, "light")
+        user = User(window := show_window(site), patience=600)
+        user.until(lambda: window.desk)
+        context = window.context
         window.desk.unlock()
-        save(driver, folder / "today.png")
+        save(user, folder / "today.png")
         context.go("reports")
-        save(driver, folder / "reports.png")
+        save(user, folder / "reports.png")
         stand_at_the_door(site, 1)
         context.changed.emit()
         context.go("live")
-        await_greeting(driver, 1)
-        save(driver, folder / "live.png")
+        await_greeting(user, 1)
+        save(user, folder / "live.png")
         size = window.size()
         window.desk.open_kiosk()
         window.showNormal()
         window.resize(size)
         stand_at_the_door(site, 2)
         context.changed.emit()
-        await_greeting(driver, 2)
-        save(driver, folder / "kiosk.png")
-        driver.close()
+        await_greeting(user, 2)
+        save(user, folder / "kiosk.png")
+        window.shut_down()
 
 
 if __name__ == "__main__":

@@ -11,19 +11,20 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QApplication
 
 from attendance import settings
 from attendance.people import roster
 from attendance.site import Site
-from benchmarks.driver import Driver
+from gui import theme
+from tests.support.user import User, show_window
 
 DAYS = 35
 NOW = datetime(2026, 3, 25, 9, 20, tzinfo=UTC)
 LAUNCH = """
 import os, sys
 from cli.app import main
-from gui.lock import LockScreen
+from gui.shell.lock import LockScreen
 LockScreen.paintEvent = lambda *_: os._exit(0)
 main(["--data", sys.argv[1]])
 """
@@ -41,8 +42,8 @@ def launch_seconds(folder):
 class Stopwatch:
     """A timer that should tick every 5 ms. The longest gap between ticks is the longest stall."""
 
-    def __init__(self, driver):
-        self.driver, self.ticks = driver, []
+    def __init__(self, user):
+        self.user, self.ticks = user, []
         self._timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(lambda: self.ticks.append(time.perf_counter()))
         self._timer.start()
@@ -51,51 +52,52 @@ class Stopwatch:
         self.ticks = [time.perf_counter()]
         for step in steps:
             step()
-            self.driver.settle()
+            self.user.pause(0.005)
+            self.user.settle()
         seconds = time.perf_counter() - self.ticks[0]
         # The last paint comes after the data.
-        self.driver.pause(0.05)
+        self.user.pause(0.05)
         return seconds, max(
             later - earlier for earlier, later in zip(self.ticks, self.ticks[1:], strict=False)
         )
 
 
-def actions(d, site, scratch):
+def actions(user, site, scratch):
     """Each is a name and the steps that it takes."""
+    context = user.window.context
+
+    def table():
+        view = next(page for page in user.window.shell.pages.values() if page.isVisible()).trail[-1]
+        return getattr(view, "current", view).table
 
     def go(key):
-        return lambda: d.context.go(key)
+        return lambda: context.go(key)
 
     def tab(title):
-        return lambda: d.tab(title)
+        return lambda: user.tab(title)
 
     def click(name):
-        return lambda: d.click(name)
+        return lambda: user.click(name)
 
     def report(name):
-        return lambda: d.choose("Report", name)
+        # Not by the arrow keys, which would also start each report on the way.
+        return lambda: user.find("Report").setCurrentText(name)
 
     def first_row():
-        d.open_row(d.view.table)
+        table().selectRow(0)
+        table().chosen.emit(table().rows[0])
 
     def save_as(kind, name):
-        def save():
-            QFileDialog.getSaveFileName = lambda *_: (str(scratch / name), "")
-            d.click("Save as…")
-            menu = next(menu for menu in d.window.findChildren(QMenu) if menu.isVisible())
-            menu.close()
-            next(action for action in menu.actions() if action.text() == kind).trigger()
-
-        return save
+        return lambda: user.save(kind, scratch / name)
 
     def offer(name, header, line):
         (scratch / name).write_text("\n".join([header, *map(line.format, staff)]))
-        return lambda: setattr(QFileDialog, "getOpenFileName", lambda *_: (str(scratch / name), ""))
+        return lambda: user.will_choose(scratch / name)
 
     def back_date():
-        d.find("Change it from").put(NOW.date() - timedelta(7))
-        d.find("Not late for").setValue(0)
-        d.click("Save")
+        user.find("Change it from").put(NOW.date() - timedelta(7))
+        user.find("Not late for").setValue(0)
+        user.click("Save")
 
     def refit():
         def work(progress):
@@ -104,40 +106,43 @@ def actions(d, site, scratch):
             from benchmarks import common
             from recognition.sources.photos import read_photo
 
-            gallery, consent = d.context.gallery, enrolment.Consent("on record", demo.CREDIT)
+            gallery, consent = context.gallery, enrolment.Consent("on record", demo.CREDIT)
             photos = [demo.staged(read_photo(demo.sample_photo(1, number))) for number in range(1, 6)]
             ready = common.prepared(gallery, "new", photos)
-            enrolment.enrol(d.context.site, gallery, roster.Person("new", "Newcomer"), ready, consent)
+            enrolment.enrol(context.site, gallery, roster.Person("new", "Newcomer"), ready, consent)
             assert gallery.needs_update()
             gallery.update(progress)
 
-        d.context.jobs.run(d.window, work)
-        while not d.context.jobs.idle:
+        context.jobs.run(user.window, work)
+        while not context.jobs.idle:
             for typed in ("1", "12", ""):
-                d.find("Search").setText(typed)
-                d.pause(0.1)
+                user.find("Search").setText(typed)
+                user.pause(0.1)
 
     def become_school():
-        d.context.jobs.run(
-            d.window, lambda _: settings.KIND.set(site, "school"), lambda _: d.context.changed.emit()
+        context.jobs.run(
+            user.window, lambda _: settings.KIND.set(site, "school"), lambda _: context.changed.emit()
         )
 
     def close():
-        d.top.reject()
+        user.top.reject()
 
     staff = roster.everyone(site)
     return {
         "Today": [
-            d.window.desk.unlock,
-            lambda: d.wait(lambda: d.window.shell.pages),
-            lambda: d.wait(lambda: d.window.shell.pages["today"].trail and d.view.table.rows),
+            user.window.desk.unlock,
+            lambda: user.until(lambda: user.window.shell.pages),
+            lambda: user.until(lambda: user.window.shell.pages["today"].trail and table().rows),
         ],
-        "Today, after a punch": [d.context.recorded.emit, lambda: d.pause(0.31)],
+        "Today, after a punch": [context.recorded.emit, lambda: user.pause(0.31)],
         "People": [go("people")],
-        "People: search": [lambda: d.find("Search").setText("person 1"), lambda: d.find("Search").clear()],
+        "People: search": [
+            lambda: user.find("Search").setText("person 1"),
+            lambda: user.find("Search").clear(),
+        ],
         "People: sort, select all": [
-            lambda: d.view.table.sortByColumn(1, Qt.SortOrder.DescendingOrder),
-            lambda: d.view.table.selectAll(),
+            lambda: table().sortByColumn(1, Qt.SortOrder.DescendingOrder),
+            lambda: table().selectAll(),
         ],
         "A person's calendar": [first_row],
         "A person's face and PIN": [tab("Face and PIN")],
@@ -162,16 +167,16 @@ def actions(d, site, scratch):
             click("Import"),
         ],
         "Accepting every exception": [
-            lambda: d.view.table.selectAll(),
+            lambda: table().selectAll(),
             click("Accept as it is…"),
-            lambda: d.find("Reason").setText("Seen"),
+            lambda: user.find("Reason").setText("Seen"),
             click("Accept"),
         ],
         "Pay periods": [tab("Pay periods")],
         "Closing February": [
             click("Close a period…"),
             click("Close the period"),
-            lambda: d.view.table.rows[0],
+            lambda: table().rows[0],
         ],
         "Timesheet": [go("reports")],
         "Saving the timesheet as Excel": [save_as("Excel", "timesheet.xlsx")],
@@ -180,7 +185,7 @@ def actions(d, site, scratch):
         "Daily detail": [report("Daily detail")],
         "Saving daily detail as CSV": [save_as("CSV", "daily.csv")],
         "Settings": [go("settings")],
-        "Changing the theme": [lambda: d.choose("Appearance", "Dark")],
+        "Changing the theme": [lambda: user.find("Appearance").setCurrentText("Dark")],
         "Rules, Privacy and Security": [tab("Rules"), tab("Privacy"), tab("Security")],
         "Backups": [tab("Backups")],
         "Backing up": [click("Back up now")],
@@ -188,7 +193,7 @@ def actions(d, site, scratch):
         "Checks": [tab("Checks")],
         "Live, Review and Cameras": [go("live"), go("review"), go("cameras")],
         "Loading the recognition engine": [
-            lambda: d.context.jobs.run(d.window, lambda _: d.context.gallery.serving)
+            lambda: context.jobs.run(user.window, lambda _: context.gallery.serving)
         ],
         "Searching during an enrolment and refit": [go("people"), refit],
         "Erasing a face": [first_row, tab("Face and PIN"), click("Erase the face…"), click("Erase the face")],
@@ -204,18 +209,20 @@ def actions(d, site, scratch):
 def work_through(folder):
     """In a process of its own, which like the real window has yet to load OpenCV and the engine."""
     with Site(folder, now=lambda: NOW) as site:
-        driver = Driver(site)
-        driver.settle()
-        watch, results = Stopwatch(driver), {}
-        for name, steps in actions(driver, site, folder.parent).items():
+        QApplication([])
+        theme.CHOICE.set(site, "light")
+        user = User(show_window(site), patience=600)
+        user.until(lambda: user.window.desk)
+        user.settle()
+        watch, results = Stopwatch(user), {}
+        for name, steps in actions(user, site, folder.parent).items():
             seconds, stall = watch.time(*steps)
             results[name] = f"{seconds:.2f} s, {1000 * stall:.0f} ms"
-        driver.close()
+        user.window.shut_down()
         return results
 
 
 def fill(site, count):
-
     site.now = lambda: NOW
     scale.fill(site, count)
     sample_office.add_classes(site, sample_office.staff_an_office(site, roster.everyone(site), DAYS), DAYS)
