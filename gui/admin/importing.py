@@ -1,4 +1,4 @@
-"""Importing a roster or punches: which column is which, any doubt about the file, and a preview."""
+"""The dialog that imports a roster or punches. It asks how to read the file, and shows a preview."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -16,13 +16,13 @@ from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
-from gui.jobs import Work
+from gui.jobs import Work, message_for
 from gui.text import caption, isolated
 from gui.widgets.basic import Banner, column, label, row, scrolling
 from gui.widgets.dialogs import Form, FormDialog, file_to_open
 from gui.widgets.fields import Choice, tick
 from gui.widgets.words import about, day_text
-from resources.language import tr
+from resources.language import tr, trn
 
 _MOST_NOTES = 3
 _ENCODINGS = {
@@ -50,8 +50,9 @@ class Plan:
     summary: str
     notes: list[str]
     proposals: Mapping[str, Person]
+    """IDs in the file that differ from a known person's only by leading zeros."""
     apply: Callable[[Collection[str]], Work[str]]
-    """Called on the GUI thread with the proposals that were accepted. Its work returns what to say."""
+    """Takes the accepted proposals, on the GUI thread, and returns work that imports and gives a message."""
 
 
 @dataclass
@@ -71,7 +72,7 @@ def ask_for_file(owner: QWidget, title: str) -> Path | None:
 
 
 class ImportDialog(FormDialog):
-    """``plan`` runs in a job, and is told whether IDs that differ only by leading zeros are the same people."""
+    """Previews and imports a file. ``plan`` runs in a job, and its flag says whether to ignore leading zeros."""
 
     def __init__(
         self,
@@ -90,12 +91,12 @@ class ImportDialog(FormDialog):
         self._headless = False
         self._chosen: dict[str, int | None] = {}
         self.side = side = Form()
-        self._sheet: Choice[str | None] = side.add(tr("Sheet"), Choice("", {None: ""}, self._other_sheet))
+        self._sheet: Choice[str | None] = side.add(tr("Sheet"), Choice("", {None: ""}, self._sheet_chosen))
         self._order: Choice[DateOrder | None] = side.add(
             tr("The date means"), Choice("", {None: ""}, self._read)
         )
         self._fields: dict[str, Choice[int | None]] = {
-            name: side.add(title, Choice("", {None: ""}, lambda name=name: self._other_column(name)))  # type: ignore[misc]
+            name: side.add(title, Choice("", {None: ""}, lambda name=name: self._column_chosen(name)))  # type: ignore[misc]
             for name, title in fields.items()
         }
         self._encoding = side.add(tr("Alphabet"), Choice("", _ENCODINGS, self._read))
@@ -117,12 +118,12 @@ class ImportDialog(FormDialog):
         assert self._plan
         return self._plan.apply(list(self._plan.proposals) if self._zeros.isChecked() else [])
 
-    def _other_sheet(self) -> None:
+    def _sheet_chosen(self) -> None:
         self._chosen.clear()
         self._read()
 
-    def _other_column(self, name: str) -> None:
-        # The rest stay unsaid if they can, since the importer checks its own guesses and not the user's choices.
+    def _column_chosen(self, name: str) -> None:
+        # With a header, the other columns are left for the importer to guess, since it checks only its own guesses.
         for said in self._fields if self._headless else [name]:
             self._chosen[said] = self._fields[said].value
         self._read()
@@ -146,27 +147,22 @@ class ImportDialog(FormDialog):
             read = _Reading()
             try:
                 layout = columns.find(self._path, self._kind, options)
-                read.headers, read.found, read.headless = (
-                    layout.headers,
-                    layout.columns,
-                    not layout.header_row,
-                )
+                read.headers, read.found = layout.headers, layout.columns
+                read.headless = not layout.header_row
                 read.plan = self._make_plan(options, zeros, progress)
             except ColumnsNeeded as doubt:
                 read.headers, read.found = doubt.headers, {}
                 read.problem = tr("Rollbook cannot tell which column is which. Choose them on the left.")
             except SheetNeeded as doubt:
-                read.sheets, read.problem = (
-                    doubt.sheets,
-                    tr("This file has several sheets. Choose one on the left."),
-                )
+                read.sheets = doubt.sheets
+                read.problem = tr("This file has several sheets. Choose one on the left.")
             except DateOrderNeeded as doubt:
                 question = tr(
                     "The date {example} can be read in more than one way. Say on the left what it means."
                 )
                 read.meanings, read.problem = doubt.meanings, question.format(example=doubt.example)
             except AttendanceError as error:
-                read.problem = str(error)
+                read.problem = message_for(error)
             return read
 
         self.ok.setEnabled(False)
@@ -197,7 +193,9 @@ class ImportDialog(FormDialog):
     def _describe(self, plan: Plan) -> None:
         notes = plan.notes[:_MOST_NOTES]
         if more := len(plan.notes) - len(notes):
-            notes.append(tr("And {count:,} more notes like these.").format(count=more))
+            notes.append(
+                trn("And {count:,} more note like these.", "And {count:,} more notes like these.", more)
+            )
         self._said.say("\n".join([plan.summary, *notes]), "info")
         self._zeros.setVisible(bool(plan.proposals))
         for typed, person in list(plan.proposals.items())[:1]:

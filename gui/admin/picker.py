@@ -1,4 +1,4 @@
-"""Choosing people, among any number of them."""
+"""Widgets for choosing people from the roster."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from attendance.people import search
 from attendance.people.roster import Person
 from attendance.people.search import Entry
+from gui.admin.dialogs import EditDialog
 from gui.admin.views import View, job
 from gui.text import caption, isolated
 from gui.widgets.basic import EmptyState, button, column, label, row
@@ -18,9 +19,11 @@ from gui.widgets.tables import Column, Table
 from gui.widgets.words import headcount, person_columns
 from resources.language import tr
 
+_TICKED, _UNTICKED = (tr("Chosen"), ("success", "info")), ("", ("circle", "faint"))
+
 
 class Picker(QWidget):
-    """A click or Space ticks someone. Ticks last while the search changes."""
+    """A searchable list of people. A click or Space chooses someone, who stays chosen when the search changes."""
 
     def __init__(self, view: View, chosen: Sequence[Person] = (), *, many: bool = True) -> None:
         super().__init__()
@@ -32,12 +35,7 @@ class Picker(QWidget):
             tr("Department"), department_options(view.page.basics.departments), self._filter
         )
         ticks: Column[Entry] = Column(
-            "",
-            lambda entry: tr("Chosen") if entry.person.uuid in self._chosen else "",
-            116,
-            icon=lambda entry: (
-                ("success", "info") if entry.person.uuid in self._chosen else ("circle", "faint")
-            ),
+            "", lambda entry: self._tick(entry)[0], 116, icon=lambda entry: self._tick(entry)[1]
         )
         empty = EmptyState("search", tr("No one found"), tr("Check the spelling, or add them under People."))
         self._table = Table(tr("People"), [*person_columns(lambda entry: entry.person), ticks], empty=empty)
@@ -51,35 +49,34 @@ class Picker(QWidget):
         self._count = label("", "muted")
         foot = row(self._count, None)
         if many:
-            foot.addWidget(button(tr("Choose all shown"), self._all, kind="quiet"))
-            foot.addWidget(button(tr("Clear"), self._none, kind="quiet"))
+            foot.addWidget(button(tr("Choose all shown"), self._choose_all, kind="quiet"))
+            foot.addWidget(button(tr("Clear"), self._clear, kind="quiet"))
         self.setLayout(column(row(self._search, self._department), self._table, foot, spacing=8))
         self.setFocusProxy(self._search)
-        site = view.site
-        view.jobs.load(self, lambda _: search.names(site), self._loaded)
+        view.jobs.load(self, job(search.names, view.site), self._loaded)
 
     @property
     def chosen(self) -> list[Person]:
         return list(self._chosen.values())
 
     def beside(self, dialog: FormDialog) -> "Picker":
-        """Puts it to the left of the dialog's form."""
+        """Puts the picker to the left of the dialog's form, and gives it the focus."""
         dialog.body.removeItem(dialog.form)
         dialog.form.setParent(None)
-        both = row(self, dialog.form, spacing=24)
-        dialog.body.addLayout(both)
+        dialog.body.addLayout(row(self, dialog.form, spacing=24))
         self.setFocus()
         return self
+
+    def _tick(self, entry: Entry) -> tuple[str, tuple[str, str]]:
+        return _TICKED if entry.person.uuid in self._chosen else _UNTICKED
 
     def _loaded(self, entries: list[Entry]) -> None:
         self._entries = sorted(entries, key=lambda entry: entry.person.uuid not in self._chosen)
         self._filter()
 
     def _filter(self) -> None:
-        found, department = (
-            search.search(self._entries, self._search.text(), lambda entry: entry.words),
-            self._department.value,
-        )
+        found = search.search(self._entries, self._search.text(), lambda entry: entry.words)
+        department = self._department.value
         self._table.set_rows([entry for entry in found if department in (None, entry.person.department)])
         self._show_ticks()
 
@@ -95,18 +92,18 @@ class Picker(QWidget):
         self._show_ticks()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter in the search takes the only match, and never saves the form half filled in."""
+        """Makes Enter choose the only match, instead of saving a form that is half filled in."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif len(self._table.rows) == 1:
             self._choose(self._table.rows[0])
             self._search.selectAll()
 
-    def _all(self) -> None:
+    def _choose_all(self) -> None:
         self._chosen |= {entry.person.uuid: entry.person for entry in self._table.rows}
         self._show_ticks()
 
-    def _none(self) -> None:
+    def _clear(self) -> None:
         self._chosen.clear()
         self._show_ticks()
 
@@ -121,21 +118,16 @@ class Picker(QWidget):
 def pick_one(
     view: View, title: str, text: str, action: str, save: Callable[[Person], object], message: str
 ) -> None:
-    """``save`` runs in a job."""
-    dialog, picker = (
-        FormDialog(view, view.jobs, title, text, action=action, width=560),
-        Picker(view, many=False),
-    )
+    """Asks for one person, calls ``save`` with them in a job, and then shows ``message``."""
+    dialog = EditDialog(view, title, text, action=action, width=560)
+    picker = Picker(view, many=False)
     dialog.body.addWidget(picker)
     picker.setFocus()
-    dialog.submit(
-        lambda: job(save, picker.chosen[0]) if picker.chosen else tr("Choose someone."),
-        lambda _: view.saved(message),
-    )
+    dialog.save(lambda: job(save, picker.chosen[0]) if picker.chosen else tr("Choose someone."), message)
 
 
 class PeopleButton(QWidget):
-    """A filter: everyone, or those chosen in a dialog."""
+    """A button that limits a report to the people chosen in a dialog. With none chosen, it means everyone."""
 
     def __init__(self, view: View, changed: Callable[[], object], *, many: bool = True) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Plain text on paper."""
+"""Prints plain text, through the system's print dialog."""
 
 from PySide6.QtGui import QFont, QTextDocument
 from PySide6.QtWidgets import QWidget

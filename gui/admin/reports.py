@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import partial
+from pathlib import Path
 
 from attendance import reports
 from attendance.classes.courses import Course
@@ -20,8 +21,7 @@ from gui.widgets.basic import EmptyState, button, label, row
 from gui.widgets.date_fields import DateRange
 from gui.widgets.dialogs import folder_to_open
 from gui.widgets.fields import Choice, department_options, tick
-from gui.widgets.words import headcount
-from resources.language import tr
+from resources.language import tr, trn
 
 _SUBTITLE = tr("Look first, then save as Excel, PDF or CSV.")
 _REPORTS = {
@@ -54,19 +54,19 @@ class ReportsView(View):
         self._empty, self._note = EmptyState("report", "", ""), label("", "muted", wrap=True)
         self.sheet = Sheet(tr("Preview"), self._empty)
         self.sheet.chosen.connect(self._trace)
-        self._save = save_button(self, self._whole)
+        self._save = save_button(self, self._report_to_save)
         self._moodle = button(tr("Save the files…"), self._save_moodle, icon="download", kind="primary")
         self.offer(self._save, self._moodle)
-        self.body.addLayout(row(self._report, self._dates, None))
-        self.body.addLayout(row(self._course, self._department, self._whom, self._by_id, self._below, None))
+        filters = row(self._course, self._department, self._whom, self._by_id, self._below, None)
+        self.stack(row(self._report, self._dates, None), filters)
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self._note)
         self.body.setSpacing(8)
-        self._suit_filters()
+        self._update_filters()
         self._course.choose(course.uuid if course else self._course.value)
         self.setFocusProxy(self._report)
 
-    def _suit_filters(self) -> None:
+    def _update_filters(self) -> None:
         basics = self.page.basics
         self._report.offer(
             {name: title for name, (title, only) in _REPORTS.items() if only in ("", basics.kind)}
@@ -100,19 +100,21 @@ class ReportsView(View):
 
     def refresh(self) -> None:
         self.page.name(tr("Reports"), _SUBTITLE)
-        self._suit_filters()
+        self._update_filters()
         request = self._request()
 
         def show(table: reports.Table, left_out: int, problem: str) -> None:
-            self._suit_filters()
+            self._update_filters()
             if self._request() != request:
                 self.refresh()
                 return
             self._empty.title.setText(tr("No report yet") if problem else tr("Nothing in these dates"))
             self._empty.text.setText(problem or tr("Choose other dates or people above."))
             self.sheet.put(table)
-            more = tr("This preview leaves out {count}. A saved file has everyone.").format(
-                count=headcount(left_out)
+            more = trn(
+                "This preview leaves out {count:,} person. A saved file has everyone.",
+                "This preview leaves out {count:,} people. A saved file has everyone.",
+                left_out,
             )
             trace = tr("Open a row to trace it to its punches.") if table.rows and self._traceable else ""
             self._note.setText(
@@ -146,7 +148,7 @@ class ReportsView(View):
 
         self.load(job(roster.require, self.site, self.sheet.cell(chosen, "person_id")), show, "trace")
 
-    def _whole(self) -> tuple[str, Work[reports.Table]]:
+    def _report_to_save(self) -> tuple[str, Work[reports.Table]]:
         request = self._request()
         parts = _REPORTS[request.name][0], request.who.course.name if request.who.course else ""
         dates = self.today if request.name == "in" else f"{request.first} – {request.last}"
@@ -157,16 +159,13 @@ class ReportsView(View):
         if not request.who.course:
             self.context.toast(tr("Add a class first."), "warning")
         elif folder := folder_to_open(self, tr("Choose a folder for the files")):
-            self.jobs.run(
-                self,
-                partial(
-                    reports.save_moodle, self.site, request.who.course, request.first, request.last, folder
-                ),
-                lambda paths: self.context.toast(
-                    tr("Files saved, one for each meeting: {count}.").format(count=len(paths))
-                ),
-                title=tr("Saving…"),
+            save = partial(
+                reports.save_moodle, self.site, request.who.course, request.first, request.last, folder
             )
+            self.jobs.run(self, save, self._moodle_saved, title=tr("Saving…"))
+
+    def _moodle_saved(self, paths: list[Path]) -> None:
+        self.context.toast(tr("Files saved, one for each meeting: {count}.").format(count=len(paths)))
 
 
 class ReportsPage(AdminPage):

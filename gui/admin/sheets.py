@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -33,7 +33,7 @@ class Sheet(Table[Row]):
         self.report = reports.Table("", "", (), [])
 
     def put(self, report: reports.Table) -> None:
-        """Sorting happens on the GUI thread, so only the first rows of a very long report are shown."""
+        """Shows a report. Only the first rows of a very long one are shown, since sorting is on the GUI thread."""
         before, self.report = self.report, report
         if report.columns != before.columns or not self.rows:
             shown = [at for at, column in enumerate(report.columns) if column.printed]
@@ -69,52 +69,21 @@ class Sheet(Table[Row]):
 
         title, measure = tr(column.label), self.fontMetrics().horizontalAdvance
         longest = max(map(text, sample), key=len, default="")
-        width = (
-            max(
-                min(measure(longest), _WIDEST // 2 if column.name == "name" else _WIDEST) + _ICON * is_status,
-                measure(title) * 0.95,
-            )
-            + _PADDING
-        )
+        widest = _WIDEST // 2 if column.name == "name" else _WIDEST
+        width = max(min(measure(longest), widest) + _ICON * is_status, measure(title) * 0.95) + _PADDING
+        by_value = column.kind not in ("text", "status")
         return Column(
             title,
             text,
             round(width),
             right=column.kind in (*NUMBERS, "duration"),
-            order=None
-            if column.kind in ("text", "status")
-            else lambda row: (row[at] is not None, row[at] or 0),
+            order=(lambda row: (row[at] is not None, row[at] or 0)) if by_value else None,
             icon=icon if is_status else None,
         )
 
 
 def file_name(text: str) -> str:
     return re.sub(r'[\\/:*?"<>|]', " ", text).strip()[:80]
-
-
-def _save_report(
-    view: View, name: str, ending: str, make: Work[reports.Table], owner: QWidget | None, private: bool
-) -> None:
-    """Asks where, then works the report out afresh and whole."""
-    owner = owner or view
-    chosen = file_to_save(owner, tr("Save"), file_name(name) + ending, f"{_FORMATS[ending]} (*{ending})")
-
-    def work(progress: Progress) -> Path:
-        from gui import pdf
-
-        assert chosen
-        reports.save(make(progress), chosen, pdf=pdf.write, progress=progress)
-        if private:
-            chosen.chmod(0o600)
-        return chosen
-
-    if chosen:
-        view.jobs.run(
-            owner,
-            work,
-            lambda path: view.context.toast(about(tr("Saved {name}."), path.name)),
-            title=tr("Saving…"),
-        )
 
 
 def save_button(
@@ -124,11 +93,23 @@ def save_button(
     *,
     private: bool = False,
 ) -> QPushButton:
-    """``report`` gives the file's name and the work that makes the report."""
+    """Makes the "Save as…" menu. ``report`` returns the file's name and the work that makes the whole report."""
 
     def save(ending: str) -> None:
         name, make = report()
-        _save_report(view, name, ending, make, owner, private)
+        kinds = f"{_FORMATS[ending]} (*{ending})"
+        if not (path := file_to_save(owner or view, tr("Save"), file_name(name) + ending, kinds)):
+            return
 
-    items = {kind: lambda ending=ending: save(ending) for ending, kind in _FORMATS.items()}
+        def work(progress: Progress) -> str:
+            from gui import pdf
+
+            reports.save(make(progress), path, pdf=pdf.write, progress=progress)
+            if private:
+                path.chmod(0o600)
+            return about(tr("Saved {name}."), path.name)
+
+        view.jobs.run(owner or view, work, view.context.toast, title=tr("Saving…"))
+
+    items = {kind: partial(save, ending) for ending, kind in _FORMATS.items()}
     return menu_button(tr("Save as…"), lambda: items, "download")

@@ -9,7 +9,7 @@ from attendance.people.roster import Person
 from attendance.progress import Progress
 from attendance.schedules import holidays, leave
 from attendance.schedules.leave import Half, Leave
-from gui.admin.changes import Change, ChangeDialog
+from gui.admin.dialogs import Change, EditDialog
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, Tab, Tabs, View
 from gui.context import Context
@@ -22,7 +22,7 @@ from gui.widgets.words import about, date_column, day_text, person_columns
 from resources.language import tr
 
 Row = tuple[Person, Leave, str]
-"""With words to search."""
+"""A person, their leave, and the words that a search matches."""
 _HALVES: dict[Half | None, str] = {
     None: tr("Whole days"),
     "first": tr("First half"),
@@ -34,7 +34,7 @@ def _dates(form: Form, first: date, last: date) -> tuple[DateField, DateField]:
     start, end = form.add(tr("From"), DateField(first)), form.add(tr("To"), DateField(last))
 
     def follow() -> None:
-        """One day stays one day when it is moved."""
+        """Moves the last date with the first, if they were the same day."""
         nonlocal first
         if end.value == first:
             end.put(start.value)
@@ -65,15 +65,10 @@ class LeaveView(View):
         self.table = Table(tr("Leave"), columns, empty=empty, identity=lambda row: row[1].uuid)
         self.table.chosen.connect(self._edit)
         self.offer(button(tr("Add leave"), self._edit, icon="add", kind="primary"))
-        self.body.addLayout(row(self._year, None if person else self._search, spacing=16))
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(
-                row_button(self.table, tr("Change…"), self._edit, icon="edit"),
-                row_button(self.table, tr("Remove…"), self._remove, icon="delete"),
-                None,
-            )
-        )
+        change = row_button(self.table, tr("Change…"), self._edit, icon="edit")
+        remove = row_button(self.table, tr("Remove…"), self._remove, icon="delete")
+        filters = row(self._year, None if person else self._search, spacing=16)
+        self.stack(filters, self.table, row(change, remove, None))
 
     def refresh(self) -> None:
         site, year = self.site, self._year.span
@@ -100,35 +95,28 @@ class LeaveView(View):
         taken = chosen[1] if chosen else Leave("", leave.USUAL_KINDS[0], self.today, self.today)
         title = about(tr("Leave for {name}"), person.name) if person else tr("Add leave")
         text = tr("Days off and holidays within it use none up.")
-        dialog = ChangeDialog(self, title, text, width=520 if person else 920)
+        dialog = EditDialog(self, title, text, width=520 if person else 920)
         picker = None if person else Picker(self, many=False).beside(dialog)
         kind = dialog.form.add(tr("Type"), suggesting(self._kinds, taken.kind))
         first, last = _dates(dialog.form, taken.first, taken.last)
         half = dialog.form.add(tr("Part of the day"), Choice("", _HALVES).choose(taken.half))
         note = dialog.form.add(tr("Note"), field("", taken.note))
-        (picker or kind).setFocus()
 
         def read() -> Change | str:
             whom = next(iter(picker.chosen), None) if picker else person
             if not whom:
                 return tr("Choose someone.")
             dated = replace(taken, person=whom.uuid, first=first.value, last=last.value)
-            return partial(
-                leave.save,
-                self.site,
-                replace(dated, kind=kind.currentText(), half=half.value, note=note.text()),
-            )
+            typed = replace(dated, kind=kind.currentText(), half=half.value, note=note.text())
+            return partial(leave.save, self.site, typed)
 
         dialog.propose(read, tr("The leave is saved."))
 
     def _remove(self, chosen: Row) -> None:
         person, taken, _ = chosen
         text = tr("All their leave on these dates is removed, and the rest is kept.")
-        dialog = ChangeDialog(
-            self, about(tr("Remove leave of {name}"), person.name), text, action=tr("Remove")
-        )
+        dialog = EditDialog(self, about(tr("Remove leave of {name}"), person.name), text, action=tr("Remove"))
         first, last = _dates(dialog.form, taken.first, taken.last)
-        first.setFocus()
         dialog.propose(
             lambda: partial(leave.remove, self.site, person, first.value, last.value), tr("Removed.")
         )
@@ -150,26 +138,24 @@ class HolidaysView(View):
             button(tr("Public holidays…"), self._public, icon="calendar"),
             button(tr("Add a holiday"), self._add, icon="add", kind="primary"),
         )
-        self.body.addLayout(row(self._year, None, self._region))
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(row_button(self.table, tr("Make it an ordinary day…"), self._remove, icon="close"), None)
-        )
+        remove = row_button(self.table, tr("Make it an ordinary day…"), self._remove, icon="close")
+        self.stack(row(self._year, None, self._region), self.table, row(remove, None))
 
     def refresh(self) -> None:
         site, year = self.site, self._year.span
 
         def show(found: tuple[dict[date, str], tuple[str, str]]) -> None:
             self.table.set_rows(list(found[0].items()))
-            region = " ".join(found[1]).strip() or tr("none")
-            self._region.setText(tr("Public holidays: {region}").format(region=region))
+            region = " ".join(found[1]).strip()
+            text = tr("Public holidays: {region}") if region else tr("Public holidays: none")
+            self._region.setText(text.format(region=region))
 
         self.load(lambda _: (holidays.between(site, *year), holidays.region(site)), show)
 
     def _public(self) -> None:
         def ask(found: tuple[dict[str, str], tuple[str, str]]) -> None:
             countries, (code, part) = found
-            dialog = ChangeDialog(
+            dialog = EditDialog(
                 self, tr("Public holidays"), tr("They hold for every date that is not closed.")
             )
 
@@ -188,7 +174,6 @@ class HolidaysView(View):
                 tr("Country"), Choice("", {"": tr("None"), **by_name}, find_regions).choose(code)
             )
             region = dialog.form.add(tr("Region"), Choice("", {"": ""}))
-            country.setFocus()
             find_regions()
             dialog.propose(
                 lambda: partial(holidays.set_region, self.site, country.value, region.value),
@@ -198,17 +183,16 @@ class HolidaysView(View):
         self.load(lambda _: (holidays.countries(), holidays.region(self.site)), ask, "countries")
 
     def _add(self) -> None:
-        dialog = ChangeDialog(self, tr("Add a holiday"))
+        dialog = EditDialog(self, tr("Add a holiday"))
         name = dialog.form.add(tr("Name"), field(""))
         first, last = _dates(dialog.form, self.today, self.today)
-        name.setFocus()
         dialog.propose(
             lambda: partial(holidays.add, self.site, name.text(), first.value, last.value), tr("Added.")
         )
 
     def _remove(self, chosen: tuple[date, str]) -> None:
         text = tr("{day} becomes an ordinary day.").format(day=day_text(chosen[0]))
-        dialog = ChangeDialog(self, about(tr("Remove {name}?"), chosen[1]), text, action=tr("Remove"))
+        dialog = EditDialog(self, about(tr("Remove {name}?"), chosen[1]), text, action=tr("Remove"))
         dialog.propose(
             lambda: partial(holidays.remove, self.site, chosen[0]), tr("It is no longer a holiday.")
         )

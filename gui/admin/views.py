@@ -1,4 +1,4 @@
-"""How an administration page is put together: views, in tabs or one behind another."""
+"""The base classes of the administration screens: a page holds views, in tabs or opened one from another."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,13 @@ from typing import ParamSpec, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QLayout, QTabBar, QWidget
 
 from attendance import settings
 from attendance.classes import courses
 from attendance.clock import Clock
 from attendance.people import roster
 from attendance.site import Site
-from gui.admin.pauses import Collector
 from gui.context import Context
 from gui.jobs import Job, Work
 from gui.page import Page
@@ -28,19 +27,19 @@ _LIVE_MS = 300
 
 
 def job(call: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> Work[T]:
-    """Work that reports no progress. Its arguments are read now, on the GUI thread."""
+    """Wraps a call as work that reports no progress. Its arguments are read now, on the GUI thread."""
     return lambda _: call(*arguments, **named)
 
 
 @dataclass(frozen=True)
 class Basics:
-    """What forms and filters need at hand, so that opening one reads nothing."""
+    """The site's facts that forms and filters need, read ahead so that opening one never waits."""
 
     clock: Clock
     kind: str
     departments: list[str]
     courses: list[courses.Course]
-    """Archived ones too."""
+    """Every class, including archived ones."""
 
     @classmethod
     def read(cls, site: Site) -> "Basics":
@@ -49,7 +48,7 @@ class Basics:
 
 
 class AdminPage(Page):
-    """Shows its first view, or one that was opened from there, with a way back."""
+    """A page that shows one view at a time. ``trail`` lists the open views, and Back closes the last."""
 
     basics: Basics
 
@@ -57,8 +56,6 @@ class AdminPage(Page):
         self, context: Context, title: str, subtitle: str, first: "Callable[[AdminPage], View]"
     ) -> None:
         super().__init__(context, title, subtitle)
-        if not context.findChild(Collector):
-            Collector(context)
         self.trail: list[View] = []
         self._first, self._heading = first, (title, subtitle)
         self._waiting: Callable[[AdminPage], View] | None = None
@@ -80,7 +77,7 @@ class AdminPage(Page):
             self.jobs.load(self, lambda _: Basics.read(self.site), start)
 
     def arrive(self, argument: object) -> None:
-        """Takes a function that makes a view of this page, and opens that."""
+        """Opens the view that ``argument(page)`` makes, as soon as the page has loaded."""
         assert callable(argument)
         self._waiting = None if self.trail else argument
         if self.trail:
@@ -118,10 +115,10 @@ class AdminPage(Page):
 
 
 class View(QWidget):
-    """Reads in ``refresh``, with ``load``: when it is shown, and when data changes while it shows."""
+    """One screen of a page. Its ``refresh`` is called when it is shown, and when data changes while it shows."""
 
     live = False
-    """Whether it also follows the cameras."""
+    """Whether it also refreshes when a camera or keypad records something."""
 
     def __init__(self, page: AdminPage) -> None:
         super().__init__()
@@ -133,9 +130,9 @@ class View(QWidget):
         self._quiet = False
         self.context.changed.connect(self._refresh_if_shown)
         if self.live:
-            self._behind = QTimer(self, singleShot=True, interval=_LIVE_MS)
-            self._behind.timeout.connect(self._catch_up)
-            self.context.recorded.connect(self.fall_behind)
+            self._refresh_timer = QTimer(self, singleShot=True, interval=_LIVE_MS)
+            self._refresh_timer.timeout.connect(self._refresh_when_idle)
+            self.context.recorded.connect(self.refresh_soon)
 
     @property
     def today(self) -> date:
@@ -144,6 +141,11 @@ class View(QWidget):
     @property
     def school(self) -> bool:
         return self.page.basics.kind == "school"
+
+    def stack(self, *parts: QWidget | QLayout) -> None:
+        """Adds widgets and rows to the view, from top to bottom."""
+        for part in parts:
+            self.body.addLayout(part) if isinstance(part, QLayout) else self.body.addWidget(part)
 
     def offer(self, *buttons: QWidget) -> None:
         """Puts buttons in the page's header for as long as this view shows."""
@@ -162,6 +164,7 @@ class View(QWidget):
         key: str = "",
         failed: Callable[[str], object] | None = None,
     ) -> None:
+        """Reads in a job and passes the result to ``show``. Also updates the page's ``basics``."""
         site = self.site
 
         def done(found: tuple[Basics, T]) -> None:
@@ -190,14 +193,14 @@ class View(QWidget):
         self.context.toast(message)
         self.context.changed.emit()
 
-    def fall_behind(self) -> None:
-        if not self._behind.isActive():
-            self._behind.start()
+    def refresh_soon(self) -> None:
+        if not self._refresh_timer.isActive():
+            self._refresh_timer.start()
 
-    def _catch_up(self) -> None:
-        # Starting afresh at each punch, a long load would never end during the morning rush.
+    def _refresh_when_idle(self) -> None:
+        # Wait for a running load: if each punch restarted it, it would never end during the morning rush.
         if any(not job.cancelled.is_set() for job in self._loads.values()):
-            self._behind.start()
+            self._refresh_timer.start()
         else:
             self._quiet = True
             self._refresh_if_shown()
@@ -224,11 +227,11 @@ class Tab:
     title: str
     view: Callable[[AdminPage], View]
     only: str = ""
-    """The one kind of site that has a use for it."""
+    """The kind of site that shows this tab. Empty for every kind."""
 
 
 class Tabs(View):
-    """Each view is built when it is first chosen."""
+    """A row of tabs, each with a view that is built when it is first chosen."""
 
     def __init__(self, page: AdminPage, tabs: Sequence[Tab]) -> None:
         super().__init__(page)
@@ -241,7 +244,7 @@ class Tabs(View):
             self.bar.addTab(caption(tab.title))
         self.body.addWidget(self.bar)
         self.setFocusProxy(self.bar)
-        self._suit_kind()
+        self._show_tabs_for_kind()
         self._choose(self.bar.currentIndex())
         self.bar.currentChanged.connect(self._choose)
 
@@ -251,9 +254,9 @@ class Tabs(View):
 
     def refresh(self) -> None:
         if any(tab.only for tab in self._tabs):
-            self.load(lambda _: None, lambda _: self._suit_kind())
+            self.load(lambda _: None, lambda _: self._show_tabs_for_kind())
 
-    def _suit_kind(self) -> None:
+    def _show_tabs_for_kind(self) -> None:
         used = [tab.only in ("", self.page.basics.kind) for tab in self._tabs]
         for number, shown in enumerate(used):
             if self.bar.isTabVisible(number) != shown:

@@ -10,19 +10,18 @@ from attendance.clock import EARLIEST, LATEST
 from attendance.people.roster import Person
 from attendance.reports import overview
 from attendance.reports.overview import Turnout
-from gui.admin.changes import Change, ChangeDialog
 from gui.admin.classes.roll import RollView, turnout_columns
+from gui.admin.dialogs import Change, EditDialog
 from gui.admin.people.bulk import import_roster
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, field, label, row
-from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays, readable
-from gui.widgets.dialogs import FormDialog
+from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays
 from gui.widgets.fields import number, row_button, tick, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text, headcount, person_columns, weekday
-from resources.language import tr
+from resources.language import tr, trn
 
 
 class MeetingsView(View):
@@ -41,61 +40,50 @@ class MeetingsView(View):
         self.table.chosen.connect(self._open)
         self._cancel = row_button(self.table, tr("Cancel the meeting…"), self._call_off, icon="close")
         self._reinstate = row_button(self.table, tr("Reinstate"), self._bring_back, icon="undo")
-        self.table.selection_changed.connect(self._suit_buttons)
-        self.body.addLayout(row(self._month, None, button(tr("Add a meeting…"), self._add, icon="add")))
-        self.body.addWidget(self.table)
+        self.table.selection_changed.connect(self._update_buttons)
+        add = button(tr("Add a meeting…"), self._add, icon="add")
         open_roll = row_button(self.table, tr("Open the roll"), self._open, icon="roll-call")
-        self.body.addLayout(row(open_roll, self._cancel, self._reinstate, None))
-        self._suit_buttons()
+        self.stack(
+            row(self._month, None, add), self.table, row(open_roll, self._cancel, self._reinstate, None)
+        )
+        self._update_buttons()
 
     def refresh(self) -> None:
         self.load(job(overview.turnouts_of, self.site, self._course, *self._month.span), self.table.set_rows)
 
-    def _suit_buttons(self) -> None:
+    def _update_buttons(self) -> None:
         cancelled = bool((turnout := self.table.current()) and turnout.roll.meeting.cancelled)
         self._cancel.setVisible(not cancelled)
         self._reinstate.setVisible(cancelled)
 
     def _open(self, turnout: Turnout) -> None:
-        self.page.open(RollView(self.page, as_last_read(self, self._course), turnout.roll.meeting))
+        self.page.open(RollView(self.page, latest_course(self, self._course), turnout.roll.meeting))
 
     def _add(self) -> None:
-        dialog = FormDialog(
-            self, self.jobs, tr("Add a meeting"), tr("One outside the timetable, past or future.")
-        )
-        day, at = (
-            dialog.form.add(tr("Date"), DateField(self.today)),
-            dialog.form.add(tr("Starts"), TimeField(time(9))),
-        )
+        dialog = EditDialog(self, tr("Add a meeting"), tr("One outside the timetable, past or future."))
+        day = dialog.form.add(tr("Date"), DateField(self.today))
+        at = dialog.form.add(tr("Starts"), TimeField(time(9)))
         length = dialog.form.add(tr("Lasts"), number(meetings.USUAL_MINUTES, 1, 1440, tr("minutes")))
-        day.setFocus()
 
         def read() -> Work[object]:
-            return job(
-                meetings.add, self.site, self._course, datetime.combine(day.value, at.value), length.value()
-            )
+            start = datetime.combine(day.value, at.value)
+            return job(meetings.add, self.site, self._course, start, length.value())
 
-        dialog.submit(readable(read), lambda _: self.saved(tr("Added.")))
+        dialog.save(read, tr("Added."))
 
     def _call_off(self, turnout: Turnout) -> None:
         meeting = turnout.roll.meeting
         title = tr("Cancel the meeting on {day}?").format(day=day_text(meeting.day))
-        dialog = FormDialog(
-            self, self.jobs, title, tr("It then counts for no one."), action=tr("Call it off")
-        )
+        dialog = EditDialog(self, title, tr("It then counts for no one."), action=tr("Call it off"))
         note = dialog.form.add(tr("Note"), field(""))
-        note.setFocus()
-        dialog.submit(
-            lambda: job(meetings.cancel, self.site, meeting, note.text()),
-            lambda _: self.saved(tr("Cancelled.")),
-        )
+        dialog.save(lambda: job(meetings.cancel, self.site, meeting, note.text()), tr("Cancelled."))
 
     def _bring_back(self, turnout: Turnout) -> None:
         self.act(job(meetings.cancel, self.site, turnout.roll.meeting, cancelled=False), tr("Reinstated."))
 
 
-def as_last_read(view: View, course: Course) -> Course:
-    """The class as it was last read, after any change of name."""
+def latest_course(view: View, course: Course) -> Course:
+    """Returns the class as the page last read it, since it may have been renamed or archived."""
     return next((one for one in view.page.basics.courses if one.uuid == course.uuid), course)
 
 
@@ -114,17 +102,12 @@ class MembersView(View):
         )
         empty = EmptyState("people", tr("No members yet"), text)
         self.table = Table(tr("Members"), columns, empty=empty, many=True, identity=lambda pair: pair[1].uuid)
-        adding = (
-            button(tr("Import a class list…"), partial(import_roster, self, course), icon="upload"),
-            button(tr("Add members…"), self._join, icon="person-add"),
-        )
-        acts = (
-            button(tr("Enrol…"), lambda: self.context.enrol(self._selected()), icon="camera"),
-            button(tr("Take out of the class…"), self._drop, icon="close"),
-        )
-        self.body.addLayout(row(self._former, None, *adding))
-        self.body.addWidget(self.table)
-        self.body.addLayout(row(*(while_selected(self.table, one) for one in acts), None, self._count))
+        from_file = button(tr("Import a class list…"), partial(import_roster, self, course), icon="upload")
+        add = button(tr("Add members…"), self._join, icon="person-add")
+        enrol = button(tr("Enrol…"), lambda: self.context.enrol(self._selected()), icon="camera")
+        drop = button(tr("Take out of the class…"), self._drop, icon="close")
+        foot = row(while_selected(self.table, enrol), while_selected(self.table, drop), None, self._count)
+        self.stack(row(self._former, None, from_file, add), self.table, foot)
 
     def refresh(self) -> None:
         def show(found: list[tuple[Person, Membership]]) -> None:
@@ -138,7 +121,7 @@ class MembersView(View):
         return list(dict.fromkeys(person for person, _ in self.table.selected()))
 
     def _join(self) -> None:
-        dialog = ChangeDialog(self, tr("Add members"), action=tr("Add"), width=920)
+        dialog = EditDialog(self, tr("Add members"), action=tr("Add"), width=920)
         picker = Picker(self).beside(dialog)
         first = dialog.form.add(tr("From"), DateField(self.today))
         last = dialog.form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
@@ -152,10 +135,11 @@ class MembersView(View):
 
     def _drop(self) -> None:
         whom = self._selected()
-        title = tr("Take {count} out of the class").format(count=headcount(len(whom)))
-        dialog = ChangeDialog(self, title, tr("Their earlier marks still count."), action=tr("Take out"))
+        title = trn(
+            "Take {count:,} person out of the class", "Take {count:,} people out of the class", len(whom)
+        )
+        dialog = EditDialog(self, title, tr("Their earlier marks still count."), action=tr("Take out"))
         first = dialog.form.add(tr("Not members from"), DateField(self.today))
-        first.setFocus()
         dialog.propose(
             lambda: partial(courses.leave, self.site, self._course, whom, first.value),
             tr("They have left the class."),
@@ -177,42 +161,33 @@ class TimetableView(View):
         empty = EmptyState("calendar", tr("No timetable"), tr("Add the times at which it meets each week."))
         self.table = Table(tr("Timetable"), columns, empty=empty, identity=lambda lesson: lesson.uuid)
         note = label(tr("There are no meetings on holidays."), "muted")
-        self.body.addLayout(row(note, None, button(tr("Add a weekly time…"), self._add, icon="add")))
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(row_button(self.table, tr("Stop meeting then…"), self._remove, icon="close"), None)
-        )
+        add = button(tr("Add a weekly time…"), self._add, icon="add")
+        stop = row_button(self.table, tr("Stop meeting then…"), self._remove, icon="close")
+        self.stack(row(note, None, add), self.table, row(stop, None))
 
     def refresh(self) -> None:
         self.load(job(timetable.listing, self.site, self._course), self.table.set_rows)
 
     def _add(self) -> None:
-        dialog = FormDialog(self, self.jobs, tr("Add a weekly time"), width=620)
+        dialog = EditDialog(self, tr("Add a weekly time"), width=620)
         form = dialog.form
         days = form.add(tr("Days"), Weekdays(()))
         start, end = form.add(tr("Starts"), TimeField(time(9))), form.add(tr("Ends"), TimeField(time(10)))
         first = form.add(tr("From"), DateField(self.today))
         last = form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
-        days.setFocus()
 
         def read() -> Work[object] | str:
+            if not days.value:
+                return tr("Tick at least one day.")
             when = days.value, start.value, end.value, first.value, last.value
-            return (
-                job(timetable.add, self.site, self._course, *when)
-                if days.value
-                else tr("Tick at least one day.")
-            )
+            return job(timetable.add, self.site, self._course, *when)
 
-        dialog.submit(readable(read), lambda _: self.saved(tr("Added.")))
+        dialog.save(read, tr("Added."))
 
     def _remove(self, lesson: Lesson) -> None:
         title = tr("Stop meeting on {day} at {time}").format(
             day=weekday(lesson.weekday), time=f"{lesson.start:%H:%M}"
         )
-        dialog = FormDialog(self, self.jobs, title, tr("Meetings that were taken stay."), action=tr("Stop"))
+        dialog = EditDialog(self, title, tr("Meetings that were taken stay."), action=tr("Stop"))
         first = dialog.form.add(tr("From"), DateField(self.today))
-        first.setFocus()
-        dialog.submit(
-            lambda: job(timetable.remove, self.site, lesson, first.value),
-            lambda _: self.saved(tr("Stopped.")),
-        )
+        dialog.save(lambda: job(timetable.remove, self.site, lesson, first.value), tr("Stopped."))

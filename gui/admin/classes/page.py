@@ -7,32 +7,32 @@ from functools import partial
 from attendance.classes import courses, meetings, timetable
 from attendance.classes.courses import Course
 from attendance.progress import Progress
-from gui.admin.classes.course import MeetingsView, MembersView, TimetableView, as_last_read
+from gui.admin.classes.course import MeetingsView, MembersView, TimetableView, latest_course
 from gui.admin.classes.roll import RollView
+from gui.admin.dialogs import EditDialog
 from gui.admin.reports import ReportsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.widgets.basic import EmptyState, button, field, row
-from gui.widgets.dialogs import FormDialog, confirm
+from gui.widgets.dialogs import confirm
 from gui.widgets.fields import menu_button, number, row_button, tick
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import about, weekday
-from resources.language import tr
+from resources.language import tr, trn
 
 Row = tuple[Course, int, str]
-"""With how many members it has, and when it meets."""
+"""A class, how many members it has, and when it meets."""
 
 
 def _edit(view: View, known: Course | None, then: Callable[[Course], object] = lambda _: None) -> None:
     course = known or Course("")
-    dialog = FormDialog(view, view.jobs, tr("Change the class") if known else tr("Add a class"))
+    dialog = EditDialog(view, tr("Change the class") if known else tr("Add a class"))
     name = dialog.form.add(tr("Name"), field("", course.name))
     grace = dialog.form.add(
         tr("Not late for"),
         number(course.grace, 0, courses.LONGEST_GRACE, tr("minutes")),
         tr("Counted from its start, or from when you start the camera if that is later."),
     )
-    name.setFocus()
 
     def saved(course: Course) -> None:
         view.saved(tr("Saved."))
@@ -72,8 +72,8 @@ class CourseView(Tabs):
         self.load(lambda _: None, lambda _: self._show())
 
     def _show(self) -> None:
-        self._course = course = as_last_read(self, self._course)
-        grace = tr("Late after {count} minutes").format(count=course.grace)
+        self._course = course = latest_course(self, self._course)
+        grace = trn("Late after {count} minute", "Late after {count} minutes", course.grace)
         self.page.name(course.name, tr("Archived") if course.archived else grace)
 
     def _more(self) -> dict[str, Callable[[], object]]:
@@ -113,17 +113,11 @@ class ClassesView(View):
         self.offer(
             button(tr("Add a class"), partial(_edit, self, None, self._added), icon="add", kind="primary")
         )
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(
-                row_button(self.table, tr("Open"), lambda row: self._open(row[0]), icon="class"),
-                row_button(
-                    self.table, tr("Take roll call"), lambda row: _take_roll(self, row[0]), icon="roll-call"
-                ),
-                None,
-                self._archived,
-            )
+        show = row_button(self.table, tr("Open"), lambda row: self._open(row[0]), icon="class")
+        take = row_button(
+            self.table, tr("Take roll call"), lambda row: _take_roll(self, row[0]), icon="roll-call"
         )
+        self.stack(self.table, row(show, take, None, self._archived))
 
     def refresh(self) -> None:
         site, today, archived = self.site, self.today, self._archived.isChecked()

@@ -12,19 +12,19 @@ from attendance.classes.marks import Mark, MarkStatus, Roll
 from attendance.classes.meetings import Meeting
 from attendance.progress import Progress
 from attendance.reports.overview import Turnout
+from gui.admin.dialogs import EditDialog
 from gui.admin.people.bulk import choose_photos
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
 from gui.live.roll_call import RollCall
 from gui.widgets.basic import Banner, EmptyState, button, field, label, row
-from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import tick, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import STATUSES, day_text, person_columns, status_column
 from resources.language import tr
 
 Row = tuple[Mark, str]
-"""With the status as it is shown."""
+"""A mark, and the status to show for it."""
 _SHORTEST = timedelta(minutes=15)
 _SOURCES = {
     "camera": tr("Camera"),
@@ -35,7 +35,7 @@ _SOURCES = {
 }
 
 
-def hours_of(view: View, meeting: Meeting) -> str:
+def _hours_of(view: View, meeting: Meeting) -> str:
     local = view.page.basics.clock.local
     return f"{local(meeting.starts_at):%H:%M}–{local(meeting.ends_at):%H:%M}"
 
@@ -51,7 +51,7 @@ def _state(turnout: Turnout) -> tuple[str, tuple[str, str]]:
 
 def turnout_columns(view: View) -> list[Column[Turnout]]:
     return [
-        Column(tr("Time"), lambda one: hours_of(view, one.roll.meeting), 124),
+        Column(tr("Time"), lambda one: _hours_of(view, one.roll.meeting), 124),
         Column(tr("Roll call"), lambda one: _state(one)[0], 180, icon=lambda one: _state(one)[1]),
     ]
 
@@ -95,8 +95,7 @@ class RollView(View):
             for one in statuses
         )
         self._middle = row(self.table, spacing=14)
-        self.body.addWidget(self._said)
-        self.body.addLayout(row(self._count, None, self._only_missing))
+        self.stack(self._said, row(self._count, None, self._only_missing))
         self.body.addLayout(self._middle, 1)
         self.body.addLayout(row(label(tr("Mark the selected as"), "muted"), *by_hand, None))
         self.setFocusProxy(self.table)
@@ -109,7 +108,7 @@ class RollView(View):
     def refresh(self) -> None:
         meeting = self._meeting
         self.page.name(
-            self._course.name, f"{day_text(meeting.day, 'dddd d MMMM yyyy')} · {hours_of(self, meeting)}"
+            self._course.name, f"{day_text(meeting.day, 'dddd d MMMM yyyy')} · {_hours_of(self, meeting)}"
         )
         self.load(job(marks.roll, self.site, meeting), self._show)
 
@@ -136,7 +135,7 @@ class RollView(View):
         self._empty.title.setText(tr("No one is missing") if anyone else tr("No members on this date"))
         self._empty.text.setText("" if anyone else tr("Go back, and add people under Members."))
         rows = [row for row in self._rows if not only or row[1] in ("absent", "expected")]
-        # Setting them again would keep only the first of several that are selected.
+        # Unchanged rows are left alone, since setting them would drop all but the first of a selection.
         if not rows or rows != self.table.rows:
             self.table.set_rows(rows)
 
@@ -147,9 +146,8 @@ class RollView(View):
         if status != "excused":
             self.jobs.run(self, job(mark), lambda _: self.context.changed.emit())
             return
-        dialog = FormDialog(self, self.jobs, tr("Excuse"), tr("It then counts neither for nor against them."))
+        dialog = EditDialog(self, tr("Excuse"), tr("It then counts neither for nor against them."))
         reason = dialog.form.add(tr("Reason"), field(""))
-        reason.setFocus()
         dialog.submit(lambda: job(mark, reason.text()), lambda _: self.context.changed.emit())
 
     def _use_camera(self) -> None:
@@ -160,21 +158,21 @@ class RollView(View):
                 self._camera.marked.connect(self._seen)
                 self._middle.insertWidget(0, self._camera)
                 self._camera.take(meeting.uuid)
-                # Left running, it would mark whoever came to the next class.
+                # The camera stops by itself, or it would mark whoever came to the next class.
                 lasts = max(meeting.ends_at - self._began, _SHORTEST)
                 QTimer.singleShot(round(1000 * lasts.total_seconds()), self._camera, self._stop_camera)
-                self._arrange()
+                self._update_for_camera()
 
         self.jobs.run(self, job(meetings.for_marking, self.site, self._meeting), start)
 
     def _seen(self) -> None:
-        # Opened only now, so that a camera that fails marks no one absent.
+        # The roll call opens at the first mark, so that a camera that fails makes no one absent.
         if self._began:
             self.jobs.run(
                 self, job(meetings.open_roll_call, self.site, self._meeting, self._began), title=None
             )
             self._began = None
-        self.fall_behind()
+        self.refresh_soon()
 
     def _stop_camera(self) -> None:
         if self._camera:
@@ -182,9 +180,9 @@ class RollView(View):
             self._camera.hide()
             self._camera.deleteLater()
             self._camera = None
-            self._arrange()
+            self._update_for_camera()
 
-    def _arrange(self) -> None:
+    def _update_for_camera(self) -> None:
         on = self._camera is not None
         self._start.setVisible(not on)
         self._stop.setVisible(on)
@@ -202,10 +200,8 @@ class RollView(View):
             meeting, results = meetings.for_marking(site, self._meeting), []
             for done, path in enumerate(paths):
                 progress(done, len(paths))
-                results += [
-                    str(face.result)
-                    for face in mark_from_photo(site, meeting.uuid, path, context.gallery).faces
-                ]
+                faces = mark_from_photo(site, meeting.uuid, path, context.gallery).faces
+                results += [str(face.result) for face in faces]
             return results
 
         def done(results: list[str]) -> None:

@@ -9,17 +9,18 @@ from attendance.people.roster import Person
 from attendance.reports import overview
 from attendance.timekeeping import corrections
 from attendance.timekeeping.corrections import Direction
+from gui.admin.dialogs import EditDialog
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, field, label, row
-from gui.widgets.date_fields import DateField, TimeField, readable
-from gui.widgets.dialogs import Dialog, FormDialog
+from gui.widgets.date_fields import DateField, TimeField
+from gui.widgets.dialogs import Dialog
 from gui.widgets.fields import Choice, row_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import day_text
 from resources.language import tr
 
-Record = dict[str, str]
+PunchRow = dict[str, str]
 _DIRECTIONS: dict[Direction, str] = {
     "unspecified": tr("Let Rollbook work it out"),
     "in": tr("In"),
@@ -33,10 +34,10 @@ class DayView(View):
     def __init__(self, page: AdminPage, person: Person, day: date) -> None:
         super().__init__(page)
         self._person, self._day = person, day
-        self._likely: datetime | None = None
+        self._missing_time: datetime | None = None
         self._heading, self._working = label("", "heading"), label("", "muted", wrap=True)
         self._working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        columns: list[Column[Record]] = [
+        columns: list[Column[PunchRow]] = [
             Column(tr("Time"), self._time, 104, order=lambda punch: punch["time"]),
             Column(tr("Counts as"), lambda punch: tr(punch["state"]).capitalize(), 156),
             Column(tr("From"), self._origin),
@@ -53,12 +54,10 @@ class DayView(View):
             row_button(self.table, tr("Void"), self._void, icon="close"),
             None,
         )
-        for widget in (self._heading, self._working, self.table):
-            self.body.addWidget(widget)
-        self.body.addLayout(buttons)
+        self.stack(self._heading, self._working, self.table, buttons)
         self.body.setSpacing(8)
 
-    def _time(self, punch: Record) -> str:
+    def _time(self, punch: PunchRow) -> str:
         moment = datetime.fromisoformat(punch["time"])
         return (
             f"{moment:%H:%M:%S}"
@@ -66,7 +65,7 @@ class DayView(View):
             else f"{day_text(moment, 'ddd')} {moment:%H:%M}"
         )
 
-    def _origin(self, punch: Record) -> str:
+    def _origin(self, punch: PunchRow) -> str:
         return " · ".join(
             filter(None, (tr(punch["method"]), punch["camera"], punch["reason"], punch["author"]))
         )
@@ -80,7 +79,7 @@ class DayView(View):
         site, person, day = self.site, self._person, self._day
 
         def show(found: tuple[reports.Table, datetime | None]) -> None:
-            report, self._likely = found
+            report, self._missing_time = found
             self._heading.setText(day_text(day, "dddd d MMMM yyyy"))
             self._working.setText(report.note)
             self.table.set_rows(report.records())
@@ -89,12 +88,12 @@ class DayView(View):
             lambda _: (reports.explain(site, person, day), overview.missing_punch(site, person, day)), show
         )
 
-    def _correct(self, punch: Record | None = None) -> None:
+    def _correct(self, punch: PunchRow | None = None) -> None:
         site, person = self.site, self._person
-        start = datetime.fromisoformat(punch["time"]) if punch else self._likely
+        start = datetime.fromisoformat(punch["time"]) if punch else self._missing_time
         start = start or datetime.combine(self._day, time(9))
         text = tr("The original stays on record.") if punch else ""
-        dialog = FormDialog(self, self.jobs, tr("Change a punch") if punch else tr("Add a punch"), text)
+        dialog = EditDialog(self, tr("Change a punch") if punch else tr("Add a punch"), text)
         day = dialog.form.add(tr("Date"), DateField(start.date()))
         at = dialog.form.add(tr("Time"), TimeField(start.time()))
         way = dialog.form.add(tr("Direction"), Choice("", _DIRECTIONS))
@@ -109,21 +108,18 @@ class DayView(View):
                 return job(corrections.replace, site, punch["punch"], *typed, author=author.text())
             return job(corrections.add, site, person, *typed, author=author.text())
 
-        dialog.submit(readable(read), lambda _: self.saved(tr("The punch is saved.")))
+        dialog.save(read, tr("The punch is saved."))
 
-    def _void(self, punch: Record) -> None:
-        site = self.site
+    def _void(self, punch: PunchRow) -> None:
         text = tr("The punch at {time} will count for nothing. It stays on record.").format(
             time=self._time(punch)
         )
-        dialog = FormDialog(self, self.jobs, tr("Void a punch"), text, action=tr("Void"))
+        dialog = EditDialog(self, tr("Void a punch"), text, action=tr("Void"))
         reason = dialog.form.add(tr("Reason"), field(""))
-        author = dialog.form.add(tr("Corrected by"), field("", site.actor))
-        reason.setFocus()
-
-        dialog.submit(
-            lambda: job(corrections.void, site, punch["punch"], reason.text(), author=author.text()),
-            lambda _: self.saved(tr("The punch is void.")),
+        author = dialog.form.add(tr("Corrected by"), field("", self.site.actor))
+        dialog.save(
+            lambda: job(corrections.void, self.site, punch["punch"], reason.text(), author=author.text()),
+            tr("The punch is void."),
         )
 
 

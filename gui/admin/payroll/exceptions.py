@@ -1,4 +1,4 @@
-"""What needs a look before payroll."""
+"""The list of exceptions, where each is resolved or accepted before payroll."""
 
 from datetime import date
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from attendance import reports
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
+from gui.admin.dialogs import EditDialog
 from gui.admin.payroll.day import open_day
 from gui.admin.payroll.punch_import import import_punches
 from gui.admin.picker import pick_one
@@ -14,7 +15,6 @@ from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateRange
-from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import Choice, row_button, tick, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
@@ -33,12 +33,9 @@ _KINDS = {
 
 
 def _detail(item: Item) -> str:
-    seen = item.acknowledged
-    return (
-        tr("Accepted by {name}: {reason}").format(name=seen.author, reason=seen.reason)
-        if seen
-        else item.detail
-    )
+    if seen := item.acknowledged:
+        return tr("Accepted by {name}: {reason}").format(name=seen.author, reason=seen.reason)
+    return item.detail
 
 
 class ExceptionsView(View):
@@ -66,23 +63,16 @@ class ExceptionsView(View):
         self.table = Table(tr("Exceptions"), columns, empty=empty, many=True, identity=lambda item: item.key)
         self.table.chosen.connect(self._resolve)
         self._count = label("", "muted")
-        self._withdraw = button(tr("Open again"), self._reopen, icon="undo")
+        self._withdraw = row_button(self.table, tr("Open again"), self._reopen, icon="undo")
         self._withdraw.hide()
         self.offer(
             button(tr("Import punches…"), partial(import_punches, self), icon="upload"),
             save_button(self, self._report),
         )
-        self.body.addLayout(row(self.dates, self._kind, self._all, None))
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(
-                row_button(self.table, tr("Resolve…"), self._resolve, icon="edit"),
-                while_selected(self.table, button(tr("Accept as it is…"), self._acknowledge, icon="check")),
-                while_selected(self.table, self._withdraw),
-                None,
-                self._count,
-            )
-        )
+        resolve = row_button(self.table, tr("Resolve…"), self._resolve, icon="edit")
+        accept = while_selected(self.table, button(tr("Accept as it is…"), self._acknowledge, icon="check"))
+        foot = row(resolve, accept, self._withdraw, None, self._count)
+        self.stack(row(self.dates, self._kind, self._all, None), self.table, foot)
 
     def show_dates(self, first: date, last: date) -> None:
         self.dates.put(first, last)
@@ -138,17 +128,14 @@ class ExceptionsView(View):
             text += " " + tr("A day with a punch missing has no hours. To pay it, resolve it instead.")
         if any(item.sighting for item in items):
             text += " " + tr("An unsure sighting is dismissed, and makes no punch.")
-        dialog = FormDialog(self, self.jobs, title, text, action=tr("Accept"))
+        dialog = EditDialog(self, title, text, action=tr("Accept"))
         reason, pay = dialog.form.add(tr("Reason"), field("")), tick(tr("Also count these punches as work"))
         if all(item.payable for item in items):
             dialog.form.add("", pay)
-        reason.setFocus()
-
-        dialog.submit(
+        dialog.save(
             lambda: job(exceptions.acknowledge, site, items, reason.text(), as_work=pay.isChecked()),
-            lambda _: self.saved(tr("Accepted.")),
+            tr("Accepted."),
         )
 
-    def _reopen(self) -> None:
-        if item := self.table.current():
-            self.act(job(exceptions.withdraw, self.site, item), tr("It is open again."))
+    def _reopen(self, item: Item) -> None:
+        self.act(job(exceptions.withdraw, self.site, item), tr("It is open again."))

@@ -1,18 +1,20 @@
-"""Pay periods, beside the exceptions that hold them up."""
+"""The Payroll page, and its tab that closes and reopens pay periods."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 
 from attendance.progress import Progress
 from attendance.timekeeping import periods
 from attendance.timekeeping.periods import Period
+from gui.admin.dialogs import EditDialog
 from gui.admin.payroll.exceptions import ExceptionsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, field, row
 from gui.widgets.date_fields import DateField, month_of
-from gui.widgets.dialogs import FormDialog, confirm
+from gui.widgets.dialogs import confirm
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text
@@ -39,14 +41,13 @@ class PeriodsView(View):
         empty = EmptyState("lock", tr("No period has been closed"), text)
         self.table = Table(tr("Closed periods"), columns, empty=empty, identity=lambda period: period.uuid)
         self.offer(button(tr("Close a period…"), self._close, icon="lock", kind="primary"))
-        self.body.addWidget(self.table)
-        self.body.addLayout(row(row_button(self.table, tr("Reopen…"), self._reopen, icon="unlock"), None))
+        self.stack(self.table, row(row_button(self.table, tr("Reopen…"), self._reopen, icon="unlock"), None))
 
     def refresh(self) -> None:
         self.load(lambda _: periods.listing(self.site)[::-1], self.table.set_rows)
 
-    def _next(self) -> tuple[date, date]:
-        """The period after the last, and as long."""
+    def _next_period(self) -> tuple[date, date]:
+        """Suggests the dates to close: those after the last closed period, for the same length of time."""
         if not self.table.rows:
             return month_of(self.today.replace(day=1) - timedelta(1))
         latest = max(self.table.rows, key=lambda period: period.last)
@@ -55,14 +56,11 @@ class PeriodsView(View):
         return month_of(first) if monthly else (first, first + (latest.last - latest.first))
 
     def _close(self) -> None:
-        site, start = self.site, self._next()
+        site, start = self.site, self._next_period()
         text = tr("Its figures are frozen. Punches that arrive for it later are listed as exceptions.")
-        dialog = FormDialog(self, self.jobs, tr("Close a pay period"), text, action=tr("Close the period"))
-        first, last = (
-            dialog.form.add(tr("From"), DateField(start[0])),
-            dialog.form.add(tr("To"), DateField(start[1])),
-        )
-        first.setFocus()
+        dialog = EditDialog(self, tr("Close a pay period"), text, action=tr("Close the period"))
+        first = dialog.form.add(tr("From"), DateField(start[0]))
+        last = dialog.form.add(tr("To"), DateField(start[1]))
 
         def read() -> Work[tuple[str, date, date]]:
             span = first.value, last.value
@@ -80,13 +78,8 @@ class PeriodsView(View):
 
     def _closed(self, obstacle: str, first: date, last: date) -> None:
         if obstacle:
-            confirm(
-                self,
-                tr("Not closed yet"),
-                obstacle,
-                tr("Show them"),
-                lambda: self._show_exceptions(first, last),
-            )
+            show = partial(self._show_exceptions, first, last)
+            confirm(self, tr("Not closed yet"), obstacle, tr("Show them"), show)
         else:
             self.saved(tr("Closed {dates}.").format(dates=_span(first, last)))
 
@@ -95,14 +88,9 @@ class PeriodsView(View):
         text = tr(
             "Its figures are worked out afresh, and may then differ from what was paid. This is logged."
         )
-        dialog = FormDialog(self, self.jobs, title, text, action=tr("Reopen"))
+        dialog = EditDialog(self, title, text, action=tr("Reopen"))
         reason = dialog.form.add(tr("Reason"), field(""))
-        reason.setFocus()
-
-        dialog.submit(
-            lambda: job(periods.reopen, site, period, reason.text()),
-            lambda _: self.saved(tr("The period is open again.")),
-        )
+        dialog.save(lambda: job(periods.reopen, site, period, reason.text()), tr("The period is open again."))
 
 
 class PayrollPage(AdminPage):

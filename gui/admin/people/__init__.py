@@ -1,1 +1,1 @@
-"""Everyone, and one person's record."""
+"""The list of people, and one person's record."""

@@ -1,4 +1,4 @@
-"""Many people at once: a roster, a folder of photos, and who is in a photo."""
+"""Actions on many people: importing a roster, enrolling from a folder, and identifying faces in photos."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -10,13 +10,13 @@ from attendance.classes.courses import Course
 from attendance.imports import roster
 from attendance.imports.columns import Options
 from attendance.progress import Progress
+from gui.admin.dialogs import EditDialog, table_dialog
 from gui.admin.importing import ImportDialog, Plan, ask_for_file
-from gui.admin.sheets import Sheet
 from gui.admin.views import View
 from gui.jobs import Work
 from gui.widgets.basic import button, field
 from gui.widgets.date_fields import DateField
-from gui.widgets.dialogs import Dialog, FormDialog, files_to_open, folder_to_open
+from gui.widgets.dialogs import files_to_open, folder_to_open
 from resources.language import tr
 
 _FIELDS = {
@@ -32,7 +32,7 @@ _FIELDS = {
 
 
 def import_roster(view: View, course: Course | None = None) -> None:
-    """With ``course``, its people also join that class."""
+    """Asks for a roster file and imports it. With ``course``, its people also join that class."""
     site, path = view.site, ask_for_file(view, tr("Import a roster"))
     if not path:
         return
@@ -68,7 +68,7 @@ def enrol_photos(view: View) -> None:
         "Every one of them must have agreed to the consent notice already. Anyone who has withdrawn is skipped."
     )
     context = view.context
-    dialog = FormDialog(view, view.jobs, tr("Enrol from photos"), text, action=tr("Enrol"), width=600)
+    dialog = EditDialog(view, tr("Enrol from photos"), text, action=tr("Enrol"), width=600)
     place = dialog.form.add(tr("Folder"), field(""))
 
     def browse() -> None:
@@ -78,7 +78,6 @@ def enrol_photos(view: View) -> None:
     dialog.form.add("", button(tr("Choose a folder…"), browse, icon="folder"))
     hint = tr("Such as: signed forms, kept in the office")
     consent = dialog.form.add(tr("Consent is on record in"), field("", hint=hint))
-    place.setFocus()
 
     def read() -> Work[reports.Table] | str:
         folder, record = place.text().strip(), consent.text().strip()
@@ -133,13 +132,8 @@ def identify_photos(view: View) -> None:
                 rows.append((path.name, "", str(faces or tr("No face was found"))))
                 continue
             for face in sorted(faces, key=lambda face: face.box.x):
-                rows.append(
-                    (
-                        path.name,
-                        face.person.name if face.person else "",
-                        results.get(face.result, tr("Unknown")),
-                    )
-                )
+                name = face.person.name if face.person else ""
+                rows.append((path.name, name, results.get(face.result, tr("Unknown"))))
         columns = tuple(reports.Column(name, name) for name in (tr("Photo"), tr("Name"), tr("Result")))
         said = tr("Faces are listed from left to right. Nothing was recorded.")
         return reports.Table(tr("Who is in a photo"), said, columns, rows)
@@ -149,9 +143,6 @@ def identify_photos(view: View) -> None:
 
 
 def _show(view: View, table: reports.Table) -> None:
-    dialog, sheet = Dialog(view, table.title, table.subtitle, width=860), Sheet(table.title)
-    sheet.setMinimumHeight(320)
-    dialog.body.addWidget(sheet)
-    sheet.put(table)
+    dialog = table_dialog(view, table.title, table.subtitle, table, 860)
     dialog.buttons.addWidget(button(tr("Close"), dialog.accept, kind="primary"))
     dialog.open()

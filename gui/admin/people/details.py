@@ -5,11 +5,10 @@ from functools import partial
 
 from attendance.people import roster
 from attendance.people.roster import Person
-from gui.admin.changes import Change, ChangeDialog
+from gui.admin.dialogs import Change, EditDialog
 from gui.admin.views import View, job
 from gui.widgets.basic import field
 from gui.widgets.date_fields import DateField, OptionalDate
-from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import suggesting
 from gui.widgets.words import about
 from resources.language import tr
@@ -17,7 +16,7 @@ from resources.language import tr
 
 def edit_person(view: View, known: Person | None = None) -> None:
     site, person = view.site, known or Person("", "")
-    dialog = ChangeDialog(view, tr("Edit details") if known else tr("Add a person"))
+    dialog = EditDialog(view, tr("Edit details") if known else tr("Add a person"))
     form = dialog.form
     name = form.add(tr("Name"), field("", person.name))
     person_id = form.add(
@@ -31,7 +30,6 @@ def edit_person(view: View, known: Person | None = None) -> None:
     last = form.add(
         tr("Last day"), OptionalDate(tr("Last day"), tr("Not leaving"), person.employed_to, view.today)
     )
-    name.setFocus()
 
     def read() -> Change:
         typed = replace(
@@ -53,20 +51,13 @@ def archive(view: View, person: Person) -> None:
         "They can no longer punch, and their hours are kept. "
         "Their face data is erased after the time that is set under Settings, Privacy."
     )
-    dialog = ChangeDialog(view, about(tr("Archive {name}"), person.name), text, action=tr("Archive"))
+    dialog = EditDialog(view, about(tr("Archive {name}"), person.name), text, action=tr("Archive"))
     last = dialog.form.add(tr("Last day"), DateField(min(person.employed_to or view.today, view.today)))
-    last.setFocus()
     dialog.propose(lambda: partial(roster.archive, view.site, person, last.value), tr("Archived."))
 
 
 def bring_back(view: View, person: Person) -> None:
     text = tr("Their time away does not count as absence.")
-    dialog = FormDialog(
-        view, view.jobs, about(tr("Bring back {name}"), person.name), text, action=tr("Bring back")
-    )
+    dialog = EditDialog(view, about(tr("Bring back {name}"), person.name), text, action=tr("Bring back"))
     first = dialog.form.add(tr("First day back"), DateField(view.today))
-    first.setFocus()
-    dialog.submit(
-        lambda: job(roster.restore, view.site, person, first.value),
-        lambda _: view.saved(tr("They are back.")),
-    )
+    dialog.save(lambda: job(roster.restore, view.site, person, first.value), tr("They are back."))

@@ -18,6 +18,7 @@ from gui.admin.people import privacy
 from gui.admin.people.pins import issue_for, set_pin
 from gui.admin.picker import pick_one
 from gui.admin.views import AdminPage, View, job
+from gui.jobs import message_for
 from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, label, row, scrolling
 from gui.widgets.dialogs import Dialog
 from gui.widgets.fields import row_button
@@ -29,7 +30,7 @@ _SIDE, _MOST_SHOWN = 84, 6
 
 
 @dataclass(frozen=True)
-class _Held:
+class _FaceData:
     count: int
     pictures: list[QImage]
     warning: str
@@ -48,11 +49,8 @@ class FaceView(View):
     def __init__(self, page: AdminPage, person: Person) -> None:
         super().__init__(page)
         self.person = person
-        self._pictures, self._count, self._warning = (
-            row(),
-            label("", "muted", wrap=True),
-            Banner(tone="warning"),
-        )
+        self._pictures, self._count = row(), label("", "muted", wrap=True)
+        self._warning = Banner(tone="warning")
         self._erase = button(
             tr("Erase the face…"), lambda: privacy.erase_face(self, self.person), kind="danger"
         )
@@ -75,15 +73,9 @@ class FaceView(View):
         read = row_button(self.consents, tr("Read what was agreed"), self._read, kind="quiet")
         agreed = column(row(label(tr("Consent"), "heading"), None, read), self.consents, spacing=4)
         self._pin, self._twins = label("", "muted", wrap=True), column(spacing=4)
-        pin = Card(
-            self._pin,
-            row(
-                button(tr("Set a PIN…"), lambda: set_pin(self, self.person), icon="keypad"),
-                button(tr("Make one up…"), lambda: issue_for(self, [self.person])),
-                None,
-            ),
-            title=tr("PIN"),
-        )
+        choose = button(tr("Set a PIN…"), lambda: set_pin(self, self.person), icon="keypad")
+        issue = button(tr("Make one up…"), lambda: issue_for(self, [self.person]))
+        pin = Card(self._pin, row(choose, issue, None), title=tr("PIN"))
         twins = Card(
             label(tr("Twins can both be enrolled, and then always give a PIN."), "muted", wrap=True),
             self._twins,
@@ -97,22 +89,22 @@ class FaceView(View):
     def refresh(self) -> None:
         site, person, side = self.site, self.person, round(_SIDE * self.devicePixelRatio())
 
-        def read(_: Progress) -> _Held:
+        def read(_: Progress) -> _FaceData:
             count, jpegs, warning = samples.sample_counts(site).get(person.uuid, 0), [], ""
             if any(one.uuid == person.uuid for one in samples.needing_fresh_samples(site)):
                 warning = tr("They are getting harder to recognise. Enrol fresh samples.")
             try:
                 jpegs = samples.pictures(site, person)[-_MOST_SHOWN:] if count else []
             except KeyUnavailable as error:
-                warning = str(error)
+                warning = message_for(error)
             smooth = Qt.TransformationMode.SmoothTransformation
             pictures = [QImage.fromData(jpeg).scaledToHeight(side, smooth) for jpeg in jpegs]
             twins, has_pin = samples.twins_of(site, person), person.uuid in pins.holders(site)
-            return _Held(count, pictures, warning, consent.history(site, person)[::-1], twins, has_pin)
+            return _FaceData(count, pictures, warning, consent.history(site, person)[::-1], twins, has_pin)
 
         self.load(read, self._show)
 
-    def _show(self, held: _Held) -> None:
+    def _show(self, held: _FaceData) -> None:
         clear(self._pictures)
         for picture in held.pictures:
             picture.setDevicePixelRatio(self.devicePixelRatio())
@@ -123,7 +115,7 @@ class FaceView(View):
         self._pictures.addStretch()
         kept = trn("{count} sample is kept, encrypted.", "{count} samples are kept, encrypted.", held.count)
         none = tr("No face is enrolled. Enrol them, or give them a PIN to use instead.")
-        self._count.setText(kept.format(count=held.count) if held.count else none)
+        self._count.setText(kept if held.count else none)
         self._warning.say(held.warning)
         self._erase.setVisible(held.count > 0 or any(not given.ended_at for given in held.agreements))
         self.consents.set_rows(held.agreements)
@@ -141,17 +133,13 @@ class FaceView(View):
             self._twins.addLayout(line)
 
     def _mark_twin(self) -> None:
-        title, mark = (
-            about(tr("The twin of {name}"), self.person.name),
-            partial(samples.mark_twins, self.site, self.person),
-        )
+        title = about(tr("The twin of {name}"), self.person.name)
+        mark = partial(samples.mark_twins, self.site, self.person)
         pick_one(self, title, "", tr("Mark as twins"), mark, tr("They are marked as twins."))
 
     def _read(self, given: Agreement) -> None:
-        dialog, text = (
-            Dialog(self, tr("What was agreed"), width=680),
-            QPlainTextEdit(given.text, readOnly=True),
-        )
+        dialog = Dialog(self, tr("What was agreed"), width=680)
+        text = QPlainTextEdit(given.text, readOnly=True)
         text.setAccessibleName(tr("What was agreed"))
         text.setTabChangesFocus(True)
         dialog.body.addWidget(text)

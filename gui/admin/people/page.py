@@ -1,4 +1,4 @@
-"""Everyone, to search and to act on."""
+"""The People page: a searchable list of everyone, with actions on those selected."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -77,15 +77,10 @@ class Directory(View):
         )
         enrol = button(tr("Enrol…"), lambda: self.context.enrol(self._selected()), icon="camera")
         issue = button(tr("New PINs…"), lambda: pins.issue_for(self, self._selected()), icon="keypad")
-        self.body.addLayout(row(self._search, self._department, self._shown))
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(
-                row_button(self.table, tr("Open"), self._open, icon="person"),
-                *(while_selected(self.table, one) for one in (enrol, issue, self._assign)),
-                None,
-                self._count,
-            )
+        show = row_button(self.table, tr("Open"), self._open, icon="person")
+        acts = (while_selected(self.table, one) for one in (enrol, issue, self._assign))
+        self.stack(
+            row(self._search, self._department, self._shown), self.table, row(show, *acts, None, self._count)
         )
 
     def _more(self) -> dict[str, Callable[[], object]]:

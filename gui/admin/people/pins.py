@@ -1,4 +1,4 @@
-"""PINs, one at a time or for many."""
+"""Setting one person's PIN, and making random PINs for many."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,33 +6,33 @@ from attendance import reports
 from attendance.checkin import pins
 from attendance.people.roster import Person
 from attendance.progress import Progress
+from gui.admin.dialogs import EditDialog, table_dialog
 from gui.admin.printing import print_text
-from gui.admin.sheets import Sheet, save_button
+from gui.admin.sheets import save_button
 from gui.admin.views import View, job
+from gui.jobs import Work
 from gui.text import isolated
 from gui.widgets.basic import button, field
-from gui.widgets.dialogs import Dialog, FormDialog, confirm, tell
-from gui.widgets.words import about, headcount
-from resources.language import tr
+from gui.widgets.dialogs import confirm, tell
+from gui.widgets.words import about
+from resources.language import tr, trn
 
 
 def set_pin(view: View, person: Person) -> None:
     text = tr("Let them type it. A new PIN also lifts a lock after wrong tries.")
-    dialog = FormDialog(view, view.jobs, about(tr("A PIN for {name}"), person.name), text)
+    dialog = EditDialog(view, about(tr("A PIN for {name}"), person.name), text)
     pin, again = (dialog.form.add(name, field("", secret=True)) for name in (tr("PIN"), tr("PIN again")))
-    pin.setFocus()
-    dialog.submit(
-        lambda: (
-            job(pins.set_pin, view.site, person, pin.text())
-            if pin.text() == again.text()
-            else tr("The two PINs are not the same.")
-        ),
-        lambda _: view.saved(tr("The PIN is set.")),
-    )
+
+    def read() -> Work[object] | str:
+        if pin.text() != again.text():
+            return tr("The two PINs are not the same.")
+        return job(pins.set_pin, view.site, person, pin.text())
+
+    dialog.save(read, tr("The PIN is set."))
 
 
 def issue_for(view: View, whom: Sequence[Person]) -> None:
-    title = tr("New PINs for {count}?").format(count=headcount(len(whom)))
+    title = trn("New PINs for {count:,} person?", "New PINs for {count:,} people?", len(whom))
     text = tr("Any PIN that they have now stops working.")
     confirm(view, title, text, tr("Make PINs"), lambda: _issue(view, lambda: whom))
 
@@ -60,10 +60,7 @@ def _show(view: View, issued: reports.Table) -> None:
     text = tr(
         "They can be seen only this once. Print or save them now, and destroy the list once it is handed out."
     )
-    dialog, sheet = Dialog(view, tr("The new PINs"), text, width=640), Sheet(tr("PINs"))
-    sheet.setMinimumHeight(320)
-    dialog.body.addWidget(sheet)
-    sheet.put(issued)
+    dialog = table_dialog(view, tr("The new PINs"), text, issued, 640)
 
     def print_slips() -> None:
         slip = tr("{name}      ID: {id}      PIN: {pin}")

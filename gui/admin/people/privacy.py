@@ -27,20 +27,15 @@ def export(view: View, person: Person) -> None:
 
 
 def _destroy(
-    view: View,
-    destroy: Callable[[Progress], list[str]],
-    title: str,
-    text: str,
-    action: str,
-    done: Callable[[], object],
+    view: View, destroy: Callable[[Progress], list[str]], title: str, text: str, action: str, message: str
 ) -> None:
     def report(notes: list[str]) -> None:
-        done()
+        view.context.toast(message)
         if notes:
             tell(view.page, tr("About the backups"), "\n\n".join(notes))
 
     def start() -> None:
-        # Also after a failure, since an erasure that could not be finished has still taken the data out of use.
+        # Pages refresh after a failure too, since an unfinished erasure has still taken the data out of use.
         view.jobs.run(view.page, destroy, report, title=tr("Erasing…"), ended=view.context.changed.emit)
 
     whole = f"{text} {tr('This cannot be undone.')}\n\n{tr(erasure.PORTABLE_WARNING)}"
@@ -54,7 +49,7 @@ def erase_face(view: View, person: Person) -> None:
         about(tr("Erase the face of {name}?"), person.name),
         tr("Their consent is withdrawn and their face data is destroyed. Their hours and PIN are kept."),
         tr("Erase the face"),
-        partial(view.context.toast, tr("Their face data is destroyed.")),
+        tr("Their face data is destroyed."),
     )
 
 
@@ -68,5 +63,5 @@ def delete(view: View, person: Person) -> None:
             "For someone who has only left, choose Archive instead."
         ),
         tr("Delete entirely"),
-        partial(view.context.toast, tr("All that was held on them is destroyed.")),
+        tr("All that was held on them is destroyed."),
     )

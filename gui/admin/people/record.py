@@ -60,13 +60,9 @@ class Record(Tabs):
         )
 
     def _more(self) -> dict[str, Callable[[], object]]:
-        first = (
-            (tr("Bring back…"), details.bring_back)
-            if self.person.archived_at
-            else (tr("Archive…"), details.archive)
-        )
+        back, archive = (tr("Bring back…"), details.bring_back), (tr("Archive…"), details.archive)
         acts = (
-            first,
+            back if self.person.archived_at else archive,
             (tr("Export all their data…"), privacy.export),
             (tr("Erase the face…"), privacy.erase_face),
             (tr("Delete entirely…"), privacy.delete),
@@ -82,7 +78,7 @@ class Record(Tabs):
             self.page.back()
             return
         self.person = person
-        # Its dialogs show their name.
+        # That tab's dialogs show the person's name, which may just have changed.
         for view in self.findChildren(FaceView):
             view.person = person
         archived = tr("Archived, last day {day}").format(day=day_text(person.employed_to))

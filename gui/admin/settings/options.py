@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox
 
 from attendance import settings
 from attendance.access import passwords
@@ -16,21 +16,21 @@ from attendance.schedules import work_rules, zone
 from attendance.settings import DatedSetting, Setting
 from attendance.timekeeping.changes import Effect
 from gui import theme
-from gui.admin.changes import ChangeDialog
+from gui.admin.dialogs import EditDialog
 from gui.admin.printing import print_text
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.setup.recovery_code import show_recovery_code
 from gui.widgets.basic import Card, button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import OptionalDate
-from gui.widgets.dialogs import Form, FormDialog, confirm
+from gui.widgets.dialogs import Form, confirm
 from gui.widgets.fields import Choice, number
 from gui.widgets.words import weekday
 from resources.language import tr
 
 
 class Options(View):
-    """Fields that are saved together. One that is being edited is left alone when the rest are read again."""
+    """A form of settings that are saved together. A refresh leaves alone any field that has been edited."""
 
     def __init__(self, page: AdminPage, title: str, note: str = "") -> None:
         super().__init__(page)
@@ -39,12 +39,8 @@ class Options(View):
         self._stored: dict[Setting[Any], object] = {}
         self._save = button(tr("Save"), self._store, kind="primary")
         self._save.setEnabled(False)
-        self.card = Card(
-            *([label(note, "muted", wrap=True)] if note else []),
-            self.form,
-            row(self._save, None),
-            title=title,
-        )
+        notes = [label(note, "muted", wrap=True)] if note else []
+        self.card = Card(*notes, self.form, row(self._save, None), title=title)
         self.card.setEnabled(False)
         self.cards = column(self.card)
         inside = holder(self.cards)
@@ -96,16 +92,10 @@ class Options(View):
             for setting, text in changes.items():
                 setting.set(self.site, text)
 
-        self.check(changes, partial(self.act, work, tr("Saved.")))
+        self.confirm_changes(changes, partial(self.act, work, tr("Saved.")))
 
-    def check(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
+    def confirm_changes(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
         store()
-
-
-def _beside(text: QWidget, action: QWidget) -> QWidget:
-    line = row(text, action)
-    line.setStretch(0, 1)
-    return holder(line)
 
 
 class General(Options):
@@ -128,7 +118,8 @@ class General(Options):
         looks = {"system": tr("As the computer's"), "light": tr("Light"), "dark": tr("Dark")}
         self._look: Choice[str] = Choice("", looks, lambda: self.context.choose_theme(self._look.value))
         form = Form()
-        form.add(tr("Time zone"), _beside(self._zone, button(tr("Change the time zone…"), self._change_zone)))
+        zone_row = row(self._zone, None, button(tr("Change the time zone…"), self._change_zone))
+        form.add(tr("Time zone"), holder(zone_row))
         form.add(tr("Appearance"), self._look)
         self.cards.addWidget(Card(form, title=tr("Time and appearance")))
 
@@ -142,12 +133,11 @@ class General(Options):
 
     def _change_zone(self) -> None:
         def ask(names: list[str]) -> None:
-            dialog = ChangeDialog(self, tr("Change the time zone"))
+            dialog = EditDialog(self, tr("Change the time zone"))
             cities = {name: " – ".join(name.replace("_", " ").split("/")[::-1]) for name in names}
             cities = dict(sorted(cities.items(), key=lambda pair: pair[1]))
             name = dialog.form.add(tr("Time zone"), Choice("", cities).choose(self._zone.text()))
             since = dialog.form.add(tr("From"), OptionalDate(tr("From"), tr("From today"), None, self.today))
-            name.setFocus()
             dialog.propose(
                 lambda: partial(zone.change, self.site, name.value, since.value), tr("The time zone is set.")
             )
@@ -186,12 +176,12 @@ class WorkRules(Options):
         rules = [one for one in self._fields if isinstance(one, DatedSetting)]
 
         def change(day: date | None, *, preview: bool) -> Effect:
-            # With nothing edited, the rules are moved as they are now, not as this page last read them.
+            # With nothing edited, every rule is read again, since this page's values may be out of date.
             typed = {one: edited[one] for one in rules if one in edited}
             typed = typed or {one: str(one.get(site)) for one in rules}
             return work_rules.change(site, typed, day, preview=preview)
 
-        dialog = ChangeDialog(self, tr("Use these rules from another date"))
+        dialog = EditDialog(self, tr("Use these rules from another date"))
         since = dialog.form.add(
             tr("From"), OptionalDate(tr("From"), tr("From today"), self.today, self.today)
         )
@@ -232,7 +222,7 @@ class Privacy(Options):
         super().refresh()
         self.load(lambda _: (consent.notice(self.site), consent.template(self.site)), show)
 
-    def check(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
+    def confirm_changes(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
         if int(changes[consent.RETENTION_DAYS]) < int(str(self._stored[consent.RETENTION_DAYS])):
             text = tr("The faces of people who left longer ago than this will be erased for good.")
             confirm(self, tr("Keep faces for less time?"), text, tr("Shorten it"), store, danger=True)
@@ -248,20 +238,15 @@ class Privacy(Options):
             "{organisation} and {retention} are filled in from the settings. Leave it empty for Rollbook's own notice. "
             "Consent already given keeps the text that it was given to."
         )
-        dialog, editor = (
-            FormDialog(self, self.jobs, tr("Edit the notice"), text, width=760),
-            QPlainTextEdit(self._template),
-        )
+        dialog = EditDialog(self, tr("Edit the notice"), text, width=760)
+        editor = QPlainTextEdit(self._template)
         editor.setAccessibleName(tr("Consent notice"))
         editor.setTabChangesFocus(True)
         editor.setMinimumHeight(360)
         dialog.body.addWidget(editor)
         editor.setFocus()
         opened = editor.toPlainText()
-        dialog.submit(
-            lambda: job(consent.set_notice, self.site, editor.toPlainText(), opened),
-            lambda _: self.saved(tr("Saved.")),
-        )
+        dialog.save(lambda: job(consent.set_notice, self.site, editor.toPlainText(), opened), tr("Saved."))
 
 
 class Security(Options):
@@ -277,10 +262,9 @@ class Security(Options):
     def _change(self) -> None:
         site = self.site
         text = tr("You also get a new recovery code, and the old one stops working.")
-        dialog = FormDialog(self, self.jobs, tr("Change the password"), text)
+        dialog = EditDialog(self, tr("Change the password"), text)
         names = tr("Present password"), tr("New password"), tr("New password again")
         fields = [dialog.form.add(name, field("", secret=True)) for name in names]
-        fields[0].setFocus()
 
         def read() -> Work[str] | str:
             old, new, again = (one.text() for one in fields)

@@ -10,7 +10,7 @@ from attendance.schedules import assignments
 from attendance.schedules.assignments import Assignment
 from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
-from gui.admin.changes import Change, ChangeDialog
+from gui.admin.dialogs import Change, EditDialog
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
 from gui.widgets.basic import EmptyState, button, row
@@ -21,13 +21,13 @@ from gui.widgets.words import about, date_column, person_columns
 from resources.language import tr
 
 Row = tuple[Person, Assignment, str, str]
-"""With the schedule's name, and words to search."""
+"""A person, their assignment, the schedule's name, and the words that a search matches."""
 
 
 def assign(view: View, whom: Sequence[Person] = (), to: Shift | Rotation | None = None) -> None:
     def ask(choices: list[Shift | Rotation]) -> None:
         text = tr("Where assignments overlap, the one made last wins.")
-        dialog = ChangeDialog(view, tr("Assign a shift"), text, action=tr("Assign"), width=920)
+        dialog = EditDialog(view, tr("Assign a shift"), text, action=tr("Assign"), width=920)
         picker = Picker(view, whom).beside(dialog)
 
         def offer_crews() -> None:
@@ -69,19 +69,11 @@ class AssignmentsView(View):
         text = tr("Choose Assign a shift. People with no shift get hours, but are never late or absent.")
         empty = EmptyState("clock", tr("No assignments to show"), text)
         self.table = Table(tr("Assignments"), columns, empty=empty, identity=lambda row: row[1].uuid)
-        add = button(
-            tr("Assign a shift…"),
-            lambda: assign(self, [person] if person else []),
-            icon="add",
-            kind="primary",
-        )
-        self.offer(add)
-        self.body.addWidget(self._search)
+        whom = [person] if person else []
+        self.offer(button(tr("Assign a shift…"), partial(assign, self, whom), icon="add", kind="primary"))
+        undo = row_button(self.table, tr("Undo this assignment…"), self._remove, icon="undo")
+        self.stack(self._search, self.table, row(undo, None))
         self._search.setVisible(not person)
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(row_button(self.table, tr("Undo this assignment…"), self._remove, icon="undo"), None)
-        )
 
     def refresh(self) -> None:
         site = self.site
@@ -109,7 +101,7 @@ class AssignmentsView(View):
             "It will be as if it had never been made. To end it from a date, assign another shift or none."
         )
         title = about(tr("Undo this assignment of {name}?"), chosen[0].name)
-        dialog = ChangeDialog(self, title, text, action=tr("Undo it"))
+        dialog = EditDialog(self, title, text, action=tr("Undo it"))
         dialog.propose(
             lambda: partial(assignments.remove, self.site, chosen[1]), tr("The assignment is undone.")
         )

@@ -12,20 +12,21 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 from attendance.schedules import rotations, shifts
 from attendance.schedules.rotations import Rotation
 from attendance.schedules.shifts import Shift
-from gui.admin.changes import ChangeDialog
+from gui.admin.dialogs import EditDialog
 from gui.admin.views import View, job
 from gui.widgets.basic import button, column, field, holder, label, row, scrolling
-from gui.widgets.date_fields import DateField, TimeField, Weekdays, readable
+from gui.widgets.date_fields import DateField, TimeField, Weekdays
 from gui.widgets.fields import Choice, number, tick
 from resources.language import tr
 
 W = TypeVar("W", bound=QWidget)
 _SINCE = tr("Earlier days stay as they are.")
+_ADDED = tr("Added. Now assign people to it.")
 
 
 def edit_shift(view: View, known: Shift | None = None) -> None:
     shift = known or Shift("", time(9), time(17), grace=5)
-    dialog = ChangeDialog(view, tr("Change a shift") if known else tr("Add a shift"), width=660)
+    dialog = EditDialog(view, tr("Change a shift") if known else tr("Add a shift"), width=660)
     form = dialog.form
     name = form.add(tr("Name"), field("", shift.name, hint=tr("Such as: Day")))
     start = form.add(tr("Starts"), TimeField(shift.start))
@@ -36,7 +37,6 @@ def edit_shift(view: View, known: Shift | None = None) -> None:
     ways = {False: tr("From first in to last out"), True: tr("The sum of each in and out")}
     pairs = form.add(tr("Hours are"), Choice("", ways).choose(shift.pairs))
     holidays = form.add("", tick(tr("It is worked on holidays too"), shift.works_holidays))
-    name.setFocus()
 
     def read() -> Shift:
         return replace(
@@ -54,28 +54,24 @@ def edit_shift(view: View, known: Shift | None = None) -> None:
     if known:
         since = form.add(tr("Change it from"), DateField(view.today), _SINCE)
         dialog.propose(
-            readable(lambda: partial(shifts.edit, view.site, read(), since.value)),
-            tr("The shift is changed."),
+            lambda: partial(shifts.edit, view.site, read(), since.value), tr("The shift is changed.")
         )
     else:
-        added = tr("Added. Now assign people to it.")
-        dialog.submit(readable(lambda: job(shifts.add, view.site, read())), lambda _: view.saved(added))
+        dialog.save(lambda: job(shifts.add, view.site, read()), _ADDED)
 
 
 class _Lines(QWidget, Generic[W]):
-    """Lines of a field and a number of days, which can be added and removed."""
+    """A list whose lines each hold a field and a number of days. The user can add and remove lines."""
 
     def __init__(self, title: str, note: str, more: str, blank: Callable[[], tuple[W, QSpinBox]]) -> None:
         super().__init__()
         self.lines: list[tuple[W, QSpinBox]] = []
         self._list = column(spacing=6)
-        self._area = scrolling(column(self._list, None))
-        self._area.setMinimumHeight(180)
+        area = scrolling(column(self._list, None))
+        area.setMinimumHeight(180)
         add = button(more, lambda: self.add(*blank()), icon="add")
         self.setLayout(
-            column(
-                label(title, "strong"), label(note, "muted", wrap=True), self._area, row(add, None), spacing=6
-            )
+            column(label(title, "strong"), label(note, "muted", wrap=True), area, row(add, None), spacing=6)
         )
 
     def add(self, what: W, days: QSpinBox) -> None:
@@ -96,7 +92,7 @@ class _Lines(QWidget, Generic[W]):
 
 def edit_rotation(view: View, listed: list[Shift], known: Rotation | None = None) -> None:
     rotation = known or Rotation("", view.today, (listed[0].uuid,) * 4 + (None,) * 4)
-    dialog = ChangeDialog(view, tr("Change a rotation") if known else tr("Add a rotation"), width=820)
+    dialog = EditDialog(view, tr("Change a rotation") if known else tr("Add a rotation"), width=820)
     name = dialog.form.add(tr("Name"), field("", rotation.name, hint=tr("Such as: Four on, four off")))
     anchor = dialog.form.add(tr("The pattern starts on"), DateField(rotation.anchor))
     options: dict[str | None, str] = {**{shift.uuid: shift.name for shift in listed}, None: tr("Off")}
@@ -117,7 +113,6 @@ def edit_rotation(view: View, listed: list[Shift], known: Rotation | None = None
     for pair in rotation.crews:
         crews.add(*crew(*pair))
     dialog.body.addLayout(row(runs, crews, spacing=24))
-    name.setFocus()
 
     def read() -> Rotation:
         steps = tuple(choice.value for choice, days in runs.lines for _ in range(days.value()))
@@ -130,5 +125,4 @@ def edit_rotation(view: View, listed: list[Shift], known: Rotation | None = None
             lambda: partial(rotations.edit, view.site, read(), since.value), tr("The rotation is changed.")
         )
     else:
-        added = tr("Added. Now assign people to it.")
-        dialog.submit(lambda: job(rotations.add, view.site, read()), lambda _: view.saved(added))
+        dialog.save(lambda: job(rotations.add, view.site, read()), _ADDED)

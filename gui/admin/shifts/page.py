@@ -26,6 +26,10 @@ from resources.language import tr
 S = TypeVar("S", bound=Shift | Rotation)
 
 
+def _number_column(title: str, form: str, count: Callable[[S], int], width: int) -> Column[S]:
+    return Column(title, lambda one: form.format(count=count(one)), width, right=True, order=count)
+
+
 class _Schedules(View, Generic[S]):
     def __init__(
         self,
@@ -40,26 +44,15 @@ class _Schedules(View, Generic[S]):
         self._listing, self._removing = listing, remove
         self._people: Counter[str | None] = Counter()
         self.shifts: list[Shift] = []
-        count: Column[S] = Column(
-            tr("People"),
-            lambda one: f"{self._people[one.uuid]:,}",
-            90,
-            True,
-            lambda one: self._people[one.uuid],
-        )
+        count: Column[S] = _number_column(tr("People"), "{count:,}", lambda one: self._people[one.uuid], 90)
         columns = [Column(tr("Name"), lambda one: one.name), *columns, count]
         self.table: Table[S] = Table(tr("Shifts"), columns, empty=empty, identity=lambda one: one.uuid)
         self.table.chosen.connect(self.edit)
         self.offer(button(add, self.edit, icon="add", kind="primary"))
-        self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(
-                row_button(self.table, tr("Assign people…"), partial(assign, self, ()), icon="people"),
-                row_button(self.table, tr("Change…"), self.edit, icon="edit"),
-                row_button(self.table, tr("Remove…"), self._remove, icon="delete"),
-                None,
-            )
-        )
+        people = row_button(self.table, tr("Assign people…"), partial(assign, self, ()), icon="people")
+        change = row_button(self.table, tr("Change…"), self.edit, icon="edit")
+        delete = row_button(self.table, tr("Remove…"), self._remove, icon="delete")
+        self.stack(self.table, row(people, change, delete, None))
 
     def edit(self, known: S | None = None) -> None:
         raise NotImplementedError
@@ -89,14 +82,8 @@ class ShiftsView(_Schedules[Shift]):
         columns: list[Column[Shift]] = [
             Column(tr("Hours"), lambda shift: f"{shift.start:%H:%M}–{shift.end:%H:%M}", 130),
             Column(tr("Days"), lambda shift: weekdays(shift.days), 220),
-            Column(tr("Not late for"), lambda s: minutes.format(count=s.grace), 120, True, lambda s: s.grace),
-            Column(
-                tr("Break"),
-                lambda s: minutes.format(count=s.unpaid_break),
-                100,
-                True,
-                lambda s: s.unpaid_break,
-            ),
+            _number_column(tr("Not late for"), minutes, lambda shift: shift.grace, 120),
+            _number_column(tr("Break"), minutes, lambda shift: shift.unpaid_break, 100),
         ]
         text = tr("Add a shift, then assign people to it. Only then can they be late or absent.")
         empty = EmptyState("clock", tr("No shifts yet"), text)

@@ -1,4 +1,4 @@
-"""What both kinds of Today are made of: figures, a list and the chart."""
+"""The parts that the Today page's two tabs share: the tiles of figures, a list and the chart."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -70,9 +70,9 @@ class Board(View):
         for tile in tiles.values():
             tile.clicked.connect(lambda _, tile=tile: self._pressed(tile))
         self.context.changed.connect(self._forget_past)
-        # People become late or absent by the clock alone.
+        # Refresh each minute, since people become late or absent without any punch.
         minute = QTimer(self, interval=60_000)
-        minute.timeout.connect(self.fall_behind)
+        minute.timeout.connect(self.refresh_soon)
         minute.start()
 
     @property
@@ -89,7 +89,7 @@ class Board(View):
         raise NotImplementedError
 
     def chart(self, counts: Counter[str]) -> None:
-        """Takes today's. The days before are worked out again only when they may have changed."""
+        """Draws the chart with today's counts. Earlier days are read again only when they may have changed."""
         site, today = self.site, self.today
         yesterday = today - timedelta(1)
         self.page.name(tr("Today"), day_text(today, "dddd d MMMM yyyy"))

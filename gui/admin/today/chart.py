@@ -20,7 +20,7 @@ _AMBER = QColor("#F2B233")
 
 
 def _fill(painter: QPainter, place: QRectF, part: str) -> None:
-    """Neighbours differ in pattern too, so that the chart reads without colour: solid, hatched, solid, hollow."""
+    """Fills one part of a bar. Neighbouring parts differ in pattern too, so that the chart reads without colour."""
     if part == "leave":
         painter.fillRect(place, theme.colour("faint"))
         if place.height() > 2:
@@ -33,7 +33,7 @@ def _fill(painter: QPainter, place: QRectF, part: str) -> None:
 
 
 def _round_up(count: int) -> int:
-    """To a number whose half is whole too."""
+    """Rounds up to an even number for the top of the axis, so that the middle line is a whole number."""
     step = max(2, 2 * 10 ** (len(str(count)) - 2))
     return int(max(math.ceil(count / step), 1) * step)
 

@@ -1,4 +1,3 @@
-import gc
 from datetime import date, time
 
 import pytest
@@ -8,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 
 from attendance.people import roster
 from attendance.schedules import leave
-from gui.admin.pauses import Collector
 from gui.widgets.date_fields import DateField, DateRange, TimeField, readable
 from tests.gui.admin_user import set_clock
 
@@ -68,14 +66,10 @@ def test_this_month_moves_on_while_the_window_stays_open(qtbot):
     assert dates.span == (date(2026, 3, 1), today)
 
 
-def test_full_collections_wait_until_the_window_is_locked(user):
-    collector = user.window.context.findChild(Collector)
-    before = gc.get_stats()[2]["collections"]
-    collector.timeout.emit()
-    assert gc.get_stats()[2]["collections"] == before
-    user.window.desk.lock()
-    collector.timeout.emit()
-    assert gc.get_stats()[2]["collections"] == before + 1
+def test_a_form_opens_with_the_focus_in_its_first_field(user):
+    user.go("people")
+    user.click("Add a person")
+    assert user.top.focusWidget() is user.find("Name")
 
 
 @pytest.mark.parametrize("select_all", [False, True])

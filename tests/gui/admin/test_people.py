@@ -22,7 +22,7 @@ from attendance.people import roster
 from attendance.privacy import erasure
 from attendance.reports import catalogue
 from attendance.schedules import assignments, shifts
-from gui import pages
+from gui.shell import pages
 from storage.database import Store
 from tests.gui.admin_user import Administrator, read_csv, set_clock
 from tests.support import faces

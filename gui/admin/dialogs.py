@@ -1,8 +1,12 @@
-"""Forms whose change may reach into the past, and which then show what it would alter before it is made."""
+"""The administration screens' dialogs: a form that saves a change, and a table to read."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from typing import Protocol
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from attendance import reports
 from attendance.classes.meetings import Meeting
@@ -10,7 +14,9 @@ from attendance.progress import Progress
 from attendance.timekeeping.changes import Effect
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
+from gui.jobs import Work
 from gui.widgets.basic import button
+from gui.widgets.date_fields import readable
 from gui.widgets.dialogs import Dialog, FormDialog
 from resources.language import tr, trn
 
@@ -26,16 +32,38 @@ def _affected(result: Effect | list[Meeting]) -> reports.Table:
     return reports.Table("", "", (reports.Column("date", tr("Class meeting"), "date"),), rows)
 
 
-class ChangeDialog(FormDialog):
+def table_dialog(owner: QWidget, title: str, text: str, table: reports.Table, width: int) -> Dialog:
+    """Makes a dialog that shows a table. The caller adds its buttons and opens it."""
+    dialog, sheet = Dialog(owner, title, text, width=width), Sheet(table.title or title)
+    sheet.setMinimumHeight(320)
+    dialog.body.addWidget(sheet)
+    sheet.put(table)
+    return dialog
+
+
+class EditDialog(FormDialog):
+    """A form that belongs to a view. Its first field has the focus, unless another was given it."""
+
     def __init__(self, view: View, title: str, text: str = "", *, action: str = "", width: int = 520) -> None:
         super().__init__(view, view.jobs, title, text, action=action, width=width)
         self._view = view
 
+    def open(self) -> None:
+        first = self.form.itemAt(0, self.form.ItemRole.FieldRole)
+        widget = first.widget() if first and not self.focusWidget() else None
+        if widget and (widget.focusProxy() or widget.focusPolicy() != Qt.FocusPolicy.NoFocus):
+            widget.setFocus()
+        super().open()
+
+    def save(self, read: Callable[[], Work[object] | str], message: str) -> None:
+        """Opens the form. On Save, runs the work that ``read`` returns and then shows ``message``."""
+        self.submit(readable(read), lambda _: self._view.saved(message))
+
     def propose(self, read: Callable[[], Change | str], message: str) -> None:
-        """Like ``submit``. ``message`` is shown once the change is made."""
+        """Like ``save``, but if the change would alter past days, shows them and asks first."""
 
         def save() -> None:
-            change = "" if self._job else read()
+            change = "" if self._job else readable(read)()
             if isinstance(change, str):
                 self.problem.say(change)
             else:
@@ -55,7 +83,7 @@ class ChangeDialog(FormDialog):
 
         def done(past: reports.Table | None) -> None:
             if past:
-                self._ask(past).accepted.connect(lambda: self._run(change, message, agreed=True))
+                self._confirm(past).accepted.connect(lambda: self._run(change, message, agreed=True))
             else:
                 self.accept()
                 self._view.saved(message)
@@ -66,18 +94,15 @@ class ChangeDialog(FormDialog):
         self.problem.say("")
         self._job = self._jobs.run(self, work, done, failed=self.problem.say, ended=ended)
 
-    def _ask(self, past: reports.Table) -> Dialog:
+    def _confirm(self, past: reports.Table) -> Dialog:
         count = len(past.rows)
         text = trn(
             "{count:,} day in the past would change. Nothing has been saved yet.",
             "{count:,} days in the past would change. Nothing has been saved yet.",
             count,
         )
-        dialog = Dialog(self, tr("This changes the past"), f"{text} {past.note}".strip(), width=1160)
-        sheet = Sheet(tr("Days affected"))
-        sheet.setMinimumHeight(320)
-        dialog.body.addWidget(sheet)
-        sheet.put(past)
+        days = replace(past, title=tr("Days affected"))
+        dialog = table_dialog(self, tr("This changes the past"), f"{text} {past.note}".strip(), days, 1160)
         dialog.buttons.addWidget(button(tr("Go back"), dialog.reject))
         dialog.buttons.addWidget(button(tr("Change these days"), dialog.accept, kind="primary"))
         dialog.open()
