@@ -1,1 +1,1 @@
-"""The command line: a thin face on ``attendance``."""
+"""The command line: reads options, calls ``attendance`` and prints the results."""

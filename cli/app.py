@@ -8,27 +8,47 @@ from pathlib import Path
 
 import click
 
-from cli import commands, failures
-from cli.base import root, say
+from cli import commands, failures, window
+from cli.base import data_folder, root, say, translate_help
+from cli.commands import demo
+from resources.language import tr
 
 
 def load() -> click.Group:
+    """Returns the root command, with every command added to it."""
     for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
         importlib.import_module(module.name)
+    root.callback = _open_window_if_no_command
     return root
 
 
+def _open_window_if_no_command(kiosk: bool) -> None:
+    """Opens the window. With no display, someone new is shown the demo in the terminal instead."""
+    if click.get_current_context().invoked_subcommand:
+        return
+    if window.has_display():
+        window.open_window(kiosk=kiosk)
+    from attendance.site import is_unused
+
+    if not is_unused(data_folder()):
+        raise click.ClickException(
+            tr("There is no display to open the window on. See rollbook --help for the commands.")
+        )
+    say(tr("There is no display, so the demo runs here. See rollbook --help for the other commands."))
+    demo.in_terminal(None)
+
+
 def main(arguments: list[str] | None = None) -> None:
-    _print_any_name()
+    _use_utf8()
     opened: list[Path] = []
     try:
-        load().main(arguments, prog_name="rollbook", obj=opened)
+        translate_help(load()).main(arguments, prog_name="rollbook", obj=opened)
     except Exception as error:
-        say(f"Error: {failures.describe(error, opened[0] if opened else None)}")
+        say(tr("Error: {message}").format(message=failures.describe(error, opened[0] if opened else None)))
         sys.exit(1)
 
 
-def _print_any_name() -> None:
+def _use_utf8() -> None:
     """Makes pipes and files UTF-8, which on Windows they are not. A terminal keeps its own encoding."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

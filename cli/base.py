@@ -1,5 +1,6 @@
 """The root command, the groups that several modules add to, and what every command shares."""
 
+import inspect
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.progress import Progress
@@ -31,7 +34,7 @@ def _data_option(envvar: str | None = None) -> click.Option:
 
 
 class Command(click.Command):
-    """Takes --data after its name too, which is where people often type it."""
+    """A command that also takes --data after its name, which is where people often type it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -52,13 +55,8 @@ class Group(click.Group):
 )
 @click.version_option(package_name="rollbook")
 @click.option("--kiosk", is_flag=True, help="Open the window as a full-screen kiosk.")
-@click.pass_context
-def root(context: click.Context, kiosk: bool) -> None:
+def root() -> None:
     """Face attendance, offline. With no command, opens the window."""
-    if context.invoked_subcommand is None:
-        from cli.window import open_window_or_demo
-
-        open_window_or_demo(kiosk=kiosk)
 
 
 @root.group()
@@ -69,6 +67,16 @@ def people() -> None:
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 
+def translate_help(command: click.Command) -> click.Command:
+    """Translates the help of a command, its options and its subcommands, and returns the command."""
+    for item in (command, *command.params):
+        if isinstance(item, click.Command | click.Option) and item.help:
+            item.help = tr(inspect.cleandoc(item.help))
+    for subcommand in getattr(command, "commands", {}).values():
+        translate_help(subcommand)
+    return command
+
+
 def data_folder() -> Path:
     from attendance.site import default_folder
 
@@ -77,7 +85,7 @@ def data_folder() -> Path:
 
 
 def open_site() -> "Site":
-    """The chosen data folder, closed when the command ends. Its backup and purge happen by themselves."""
+    """Opens the chosen data folder until the command ends, and does any upkeep that is due."""
     from attendance.site import Site
     from cli.chores import looked_after
 
@@ -89,37 +97,40 @@ def open_site() -> "Site":
 
 
 def say(message: str) -> None:
-    """A message for the person at the terminal, kept out of the results."""
+    """Prints a message on standard error, so that it stays out of the results."""
     click.echo(message, err=True)
 
 
-def show(rows: Iterable[Mapping[str, object]], as_json: bool, empty: str = "") -> None:
-    """Results, as JSON lines as they come or as one aligned table. ``empty`` is said if there are none."""
+def show(
+    rows: Iterable[Mapping[str, object]], as_json: bool, empty: str = "", codes: Sequence[str] = ()
+) -> None:
+    """Prints rows as JSON lines or as a table, or says ``empty`` if the table would have none.
+
+    A table's headings are translated, and so are the cells of the columns named in ``codes``.
+    """
     if as_json:
         for row in rows:
             click.echo(json.dumps(row, default=str))
-        return
-    table = list(rows)
-    if table:
-        header = [name.replace("_", " ") for name in table[0]]
-        _print_table(
-            [header, *(["" if cell is None else str(cell) for cell in row.values()] for row in table)]
-        )
+    elif table := list(rows):
+        # rich's own tables read markup in people's names and take seconds over thousands of rows.
+        from rich.cells import cell_len, set_cell_size
+
+        lines = [[tr(name.replace("_", " ")) for name in table[0]]]
+        lines += ([_cell_text(cell, name in codes) for name, cell in row.items()] for row in table)
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        click.echo("\n".join("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines))
     elif empty:
         say(empty)
 
 
-def _print_table(lines: Sequence[Sequence[str]]) -> None:
-    # rich's own tables read markup in people's names and take seconds over thousands of rows.
-    from rich.cells import cell_len, set_cell_size
-
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    click.echo("\n".join("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines))
+def _cell_text(cell: object, is_code: bool) -> str:
+    text = "" if cell is None else str(cell)
+    return tr(text) if is_code and text else text
 
 
 @contextmanager
 def progress_bar(title: str) -> Iterator["Progress"]:
-    """Drawn on standard error, and only if that is a terminal."""
+    """Draws a progress bar on standard error, if that is a terminal. Yields the function that moves it."""
     import rich.console
     import rich.progress
 

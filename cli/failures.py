@@ -29,7 +29,7 @@ _TITLE = tr("Rollbook could not start")
 
 
 def describe(error: Exception, folder: Path | None) -> str:
-    """The message for the user. An error that Rollbook did not expect is also logged in the data folder."""
+    """Returns the message for the user. An unexpected error is also logged in the data folder."""
     import logging
 
     from attendance.errors import explain
@@ -37,7 +37,9 @@ def describe(error: Exception, folder: Path | None) -> str:
 
     if problem := explain(error):
         return problem.worded(REMEDIES)
-    message = f"Rollbook met a problem that it did not expect: {logs.discreet(repr(error))}"
+    message = tr("Rollbook met a problem that it did not expect: {error}").format(
+        error=logs.discreet(repr(error))
+    )
     if folder is None:
         return message
     with suppress(OSError):
@@ -47,7 +49,7 @@ def describe(error: Exception, folder: Path | None) -> str:
         logging.getLogger(__name__).error("Rollbook stopped.", exc_info=error)
         logs.stop()
         if logs.path(folder).exists():
-            return f"{message}. The details are in {logs.path(folder)}"
+            return tr("{message}. The details are in {path}").format(message=message, path=logs.path(folder))
     return message
 
 

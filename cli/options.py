@@ -1,14 +1,16 @@
-"""Dates, times and other options that the attendance commands share."""
+"""The options that several commands share, and the printing of reports and of changes."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, time
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from cli.base import progress_bar, say, show
+from resources.language import tr, trn
 
 if TYPE_CHECKING:
     from attendance.classes.courses import Course
@@ -23,6 +25,8 @@ _MOST_SHOWN = 5
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """An option's type, read by a function. If that raises ValueError, the user is shown an example."""
+
     def __init__(self, name: str, parse: Callable[[str], object], example: str) -> None:
         self.name, self._parse, self._example = name, parse, example
 
@@ -30,7 +34,8 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
         try:
             return self._parse(value.strip()) if isinstance(value, str) else value
         except ValueError:
-            self.fail(f"{value!r} was not understood. Write it like {self._example}.", param, ctx)
+            message = tr("{value!r} was not understood. Write it like {example}.")
+            self.fail(message.format(value=value, example=self._example), param, ctx)
 
 
 def _time_of_day(text: str) -> time:
@@ -44,17 +49,13 @@ def _moment(text: str) -> datetime:
 
 
 DATE = Parsed("date", lambda text: datetime.strptime(text, "%Y-%m-%d").date(), "2026-03-31")
-TIME = Parsed("hh:mm", _time_of_day, "09:00 or 17:30")
+TIME = Parsed("hh:mm", _time_of_day, tr("09:00 or 17:30"))
 MOMENT = Parsed("time", _moment, "'2026-03-31 17:30'")
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+    """Combines several options into one decorator."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def from_option(help_: str = "The first date. Today unless given.") -> Callable[[F], F]:
@@ -65,13 +66,13 @@ def to_option(help_: str = "The last date. Until further notice unless given.") 
     return click.option("--to", "last", type=DATE, help=help_)
 
 
-def month_option(command: F) -> F:
-    month = Parsed("yyyy-mm", lambda text: datetime.strptime(text, "%Y-%m").date(), "2026-03")
-    return click.option("--month", type=month, help="A whole month, instead of --from and --to.")(command)
-
-
-def range_options(command: F) -> F:
-    return from_option()(to_option("The last date. Today unless given.")(month_option(command)))
+_MONTH = Parsed("yyyy-mm", lambda text: datetime.strptime(text, "%Y-%m").date(), "2026-03")
+month_option = click.option("--month", type=_MONTH, help="A whole month, instead of --from and --to.")
+until_today_option = to_option("The last date. Today unless given.")
+range_options = together(from_option(), until_today_option, month_option)
+class_range_options = together(
+    from_option("The first date. The class's beginning unless given."), until_today_option
+)
 
 
 def date_range(site: "Site", first: date | None, last: date | None, month: date | None) -> tuple[date, date]:
@@ -81,7 +82,7 @@ def date_range(site: "Site", first: date | None, last: date | None, month: date 
 
     if month:
         if first or last:
-            raise click.UsageError("Give either --month, or --from and --to.")
+            raise click.UsageError(tr("Give either --month, or --from and --to."))
         return month, month.replace(day=monthrange(month.year, month.month)[1])
     today = Clock(site).today()
     return first or min(today, last or today), last or max(today, first or today)
@@ -114,26 +115,34 @@ def _write_pdf(table: "Table", path: Path, progress: "Progress") -> None:
 
 
 def print_table(table: "Table", as_json: bool = False, empty: str = "") -> None:
-    """For people, without the columns that are empty or only repeat another."""
+    """Prints a report. Except in JSON, leaves out the columns that are empty or only repeat another."""
     rows = table.records()
     if not as_json:
         names = [c.name for c in table.columns if c.printed or c.name == "key"]
         names = [name for name in names if any(row[name] not in (None, "") for row in rows)]
         rows = [{name: row[name] for name in names} for row in rows]
-    show(rows, as_json, empty)
+    show(rows, as_json, empty, codes=[c.name for c in table.columns if c.kind == "status"])
 
 
 def deliver(table: "Table", output: Path | None, as_json: bool) -> None:
+    """Saves a report to ``output``, or prints it if there is none."""
     from attendance import reports
 
     if output is None or as_json:
-        print_table(table, as_json, "There is nothing to report.")
+        print_table(table, as_json, tr("There is nothing to report."))
     if table.note:
         say(table.note)
     if output:
-        with progress_bar("Saving") as progress:
+        with progress_bar(tr("Saving")) as progress:
             reports.save(table, output, pdf=_write_pdf, progress=progress)
-        say(f"Wrote {counted(len(table.rows), 'row')} to {output}.")
+        say(
+            trn(
+                "Wrote {count:,} row to {path}.",
+                "Wrote {count:,} rows to {path}.",
+                len(table.rows),
+                path=output,
+            )
+        )
 
 
 preview_option = click.option("--preview", is_flag=True, help="Show what would change, and change nothing.")
@@ -146,16 +155,26 @@ def tell(effect: "Effect", done: str, preview: bool = False) -> None:
     table = reports.effect(effect)
     count = len(table.rows)
     print_table(table if preview else replace(table, rows=table.rows[:_MOST_SHOWN]))
-    affected = counted(count, "past day")
+    days = trn("{count:,} past day", "{count:,} past days", count)
     if count > _MOST_SHOWN:
-        whom = counted(len({change.person.uuid for change in effect.changed}), "person", "people")
-        days = sorted({change.day for change in effect.changed})
-        affected += f" of {whom}, " + (f"from {days[0]} to {days[-1]}" if days[1:] else f"on {days[0]}")
+        people = trn("{count:,} person", "{count:,} people", len({one.person.uuid for one in effect.changed}))
+        dates = sorted({change.day for change in effect.changed})
+        extent = (
+            tr("{days} of {people}, from {first} to {last}")
+            if dates[1:]
+            else tr("{days} of {people}, on {first}")
+        )
+        days = extent.format(days=days, people=people, first=dates[0], last=dates[-1])
     if preview:
-        say(f"Nothing was changed. It would affect {affected}.")
+        say(tr("Nothing was changed. It would affect {days}.").format(days=days))
+    elif count > _MOST_SHOWN:
+        say(
+            tr("{done} It affects {days}; the first {most} are shown.").format(
+                done=done, days=days, most=_MOST_SHOWN
+            )
+        )
     else:
-        shown = f"; the first {_MOST_SHOWN} are shown" if count > _MOST_SHOWN else ""
-        say(f"{done} It affects {affected}{shown}." if count else done)
+        say(tr("{done} It affects {days}.").format(done=done, days=days) if count else done)
     if table.note:
         say(table.note)
 
@@ -165,35 +184,44 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def given(**options: Any) -> dict[str, Any]:
-    """The options that were typed, for a command that edits."""
+    """Returns the options that were typed, for a command that edits. Fails if there are none."""
     typed = {name: value for name, value in options.items() if value is not None}
     if not typed:
-        raise click.UsageError("Say what to change. --help lists the options.")
+        raise click.UsageError(tr("Say what to change. --help lists the options."))
     return typed
 
 
-def people_options(command: F) -> F:
-    command = click.option("--department", metavar="NAME", help="Everyone now in this department.")(command)
-    return click.argument("ids", metavar="ID...", nargs=-1)(command)
+people_options = together(
+    click.argument("ids", metavar="ID...", nargs=-1),
+    click.option("--department", metavar="NAME", help="Everyone now in this department."),
+)
+
+
+def person_with(site: "Site", person_id: str) -> "Person":
+    """Returns the person with this ID, or fails."""
+    from attendance.people import roster
+
+    return roster.require(site, person_id)
 
 
 def chosen_people(site: "Site", ids: tuple[str, ...], department: str | None) -> list["Person"]:
-    """Those with the IDs, and everyone now in the department."""
-    from attendance.people import roster
+    """Returns the people with these IDs, and everyone now in the department."""
     from attendance.reports import Who
 
     if not ids and department is None:
-        raise click.UsageError("Give at least one ID, or --department.")
+        raise click.UsageError(tr("Give at least one ID, or --department."))
     colleagues = [] if department is None else Who(department).people(site, date.min, date.max)
-    return [roster.require(site, id_) for id_ in ids] + [one for one in colleagues if not one.archived_at]
+    return [person_with(site, id_) for id_ in ids] + [one for one in colleagues if not one.archived_at]
 
 
-def who_options(command: F) -> F:
-    return together(
-        click.option("--department", metavar="NAME", help="Only this department."),
-        click.option("--class", "course", metavar="NAME", help="Only this class's members."),
-        click.option("--person", "ids", multiple=True, metavar="ID", help="Only this person. Repeatable."),
-    )(command)
+person_option = click.option(
+    "--person", "ids", multiple=True, metavar="ID", help="Only this person. Repeatable."
+)
+who_options = together(
+    click.option("--department", metavar="NAME", help="Only this department."),
+    click.option("--class", "course", metavar="NAME", help="Only this class's members."),
+    person_option,
+)
 
 
 def who(site: "Site", department: str | None, course: str | None, ids: tuple[str, ...]) -> "Who":

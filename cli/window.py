@@ -2,11 +2,12 @@
 
 import os
 import sys
+from typing import NoReturn
 
 import click
 
 from cli import failures
-from cli.base import data_folder, say
+from cli.base import data_folder
 
 
 def has_display() -> bool:
@@ -15,8 +16,8 @@ def has_display() -> bool:
     )
 
 
-def open_window(*, demo: bool = False, kiosk: bool = False) -> None:
-    """Runs the window until it closes. A failure to start is told even where there is no terminal."""
+def open_window(*, demo: bool = False, kiosk: bool = False) -> NoReturn:
+    """Runs the window, and exits when it closes. With no terminal, a failure to start is shown in a box."""
     folder = None
     try:
         folder = data_folder()
@@ -31,21 +32,3 @@ def open_window(*, demo: bool = False, kiosk: bool = False) -> None:
         if failures.has_no_terminal():
             failures.show_in_box(message)
         raise click.ClickException(message) from error
-
-
-def open_window_or_demo(*, kiosk: bool) -> None:
-    """With no screen, a newcomer still gets to see what Rollbook does."""
-    if has_display():
-        open_window(kiosk=kiosk)
-        return
-    from attendance.errors import AttendanceError
-    from attendance.site import is_unused
-    from cli.commands.demo import in_terminal
-
-    if is_unused(data_folder()):
-        say("There is no display, so the demo runs here. See rollbook --help for the other commands.")
-        in_terminal(None)
-    else:
-        raise AttendanceError(
-            "There is no display to open the window on. See rollbook --help for the commands."
-        )

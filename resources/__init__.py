@@ -1,1 +1,1 @@
-"""Icons, style sheet and the default consent text."""
+"""What every layer may use: translation, problems, icons, the style sheet and the default consent text."""

@@ -6,7 +6,10 @@ Translate a whole sentence and fill it in afterwards: ``tr("Hello, {name}").form
 import gettext
 from importlib.resources import files
 
-_CATALOGUE = gettext.translation("rollbook", str(files("resources") / "locale"), fallback=True)
+# As the default domain, the catalogue also translates click's own messages.
+gettext.textdomain("rollbook")
+_FOLDER = gettext.bindtextdomain("rollbook", str(files("resources") / "locale"))
+_CATALOGUE = gettext.translation("rollbook", _FOLDER, fallback=True)
 tr = _CATALOGUE.gettext
 
 

@@ -1,4 +1,4 @@
-"""One module a topic, each found by ``cli.app``.
+"""The commands, in one module for each topic. ``cli.app`` finds and imports them all.
 
 Every module here loads for ``--help``, so each imports ``attendance`` inside its commands.
 """

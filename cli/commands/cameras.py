@@ -1,6 +1,7 @@
-"""The webcams on this computer."""
+"""The command that lists this computer's webcams."""
 
 from cli.base import json_option, root, show
+from resources.language import tr
 
 
 @root.group()
@@ -15,4 +16,4 @@ def attached(as_json: bool) -> None:
     from attendance.checkin import webcams
 
     rows = [{"name": webcam.name, "source": webcam.source} for webcam in webcams.attached()]
-    show(rows, as_json, "No webcam was found.")
+    show(rows, as_json, tr("No webcam was found."))

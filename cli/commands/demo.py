@@ -1,4 +1,4 @@
-"""The whole job on sample faces."""
+"""The demo, which enrols, watches and reports on sample faces."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import click
 
 from cli import window
 from cli.base import progress_bar, root, say, show
+from resources.language import tr
 
 
 @root.command()
@@ -30,28 +31,27 @@ def in_terminal(output: Path | None) -> None:
     from attendance.checkin.watching import read_recording
     from attendance.people import roster
 
-    say(f"Enrolling {len(demo.ENROLLED)} sample people from 5 photos each. {demo.CREDIT}")
-    with progress_bar("Enrolling") as progress:
+    enrolling = tr("Enrolling {count} sample people from 5 photos each. {credit}")
+    say(enrolling.format(count=len(demo.ENROLLED), credit=demo.CREDIT))
+    with progress_bar(tr("Enrolling")) as progress:
         sample = click.get_current_context().with_resource(demo.Demo(progress))
     site = sample.site
-    say(
-        f"Watching {len(demo.VISITORS)} visitors in unseen photos; {len(demo.STRANGERS)} of them are strangers."
-    )
+    watching = tr("Watching {visitors} visitors in unseen photos; {strangers} of them are strangers.")
+    say(watching.format(visitors=len(demo.VISITORS), strangers=len(demo.STRANGERS)))
     for _, step in sample.watcher().run(read_recording(sample.video)):
         for receipt in step.receipts:
-            say(f"  Recorded {receipt.person.name}")
+            say("  " + tr("Recorded {name}").format(name=receipt.person.name))
     arrived = {person.uuid: f"{at:%H:%M}" for person, at in punching.arrivals(site)}
-    show(
-        (
-            {
-                "person_id": person.person_id,
-                "name": person.name,
-                "arrived": arrived.get(person.uuid, "not recorded"),
-            }
-            for person in roster.everyone(site)
-        ),
-        as_json=False,
+    rows = (
+        {"person_id": one.person_id, "name": one.name, "arrived": arrived.get(one.uuid, tr("not recorded"))}
+        for one in roster.everyone(site)
     )
-    say(f"Unsure sightings, which wait for review and count for nothing: {len(review.waiting(site))}.")
-    say("The demo uses the basic engine, which is the weaker one. `rollbook models install` gets the better.")
-    click.echo(f"The report is kept at {sample.keep_report(output)}")
+    show(rows, as_json=False)
+    unsure = len(review.waiting(site))
+    say(tr("Unsure sightings, which wait for review and count for nothing: {unsure}.").format(unsure=unsure))
+    say(
+        tr(
+            "The demo uses the basic engine, which is the weaker one. `rollbook models install` gets the better."
+        )
+    )
+    click.echo(tr("The report is kept at {path}").format(path=sample.keep_report(output)))

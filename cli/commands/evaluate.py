@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.base import json_option, progress_bar, root, say, show
+from resources.language import tr
+from resources.problems import Problem
 
 if TYPE_CHECKING:
     from recognition.subspace.datasets import Faces
@@ -25,7 +27,8 @@ def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
         return None
     match = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", text.strip())
     if not match or not all(1 <= int(side) <= _LONGEST_SIDE for side in match.groups()):
-        raise click.BadParameter(f"Give a width and a height from 1 to {_LONGEST_SIDE}, such as 32x32.")
+        message = tr("Give a width and a height from 1 to {most}, such as 32x32.")
+        raise click.BadParameter(message.format(most=_LONGEST_SIDE))
     return int(match[1]), int(match[2])
 
 
@@ -83,22 +86,22 @@ def evaluate(
     cropped face photos for each person. Each split trains on a few random photos of each person and tests
     on the rest. Parameters and dimensions are chosen on the training photos alone.
     """
-    from recognition.subspace import METHODS, SubspaceError, evaluation
+    from recognition.subspace import METHODS, evaluation
     from recognition.subspace.datasets import read_faces
 
     if plots and not importlib.util.find_spec("matplotlib"):
-        raise SubspaceError(
-            'Plots need matplotlib. In Rollbook\'s source folder, run: pip install ".[plots]"'
-        )
+        install = tr('In Rollbook\'s source folder, run: pip install ".[plots]"')
+        raise Problem(tr("Plots need matplotlib."), install)
     everyone = read_faces(source, size)
     faces = everyone.with_more_than(train)
     if left_out := everyone.people - faces.people:
-        say(f"Left out {left_out} of {everyone.people} people, who have no photo to test after {train}.")
+        message = tr("Left out {count} of {people} people, who have no photo to test after {train}.")
+        say(message.format(count=left_out, people=everyone.people, train=train))
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
     methods = [METHODS.get(name) for name in (METHOD_NAMES if "all" in names else dict.fromkeys(names))]
     protocol = evaluation.Protocol(train, splits, seed, classifier, curves=bool(plots))
-    with progress_bar("Evaluating") as progress:
+    with progress_bar(tr("Evaluating")) as progress:
         results = evaluation.evaluate(faces, methods, protocol, progress)
     details = {
         "people": faces.people,
@@ -109,7 +112,8 @@ def evaluate(
     }
     show((_summary(result) | (details | _by_split(result) if as_json else {}) for result in results), as_json)
     if plots:
-        _draw(results, faces, plots, f"{source.resolve().name}, {train} training photos a person")
+        title = tr("{name}, {train} training photos a person").format(name=source.resolve().name, train=train)
+        _draw(results, faces, plots, title)
 
 
 def _summary(result: "Result") -> dict[str, object]:
@@ -135,10 +139,10 @@ def _draw(results: list["Result"], faces: "Faces", folder: Path, title: str) -> 
 
     figures = {"errors.png": plots.error_curves(results, title)}
     if faces.layout is None:
-        say("The samples are not square pictures. To draw the basis faces, give their --size.")
+        say(tr("The samples are not square pictures. To draw the basis faces, give their --size."))
     elif any(result.trials[0].projection for result in results):
         figures["basis.png"] = plots.basis_faces(results, faces.layout)
     for name, figure in figures.items():
         with replacing(folder / name) as draft:
             figure.savefig(draft, dpi=100)
-        say(f"Wrote {folder / name}")
+        say(tr("Wrote {path}").format(path=folder / name))

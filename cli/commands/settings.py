@@ -7,6 +7,7 @@ import click
 
 from cli.base import json_option, open_site, root, say, show
 from cli.options import DATE, from_option, preview_option, tell
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.settings import Setting
@@ -65,13 +66,13 @@ def set_setting(name: str, value: str, first: date | None, preview: bool) -> Non
     keep-leavers-faces  days that an archived person's face data is kept
     """
     from attendance.clock import has_past
-    from attendance.errors import AttendanceError
     from attendance.schedules import work_rules, zone
     from attendance.settings import DatedSetting
 
     name, declared = name.lower().replace("_", "-"), _declared()
     if name != "timezone" and name not in declared:
-        raise AttendanceError(f"There is no setting {name}. There are: timezone, {', '.join(declared)}.")
+        message = tr("There is no setting {name}. There are: {names}.")
+        raise click.ClickException(message.format(name=name, names=", ".join(["timezone", *declared])))
     site, setting = open_site(), declared.get(name)
     if setting is None:
         effect = zone.change(site, value, first, preview=preview)
@@ -80,15 +81,15 @@ def set_setting(name: str, value: str, first: date | None, preview: bool) -> Non
         effect = work_rules.change(site, {setting: value}, first, preview=preview)
         stored = setting.get(site, first)
     elif first or preview:
-        raise click.UsageError("--from and --preview are only for the time zone and the rules for hours.")
+        raise click.UsageError(tr("--from and --preview are only for the time zone and the rules for hours."))
     else:
         setting.set(site, value)
-        say(f"{name} is now {setting.get(site)}.")
+        say(tr("{name} is now {value}.").format(name=name, value=setting.get(site)))
         return
     if first:
-        when = f"from {first}."
+        done = tr("{name} is {value} from {first}.")
     elif has_past(site):
-        when = "from today. Earlier days stay as they are, unless you give --from."
+        done = tr("{name} is {value} from today. Earlier days stay as they are, unless you give --from.")
     else:
-        when = "for all dates."
-    tell(effect, f"{name} is {stored} {when}", preview)
+        done = tr("{name} is {value} for all dates.")
+    tell(effect, done.format(name=name, value=stored, first=first), preview)

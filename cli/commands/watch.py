@@ -12,6 +12,7 @@ import click
 from cli.base import data_folder, json_option, open_site, root, say
 from cli.commands.people.faces import open_gallery
 from cli.options import MOMENT, together
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.checkin.punching import Receipt
@@ -23,7 +24,7 @@ _ANSWER_SECONDS = 120
 
 
 def _checking_start(command: Callable[..., None]) -> Callable[..., None]:
-    """Refuses a --start that a punch by hand could not have, before the command changes anything."""
+    """Makes a command refuse a --start that is not a valid time in the past, before it changes anything."""
 
     @functools.wraps(command)
     def checked(**options: Any) -> None:
@@ -101,11 +102,11 @@ def watch_source(
 
     live = is_live(source) and not Path(source).is_dir()
     if supervised and liveness:
-        raise click.UsageError("Give --supervised or --liveness, not both.")
+        raise click.UsageError(tr("Give --supervised or --liveness, not both."))
     if live and (start or fps):
-        raise click.UsageError("--start and --fps are for recordings, and this source is live.")
+        raise click.UsageError(tr("--start and --fps are for recordings, and this source is live."))
     if not live and not start and Path(source).exists():
-        raise click.UsageError("A recording needs --start TIME, which says when it began.")
+        raise click.UsageError(tr("A recording needs --start TIME, which says when it began."))
     if meeting:
         meetings.get(site, meeting)
     source = webcams.identified(source) if live else source
@@ -120,7 +121,7 @@ def watch_source(
         else not_in_future(site, read_recording(Path(source), fps, say), began or site.now(), say)
     )
     if not gallery.serving.matcher.labels:
-        say("No one is enrolled yet, so everyone is a stranger.")
+        say(tr("No one is enrolled yet, so everyone is a stranger."))
     queued, asked = 0, None
     for index, step in watcher.run(_until_interrupted(frames)):
         queued += sum(question.queued for question in step.questions)
@@ -129,14 +130,18 @@ def watch_source(
                 tell(receipt, index)
         side = next((view.side for view in step.views if view.side), None)
         if live and side and side != asked:
-            say(f"Turn your head to the {side}.")
+            say(tr("Turn your head to the left.") if side == "left" else tr("Turn your head to the right."))
         asked = side
     if queued:
-        say(f"Sightings that were not sure enough to count: {queued}. See: rollbook review list")
+        say(
+            tr("Sightings that were not sure enough to count: {queued}. See: rollbook review list").format(
+                queued=queued
+            )
+        )
 
 
 def _until_interrupted(frames: "Iterator[Frame | None]") -> "Iterator[Frame | None]":
-    """Ctrl+C ends the frames, so that the one in hand is finished and undecided faces are kept for review."""
+    """Yields frames until Ctrl+C. The current frame is finished, and undecided faces are kept for review."""
     import signal
 
     stopped: list[int] = []
@@ -169,8 +174,10 @@ def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
     if state != "running":
         raise AttendanceError(trouble(name, state, source))
     camera.on_state = lambda state: say(
-        f"{name} is back." if state == "running" else f"{trouble(name, state, source)} Retrying."
+        tr("{name} is back.").format(name=name)
+        if state == "running"
+        else tr("{problem} Retrying.").format(problem=trouble(name, state, source))
     )
     context.call_on_close(Keeper(gallery, lambda error: say(str(explain(error) or repr(error)))).close)
-    say(f"Watching {name}. Press Ctrl+C to stop.")
+    say(tr("Watching {name}. Press Ctrl+C to stop.").format(name=name))
     return camera.frames()

@@ -2,13 +2,14 @@
 
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli import options
 from cli.base import json_option, open_site, progress_bar, root, say, show
-from cli.options import DATE, counted
+from cli.options import DATE, person_with
+from resources.language import tr, trn
 
 if TYPE_CHECKING:
     from attendance.site import Site
@@ -31,31 +32,31 @@ def exceptions_group() -> None:
     """What needs a look before payroll. Correct each, or acknowledge it."""
 
 
-def _filters(command: options.F) -> options.F:
-    return options.together(
-        options.from_option("The first date. Recent months unless given."),
-        options.month_option,
-        options.to_option("The last date. Today unless given."),
-        click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this kind."),
-    )(command)
+_filters = options.together(
+    options.from_option("The first date. Recent months unless given."),
+    options.month_option,
+    options.until_today_option,
+    click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this kind."),
+)
 
 
-def _listed(
+def _selected(
     site: "Site",
     first: date | None,
     last: date | None,
     month: date | None,
     kind: str | None,
     acknowledged: bool,
-) -> tuple[list["Item"], str]:
+) -> tuple[list["Item"], date, date]:
+    """Returns the exceptions that the options select, and the first and last dates that were searched."""
     from attendance.timekeeping import exceptions
 
     first, last = (
         options.date_range(site, first, last, month) if first or month else exceptions.recent(site, last)
     )
-    with progress_bar("Looking") as progress:
+    with progress_bar(tr("Looking")) as progress:
         items = exceptions.between(site, first, last, acknowledged=acknowledged, progress=progress)
-    return [item for item in items if kind in (None, item.kind)], f"{first} to {last}"
+    return [item for item in items if kind in (None, item.kind)], first, last
 
 
 @exceptions_group.command("list")
@@ -63,24 +64,21 @@ def _listed(
 @click.option("--all", "acknowledged", is_flag=True, help="Those that were acknowledged too.")
 @options.output_option
 @json_option
-def list_exceptions(
-    first: date | None,
-    last: date | None,
-    month: date | None,
-    kind: str | None,
-    acknowledged: bool,
-    output: Path | None,
-    as_json: bool,
-) -> None:
+def list_exceptions(output: Path | None, as_json: bool, **filters: Any) -> None:
     """List lone punches, punches outside any shift, unsure sightings, kiosk downtime and unknown IDs."""
     from attendance import reports
 
-    items, dates = _listed(open_site(), first, last, month, kind, acknowledged)
+    items, first, last = _selected(open_site(), **filters)
+    dates = tr("{first} to {last}").format(first=first, last=last)
     if items or output:
         options.deliver(reports.exceptions(items, dates), output, as_json)
     if any(item.sighting for item in items):
-        say("To turn a sighting into a punch: rollbook review accept SIGHTING")
-    say(f"{counted(len(items), 'exception')} from {dates}.")
+        say(tr("To turn a sighting into a punch: rollbook review accept SIGHTING"))
+    say(
+        trn(
+            "{count:,} exception from {dates}.", "{count:,} exceptions from {dates}.", len(items), dates=dates
+        )
+    )
 
 
 @exceptions_group.command()
@@ -89,28 +87,19 @@ def list_exceptions(
 @_filters
 @click.option("--reason", required=True, help="Why it can stand.")
 @click.option("--as-work", is_flag=True, help="Also pay a working day's punches outside its shift.")
-def acknowledge(
-    keys: tuple[str, ...],
-    every: bool,
-    first: date | None,
-    last: date | None,
-    month: date | None,
-    kind: str | None,
-    reason: str,
-    as_work: bool,
-) -> None:
+def acknowledge(keys: tuple[str, ...], every: bool, reason: str, as_work: bool, **filters: Any) -> None:
     """Let exceptions stand, by the keys in the list. An unsure sighting is dismissed."""
     from attendance.timekeeping import exceptions
 
     if bool(keys) == every:
-        raise click.UsageError("Give keys from the list, or --all.")
+        raise click.UsageError(tr("Give keys from the list, or --all."))
     site = open_site()
     if every:
-        items, _ = _listed(site, first, last, month, kind, acknowledged=False)
+        items, _, _ = _selected(site, acknowledged=False, **filters)
     else:
         items = [exceptions.require(site, key) for key in keys]
     exceptions.acknowledge(site, items, reason, as_work=as_work)
-    say(f"Acknowledged {counted(len(items), 'exception')}.")
+    say(trn("Acknowledged {count:,} exception.", "Acknowledged {count:,} exceptions.", len(items)))
 
 
 @exceptions_group.command()
@@ -121,7 +110,7 @@ def withdraw(key: str) -> None:
 
     site = open_site()
     exceptions.withdraw(site, exceptions.require(site, key))
-    say("It is open again.")
+    say(tr("It is open again."))
 
 
 @exceptions_group.command()
@@ -129,12 +118,12 @@ def withdraw(key: str) -> None:
 @click.argument("person_id", metavar="ID")
 def match(unknown_id: str, person_id: str) -> None:
     """Give a person the punches that were imported under an unknown ID."""
-    from attendance.people import roster
     from attendance.timekeeping import exceptions
 
     site = open_site()
-    person = roster.require(site, person_id)
-    say(f"Gave {counted(exceptions.match(site, unknown_id, person), 'punch', 'punches')} to {person.name}.")
+    person = person_with(site, person_id)
+    count = exceptions.match(site, unknown_id, person)
+    say(trn("Gave {count:,} punch to {name}.", "Gave {count:,} punches to {name}.", count, name=person.name))
 
 
 @root.group()
@@ -151,11 +140,11 @@ def close(first: date | None, last: date | None, month: date | None) -> None:
     from attendance.timekeeping import periods
 
     if not (month or (first and last)):
-        raise click.UsageError("Give --month, or both --from and --to.")
+        raise click.UsageError(tr("Give --month, or both --from and --to."))
     site = open_site()
-    with progress_bar("Closing") as progress:
+    with progress_bar(tr("Closing")) as progress:
         closed = periods.close(site, *options.date_range(site, first, last, month), progress)
-    say(f"Closed {closed.first} to {closed.last}.")
+    say(tr("Closed {first} to {last}.").format(first=closed.first, last=closed.last))
 
 
 @period.command()
@@ -168,7 +157,7 @@ def reopen(day: date, reason: str) -> None:
     site = open_site()
     closed = periods.containing(site, day)
     periods.reopen(site, closed, reason)
-    say(f"Reopened {closed.first} to {closed.last}.")
+    say(tr("Reopened {first} to {last}.").format(first=closed.first, last=closed.last))
 
 
 @period.command("list")
@@ -189,4 +178,4 @@ def list_periods(as_json: bool) -> None:
         }
         for one in periods.listing(site)
     )
-    show(rows, as_json, "No period has been closed.")
+    show(rows, as_json, tr("No period has been closed."))

@@ -9,11 +9,11 @@ import click
 
 from cli import importing, options
 from cli.base import open_site, progress_bar, root, say
-from cli.options import MOMENT, counted
+from cli.options import MOMENT, person_with
+from resources.language import tr, trn
 
 if TYPE_CHECKING:
-    from attendance.site import Site
-    from attendance.timekeeping.corrections import Direction, Punch
+    from attendance.timekeeping.corrections import Direction
 
 
 @root.group()
@@ -35,39 +35,34 @@ def import_punches(file: Path, preview: bool, match_zeros: bool, **typed: Any) -
     importing.describe(found.layout, punches.FIELDS, preview)
     importing.notes(found.flagged)
     match = importing.accepted(punches.proposals(site, found), match_zeros, preview)
-    with progress_bar("Importing") as progress:
+    with progress_bar(tr("Importing")) as progress:
         result = (punches.preview if preview else punches.apply)(site, found, match, progress)
-    counts = f"{counted(result.added, 'punch', 'punches')} added, {result.known:,} already there"
     if preview:
         options.print_table(result.table())
-    say(f"Nothing was changed. It would be: {counts}." if preview else f"{counts}.")
+    counts = trn(
+        "{count:,} punch added, {known:,} already there.",
+        "{count:,} punches added, {known:,} already there.",
+        result.added,
+        known=result.known,
+    )
+    say(tr("Nothing was changed. It would be: {counts}").format(counts=counts) if preview else counts)
     unknown = ", ".join([group.person_id for group in result.groups if group.new and not group.person][:10])
-    for count, what in (
-        (result.unknown, f'With unknown IDs ({unknown}), for "rollbook exceptions list"'),
-        (result.closed, 'In a closed period, for "rollbook exceptions list"'),
-        (result.future, "In the future, so check the clock that made the file"),
+    for count, warning in (
+        (result.unknown, tr('With unknown IDs ({ids}), for "rollbook exceptions list": {punches}.')),
+        (result.closed, tr('In a closed period, for "rollbook exceptions list": {punches}.')),
+        (result.future, tr("In the future, so check the clock that made the file: {punches}.")),
     ):
         if count:
-            say(f"{what}: {counted(count, 'punch', 'punches')}.")
+            say(warning.format(ids=unknown, punches=trn("{count:,} punch", "{count:,} punches", count)))
 
 
-def _correction(command: options.F) -> options.F:
-    return options.together(
-        click.argument("person_id", metavar="ID"),
-        click.argument("moment", metavar="TIME", type=MOMENT),
-        click.option("--reason", required=True, help="Why."),
-        click.option("--by", "author", default="", help="Who is correcting it. Your login unless given."),
-    )(command)
-
-
+_correction = options.together(
+    click.argument("person_id", metavar="ID"),
+    click.argument("moment", metavar="TIME", type=MOMENT),
+    click.option("--reason", required=True, help="Why."),
+    click.option("--by", "author", default="", help="Who is correcting it. Your login unless given."),
+)
 _direction_option = click.option("--direction", type=click.Choice(["in", "out"]), help="If you want to say.")
-
-
-def _find(site: "Site", person_id: str, moment: datetime) -> "Punch":
-    from attendance.people import roster
-    from attendance.timekeeping import corrections
-
-    return corrections.at(site, roster.require(site, person_id), moment)
 
 
 @punches.command()
@@ -75,13 +70,12 @@ def _find(site: "Site", person_id: str, moment: datetime) -> "Punch":
 @_direction_option
 def add(person_id: str, moment: datetime, reason: str, author: str, direction: "Direction | None") -> None:
     """Add a punch that was missed. TIME is like '2026-03-04 17:00'."""
-    from attendance.people import roster
     from attendance.timekeeping import corrections
 
     site = open_site()
-    person = roster.require(site, person_id)
+    person = person_with(site, person_id)
     corrections.add(site, person, moment, reason, direction or "unspecified", author=author)
-    say(f"Added a punch for {person.name}.")
+    say(tr("Added a punch for {name}.").format(name=person.name))
 
 
 @punches.command()
@@ -91,8 +85,9 @@ def void(person_id: str, moment: datetime, reason: str, author: str) -> None:
     from attendance.timekeeping import corrections
 
     site = open_site()
-    corrections.void(site, _find(site, person_id, moment).uuid, reason, author=author)
-    say("Voided the punch.")
+    punch = corrections.at(site, person_with(site, person_id), moment)
+    corrections.void(site, punch.uuid, reason, author=author)
+    say(tr("Voided the punch."))
 
 
 @punches.command()
@@ -106,5 +101,6 @@ def replace(
     from attendance.timekeeping import corrections
 
     site = open_site()
-    corrections.replace(site, _find(site, person_id, moment).uuid, new, reason, direction, author=author)
-    say("Replaced the punch.")
+    punch = corrections.at(site, person_with(site, person_id), moment)
+    corrections.replace(site, punch.uuid, new, reason, direction, author=author)
+    say(tr("Replaced the punch."))

@@ -8,7 +8,18 @@ import click
 
 from cli import options
 from cli.base import json_option, open_site, progress_bar, root, say
-from cli.options import DATE, class_named, date_range, deliver, output_option, range_options, who, who_options
+from cli.options import (
+    DATE,
+    class_named,
+    date_range,
+    deliver,
+    output_option,
+    person_with,
+    range_options,
+    who,
+    who_options,
+)
+from resources.language import tr, trn
 
 
 @root.group()
@@ -22,7 +33,7 @@ def export() -> None:
 
 
 def _add(group: click.Group, name: str, summary: str) -> click.Command:
-    """A command for the function of this name in ``attendance.reports``."""
+    """Adds a command that runs the report of this name in ``attendance.reports``."""
 
     @group.command(name, help=summary)
     @range_options
@@ -44,7 +55,7 @@ def _add(group: click.Group, name: str, summary: str) -> click.Command:
 
         site = open_site()
         span, whom = date_range(site, first, last, month), who(site, department, course, ids)
-        with progress_bar("Working out") as progress:
+        with progress_bar(tr("Working out")) as progress:
             table = getattr(reports, name)(site, *span, whom, progress, **extra)
         deliver(table, output, as_json)
 
@@ -84,21 +95,15 @@ def in_now(
 def explain(person_id: str, day: date, output: Path | None, as_json: bool) -> None:
     """Trace one day's figures to its punches."""
     from attendance import reports
-    from attendance.people import roster
 
     site = open_site()
-    deliver(reports.explain(site, roster.require(site, person_id), day), output, as_json)
-
-
-def _class_range_options(command: options.F) -> options.F:
-    command = options.to_option("The last date. Today unless given.")(command)
-    return options.from_option("The first date. The class's beginning unless given.")(command)
+    deliver(reports.explain(site, person_with(site, person_id), day), output, as_json)
 
 
 @report.command()
 @click.argument("course", metavar="CLASS")
-@_class_range_options
-@click.option("--person", "ids", multiple=True, metavar="ID", help="Only this person. Repeatable.")
+@options.class_range_options
+@options.person_option
 @click.option("--level", type=click.IntRange(0, 100), help="Flag percentages under this, not the setting's.")
 @click.option("--below", is_flag=True, help="List only those under the level.")
 @output_option
@@ -126,7 +131,7 @@ def register(
 
 @export.command()
 @click.argument("course", metavar="CLASS")
-@_class_range_options
+@options.class_range_options
 @click.option(
     "-o",
     "--output",
@@ -144,4 +149,4 @@ def moodle(course: str, first: date | None, last: date | None, folder: Path) -> 
     chosen = class_named(site, course)
     paths = reports.save_moodle(site, chosen, *meetings.whole_range(site, chosen, first, last), folder)
     click.echo("\n".join(map(str, paths)))
-    say(f"Wrote {options.counted(len(paths), 'file')}.")
+    say(trn("Wrote {count:,} file.", "Wrote {count:,} files.", len(paths)))

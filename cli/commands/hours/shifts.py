@@ -9,17 +9,8 @@ import click
 
 from cli import options
 from cli.base import json_option, open_site, root, say, show
-from cli.options import (
-    DATE,
-    TIME,
-    chosen_people,
-    counted,
-    from_option,
-    given,
-    preview_option,
-    tell,
-    to_option,
-)
+from cli.options import DATE, TIME, chosen_people, from_option, given, preview_option, tell, to_option
+from resources.language import mark, tr, trn
 
 
 @root.group()
@@ -56,7 +47,7 @@ def _shift_options(new: bool) -> Callable[[options.F], options.F]:
     )
 
 
-def _parsed(typed: dict[str, Any]) -> dict[str, Any]:
+def _shift_fields(typed: dict[str, Any]) -> dict[str, Any]:
     from attendance.schedules import shifts
 
     return given(**typed | {"days": None if typed["days"] is None else shifts.parse_days(typed["days"])})
@@ -70,8 +61,9 @@ def add_shift(name: str, first: date | None, **typed: Any) -> None:
     """Add a shift."""
     from attendance.schedules import shifts
 
-    added = shifts.add(open_site(), shifts.Shift(name, since=first or date.min, **_parsed(typed)))
-    say(f"Added {added.name}: {added.start:%H:%M} to {added.end:%H:%M}, {shifts.days_text(added.days)}.")
+    added = shifts.add(open_site(), shifts.Shift(name, since=first or date.min, **_shift_fields(typed)))
+    message = tr("Added {name}: {start:%H:%M} to {end:%H:%M}, {days}.")
+    say(message.format(name=added.name, start=added.start, end=added.end, days=shifts.days_text(added.days)))
 
 
 @shift.command("edit")
@@ -85,9 +77,9 @@ def edit_shift(shift_name: str, first: date | None, preview: bool, **typed: Any)
     from attendance.schedules import shifts
 
     site = open_site()
-    wanted = replace(shifts.require(site, shift_name, first), **_parsed(typed))
+    wanted = replace(shifts.require(site, shift_name, first), **_shift_fields(typed))
     effect = shifts.edit(site, wanted, first, preview=preview)
-    tell(effect, f"Changed {wanted.name} from {effect.first}.", preview)
+    tell(effect, tr("Changed {name} from {first}.").format(name=wanted.name, first=effect.first), preview)
 
 
 @shift.command("list")
@@ -105,12 +97,17 @@ def list_shifts(day: date | None, as_json: bool) -> None:
             "days": shifts.days_text(one.days),
             "grace": one.grace,
             "break": one.unpaid_break,
-            "hours": "pairs" if one.pairs else "first to last",
-            "holidays": "worked" if one.works_holidays else "off",
+            "hours": mark("pairs") if one.pairs else mark("first to last"),
+            "holidays": mark("worked") if one.works_holidays else mark("off"),
         }
         for one in shifts.listing(open_site(), day)
     )
-    show(rows, as_json, 'There are no shifts yet. Add one with "rollbook shift add".')
+    show(
+        rows,
+        as_json,
+        tr('There are no shifts yet. Add one with "rollbook shift add".'),
+        ("hours", "holidays"),
+    )
 
 
 @shift.command("remove")
@@ -121,11 +118,10 @@ def remove_shift(name: str) -> None:
 
     site = open_site()
     shifts.remove(site, shifts.require(site, name))
-    say(f"Removed {name}.")
+    say(tr("Removed {name}.").format(name=name))
 
 
-def _assignment_options(command: options.F) -> options.F:
-    return options.people_options(from_option()(to_option()(preview_option(command))))
+_assignment_options = options.together(options.people_options, from_option(), to_option(), preview_option)
 
 
 @shift.command()
@@ -147,7 +143,11 @@ def assign(
     site = open_site()
     schedule, whom = assignments.require(site, name, first), chosen_people(site, ids, department)
     effect = assignments.assign(site, schedule, whom, first, last, crew=crew, preview=preview)
-    tell(effect, f"Assigned {counted(len(set(whom)), 'person', 'people')} to {schedule.name}.", preview)
+    count, name = len(set(whom)), schedule.name
+    done = trn(
+        "Assigned {count:,} person to {name}.", "Assigned {count:,} people to {name}.", count, name=name
+    )
+    tell(effect, done, preview)
 
 
 @shift.command()
@@ -162,7 +162,7 @@ def unassign(
     effect = assignments.assign(
         site, None, chosen_people(site, ids, department), first, last, preview=preview
     )
-    tell(effect, f"They have no shift from {effect.first}.", preview)
+    tell(effect, tr("They have no shift from {first}.").format(first=effect.first), preview)
 
 
 @shift.command("assignments")
@@ -186,7 +186,7 @@ def list_assignments(person_id: str | None, as_json: bool) -> None:
         }
         for one in assignments.listing(site, roster.require(site, person_id) if person_id else None)
     )
-    show(rows, as_json, "No one is assigned to a shift.")
+    show(rows, as_json, tr("No one is assigned to a shift."))
 
 
 def _crew(text: str) -> tuple[str, int]:
@@ -217,7 +217,13 @@ def add_rotation(name: str, steps: str, anchor: date, crews: tuple[tuple[str, in
     added = rotations.add(
         site, rotations.Rotation(name, anchor, rotations.steps_from(site, steps.split(",")), crews)
     )
-    say(f"Added {added.name}, which repeats every {counted(len(added.steps), 'day')}.")
+    message = trn(
+        "Added {name}, which repeats every {count:,} day.",
+        "Added {name}, which repeats every {count:,} days.",
+        len(added.steps),
+        name=added.name,
+    )
+    say(message)
 
 
 @rotation.command("edit")
@@ -246,7 +252,7 @@ def edit_rotation(
     effect = rotations.edit(
         site, replace(rotations.require(site, rotation_name, first), **typed), first, preview=preview
     )
-    tell(effect, f"Changed {rotation_name} from {effect.first}.", preview)
+    tell(effect, tr("Changed {name} from {first}.").format(name=rotation_name, first=effect.first), preview)
 
 
 @rotation.command("list")
@@ -265,7 +271,7 @@ def list_rotations(as_json: bool) -> None:
         }
         for one in rotations.listing(site)
     )
-    show(rows, as_json, 'There are no rotations yet. Add one with "rollbook rotation add".')
+    show(rows, as_json, tr('There are no rotations yet. Add one with "rollbook rotation add".'))
 
 
 @rotation.command("remove")
@@ -276,4 +282,4 @@ def remove_rotation(name: str) -> None:
 
     site = open_site()
     rotations.remove(site, rotations.require(site, name))
-    say(f"Removed {name}.")
+    say(tr("Removed {name}.").format(name=name))

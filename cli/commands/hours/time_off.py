@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.base import json_option, open_site, root, show
-from cli.options import DATE, preview_option, tell, to_option
+from cli.options import DATE, person_with, preview_option, tell, to_option
+from resources.language import mark, tr
 
 if TYPE_CHECKING:
     from attendance.schedules.leave import Half
     from attendance.site import Site
 
+_HALVES = click.Choice([mark("first"), mark("second")])
 _day_argument = click.argument("first", metavar="DATE", type=DATE)
 _until_option = to_option("The last date, if it is more than one day.")
 _year_option = click.option("--year", type=click.IntRange(1971, 2199), help="This year unless given.")
 
 
-def _year(site: "Site", year: int | None) -> tuple[date, date]:
+def _year_range(site: "Site", year: int | None) -> tuple[date, date]:
     from attendance.clock import Clock
 
     year = year or Clock(site).today().year
@@ -39,9 +41,11 @@ def public(country: str, region: str, preview: bool) -> None:
 
     site, country = open_site(), "" if country.lower() == "none" else country
     effect = holidays.set_region(site, country, region, preview=preview)
-    done = f"Public holidays: {' '.join(holidays.region(site)).strip() or 'none'}."
-    if country and not region and (regions := holidays.regions(country)):
-        done += f" These are only the national ones. Its regions are: {', '.join(regions)}."
+    done = tr("Public holidays: {region}.").format(region=" ".join(holidays.region(site)).strip() or "none")
+    if country and not region and (regions := ", ".join(holidays.regions(country))):
+        done += " " + tr("These are only the national ones. Its regions are: {regions}.").format(
+            regions=regions
+        )
     tell(effect, done, preview)
 
 
@@ -54,7 +58,11 @@ def add_holiday(first: date, name: str, last: date | None, preview: bool) -> Non
     """Add a holiday of the site's own."""
     from attendance.schedules import holidays
 
-    tell(holidays.add(open_site(), name, first, last, preview=preview), f"Added {name}.", preview)
+    tell(
+        holidays.add(open_site(), name, first, last, preview=preview),
+        tr("Added {name}.").format(name=name),
+        preview,
+    )
 
 
 @holiday.command("remove")
@@ -65,7 +73,9 @@ def remove_holiday(first: date, last: date | None, preview: bool) -> None:
     """Make a holiday, even a public one, an ordinary day."""
     from attendance.schedules import holidays
 
-    tell(holidays.remove(open_site(), first, last, preview=preview), "It is no longer a holiday.", preview)
+    tell(
+        holidays.remove(open_site(), first, last, preview=preview), tr("It is no longer a holiday."), preview
+    )
 
 
 @holiday.command("list")
@@ -76,8 +86,10 @@ def list_holidays(year: int | None, as_json: bool) -> None:
     from attendance.schedules import holidays
 
     site = open_site()
-    rows = ({"date": day, "name": name} for day, name in holidays.between(site, *_year(site, year)).items())
-    show(rows, as_json, 'There are no holidays. Choose a country with "rollbook holiday public".')
+    rows = (
+        {"date": day, "name": name} for day, name in holidays.between(site, *_year_range(site, year)).items()
+    )
+    show(rows, as_json, tr('There are no holidays. Choose a country with "rollbook holiday public".'))
 
 
 @root.group("leave")
@@ -90,22 +102,21 @@ def leave_group() -> None:
 @_day_argument
 @_until_option
 @click.option("--type", "kind", default="annual", show_default=True, help="Any word, such as sick or unpaid.")
-@click.option("--half", type=click.Choice(["first", "second"]), help="Only this half of each day.")
+@click.option("--half", type=_HALVES, help="Only this half of each day.")
 @click.option("--note", default="", help="For your own records.")
 @preview_option
 def add_leave(
     person_id: str, first: date, last: date | None, kind: str, half: "Half | None", note: str, preview: bool
 ) -> None:
     """Record leave. Days off and holidays within it use none up."""
-    from attendance.people import roster
     from attendance.schedules import leave
 
     site = open_site()
-    person = roster.require(site, person_id)
+    person = person_with(site, person_id)
     effect = leave.save(
         site, leave.Leave(person.uuid, kind, first, last or first, half, note), preview=preview
     )
-    tell(effect, f"Recorded {kind} leave for {person.name}.", preview)
+    tell(effect, tr("Recorded {kind} leave for {name}.").format(kind=kind, name=person.name), preview)
 
 
 @leave_group.command("remove")
@@ -115,12 +126,11 @@ def add_leave(
 @preview_option
 def remove_leave(person_id: str, first: date, last: date | None, preview: bool) -> None:
     """Take dates out of someone's leave."""
-    from attendance.people import roster
     from attendance.schedules import leave
 
     site = open_site()
-    effect = leave.remove(site, roster.require(site, person_id), first, last or first, preview=preview)
-    tell(effect, "Removed the leave.", preview)
+    effect = leave.remove(site, person_with(site, person_id), first, last or first, preview=preview)
+    tell(effect, tr("Removed the leave."), preview)
 
 
 @leave_group.command("list")
@@ -145,7 +155,7 @@ def list_leave(person_id: str | None, year: int | None, as_json: bool) -> None:
             "note": one.note,
         }
         for one in leave.between(
-            site, *_year(site, year), roster.require(site, person_id) if person_id else None
+            site, *_year_range(site, year), roster.require(site, person_id) if person_id else None
         )
     )
-    show(rows, as_json, "There is no leave in that year.")
+    show(rows, as_json, tr("There is no leave in that year."), codes=["half"])

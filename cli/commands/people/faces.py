@@ -7,6 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.base import json_option, open_site, people, progress_bar, root, say, show
+from cli.failures import REMEDIES
+from cli.options import person_with
+from resources.language import tr
+from resources.problems import Problem, Remedy
 
 if TYPE_CHECKING:
     from attendance.faces.gallery import Gallery
@@ -14,15 +18,15 @@ if TYPE_CHECKING:
 
 
 def open_gallery(site: "Site", *, wait: bool = True) -> "Gallery":
-    """Says plainly if the engine is the basic one. With ``wait``, first finishes any upgrade or refit."""
+    """Opens the gallery, and warns if the engine is the basic one. With ``wait``, brings it up to date first."""
     from attendance.faces import models
     from attendance.faces.gallery import Gallery
 
     if models.best_engine(site) == "basic":
-        say(f"{models.BASIC_NOTICE} Run: rollbook models install")
+        say(f"{models.BASIC_NOTICE} {REMEDIES[Remedy.INSTALL_MODELS]}")
     gallery = Gallery(site)
     if wait:
-        with progress_bar("Preparing the enrolled faces") as progress:
+        with progress_bar(tr("Preparing the enrolled faces")) as progress:
             gallery.update(progress)
     return gallery
 
@@ -41,11 +45,11 @@ def install(source: Path | None) -> None:
     from attendance.faces import models, samples
 
     site = open_site()
-    with progress_bar("Installing the models") as progress:
+    with progress_bar(tr("Installing the models")) as progress:
         models.install(site, source, progress)
     if samples.sample_counts(site):
         open_gallery(site)
-    say("The models are installed, and Rollbook now uses the neural engine.")
+    say(tr("The models are installed, and Rollbook now uses the neural engine."))
 
 
 @root.command()
@@ -60,33 +64,29 @@ def install(source: Path | None) -> None:
 @json_option
 def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> None:
     """Enrol FOLDER/<person ID>/<photos>, adding people not yet known."""
-    from attendance.errors import AttendanceError
     from attendance.faces.enrol_folder import enrol_afresh, enrol_folder
     from attendance.faces.enrolment import Consent
-    from attendance.people import roster
 
     if not consent.strip():
-        raise click.BadParameter("say where their consent is on record.", param_hint="--consent")
+        raise click.BadParameter(tr("say where their consent is on record."), param_hint="--consent")
     site = open_site()
     gallery = open_gallery(site)
     outcomes = []
-    with progress_bar("Enrolling") as progress:
+    with progress_bar(tr("Enrolling")) as progress:
         given = Consent("on record", consent)
         for outcome in (
             enrol_folder(site, gallery, folder, given, progress)
             if returning is None
-            else [enrol_afresh(site, gallery, folder, roster.require(site, returning), given)]
+            else [enrol_afresh(site, gallery, folder, person_with(site, returning), given)]
         ):
             for problem in outcome.problems:
-                say(problem)
+                say(problem.worded(REMEDIES) if isinstance(problem, Problem) else problem)
             if outcome.person_id:
                 outcomes.append(outcome)
     if all(outcome.refused for outcome in outcomes):
-        raise AttendanceError("No one was enrolled.")
-    show(
-        ({"person_id": one.person_id, "new_samples": one.added} for one in outcomes if not one.refused),
-        as_json,
-    )
+        raise Problem(tr("No one was enrolled."))
+    rows = ({"person_id": one.person_id, "new_samples": one.added} for one in outcomes if not one.refused)
+    show(rows, as_json)
 
 
 @root.command()
@@ -94,7 +94,6 @@ def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> 
 @json_option
 def identify(paths: tuple[Path, ...], as_json: bool) -> None:
     """Say who is in each photo, or folder of photos. Records nothing."""
-    from attendance.errors import AttendanceError
     from attendance.faces.identify import identify_files
 
     site = open_site()
@@ -107,7 +106,7 @@ def identify(paths: tuple[Path, ...], as_json: bool) -> None:
                 continue
             read += 1
             if not faces:
-                say(f"No face was found in {path}.")
+                say(tr("No face was found in {path}.").format(path=path))
             for face in faces:
                 box = face.box
                 yield {
@@ -119,9 +118,9 @@ def identify(paths: tuple[Path, ...], as_json: bool) -> None:
                     "hint": face.hint,
                 }
         if not read:
-            raise AttendanceError("There was no photo that could be read.")
+            raise Problem(tr("There was no photo that could be read."))
 
-    show(rows(), as_json)
+    show(rows(), as_json, codes=("result", "hint"))
 
 
 @people.command("list")
@@ -144,11 +143,8 @@ def list_people(stale: bool, as_json: bool) -> None:
         }
         for person in (samples.needing_fresh_samples(site) if stale else roster.everyone(site))
     )
-    show(
-        rows,
-        as_json,
-        "No one needs fresh samples." if stale else "There is no one yet: enrol or import people.",
-    )
+    empty = tr("No one needs fresh samples.") if stale else tr("There is no one yet: enrol or import people.")
+    show(rows, as_json, empty)
 
 
 @people.command()
@@ -157,8 +153,7 @@ def list_people(stale: bool, as_json: bool) -> None:
 def twins(ids: tuple[str, str], undo: bool) -> None:
     """Mark two people as twins. Both can then be enrolled, and always give a PIN."""
     from attendance.faces import samples
-    from attendance.people import roster
 
     site = open_site()
-    one, other = (roster.require(site, person_id) for person_id in ids)
+    one, other = (person_with(site, person_id) for person_id in ids)
     samples.mark_twins(site, one, other, alike=not undo)

@@ -3,6 +3,8 @@
 import click
 
 from cli.base import json_option, open_site, progress_bar, root, say, show
+from cli.options import person_with
+from resources.language import tr
 
 
 @root.group()
@@ -15,11 +17,10 @@ def pins() -> None:
 def set_pin(person_id: str) -> None:
     """Ask for a new PIN for one person. Also lifts a lock after wrong tries."""
     from attendance.checkin import pins
-    from attendance.people import roster
 
     site = open_site()
-    person = roster.require(site, person_id)
-    pins.set_pin(site, person, click.prompt("PIN", hide_input=True, confirmation_prompt=True, err=True))
+    person = person_with(site, person_id)
+    pins.set_pin(site, person, click.prompt(tr("PIN"), hide_input=True, confirmation_prompt=True, err=True))
 
 
 @pins.command()
@@ -28,14 +29,13 @@ def set_pin(person_id: str) -> None:
 def issue(ids: tuple[str, ...], as_json: bool) -> None:
     """Make and print random PINs: for these people, or for everyone who has none."""
     from attendance.checkin import pins
-    from attendance.people import roster
 
     site = open_site()
-    whom = [roster.require(site, person_id) for person_id in dict.fromkeys(ids)] or pins.lacking(site)
-    with progress_bar("Making PINs") as progress:
+    whom = [person_with(site, person_id) for person_id in dict.fromkeys(ids)] or pins.lacking(site)
+    with progress_bar(tr("Making PINs")) as progress:
         issued = pins.issue(site, whom, progress)
     rows = ({"person_id": person.person_id, "name": person.name, "pin": pin} for person, pin in issued)
-    show(rows, as_json, "Everyone has a PIN already.")
+    show(rows, as_json, tr("Everyone has a PIN already."))
 
 
 @root.group()
@@ -63,7 +63,7 @@ def list_sightings(as_json: bool) -> None:
         }
         for sighting, person in review.waiting(site)
     )
-    show(rows, as_json, "Nothing is waiting for review.")
+    show(rows, as_json, tr("Nothing is waiting for review."), codes=["cause"])
 
 
 @review.command()
@@ -72,13 +72,13 @@ def list_sightings(as_json: bool) -> None:
 def accept(sighting: str, person_id: str | None) -> None:
     """Turn a sighting into a punch."""
     from attendance.checkin import review
-    from attendance.people import roster
 
     site = open_site()
     receipt = review.accept(
-        site, review.find(site, sighting), roster.require(site, person_id) if person_id else None
+        site, review.find(site, sighting), person_with(site, person_id) if person_id else None
     )
-    say(f"{receipt.person.name} {'is now' if receipt.new else 'was already'} recorded.")
+    message = tr("{name} is now recorded.") if receipt.new else tr("{name} was already recorded.")
+    say(message.format(name=receipt.person.name))
 
 
 @review.command()

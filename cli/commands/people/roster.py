@@ -11,20 +11,20 @@ import click
 from cli import importing, options
 from cli.base import open_site, people, say
 from cli.options import DATE, from_option, given, preview_option, tell
+from resources.language import tr
 
 _id_argument = click.argument("person_id", metavar="ID")
-
-
-def _details(command: options.F) -> options.F:
-    day = options.Parsed(
-        "date", lambda text: "" if text in ("", "none") else date.fromisoformat(text), "2026-03-31"
-    )
-    return options.together(
-        click.option("--department", help="Their department."),
-        click.option("--email", help="Their email address."),
-        click.option("--from", "employed_from", type=day, help="Their first day of employment, or none."),
-        click.option("--to", "employed_to", type=day, help="Their last day of employment, or none."),
-    )(command)
+_DATE_OR_NONE = options.Parsed(
+    "date", lambda text: "" if text in ("", "none") else date.fromisoformat(text), "2026-03-31"
+)
+_details = options.together(
+    click.option("--department", help="Their department."),
+    click.option("--email", help="Their email address."),
+    click.option(
+        "--from", "employed_from", type=_DATE_OR_NONE, help="Their first day of employment, or none."
+    ),
+    click.option("--to", "employed_to", type=_DATE_OR_NONE, help="Their last day of employment, or none."),
+)
 
 
 def _fields(typed: dict[str, Any]) -> dict[str, Any]:
@@ -40,10 +40,10 @@ def _fields(typed: dict[str, Any]) -> dict[str, Any]:
 @_details
 def add(**typed: Any) -> None:
     """Add a person."""
-    from attendance.people import roster as people
+    from attendance.people import roster
 
-    person = people.save(open_site(), people.Person(**_fields(typed)))
-    say(f"Added {person.name}.")
+    person = roster.save(open_site(), roster.Person(**_fields(typed)))
+    say(tr("Added {name}.").format(name=person.name))
 
 
 @people.command()
@@ -54,11 +54,11 @@ def add(**typed: Any) -> None:
 @preview_option
 def edit(known_id: str, preview: bool, **typed: Any) -> None:
     """Change a person's details or employment dates."""
-    from attendance.people import roster as people
+    from attendance.people import roster
 
     site = open_site()
-    person = replace(people.require(site, known_id), **_fields(typed))
-    tell(people.edit(site, person, preview=preview), f"Changed {person.name}.", preview)
+    person = replace(roster.require(site, known_id), **_fields(typed))
+    tell(roster.edit(site, person, preview=preview), tr("Changed {name}.").format(name=person.name), preview)
 
 
 @people.command()
@@ -67,11 +67,15 @@ def edit(known_id: str, preview: bool, **typed: Any) -> None:
 @preview_option
 def archive(person_id: str, last_day: date | None, preview: bool) -> None:
     """Archive someone who has left. Their hours are kept."""
-    from attendance.people import roster as people
+    from attendance.people import roster
 
     site = open_site()
-    person = people.require(site, person_id)
-    tell(people.archive(site, person, last_day, preview=preview), f"Archived {person.name}.", preview)
+    person = roster.require(site, person_id)
+    tell(
+        roster.archive(site, person, last_day, preview=preview),
+        tr("Archived {name}.").format(name=person.name),
+        preview,
+    )
 
 
 @people.command()
@@ -79,11 +83,11 @@ def archive(person_id: str, last_day: date | None, preview: bool) -> None:
 @from_option("Their first day back. Today unless given.")
 def restore(person_id: str, first: date | None) -> None:
     """Bring back someone who was archived."""
-    from attendance.people import roster as people
+    from attendance.people import roster
 
     site = open_site()
-    person = people.require(site, person_id)
-    tell(people.restore(site, person, first), f"Restored {person.name}.")
+    person = roster.require(site, person_id)
+    tell(roster.restore(site, person, first), tr("Restored {name}.").format(name=person.name))
 
 
 @people.command("import")
@@ -104,15 +108,18 @@ def import_roster(
     joining = options.class_named(site, course) if course else None
     found = importing.read(partial(roster.read, file), **typed)
     importing.describe(found.layout, roster.FIELDS, preview)
-    importing.notes([f"Skipped {row}." for row in found.skipped])
+    importing.notes([tr("Skipped {row}.").format(row=row) for row in found.skipped])
     match = importing.accepted(roster.preview(site, found).proposals, match_zeros, preview)
     result = (
         roster.preview(site, found, match) if preview else roster.apply(site, found, match, joining, first)
     )
-    importing.notes([f"{id_} is taken to be {p.person_id}, {p.name}." for id_, p in result.matched.items()])
-    counts = (
-        f"{len(result.added):,} added, {len(result.changed):,} changed, {len(result.unchanged):,} unchanged"
+    taken = tr("{id} is taken to be {known}, {name}.")
+    importing.notes(
+        [taken.format(id=id_, known=p.person_id, name=p.name) for id_, p in result.matched.items()]
+    )
+    counts = tr("{added:,} added, {changed:,} changed, {unchanged:,} unchanged.").format(
+        added=len(result.added), changed=len(result.changed), unchanged=len(result.unchanged)
     )
     if preview:
         options.print_table(result.table())
-    say(f"Nothing was changed. It would be: {counts}." if preview else f"{counts}.")
+    say(tr("Nothing was changed. It would be: {counts}").format(counts=counts) if preview else counts)

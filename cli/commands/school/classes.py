@@ -8,16 +8,8 @@ import click
 
 from cli import options
 from cli.base import json_option, open_site, root, say, show
-from cli.options import (
-    DATE,
-    TIME,
-    chosen_people,
-    class_named,
-    counted,
-    from_option,
-    preview_option,
-    to_option,
-)
+from cli.options import DATE, TIME, chosen_people, class_named, from_option, preview_option, to_option
+from resources.language import tr, trn
 
 if TYPE_CHECKING:
     from attendance.classes.meetings import Meeting
@@ -38,7 +30,7 @@ def add(name: str, grace: int) -> None:
     """Add a class."""
     from attendance.classes import courses
 
-    say(f"Added {courses.save(open_site(), courses.Course(name, grace)).name}.")
+    say(tr("Added {name}.").format(name=courses.save(open_site(), courses.Course(name, grace)).name))
 
 
 @class_group.command()
@@ -51,7 +43,8 @@ def edit(known: str, **typed: Any) -> None:
     from attendance.classes import courses
 
     site = open_site()
-    say(f"Changed {courses.save(site, replace(class_named(site, known), **options.given(**typed))).name}.")
+    course = courses.save(site, replace(class_named(site, known), **options.given(**typed)))
+    say(tr("Changed {name}.").format(name=course.name))
 
 
 @class_group.command()
@@ -62,7 +55,7 @@ def remove(name: str) -> None:
 
     site = open_site()
     courses.remove(site, class_named(site, name))
-    say(f"Removed {name}.")
+    say(tr("Removed {name}.").format(name=name))
 
 
 @class_group.command("list")
@@ -72,20 +65,22 @@ def list_classes(archived: bool, as_json: bool) -> None:
     """List the classes, with their timetables."""
     from attendance.classes import courses, timetable
 
-    site = open_site()
+    site, until = open_site(), "{lesson} until {last}" if as_json else tr("{lesson} until {last}")
     rows = (
         {
             "name": course.name,
             "members": len(courses.members(site, course)),
             "grace": course.grace,
             "timetable": ", ".join(
-                timetable.describe(lesson) + (f" until {lesson.last}" if lesson.last else "")
+                (until if lesson.last else "{lesson}").format(
+                    lesson=timetable.describe(lesson), last=lesson.last
+                )
                 for lesson in timetable.listing(site, course)
             ),
         }
         for course in courses.listing(site, archived=archived)
     )
-    show(rows, as_json, 'There are no classes yet. Add one with "rollbook class add".')
+    show(rows, as_json, tr('There are no classes yet. Add one with "rollbook class add".'))
 
 
 @class_group.command()
@@ -98,17 +93,18 @@ def members(name: str, day: date | None, as_json: bool) -> None:
 
     site = open_site()
     found = courses.members(site, class_named(site, name), day)
-    show(({"person_id": one.person_id, "name": one.name} for one in found), as_json, "It has no members.")
+    show(({"person_id": one.person_id, "name": one.name} for one in found), as_json, tr("It has no members."))
 
 
 def _tell(affected: list["Meeting"], done: str, preview: bool) -> None:
-    dates = ", ".join(str(meeting.day) for meeting in affected)
-    past = f"{counted(len(affected), 'past meeting')}{': ' if dates else ''}{dates}."
-    say(
-        f"Nothing was changed. It would affect {past}"
-        if preview
-        else done + f" It affects {past}" * bool(dates)
-    )
+    """Reports a change of members, with the past meetings that it affects."""
+    count, dates = len(affected), ", ".join(str(meeting.day) for meeting in affected)
+    if preview:
+        done = tr("Nothing was changed.")
+        past = trn("It would affect {count:,} past meeting", "It would affect {count:,} past meetings", count)
+    else:
+        past = trn("It affects {count:,} past meeting", "It affects {count:,} past meetings", count)
+    say(f"{done} {past}: {dates}." if count else f"{done} {past}." if preview else done)
 
 
 @class_group.command()
@@ -131,7 +127,10 @@ def join(
     site = open_site()
     whom = chosen_people(site, ids, department)
     affected = courses.join(site, class_named(site, name), whom, first, last, preview=preview)
-    _tell(affected, f"{counted(len(set(whom)), 'person', 'people')} joined {name}.", preview)
+    done = trn(
+        "{count:,} person joined {name}.", "{count:,} people joined {name}.", len(set(whom)), name=name
+    )
+    _tell(affected, done, preview)
 
 
 @class_group.command()
@@ -147,7 +146,7 @@ def drop(name: str, ids: tuple[str, ...], department: str | None, first: date | 
     affected = courses.leave(
         site, class_named(site, name), chosen_people(site, ids, department), first, preview=preview
     )
-    _tell(affected, f"They have left {name}.", preview)
+    _tell(affected, tr("They have left {name}.").format(name=name), preview)
 
 
 @class_group.group("timetable")
@@ -172,7 +171,7 @@ def add_lessons(name: str, days: str, start: time, end: time, first: date | None
 
     site = open_site()
     lessons = timetable.add(site, class_named(site, name), parse_days(days), start, end, first, last)
-    say(f"{name} meets on {', '.join(map(timetable.describe, lessons))}.")
+    say(tr("{name} meets on {times}.").format(name=name, times=", ".join(map(timetable.describe, lessons))))
 
 
 @timetable_group.command("remove")
@@ -183,14 +182,13 @@ def add_lessons(name: str, days: str, start: time, end: time, first: date | None
 def remove_lessons(name: str, days: str, start: time | None, first: date | None) -> None:
     """Stop weekly meetings from a date. Those that were taken stay."""
     from attendance.classes import timetable
-    from attendance.errors import AttendanceError
     from attendance.schedules.shifts import parse_days
 
     site, weekdays = open_site(), parse_days(days)
     lessons = timetable.listing(site, class_named(site, name))
     lessons = [lesson for lesson in lessons if lesson.weekday in weekdays and start in (None, lesson.start)]
     if not lessons:
-        raise AttendanceError(f"{name} does not meet then.")
+        raise click.ClickException(tr("{name} does not meet then.").format(name=name))
     for lesson in lessons:
         timetable.remove(site, lesson, first)
-    say(f"Removed {', '.join(map(timetable.describe, lessons))}.")
+    say(tr("Removed {name}.").format(name=", ".join(map(timetable.describe, lessons))))

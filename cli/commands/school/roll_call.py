@@ -12,6 +12,7 @@ from cli.commands.people.faces import open_gallery
 from cli.commands.school.classes import class_argument, class_group
 from cli.commands.watch import source_options, watch_source
 from cli.options import DATE, MOMENT, TIME, class_named
+from resources.language import mark, tr, trn
 
 if TYPE_CHECKING:
     from attendance.checkin.punching import Receipt
@@ -26,13 +27,10 @@ _minutes_option = click.option(
     show_default=True,
     help="The length of a meeting outside the timetable.",
 )
-
-
-def _which_meeting(command: options.F) -> options.F:
-    command = click.option(
-        "--time", "start", type=TIME, help="Its start, if the class meets twice that day."
-    )(command)
-    return click.option("--date", "day", type=DATE, help="The meeting's date. Today unless given.")(command)
+_which_meeting = options.together(
+    click.option("--date", "day", type=DATE, help="The meeting's date. Today unless given."),
+    click.option("--time", "start", type=TIME, help="Its start, if the class meets twice that day."),
+)
 
 
 def _meeting(site: "Site", name: str, day: date | None, start: time | None) -> "Meeting":
@@ -45,19 +43,17 @@ def _show_missing(site: "Site", meeting: "Meeting", as_json: bool) -> None:
     from attendance.classes import marks
 
     roll = marks.roll(site, meeting)
-    here = sum(mark.status in ("present", "late") for mark in roll.members)
+    here = sum(one.status in ("present", "late") for one in roll.members)
     if roll.visitors:
-        say(f"Visitors: {', '.join(mark.person.name for mark in roll.visitors)}.")
-    say(
-        f"{here} of {len(roll.members)} are here. {'Still missing:' if roll.missing else 'No one is missing.'}"
-    )
+        say(tr("Visitors: {names}.").format(names=", ".join(one.person.name for one in roll.visitors)))
+    counts = tr("{here} of {members} are here.").format(here=here, members=len(roll.members))
+    say(counts + " " + (tr("Still missing:") if roll.missing else tr("No one is missing.")))
     show(({"person_id": person.person_id, "name": person.name} for person in roll.missing), as_json)
 
 
 @class_group.command("meetings")
 @class_argument
-@options.from_option("The first date. The class's beginning unless given.")
-@options.to_option("The last date. Today unless given.")
+@options.class_range_options
 @json_option
 def list_meetings(name: str, first: date | None, last: date | None, as_json: bool) -> None:
     """List a class's meetings."""
@@ -70,14 +66,18 @@ def list_meetings(name: str, first: date | None, last: date | None, as_json: boo
         {
             "date": roll.meeting.day,
             "start": f"{local(roll.meeting.starts_at):%H:%M}",
-            "state": "cancelled" if roll.meeting.cancelled else "taken" if roll.taken else "not taken",
+            "state": mark("cancelled")
+            if roll.meeting.cancelled
+            else mark("taken")
+            if roll.taken
+            else mark("not taken"),
             "absent": len(roll.missing) if roll.counts else None,
             "note": roll.meeting.note,
             "meeting": roll.meeting.uuid,
         }
         for roll in marks.between(site, course, *meetings.whole_range(site, course, first, last))
     )
-    show(rows, as_json, "It has no meetings then.")
+    show(rows, as_json, tr("It has no meetings then."), codes=["state"])
 
 
 @class_group.command()
@@ -125,8 +125,9 @@ def camera(
     def tell(receipt: "Receipt", _: int) -> None:
         # Opened only now, so that a camera that fails marks no one absent.
         roll = marks.roll(site, meetings.open_roll_call(site, meeting, start or began))
-        status = next((mark.status for mark in roll.members if mark.person == receipt.person), "a visitor")
-        say(f"{receipt.person.name} is {status}. Still missing: {len(roll.missing)}.")
+        status = next((one.status for one in roll.members if one.person == receipt.person), mark("a visitor"))
+        message = tr("{name} is {status}. Still missing: {count}.")
+        say(message.format(name=receipt.person.name, status=tr(status), count=len(roll.missing)))
 
     began = site.now()
     watch_source(site, source, tell, start=start, fps=fps, supervised=True, meeting=meeting.uuid)
@@ -150,9 +151,15 @@ def photo(name: str, photos: tuple[Path, ...], day: date | None, start: time | N
     meeting, gallery = meetings.for_photo(site, class_named(site, name), day, start), open_gallery(site)
     for path in photos:
         results = [face.result for face in mark_from_photo(site, meeting.uuid, path, gallery).faces]
-        say(f"{path.name}: recognised {results.count('match')} of {options.counted(len(results), 'face')}.")
+        found = trn(
+            "recognised {known} of {count:,} face.",
+            "recognised {known} of {count:,} faces.",
+            len(results),
+            known=results.count("match"),
+        )
+        say(f"{path.name}: {found}")
         if unsure := results.count("unsure"):
-            say(f"Not sure about {unsure}. See: rollbook review list")
+            say(tr("Not sure about {unsure}. See: rollbook review list").format(unsure=unsure))
     _show_missing(site, meeting, as_json)
 
 
@@ -179,13 +186,13 @@ def show_roll(name: str, day: date | None, start: time | None, output: Path | No
     options.deliver(reports.roll_call(site, _meeting(site, name, day, start)), output, as_json)
 
 
-@class_group.command()
+@class_group.command("mark")
 @class_argument
 @click.argument("status", type=click.Choice(["present", "late", "excused", "absent"]))
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @_which_meeting
 @click.option("--reason", default="", help="Why.")
-def mark(
+def mark_by_hand(
     name: str, status: "MarkStatus", ids: tuple[str, ...], day: date | None, start: time | None, reason: str
 ) -> None:
     """Mark people by hand. They can be excused in advance, and "leave add" excuses them from every class."""
@@ -193,7 +200,7 @@ def mark(
 
     site = open_site()
     marks.mark(site, _meeting(site, name, day, start), options.chosen_people(site, ids, None), status, reason)
-    say(f"Marked {status}.")
+    say(tr("Marked {status}.").format(status=tr(status)))
 
 
 @class_group.command()
@@ -207,4 +214,5 @@ def cancel(name: str, day: date | None, start: time | None, note: str, undo: boo
 
     site = open_site()
     meeting = meetings.cancel(site, _meeting(site, name, day, start), note, cancelled=not undo)
-    say(f"{'Reinstated' if undo else 'Cancelled'} the meeting on {meeting.day}.")
+    message = tr("Reinstated the meeting on {day}.") if undo else tr("Cancelled the meeting on {day}.")
+    say(message.format(day=meeting.day))
