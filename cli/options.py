@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from attendance.classes.courses import Course
     from attendance.people.roster import Person
     from attendance.progress import Progress
-    from attendance.reports import Table, Who
+    from attendance.reports import Table
     from attendance.site import Site
     from attendance.timekeeping.changes import Effect
 
@@ -179,10 +179,6 @@ def tell(effect: "Effect", done: str, preview: bool = False) -> None:
         say(table.note)
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def given(**options: Any) -> dict[str, Any]:
     """Returns the options that were typed, for a command that edits. Fails if there are none."""
     typed = {name: value for name, value in options.items() if value is not None}
@@ -222,12 +218,6 @@ who_options = together(
     click.option("--class", "course", metavar="NAME", help="Only this class's members."),
     person_option,
 )
-
-
-def who(site: "Site", department: str | None, course: str | None, ids: tuple[str, ...]) -> "Who":
-    from attendance.reports import Who
-
-    return Who(department, class_named(site, course) if course else None, ids)
 
 
 def class_named(site: "Site", name: str) -> "Course":

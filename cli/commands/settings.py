@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.base import json_option, open_site, root, say, show
+from cli.base import Command, json_option, open_site, root, say, show
 from cli.options import DATE, from_option, preview_option, tell
 from resources.language import tr
 
@@ -43,28 +43,26 @@ def list_settings(day: date | None, as_json: bool) -> None:
     show(({"name": name, "value": value} for name, value in values.items()), as_json)
 
 
-@settings_group.command("set")
+class _ListsSettings(Command):
+    """Ends its help with the settings. They are loaded only then, so that other commands start quickly."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [("timezone", tr("An IANA name, such as Europe/London"))]
+        for name, setting in _declared().items():
+            allowed = setting.allowed
+            values = f"{allowed[0]}..{allowed[-1]}" if isinstance(allowed, range) else "|".join(allowed)
+            rows.append((name, f"{setting.description} [{values}]" if values else setting.description))
+        with formatter.section(tr("Settings")):
+            formatter.write_dl(rows)
+
+
+@settings_group.command("set", cls=_ListsSettings)
 @click.argument("name")
 @click.argument("value")
 @from_option("The first date. Today unless given, or all dates if there are no earlier punches.")
 @preview_option
 def set_setting(name: str, value: str, first: date | None, preview: bool) -> None:
-    """Change a setting. The time zone and the rules for hours change from a date.
-
-    \b
-    timezone            an IANA name, such as Europe/London
-    organisation        the name printed on reports
-    kind                workplace or school
-    cool-down           minutes in which a second punch adds nothing
-    early-counts        yes or no: whether arriving early is work
-    minimum-overtime    minutes; less than this is regular time
-    overtime-basis      daily or weekly
-    week-start          mon to sun, for weekly overtime
-    rounding            minutes to round each day to; 0 for none
-    attendance-level    the percentage under which a register flags someone
-    lock-after          idle minutes before the window locks
-    keep-leavers-faces  days that an archived person's face data is kept
-    """
+    """Change a setting. The time zone and the rules for hours change from a date."""
     from attendance.clock import has_past
     from attendance.schedules import work_rules, zone
     from attendance.settings import DatedSetting

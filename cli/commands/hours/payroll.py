@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attendance.exception_kinds import KINDS
 from cli import options
 from cli.base import json_option, open_site, progress_bar, root, say, show
 from cli.options import DATE, person_with
@@ -14,17 +15,6 @@ from resources.language import tr, trn
 if TYPE_CHECKING:
     from attendance.site import Site
     from attendance.timekeeping.exceptions import Item
-
-_KINDS = (
-    "incomplete",
-    "unpaired",
-    "outside shift",
-    "on leave",
-    "after closing",
-    "unsure sighting",
-    "kiosk down",
-    "unknown ID",
-)
 
 
 @root.group("exceptions")
@@ -36,7 +26,7 @@ _filters = options.together(
     options.from_option("The first date. Recent months unless given."),
     options.month_option,
     options.until_today_option,
-    click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this kind."),
+    click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only this kind."),
 )
 
 

@@ -22,7 +22,7 @@ def open_gallery(site: "Site", *, wait: bool = True) -> "Gallery":
     from attendance.faces import models
     from attendance.faces.gallery import Gallery
 
-    if models.best_engine(site) == "basic":
+    if not models.are_installed(site):
         say(f"{models.BASIC_NOTICE} {REMEDIES[Remedy.INSTALL_MODELS]}")
     gallery = Gallery(site)
     if wait:
