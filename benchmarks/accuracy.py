@@ -132,7 +132,7 @@ def neural(root, gallery):
             if faces is sets[0]:
                 curves["OpenCV"] = right, wrong, strangers
     degraded(sets)
-    plot(curves, sets[0].matcher(sets[0].trials(None)[0]).bars.match)
+    plot(curves, sets[0].matcher(sets[0].trials(None)[0]).thresholds.match)
 
 
 def scored(faces, trials, scorer):

@@ -95,18 +95,16 @@ def aligned(image: Image, face: Face, template: NDArray[Any], side: int) -> Imag
     spread = source - source.mean()
     turn = np.vdot(spread, target) / np.vdot(spread, spread)
     shift = target.mean() - turn * source.mean()
-    return warp(
-        image, np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]]), side
-    )
+    matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    return warp(image, matrix, side)
 
 
 def jittered(crop: Image, random: np.random.Generator, amount: float) -> Image:
     """As a detector might have misplaced it: by about ``amount`` of its side."""
     side = len(crop)
     x, y, growth, turn = random.normal(0, amount, 4)
-    return square(
-        crop, Box.around(side * (0.5 + x), side * (0.5 + y), side * (1 + 2 * growth)), side, 150 * turn
-    )
+    box = Box.around(side * (0.5 + x), side * (0.5 + y), side * (1 + 2 * growth))
+    return square(crop, box, side, 150 * turn)
 
 
 def shrink(image: Image, scale: float) -> Image:

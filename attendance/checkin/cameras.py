@@ -11,6 +11,7 @@ from attendance.errors import AttendanceError
 from attendance.names import tidy
 from attendance.site import Site
 from recognition.sources import webcams
+from resources.language import mark, tr
 from storage import values
 from storage.database import Store
 from storage.errors import StorageError
@@ -55,11 +56,10 @@ def stored_in(store: Store) -> list[ListedCamera]:
 
 
 def stream_address(address: str, user: str = "", password: str = "") -> str:
-    scheme, mark, rest = address.strip().partition("://")
-    if not (scheme.isalpha() and mark and rest):
-        raise AttendanceError(
-            "A network camera's address starts with rtsp:// or http://. Its manual gives it."
-        )
+    scheme, separator, rest = address.strip().partition("://")
+    if not (scheme.isalpha() and separator and rest):
+        cause = tr("A network camera's address starts with rtsp:// or http://.")
+        raise AttendanceError(cause, tr("Its manual gives it."))
     login = f"{quote(user, safe='')}:{quote(password, safe='')}@" if user or password else ""
     return f"{scheme.lower()}://{login}{rest}"
 
@@ -69,14 +69,16 @@ def pointed_at(site: Site, camera: ListedCamera, source: str) -> ListedCamera:
     from recognition.sources.cameras import safe_name
 
     if len(source) > _LONGEST_ADDRESS:
-        raise AttendanceError(f"An address can have at most {_LONGEST_ADDRESS:,} characters.")
+        raise AttendanceError(
+            tr("An address can have at most {most:,} characters.").format(most=_LONGEST_ADDRESS)
+        )
     if "://" in source:
         sealed = site.vault.seal(source.encode(), camera.uuid)
         return replace(camera, place=safe_name(source), sealed=base64.b64encode(sealed).decode())
     if webcams.is_webcam(source):
         return replace(camera, place=source, sealed="")
     if not source or not Path(source).exists():
-        raise AttendanceError("Choose a video file, or a folder of pictures, that exists.")
+        raise AttendanceError(tr("Choose a video file, or a folder of pictures, that exists."))
     return replace(camera, place=str(Path(source).resolve()), sealed="")
 
 
@@ -86,7 +88,8 @@ def source_of(site: Site, camera: ListedCamera) -> str:
         known = [other for other in listing(site) if not webcams.is_number(other.place)]
         if other := _listed_as(camera, known, webcams.attached()):
             raise AttendanceError(
-                f"The number of {camera.name} now belongs to {other.name}. Edit it and choose its webcam again."
+                tr("The number of {name} now belongs to {other}.").format(name=camera.name, other=other.name),
+                tr("Edit it and choose its webcam again."),
             )
     if not camera.sealed:
         return camera.place
@@ -94,9 +97,8 @@ def source_of(site: Site, camera: ListedCamera) -> str:
     try:
         return vault.open(base64.b64decode(camera.sealed), camera.uuid).decode()
     except StorageError:
-        raise AttendanceError(
-            f"The address of {camera.name} was kept under an earlier key. Edit the camera and type it again."
-        ) from None
+        cause = tr("The address of {name} was kept under an earlier key.").format(name=camera.name)
+        raise AttendanceError(cause, tr("Edit the camera and type it again.")) from None
 
 
 def save(site: Site, camera: ListedCamera) -> ListedCamera:
@@ -104,26 +106,27 @@ def save(site: Site, camera: ListedCamera) -> ListedCamera:
     camera = replace(camera, name=tidy(camera.name))
     if not 0 < len(camera.name) <= _LONGEST_NAME:
         raise AttendanceError(
-            f"Give the camera a name of at most {_LONGEST_NAME} characters, such as Front door."
+            tr("Give the camera a name of at most {most} characters, such as Front door.").format(
+                most=_LONGEST_NAME
+            )
         )
     if "://" in camera.name:
-        raise AttendanceError("The name appears in reports, so it cannot be an address.")
+        raise AttendanceError(tr("The name appears in reports, so it cannot be an address."))
     present = webcams.attached() if camera.is_webcam else []
     with site.store.write():
         cameras = {old.uuid: old for old in listing(site)}
         camera = edits.merged(camera, cameras.get(camera.uuid), camera.name)
         for other in cameras.values():
             if other.uuid != camera.uuid and other.name.casefold() == camera.name.casefold():
-                raise AttendanceError(f"There is already a camera named {other.name}.")
+                raise AttendanceError(tr("There is already a camera named {name}.").format(name=other.name))
         if same := _listed_as(camera, list(cameras.values()), present):
-            raise AttendanceError(f"This webcam is already listed, as {same.name}.")
-        action = "edit camera" if camera.uuid in cameras else "add camera"
-        turn = "head turn" if camera.turn else "supervised"
-        cameras = {
-            new.uuid: new for new in _pinned(list((cameras | {camera.uuid: camera}).values()), present)
-        }
+            raise AttendanceError(tr("This webcam is already listed, as {name}.").format(name=same.name))
+        action = mark("edit camera") if camera.uuid in cameras else mark("add camera")
+        turn = mark("head turn") if camera.turn else mark("supervised")
+        cameras[camera.uuid] = camera
+        cameras = {new.uuid: new for new in _pinned(list(cameras.values()), present)}
         _store(site, list(cameras.values()))
-        site.audit(action, f"{camera.name}, direction {camera.direction}, {turn}")
+        site.audit(action, name=camera.name, direction=camera.direction, code=turn)
     return cameras[camera.uuid].as_stored()
 
 
@@ -150,13 +153,13 @@ def pin_webcams(site: Site) -> None:
 def remove(site: Site, camera: ListedCamera) -> None:
     with site.store.write():
         _store(site, [other for other in listing(site) if other.uuid != camera.uuid])
-        site.audit("remove camera", camera.name)
+        site.audit("remove camera", name=camera.name)
 
 
 def show_in_kiosk(site: Site, camera: ListedCamera) -> None:
     with site.store.write():
         _store(site, sorted(listing(site), key=lambda other: other.uuid != camera.uuid))
-        site.audit("choose kiosk camera", camera.name)
+        site.audit("choose kiosk camera", name=camera.name)
 
 
 def _listed_as(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from attendance.checkin import punching
-from attendance.checkin.punching import Receipt, Sighting
+from attendance.checkin.punching import Post, Receipt
 from attendance.classes.marks import PHOTO_CAMERA
 from attendance.faces.gallery import Gallery
 from attendance.faces.identify import Identified, identify
@@ -22,21 +22,12 @@ class PhotoRoll:
 def mark_from_photo(site: Site, meeting: str, path: Path, gallery: Gallery | None = None) -> PhotoRoll:
     serving = (gallery or Gallery(site)).update()
     faces = identify(site, serving, *read_scaled(path))
-    now, receipts = site.now().replace(microsecond=0), []
+    now, post, receipts = site.now(), Post(PHOTO_CAMERA, meeting=meeting), []
     with site.store.write():
         for face in sorted(faces, key=lambda face: face.result):
             if face.person is None:
                 continue
-            seen = Sighting(
-                now,
-                face.person.uuid,
-                PHOTO_CAMERA,
-                "unspecified",
-                meeting,
-                serving.engine.name,
-                face.score,
-                "unsure",
-            )
+            seen = post.sighting(now, face.person.uuid, serving.engine.name, face.score)
             if face.result == "match":
                 receipts.append(punching.record(site, replace(punching.punch_of(seen), liveness="photo")))
             else:

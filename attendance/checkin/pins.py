@@ -15,7 +15,8 @@ from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.site import Site
-from storage.tables import credentials as stored
+from resources.language import tr
+from storage.tables import credentials as stored_credentials
 from storage.tables import twins
 from storage.tables.punches import Punch
 
@@ -34,12 +35,12 @@ def _digits(pin: str) -> str:
 
 def check_form(pin: str) -> None:
     if not (_digits(pin).isdecimal() and 4 <= len(_digits(pin)) <= 12):
-        raise AttendanceError("A PIN is 4 to 12 digits.")
+        raise AttendanceError(tr("A PIN is 4 to 12 digits."))
 
 
 def holders(site: Site) -> set[str]:
     """The UUIDs of the people who have a PIN."""
-    return stored.holders(site.store)
+    return stored_credentials.holders(site.store)
 
 
 def lacking(site: Site) -> list[Person]:
@@ -68,7 +69,7 @@ def issue(site: Site, everyone: Sequence[Person], progress: Progress = silent) -
 def _save(site: Site, everyone: Sequence[Person], hashes: Sequence[str]) -> None:
     with site.store.write():
         for person, hashed in zip(everyone, hashes, strict=True):
-            stored.put(site.store, person.uuid, hashed, person.uuid)
+            stored_credentials.put(site.store, person.uuid, hashed, person.uuid)
             site.audit("set PIN", person=person.uuid)
 
 
@@ -76,19 +77,17 @@ def punch(site: Site, person_id: str, pin: str, post: Post) -> Receipt:
     """Records someone who types their ID and PIN."""
     person = roster.find(site, person_id)
     if not person or person.archived_at or not credentials.check(site, [person.uuid], _digits(pin)):
-        raise WrongPin("That ID and PIN do not go together.")
-    return punching.record(
-        site, Punch(site.now(), person.uuid, "PIN", post.direction, post.name, post.meeting)
-    )
+        raise WrongPin(tr("That ID and PIN do not go together."))
+    made = Punch(site.now(), person.uuid, "PIN", post.direction, post.name, post.meeting)
+    return punching.record(site, made)
 
 
 def confirm(site: Site, sighting: Sighting, pin: str) -> Receipt:
     """Records the face at the kiosk, if the PIN is its candidate's or their twin's."""
-    opened = credentials.check(
-        site, [sighting.candidate, *twins.of(site.store, sighting.candidate)], _digits(pin)
-    )
+    candidates = [sighting.candidate, *twins.of(site.store, sighting.candidate)]
+    opened = credentials.check(site, candidates, _digits(pin))
     if len(opened) != 1:
-        raise WrongPin("That PIN does not go with this face. Try again, or type your ID as well.")
+        raise WrongPin(tr("That PIN does not go with this face."), tr("Try again, or type your ID as well."))
     made = replace(punching.punch_of(sighting), person=opened[0], method="face and PIN", liveness="PIN")
     made = replace(made, at=max(made.at, site.now().replace(microsecond=0) - _EARLIEST))
     return punching.record(site, made, answered=sighting)

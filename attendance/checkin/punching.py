@@ -8,6 +8,7 @@ from attendance.errors import AttendanceError
 from attendance.people.roster import Person, everyone
 from attendance.settings import COOL_DOWN_MINUTES
 from attendance.site import Site
+from resources.language import tr
 from storage.backlog import SightingClosed
 from storage.tables import people, punches, sightings
 from storage.tables.punches import Direction, Punch
@@ -22,6 +23,11 @@ class Post:
     direction: Direction = "unspecified"
     meeting: str | None = None
     """The class meeting whose roll it takes, if any."""
+
+    def sighting(self, at: datetime, candidate: str, engine: str, score: float) -> Sighting:
+        """Returns an unsure sighting of a face at this post, timed to the second."""
+        at = at.replace(microsecond=0)
+        return Sighting(at, candidate, self.name, self.direction, self.meeting, engine, score, "unsure")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,21 +44,15 @@ def cool_down(site: Site) -> timedelta:
     return timedelta(minutes=COOL_DOWN_MINUTES.get(site))
 
 
-def _around(site: Site, at: datetime) -> tuple[datetime, datetime]:
+def _cool_down_span(site: Site, at: datetime) -> tuple[datetime, datetime]:
     reach = cool_down(site)
     return min(at - reach + timedelta(seconds=1), at), max(at + reach, at + timedelta(seconds=1))
 
 
-def punch_of(sighting: Sighting) -> Punch:
+def punch_of(seen: Sighting) -> Punch:
+    """Returns the punch that a sighting would become. Does not store it."""
     return Punch(
-        sighting.at,
-        sighting.candidate,
-        "face",
-        sighting.direction,
-        sighting.camera,
-        sighting.meeting,
-        sighting.engine,
-        sighting.score,
+        seen.at, seen.candidate, "face", seen.direction, seen.camera, seen.meeting, seen.engine, seen.score
     )
 
 
@@ -61,9 +61,9 @@ def waiting_punches(site: Site, person: str) -> list[Punch]:
     return [punch for punch in site.backlog.waiting(Punch) if punch.person == person]
 
 
-def earlier(site: Site, punch: Punch) -> Punch | None:
+def repeated_punch(site: Site, punch: Punch) -> Punch | None:
     """The punch that already says the same."""
-    store, (start, end) = site.store, _around(site, punch.at)
+    store, (start, end) = site.store, _cool_down_span(site, punch.at)
     # The backlog is read first, so that a punch on its way from there to the database is not missed.
     near = [old for old in waiting_punches(site, punch.person) if punch.meeting or start <= old.at < end]
     # One at the very same time counts even if it was voided, so that watching a recording again undoes no correction.
@@ -78,7 +78,7 @@ def earlier(site: Site, punch: Punch) -> Punch | None:
 
 
 def _sightings_like(site: Site, punch: Punch) -> list[Sighting]:
-    start, end = _around(site, punch.at)
+    start, end = _cool_down_span(site, punch.at)
     near = [old for old in site.backlog.waiting(Sighting) if start <= old.at < end]
     near += sightings.between(site.store, start, end, punch.person)
     same = punch.person, punch.meeting, punch.direction
@@ -90,10 +90,10 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receip
     with site.backlog.writing() as entries:
         person = people.by_uuid(site.store, punch.person)
         if person is None:
-            raise AttendanceError("This person has been deleted, so nothing was recorded.")
+            raise AttendanceError(tr("This person has been deleted, so nothing was recorded."))
         if answered:
             entries.append(SightingClosed(punch.at, answered.uuid, "accepted"))
-        if old := earlier(site, punch):
+        if old := repeated_punch(site, punch):
             return Receipt(person, old, new=False)
         entries.append(punch)
         # The doubt about them is settled, unless the face may have been their twin's.
@@ -113,7 +113,7 @@ def queue(site: Site, sighting: Sighting) -> bool:
         if sighting.cause == "twin":
             known = any(abs(old.at - sighting.at) < timedelta(seconds=1) for old in alike)
         else:
-            known = bool(alike or earlier(site, punch))
+            known = bool(alike or repeated_punch(site, punch))
         if known or people.by_uuid(site.store, sighting.candidate) is None:
             return False
         entries.append(sighting)

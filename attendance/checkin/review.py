@@ -7,10 +7,15 @@ from attendance.checkin.punching import Receipt, Sighting
 from attendance.errors import AttendanceError
 from attendance.people.roster import Person, everyone
 from attendance.site import Site
+from resources.language import mark, tr
 from storage.tables import sightings
 from storage.tables.sightings import State
 
-CAUSES = {"unsure": "Not sure who it was", "no turn": "Did not turn their head", "twin": "May be their twin"}
+CAUSES = {
+    "unsure": tr("Not sure who it was"),
+    "no turn": tr("Did not turn their head"),
+    "twin": tr("May be their twin"),
+}
 
 
 def waiting(site: Site) -> list[tuple[Sighting, Person]]:
@@ -24,7 +29,8 @@ def find(site: Site, reference: str) -> Sighting:
     """By its UUID, or the start of it."""
     found = [sighting for sighting in sightings.still_open(site.store) if sighting.uuid.startswith(reference)]
     if len(found) != 1:
-        raise AttendanceError(f"{reference} does not name one sighting that is waiting for review.")
+        cause = tr("{reference} does not name one sighting that is waiting for review.")
+        raise AttendanceError(cause.format(reference=reference))
     return found[0]
 
 
@@ -44,5 +50,6 @@ def dismiss(site: Site, sighting: Sighting) -> None:
 
 def _close(site: Site, sighting: Sighting, state: State, person: str) -> None:
     if not sightings.close(site.store, sighting.uuid, state):
-        raise AttendanceError("That sighting has already been dealt with.")
-    site.audit(f"sighting {state}", sighting.at.isoformat(), person=person)
+        raise AttendanceError(tr("That sighting has already been dealt with."))
+    action = mark("sighting accepted") if state == "accepted" else mark("sighting dismissed")
+    site.audit(action, person=person, on=sighting.at.isoformat())

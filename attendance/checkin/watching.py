@@ -18,9 +18,11 @@ from recognition.sources.cameras import is_live as is_live
 from recognition.sources.cameras import safe_name as safe_name
 from recognition.sources.recordings import Frame as Frame
 from recognition.sources.recordings import read_recording as read_recording
+from recognition.visits.liveness import Turn
 from recognition.visits.recogniser import Recogniser
-from recognition.visits.visit import Decision, Turn
+from recognition.visits.visit import Decision
 from recognition.visits.visit import View as View
+from resources.language import tr
 from storage.backlog import Heartbeat
 from storage.tables import people, twins, uptime
 from storage.tables.punches import Liveness
@@ -141,20 +143,12 @@ class Watcher:
         return person.name if person and not twins.of(self._site.store, label) else None
 
     def _hold(self, decisions: list[Decision]) -> None:
-        post, engine = self._post, self._recogniser.engine.name
         for decision in decisions:
             at = self._origin + timedelta(seconds=decision.first_seen)
-            sighting = Sighting(
-                at.replace(microsecond=0),
-                decision.label,
-                post.name,
-                post.direction,
-                post.meeting,
-                engine,
-                decision.score,
-                "no turn" if decision.outcome == "no turn" else "unsure",
+            seen = self._post.sighting(at, decision.label, self._recogniser.engine.name, decision.score)
+            self._unsaved.append(
+                (decision, replace(seen, cause="no turn") if decision.outcome == "no turn" else seen)
             )
-            self._unsaved.append((decision, sighting))
 
     def _save(self) -> Step:
         while self._unsaved:
@@ -168,7 +162,7 @@ class Watcher:
     def _save_one(self, decision: Decision, sighting: Sighting) -> None:
         if twins.of(self._site.store, decision.label):
             sighting = replace(sighting, cause="twin")
-        receipt = self._never_left(decision)
+        receipt = self._receipt_if_still_here(decision)
         if decision.outcome == "match" and sighting.cause != "twin" and decision.label not in self._enrolling:
             punch = replace(punching.punch_of(sighting), liveness=self._liveness)
             receipt = receipt or punching.record(self._site, punch)
@@ -178,15 +172,14 @@ class Watcher:
             queued = not receipt and punching.queue(self._site, sighting)
             self._saved.questions.append(Question(sighting, queued, decision.crop, decision.track))
 
-    def _never_left(self, decision: Decision) -> Receipt | None:
+    def _receipt_if_still_here(self, decision: Decision) -> Receipt | None:
         """Standing in view is one punch, however long it lasts."""
         gap = min(_STILL_THERE, punching.cool_down(self._site)).total_seconds()
         self._present = {
             label: seen for label, seen in self._present.items() if abs(decision.first_seen - seen[1]) < gap
         }
-        return (
-            replace(self._present[decision.label][0], new=False) if decision.label in self._present else None
-        )
+        present = self._present.get(decision.label)
+        return replace(present[0], new=False) if present else None
 
 
 def not_in_future(
@@ -200,11 +193,11 @@ def not_in_future(
         else:
             skipped += 1
     if skipped:
-        warn(
-            f"Frames that would be later than now, {Clock(site).local(site.now()):%Y-%m-%d %H:%M}: {skipped:,}. "
-            "No one in them was recorded. Check the start time. If the recording's own clock jumps, give its "
-            "frames a second with --fps."
+        warning = tr(
+            "Frames that would be later than now, {now}: {count:,}. No one in them was recorded. "
+            "Check the start time. If the recording's own clock jumps, give its frames a second."
         )
+        warn(warning.format(now=f"{Clock(site).local(site.now()):%Y-%m-%d %H:%M}", count=skipped))
 
 
 def _unsure_unless_named(view: View, names: dict[str, str]) -> View:

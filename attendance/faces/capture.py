@@ -9,6 +9,7 @@ from recognition.engines.engine import Engine
 from recognition.faces import Box
 from recognition.sources.recordings import Frame
 from recognition.tracking.tracker import Tracker
+from resources.language import tr
 
 Pose = Literal["ahead", "left", "right"]
 POSES: tuple[Pose, ...] = ("ahead", "left", "ahead", "right", "ahead")
@@ -61,6 +62,6 @@ class Capture:
         shown = "ahead" if abs(turn) < _SLIGHT_TURN else "left" if turn > 0 else "right"
         due = waited >= (_APART_SECONDS if shown == pose else _PATIENCE_SECONDS)
         if due and (sample := Sample.take(self.engine, frame.image, face.box)):
-            self.photos.append(Photo(f"Shot {len(self.photos) + 1}", [sample]))
+            self.photos.append(Photo(tr("Shot {number}").format(number=len(self.photos) + 1), [sample]))
             self._asked_at = frame.seconds
         return Guidance(box, None, self._next_pose)

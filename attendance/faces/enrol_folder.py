@@ -1,6 +1,6 @@
 """Enrolling many people from ``FOLDER/<person ID>/<photos>``."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from attendance.progress import Progress, silent
 from attendance.site import Site
 from recognition.engines.engine import Engine
 from recognition.sources.photos import files_in, is_stray, name_order
+from resources.language import tr
+from resources.problems import Problem
 from storage import erasures
 
 
@@ -26,7 +28,7 @@ class Outcome:
     added: int
     """New samples."""
     refused: bool
-    problems: list[str]
+    problems: Sequence[str | Problem]
 
 
 def enrol_folder(
@@ -39,23 +41,24 @@ def enrol_folder(
     entries = sorted((path for path in folder.iterdir() if not is_stray(path)), key=name_order)
     folders = [path for path in entries if path.is_dir()]
     if not folders:
-        raise AttendanceError(
-            f"{folder} should hold one folder of photos for each person, named by their ID."
-        )
+        cause = tr("{folder} should hold one folder of photos for each person, named by their ID.")
+        raise AttendanceError(cause.format(folder=folder))
     for path in entries:
         if not path.is_dir():
-            yield Outcome("", 0, False, [f"{path} was skipped: it is not in a person's folder."])
+            yield Outcome(
+                "", 0, False, [tr("{path} was skipped: it is not in a person's folder.").format(path=path)]
+            )
     engine = gallery.update().engine
 
-    def read(path: Path) -> tuple[Person, list[Photo], Prepared]:
+    def read(path: Path) -> _PersonFolder:
         person = roster.find(site, path.name) or Person(path.name, path.name)
         # The photos of someone who has withdrawn are not even looked at.
-        return person, *_read(gallery, engine, person, [] if is_withdrawn(site, person) else files_in(path))
+        return _read(gallery, engine, person, [] if is_withdrawn(site, person) else files_in(path))
 
     known, newcomers = {person.uuid for person in roster.everyone(site)}, []
-    for done, (person, photos, prepared) in enumerate(parallel.in_order(read, folders), 1):
-        outcome = _enrol(site, gallery, person, photos, prepared, consent, fresh=False)
-        if outcome.added and person.uuid not in known:
+    for done, one in enumerate(parallel.in_order(read, folders), 1):
+        outcome = _enrol(site, gallery, one, consent, fresh=False)
+        if outcome.added and one.person.uuid not in known:
             newcomers.append(outcome.person_id)
         yield outcome
         # Refitting each time the gallery doubles keeps the check for duplicates sharp at little cost.
@@ -64,52 +67,51 @@ def enrol_folder(
         progress(done, len(folders))
     gallery.update()
     if newcomers and any(erasure.extent == "person" for erasure in erasures.known(site.store)):
-        note = (
-            f"These were not on the roster, and were added: {', '.join(newcomers)}. Rollbook keeps no trace of who "
+        note = tr(
+            "These were not on the roster, and were added: {ids}. Rollbook keeps no trace of who "
             "was deleted, so if one of them was, delete them again, and their folder of photos too."
         )
-        yield Outcome("", 0, False, [note])
+        yield Outcome("", 0, False, [note.format(ids=", ".join(newcomers))])
 
 
 def enrol_afresh(site: Site, gallery: Gallery, folder: Path, person: Person, consent: Consent) -> Outcome:
     """Enrols only this person from the folder, on consent that they have given since withdrawing."""
     own = next((path for path in folder.iterdir() if roster.tidy(path.name) == person.person_id), None)
     if own is None or not own.is_dir():
-        raise AttendanceError(f"{folder} holds no folder of photos named {person.person_id}.")
-    photos, prepared = _read(gallery, gallery.update().engine, person, files_in(own))
-    outcome = _enrol(site, gallery, person, photos, prepared, consent, fresh=True)
+        cause = tr("{folder} holds no folder of photos named {id}.")
+        raise AttendanceError(cause.format(folder=folder, id=person.person_id))
+    read = _read(gallery, gallery.update().engine, person, files_in(own))
+    outcome = _enrol(site, gallery, read, consent, fresh=True)
     gallery.update()
     return outcome
 
 
-def _read(
-    gallery: Gallery, engine: Engine, person: Person, files: Iterable[Path]
-) -> tuple[list[Photo], Prepared]:
-    photos = enrolment.select(
-        gallery, engine, person, [enrolment.examine_file(engine, file) for file in files]
-    )
-    return photos, enrolment.prepare(engine, photos)
+@dataclass(frozen=True)
+class _PersonFolder:
+    """One person's photos, examined and ready to be saved."""
+
+    person: Person
+    photos: list[Photo]
+    prepared: Prepared
 
 
-def _enrol(
-    site: Site,
-    gallery: Gallery,
-    person: Person,
-    photos: list[Photo],
-    prepared: Prepared,
-    consent: Consent,
-    *,
-    fresh: bool,
-) -> Outcome:
-    problems = [photo.problem for photo in photos if photo.problem]
+def _read(gallery: Gallery, engine: Engine, person: Person, files: Iterable[Path]) -> _PersonFolder:
+    examined = [enrolment.examine_file(engine, file) for file in files]
+    photos = enrolment.select(gallery, engine, person, examined)
+    return _PersonFolder(person, photos, enrolment.prepare(engine, photos))
+
+
+def _enrol(site: Site, gallery: Gallery, read: _PersonFolder, consent: Consent, *, fresh: bool) -> Outcome:
+    person, prepared = read.person, read.prepared
+    problems = [photo.problem for photo in read.photos if photo.problem]
     if not prepared.samples:
         if not fresh and is_withdrawn(site, person):
-            return Outcome(person.person_id, 0, True, [str(ConsentWithdrawn(person))])
-        if len(problems) < len(photos):
-            return Outcome(person.person_id, 0, False, problems)
-        return Outcome(person.person_id, 0, True, [*problems, f"{person.person_id} has no usable photo."])
+            return Outcome(person.person_id, 0, True, [ConsentWithdrawn(person)])
+        if refused := len(problems) == len(read.photos):
+            problems.append(tr("{id} has no usable photo.").format(id=person.person_id))
+        return Outcome(person.person_id, 0, refused, problems)
     try:
         enrolment.enrol(site, gallery, person, prepared, consent, fresh=fresh)
     except (AlreadyEnrolled, ConsentWithdrawn, Removed) as error:
-        return Outcome(person.person_id, 0, True, [*problems, str(error)])
+        return Outcome(person.person_id, 0, True, [*problems, error])
     return Outcome(person.person_id, len(prepared.samples), False, problems)

@@ -20,8 +20,9 @@ from recognition.enrolment.samples import Sample as Sample
 from recognition.errors import RecognitionError
 from recognition.faces import Image
 from recognition.sources.photos import read_photo
-from storage.tables import faces, features, twins
-from storage.tables import people as stored_people
+from resources.language import tr
+from resources.problems import Remedy
+from storage.tables import faces, features, people, twins
 from storage.tables.faces import Consent as Consent
 
 # A sample is matched against for years, so it must be better than a face that is only recognised.
@@ -29,33 +30,34 @@ STRICTER = 1.25
 _SAME_PHOTO = 0.9999
 _MOST_FACES = 12
 
-_WHY_NOT = {
-    "closer": "the face is too small",
-    "centre": "the face is cut off",
-    "straight": "the face is turned too far away",
-    "light": "the face is too dark",
-    "still": "the face is too blurred",
-    "other": "it does not look like this person's other photos",
-    "several": "it shows several faces, and it is not clear which is this person's",
-    "split": "this person's photos show different people, and it is not clear which is right",
+_SKIPPED = {
+    "closer": tr("{name} was skipped: the face is too small."),
+    "centre": tr("{name} was skipped: the face is cut off."),
+    "straight": tr("{name} was skipped: the face is turned too far away."),
+    "light": tr("{name} was skipped: the face is too dark."),
+    "still": tr("{name} was skipped: the face is too blurred."),
+    "no face": tr("{name} was skipped: no face was found in it."),
+    "misfiled": tr("{name} was skipped: it shows someone else who is enrolled."),
+    "other": tr("{name} was skipped: it does not look like this person's other photos."),
+    "several": tr("{name} was skipped: it shows several faces, and it is not clear which is this person's."),
+    "split": tr(
+        "{name} was skipped: this person's photos show different people, and it is not clear which is right."
+    ),
 }
 
 
 class AlreadyEnrolled(AttendanceError):
     def __init__(self, person: Person, other: Person) -> None:
-        super().__init__(
-            f"{person.person_id} was not enrolled: this face is already enrolled under the ID {other.person_id}. "
-            "If they are twins, mark them as twins and enrol again."
-        )
+        cause = tr("{id} was not enrolled: this face is already enrolled under the ID {other}.")
+        remedy = tr("If they are twins, mark them as twins and enrol again.")
+        super().__init__(cause.format(id=person.person_id, other=other.person_id), remedy)
         self.other = other
 
 
 class ConsentWithdrawn(AttendanceError):
     def __init__(self, person: Person) -> None:
-        super().__init__(
-            f"{person.person_id} was not enrolled: they withdrew their consent. If they agree afresh, select them "
-            "under People and choose Enrol, or give the enroll command --fresh-consent with their ID."
-        )
+        cause = tr("{id} was not enrolled: they withdrew their consent.").format(id=person.person_id)
+        super().__init__(cause, Remedy.TAKE_FRESH_CONSENT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +70,14 @@ class Photo:
 
 
 def _skipped(name: str, why: str) -> Photo:
-    return Photo(name, problem=f"{name} was skipped: {why}.")
+    return Photo(name, problem=_SKIPPED[why].format(name=name))
 
 
 def examine_file(engine: Engine, path: Path) -> Photo:
     try:
         return examine(engine, read_photo(path), str(path))
     except RecognitionError as error:
-        return Photo(str(path), problem=f"{error} It was skipped.")
+        return Photo(str(path), problem=tr("{problem} It was skipped.").format(problem=error))
 
 
 def examine(engine: Engine, image: Image, name: str) -> Photo:
@@ -83,12 +85,10 @@ def examine(engine: Engine, image: Image, name: str) -> Photo:
     hints = [quality.hint(image, face, engine.detector.smallest * STRICTER) for face in found]
     # If the main face is poor, a clear bystander behind it must not take its place.
     if hints and hints[0]:
-        return _skipped(name, _WHY_NOT[hints[0]])
-    taken = (
-        Sample.take(engine, image, face.box) for face, hint in zip(found, hints, strict=True) if not hint
-    )
-    samples = [sample for sample in taken if sample]
-    return Photo(name, samples) if samples else _skipped(name, "no face was found in it")
+        return _skipped(name, hints[0])
+    good = [face for face, hint in zip(found, hints, strict=True) if not hint]
+    samples = [sample for face in good if (sample := Sample.take(engine, image, face.box))]
+    return Photo(name, samples) if samples else _skipped(name, "no face")
 
 
 def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Photo]) -> list[Photo]:
@@ -97,15 +97,14 @@ def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Ph
     A photo that is enrolled already comes back with neither.
     """
     known = gallery.samples_of(engine, person.uuid)[:, 0].astype(np.float32)
-    choices = iter(
-        choose([photo.samples for photo in photos if photo.samples], known, engine.rule.same_person)
-    )
+    usable = [photo.samples for photo in photos if photo.samples]
+    choices = iter(choose(usable, known, engine.rule.same_person))
     selected = []
     for photo in photos:
         if photo.samples:
             choice = next(choices)
             if isinstance(choice, str):
-                photo = _skipped(photo.name, _WHY_NOT[choice])
+                photo = _skipped(photo.name, choice)
             elif (known @ photo.samples[choice].features).max(initial=0) > _SAME_PHOTO:
                 photo = Photo(photo.name)
             else:
@@ -120,18 +119,12 @@ def _without_misfiled(gallery: Gallery, engine: Engine, person: Person, photos: 
     if serving.engine is not engine:
         return photos
     verdicts = {photo: serving.matcher.match(sample.features) for photo in photos for sample in photo.samples}
-    others = [
-        photo
-        for photo, verdict in verdicts.items()
-        if verdict.result == "match" and verdict.label != person.uuid
-    ]
+    matches = {photo: verdict.label for photo, verdict in verdicts.items() if verdict.result == "match"}
+    others = [photo for photo, label in matches.items() if label != person.uuid]
     # If most are someone else's, that is a duplicate or a twin, which ``enrol`` deals with.
     if 2 * len(others) >= len(verdicts):
         return photos
-    return [
-        _skipped(photo.name, "it shows someone else who is enrolled") if photo in others else photo
-        for photo in photos
-    ]
+    return [_skipped(photo.name, "misfiled") if photo in others else photo for photo in photos]
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,9 +159,11 @@ def enrol(
     Unless told, that holds for all but consent that is "on record".
     """
     if not prepared.samples:
-        raise AttendanceError(f"{person.person_id} was not enrolled: there is no usable photo.")
+        raise AttendanceError(
+            tr("{id} was not enrolled: there is no usable photo.").format(id=person.person_id)
+        )
     if not consent.text.strip() or (consent.given_by == "guardian" and not consent.guardian.strip()):
-        raise AttendanceError("A face cannot be kept without consent: say who gave it, and to what.")
+        raise AttendanceError(tr("A face cannot be kept without consent: say who gave it, and to what."))
     serving = gallery.serving
     if serving.engine.name != prepared.engine.name:
         # The models were installed while the photos were being taken.
@@ -176,11 +171,10 @@ def enrol(
         prepared = prepare(serving.engine, [Photo("", [sample for sample in again if sample])])
         return enrol(site, gallery, person, prepared, consent, twin, fresh=fresh)
     store, vault, now = site.store, site.vault, site.now()
-    if serving.engine.most_people is not None:
-        require_room(serving.engine, len({*faces.sample_counts(store), person.uuid}))
+    require_room(site, serving.engine, person.uuid)
     allowed = {person.uuid, *twins.of(store, person.uuid), twin.uuid if twin else ""}
     for label in serving.matcher.duplicates(np.array([sample.features for sample in prepared.samples])):
-        if label not in allowed and (other := stored_people.by_uuid(store, label)):
+        if label not in allowed and (other := people.by_uuid(store, label)):
             raise AlreadyEnrolled(person, other)
     with store.write():
         person = roster.save(site, person)
@@ -191,7 +185,7 @@ def enrol(
         for sample, data in zip(prepared.samples, prepared.with_copies, strict=True):
             uuid = faces.add_sample(store, vault, person.uuid, agreed, sample.jpeg, now)
             features.add(store, vault, uuid, person.uuid, prepared.engine.name, data)
-        site.audit("enrol face", f"{len(prepared.samples)} samples", person=person.uuid)
+        site.audit("enrol face", person=person.uuid, samples=len(prepared.samples))
         if twin:
             mark_twins(site, person, twin)
     gallery.take_in(person.uuid)

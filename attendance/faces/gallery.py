@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from attendance import parallel
 from attendance.errors import AttendanceError
@@ -10,10 +11,11 @@ from attendance.faces import models
 from attendance.progress import Progress, silent
 from attendance.site import Site
 from recognition.engines.engine import Engine
-from recognition.engines.loading import load_engine
+from recognition.engines.loading import load_engine, usable_engines
 from recognition.enrolment.samples import Sample, stored_features
 from recognition.matching.matcher import Matcher
 from recognition.matching.projection import Samples
+from resources.language import tr
 from storage.tables import faces, features
 from storage.tables.features import Contents
 
@@ -36,8 +38,8 @@ class Gallery:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._serving: Serving | None = None
-        self._quick = threading.RLock()
-        self._slow = threading.RLock()
+        self._swap_lock = threading.RLock()
+        self._update_lock = threading.RLock()
 
     @property
     def serving(self) -> Serving:
@@ -46,14 +48,12 @@ class Gallery:
 
     def catch_up(self) -> Serving:
         """Quickly takes in who has come or gone, under the present projection."""
-        with self._quick:
-            serving = self._serving or self._first()
+        with self._swap_lock:
+            serving = self._serving or self._load_first()
             revision = features.revision(self._site.store)
             if revision != serving.revision:
                 contents = features.contents(self._site.store, serving.engine.name)
-                changed = [
-                    person for person, mark in contents.items() if serving.contents.get(person) != mark
-                ]
+                changed = [uuid for uuid, mark in contents.items() if serving.contents.get(uuid) != mark]
                 gone = {*changed, *(serving.contents.keys() - contents.keys())}
                 matcher = serving.matcher.changed(dict(self._read(serving.engine, changed)), gone)
                 serving = Serving(serving.engine, matcher, contents, serving.unfitted + len(gone), revision)
@@ -62,7 +62,7 @@ class Gallery:
 
     def take_in(self, person: str) -> Serving:
         """As ``catch_up`` for one person just enrolled, without reading through everyone else."""
-        with self._quick:
+        with self._swap_lock:
             serving = self.serving
             matcher = serving.matcher.changed(dict(self._read(serving.engine, [person])))
             # Listed with no mark, so that the next catch-up reads them again, or drops them if they have gone.
@@ -77,32 +77,26 @@ class Gallery:
     def update(self, progress: Progress = silent) -> Serving:
         """Moves to the best engine and refits, while the old ones go on serving. Can be stopped and resumed."""
         store = self._site.store
-        with self._slow:
+        with self._update_lock:
             if self.needs_update() or features.undescribed(store, self.serving.engine.name):
-                engine, name = self.serving.engine, models.best_engine(self._site)
-                if engine.name != name:
-                    engine = self._load(name)
+                best, *weaker = usable_engines(models.folder(self._site))
+                engine = self.serving.engine if self.serving.engine.name == best else self._load(best)
                 self._describe_missing(engine, progress)
                 fitted = self._fit(engine)
-                with self._quick:
+                with self._swap_lock:
                     self._serving = fitted
-                    if name == "neural":
-                        store.write_if_possible(lambda: features.drop(store, "basic"))
+                    for name in weaker:
+                        store.write_if_possible(partial(features.drop, store, name))
             return self.catch_up()
 
     def samples_of(self, engine: Engine, person: str) -> Samples:
         data = features.of_person(self._site.store, self._site.vault, engine.name, person)
         return stored_features(data, engine.rule.dimensions)
 
-    def _first(self) -> Serving:
-        store, name = self._site.store, models.best_engine(self._site)
+    def _load_first(self) -> Serving:
+        store, usable = self._site.store, usable_engines(models.folder(self._site))
         # An upgrade that was cut short leaves the old engine whole, and it serves until the upgrade ends.
-        if (
-            name == "neural"
-            and features.undescribed(store, name)
-            and not features.undescribed(store, "basic")
-        ):
-            name = "basic"
+        name = next((name for name in usable if not features.undescribed(store, name)), usable[0])
         engine = self._load(name)
         self._describe_missing(engine, silent)
         if stored := features.load_fitted(store, self._site.vault, name):
@@ -111,8 +105,7 @@ class Gallery:
 
     def _load(self, name: str) -> Engine:
         engine = load_engine(name, models.folder(self._site))
-        if engine.most_people is not None:
-            require_room(engine, len(faces.sample_counts(self._site.store)))
+        require_room(self._site, engine)
         return engine
 
     def _read(self, engine: Engine, people: Iterable[str]) -> Iterator[tuple[str, Samples]]:
@@ -144,8 +137,8 @@ class Gallery:
                 progress(done, len(people))
 
 
-def require_room(engine: Engine, people: int) -> None:
-    if engine.most_people is not None and people > engine.most_people:
-        raise AttendanceError(
-            f"The basic engine can tell at most {engine.most_people} people apart. Install the models to have more."
-        )
+def require_room(site: Site, engine: Engine, *newcomers: str) -> None:
+    """Raises if the enrolled people, with these UUIDs added, are more than the engine can tell apart."""
+    if engine.most_people and len({*faces.sample_counts(site.store), *newcomers}) > engine.most_people:
+        cause = tr("The basic engine can tell at most {count} people apart.")
+        raise AttendanceError(cause.format(count=engine.most_people), tr("Install the models to have more."))

@@ -2,15 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 
 from attendance.faces.gallery import Gallery
 
 _POLL_SECONDS = 0.3
 _AFTER_FAILURE_SECONDS = 30
-
-
-class _Stopped(Exception):
-    pass
 
 
 class Keeper:
@@ -38,7 +35,7 @@ class Keeper:
 
     def _stop_if_closed(self, done: int, total: int) -> None:
         if self._closed.is_set():
-            raise _Stopped
+            raise CancelledError
 
     def _repeat(self, work: Callable[[], object]) -> None:
         pause = 0.0
@@ -46,7 +43,7 @@ class Keeper:
             pause = _POLL_SECONDS
             try:
                 work()
-            except _Stopped:
+            except CancelledError:
                 return
             except Exception as error:
                 self._on_error(error)

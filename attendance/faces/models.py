@@ -5,8 +5,10 @@ from pathlib import Path
 from attendance.progress import Progress, silent
 from attendance.site import Site
 from recognition.engines import models
+from recognition.engines.loading import usable_engines
+from resources.language import tr
 
-BASIC_NOTICE = (
+BASIC_NOTICE = tr(
     "Rollbook is using its basic engine, which is the weaker one: it is often unsure, and then asks for a PIN "
     "or a review. Installing the models (11 MB) makes it far better, and no one has to enrol again."
 )
@@ -22,7 +24,7 @@ def are_installed(site: Site) -> bool:
 
 
 def best_engine(site: Site) -> str:
-    return "neural" if models.installed(folder(site)) else "basic"
+    return usable_engines(folder(site))[0]
 
 
 def install(site: Site, source: Path | None = None, progress: Progress = silent) -> None:

@@ -6,11 +6,11 @@ from attendance.errors import AttendanceError
 from attendance.faces import models
 from attendance.people.roster import Person, everyone
 from attendance.site import Site
-from storage.tables import faces, twins
-from storage.tables import people as stored_people
+from resources.language import mark, tr
+from storage.tables import faces, people, twins
 
-_PUNCHES = 10
-_FURTHER = 1.4
+_PUNCHES_COMPARED = 10
+_DRIFT_RATIO = 1.4
 
 
 def sample_counts(site: Site) -> dict[str, int]:
@@ -24,25 +24,23 @@ def pictures(site: Site, person: Person) -> list[bytes]:
 
 
 def twins_of(site: Site, person: Person) -> list[Person]:
-    return [
-        twin
-        for uuid in twins.of(site.store, person.uuid)
-        if (twin := stored_people.by_uuid(site.store, uuid))
-    ]
+    return [twin for uuid in twins.of(site.store, person.uuid) if (twin := people.by_uuid(site.store, uuid))]
 
 
 def mark_twins(site: Site, one: Person, other: Person, *, alike: bool = True) -> None:
     """Twins may both be enrolled, and then always give a PIN."""
     if one.uuid == other.uuid:
-        raise AttendanceError("Twins are two different people.")
+        raise AttendanceError(tr("Twins are two different people."))
     with site.store.write():
         twins.mark(site.store, one.uuid, other.uuid, alike=alike)
         for person in (one, other):
-            site.audit("mark as twin" if alike else "unmark as twin", person=person.uuid)
+            site.audit(mark("mark as twin") if alike else mark("unmark as twin"), person=person.uuid)
 
 
 def needing_fresh_samples(site: Site) -> list[Person]:
     """People whose faces have moved away from their samples. Nothing is ever learnt from live faces unasked."""
-    scores = faces.scores_since_enrolment(site.store, models.best_engine(site), _PUNCHES)
-    sinking = {person for person, first, last in scores if 1 - median(last) > _FURTHER * (1 - median(first))}
+    scores = faces.scores_since_enrolment(site.store, models.best_engine(site), _PUNCHES_COMPARED)
+    sinking = {
+        person for person, first, last in scores if 1 - median(last) > _DRIFT_RATIO * (1 - median(first))
+    }
     return [person for person in everyone(site) if person.uuid in sinking and not person.archived_at]

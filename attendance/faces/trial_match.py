@@ -29,7 +29,6 @@ class Rehearsal:
         views, decisions = self._recogniser.step(frame.image, frame.seconds, serving.matcher)
         for decision in decisions:
             if decision.label == self._person.uuid and self.finding != "recognised":
-                self.finding = (
-                    "recognised" if decision.outcome == "match" and not self._is_twin else "needs PIN"
-                )
+                is_sure = decision.outcome == "match" and not self._is_twin
+                self.finding = "recognised" if is_sure else "needs PIN"
         return views

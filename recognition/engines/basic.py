@@ -1,11 +1,13 @@
 """The engine that needs no download: Haar cascades and Gabor features. It is the weaker of the two."""
 
+from pathlib import Path
+
 import numpy as np
 
 from recognition.engines import gabor
 from recognition.engines.haar import Haar, profile_balance
 from recognition.faces import Face, Features, Image, aligned, grey, jittered
-from recognition.matching.rule import Bars, Rule
+from recognition.matching.rule import Rule, Thresholds
 
 # A margin around the described square, so that shifted copies show real pixels.
 _MARGIN = 8
@@ -15,20 +17,20 @@ _TURNED = 0.22
 _NEARNESS = {10: 0.48, 5: 0.43, 3: 0.35, 2: 0.23}
 
 
-def _bars(people: int, held_out: Features) -> Bars:
+def _thresholds(people: int, held_out: Features) -> Thresholds:
     """No fixed cosine is safe on these features, so everything is relative to the site's own strangers."""
     if people < 2:
         # With no one to compare with, only the very same photos are recognisable.
-        return Bars(match=np.inf, unsure=0, lead=0, slope=0, duplicate=0.993)
+        return Thresholds(match=np.inf, unsure=0, lead=0, slope=0, duplicate=0.993)
     stranger = 1 - float(held_out.mean())
     nearness = next(value for least, value in _NEARNESS.items() if people >= least)
     match = 1 - nearness * stranger
     # The runner-up is a stranger seen in the probe's own light, which catches what the average misses.
-    return Bars(match, 1 - 0.9 * stranger, lead=1 - 1.15 * nearness, slope=1.15 * nearness, duplicate=match)
+    slope = 1.15 * nearness
+    return Thresholds(match, unsure=1 - 0.9 * stranger, lead=1 - slope, slope=slope, duplicate=match)
 
 
 class BasicEngine:
-    name = "basic"
     most_people = 200
     detector = Haar()
     rule = Rule(
@@ -37,10 +39,13 @@ class BasicEngine:
         dropped=400,
         centred=False,
         fitted_samples=1000,
-        bars=_bars,
+        thresholds=_thresholds,
         same_person=0.945,
         same_head=None,
     )
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
 
     def describe(self, image: Image, face: Face) -> Features:
         return _describe(_crop(image, face))

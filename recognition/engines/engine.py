@@ -23,17 +23,16 @@ class Detector(Protocol):
 
 
 class Engine(Protocol):
-    """Safe to share between threads. The faces that it is given come from ``detector.refine``."""
+    """Finds faces and turns them into features. Safe to share between threads.
 
-    @property
-    def name(self) -> str: ...
-    @property
-    def detector(self) -> Detector: ...
-    @property
-    def rule(self) -> Rule: ...
-    @property
-    def most_people(self) -> int | None:
-        """The largest gallery on which it has been measured to be safe, if that is a limit."""
+    It is made from its name and the models' folder. The faces that it is given come from ``detector.refine``.
+    """
+
+    name: str
+    detector: Detector
+    rule: Rule
+    most_people: int | None
+    """The largest gallery on which it has been measured to be safe, if that is a limit."""
 
     def describe(self, image: Image, face: Face) -> Features:
         """(dimensions,), of unit length."""

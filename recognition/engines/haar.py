@@ -67,9 +67,8 @@ class _Window:
         votes = _votes(name, cv2.flip(self._pixels, 1) if mirrored else self._pixels, 29, 56)
         if mirrored:
             votes[:, 0] = _WINDOW - votes[:, 0]
-        return np.column_stack(
-            [votes[:, :2] @ self._back[:, :2].T + self._back[:, 2], votes[:, 2] * self._scale]
-        )
+        centres = votes[:, :2] @ self._back[:, :2].T + self._back[:, 2]
+        return np.column_stack([centres, votes[:, 2] * self._scale])
 
     def profiles(self) -> tuple[Votes, Votes]:
         """Votes for a head that faces the picture's left, and for one that faces its right."""
@@ -130,13 +129,11 @@ def _eyes(image: Image, box: Box, tilt: float) -> NDArray[np.float32]:
         # The second cascade's box takes in the brow, so its centre is higher.
         votes = np.vstack([_votes("eye", region, 20, 34), _votes(name, region, 20, 34) + np.array([0, 3, 0])])
         if len(votes):
-            eye += (
-                (np.median(votes[:, :2], axis=0) + np.array([left, 14]) - eye) * len(votes) / (len(votes) + 1)
-            )
+            voted = np.median(votes[:, :2], axis=0) + np.array([left, 14])
+            eye += (voted - eye) * len(votes) / (len(votes) + 1)
     # The eyes' distance and the box's size are equally good, and equally noisy, measures of scale.
     middle, distance = eyes.mean(axis=0), np.linalg.norm(eyes[1] - eyes[0])
-    eyes = middle + (eyes - middle) * np.sqrt(
-        (_USUAL_EYES[1, 0] - _USUAL_EYES[0, 0]) / max(float(distance), 1)
-    )
+    usual_distance = _USUAL_EYES[1, 0] - _USUAL_EYES[0, 0]
+    eyes = middle + (eyes - middle) * np.sqrt(usual_distance / max(float(distance), 1))
     back = cv2.invertAffineTransform(square_matrix(box, _EYES_BOX, tilt))
     return np.asarray(eyes @ back[:, :2].T + back[:, 2], np.float32)

@@ -4,12 +4,13 @@ import hashlib
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from recognition.errors import RecognitionError
+from resources.language import tr
 
 SOURCES = (
     "https://huggingface.co/opencv/{repository}/resolve/main/{file}",
@@ -24,16 +25,13 @@ class Model:
     size: int
     sha256: str
 
-    def is_whole(self, data: bytes) -> bool:
-        return hashlib.sha256(data).hexdigest() == self.sha256
-
     def read(self, folder: Path) -> bytes:
         path = folder / self.file
         data = path.read_bytes() if path.stat().st_size == self.size else b""
-        if not self.is_whole(data):
+        if hashlib.sha256(data).hexdigest() != self.sha256:
             raise RecognitionError(
-                f"{path} is damaged or is another version: its checksum is wrong. "
-                "Install the models again from a fresh download."
+                tr("{path} is damaged or is another version: its checksum is wrong.").format(path=path),
+                tr("Install the models again from a fresh download."),
             )
         return data
 
@@ -53,8 +51,8 @@ SFACE = Model(
 MODELS = (YUNET, SFACE)
 
 
-def installed(folder: Path) -> bool:
-    return all((folder / model.file).is_file() for model in MODELS)
+def installed(folder: Path, needed: Sequence[Model] = MODELS) -> bool:
+    return all((folder / model.file).is_file() for model in needed)
 
 
 def install(folder: Path, source: Path | Sequence[str], progress: Callable[[int, int], None]) -> None:
@@ -62,11 +60,11 @@ def install(folder: Path, source: Path | Sequence[str], progress: Callable[[int,
 
     Nothing is written until both files have passed their check.
     """
-    meter = _Meter(progress)
-    contents = [
-        _copy(model, source, meter) if isinstance(source, Path) else _download(model, source, meter)
-        for model in MODELS
-    ]
+    contents, meter = [], _Meter(progress)
+    for model in MODELS:
+        contents.append(_copy(model, source) if isinstance(source, Path) else _download(model, source, meter))
+        meter.finished += model.size
+        meter.update(0)
     folder.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as drafts:
         for model, data in zip(MODELS, contents, strict=True):
@@ -97,58 +95,43 @@ class _Meter:
 
     close = reset
 
-    def finish(self, model: Model) -> None:
-        self.finished += model.size
-        self.update(0)
 
-
-def _copy(model: Model, folder: Path, meter: _Meter) -> bytes:
-    path = next(folder.rglob(model.file), None)
-    if path is None:
-        raise RecognitionError(
-            f"{folder} does not hold {model.file}. Choose the folder with both model files."
-        )
-    data = model.read(path.parent)
-    meter.finish(model)
-    return data
-
-
-@contextmanager
-def _system_roots() -> Iterator[None]:
-    """Trusts the certificates that the system does, since many offices inspect TLS with a root of their own."""
-    import truststore
-
-    truststore.inject_into_ssl()
-    try:
-        yield
-    finally:
-        truststore.extract_from_ssl()
+def _copy(model: Model, folder: Path) -> bytes:
+    if path := next(folder.rglob(model.file), None):
+        return model.read(path.parent)
+    cause = tr("{folder} does not hold {file}.").format(folder=folder, file=model.file)
+    raise RecognitionError(cause, tr("Choose the folder with both model files."))
 
 
 def _download(model: Model, sources: Sequence[str], meter: _Meter) -> bytes:
     import pooch
+    import truststore
     from requests.exceptions import SSLError
 
     pooch.get_logger().setLevel(logging.ERROR)
-    problem = "could not be downloaded. Check the internet connection and try again"
+    cause = tr("The model {file} could not be downloaded.")
+    remedy = tr("Check the internet connection and try again, or install the models from a folder.")
     for source in sources:
         meter.reset()
         address = source.format(repository=model.repository, file=model.file)
         downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=1 << 16, timeout=20)
-        with tempfile.TemporaryDirectory() as scratch, _system_roots():
+        with tempfile.TemporaryDirectory() as scratch, ExitStack() as undo:
+            # Trust the system's certificates, since many offices inspect TLS with a root of their own.
+            truststore.inject_into_ssl()
+            undo.callback(truststore.extract_from_ssl)
             try:
                 path = pooch.retrieve(address, model.sha256, path=scratch, downloader=downloader)
             except SSLError:
-                problem = (
-                    "could not be downloaded securely. Check this computer's date, and that it trusts "
-                    "your network's certificate"
+                cause = tr("The model {file} could not be downloaded securely.")
+                remedy = tr(
+                    "Check this computer's date, and that it trusts your network's certificate, "
+                    "or install the models from a folder."
                 )
-                continue
             except OSError:
                 continue
             except ValueError:
-                problem = "arrived with the wrong checksum, so it was thrown away. Try again later"
-                continue
-            meter.finish(model)
-            return Path(path).read_bytes()
-    raise RecognitionError(f"The model {model.file} {problem}, or install the models from a folder.")
+                cause = tr("The model {file} arrived with the wrong checksum, so it was thrown away.")
+                remedy = tr("Try again later, or install the models from a folder.")
+            else:
+                return Path(path).read_bytes()
+    raise RecognitionError(cause.format(file=model.file), remedy)

@@ -10,7 +10,7 @@ from recognition.engines.haar import profile_balance
 from recognition.engines.networks import Network
 from recognition.engines.yunet import YuNet, nose_offset
 from recognition.faces import Box, Face, Features, Image, aligned, square, unit
-from recognition.matching.rule import Bars, Rule
+from recognition.matching.rule import Rule, Thresholds
 
 # Where SFace expects the five landmarks in its 112-pixel input.
 _LANDMARKS = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]])
@@ -22,13 +22,13 @@ _NOSE_TURNED, _PROFILE_TURNED = 0.22, 0.2
 _FLOOR = 0.56
 
 
-def _bars(people: int, held_out: Features) -> Bars:
+def _thresholds(people: int, held_out: Features) -> Thresholds:
     # A stranger's best score grows with the logarithm of the number of people they could resemble.
     match = _FLOOR + 0.024 * math.log(max(people / 300, 1))
     if len(held_out):
-        # Sites whose people look alike raise the bar; the cap stops twins from shutting everyone out.
+        # Sites whose people look alike raise the threshold; the cap stops twins from shutting everyone out.
         match = max(match, min(float(held_out.mean() + 3.5 * held_out.std()), match + 0.12))
-    return Bars(match, unsure=match - 0.17, lead=0.1, slope=1, duplicate=match + 0.03)
+    return Thresholds(match, unsure=match - 0.17, lead=0.1, slope=1, duplicate=match + 0.03)
 
 
 RULE = Rule(
@@ -37,18 +37,18 @@ RULE = Rule(
     dropped=6,
     centred=True,
     fitted_samples=4000,
-    bars=_bars,
+    thresholds=_thresholds,
     same_person=0.38,
     same_head=0.5,
 )
 
 
 class NeuralEngine:
-    name = "neural"
     most_people = None
     rule = RULE
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
         self.detector = YuNet(models.YUNET.read(folder))
         self._sface = Network(models.SFACE.read(folder), 112, rgb=True, halve=True)
 
@@ -63,9 +63,8 @@ class NeuralEngine:
         for number, (size, brightness, noise) in enumerate(_DEGRADATIONS):
             side = round(size * _SURROUNDINGS)
             small = square(image, surroundings, side)[:, :: -1 if number % 2 else 1]
-            small = np.clip(small * brightness + random.normal(0, noise, (side, side, 1)), 0, 255).astype(
-                np.uint8
-            )
+            noisy = small * brightness + random.normal(0, noise, (side, side, 1))
+            small = np.clip(noisy, 0, 255).astype(np.uint8)
             # Detected afresh, so that the copy is also aligned as badly as a real one would be.
             found = self.detector.refine(small, Face(Box.around(side / 2, side / 2, size), 1))
             copies.append(self.describe(small, found) if found else copies[0])

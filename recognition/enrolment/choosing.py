@@ -45,9 +45,8 @@ def _dominates(face: Sample, photo: Sequence[Sample]) -> bool:
 
 def _pick(photo: Sequence[Sample], reference: Features, same_person: float) -> int | Doubt:
     scores = [_likeness(face.features, reference) for face in photo]
-    agreeing = sorted(
-        (row for row, score in enumerate(scores) if score >= same_person), key=lambda row: -scores[row]
-    )
+    agreeing = [row for row, score in enumerate(scores) if score >= same_person]
+    agreeing.sort(key=lambda row: -scores[row])
     if not agreeing:
         return "other"
     for row in agreeing:

@@ -1,4 +1,4 @@
-"""One matcher for both engines: SODSP fitted on the enrolled people, and bars that it sets itself."""
+"""One matcher for both engines: SODSP fitted on the enrolled people, and thresholds that it sets itself."""
 
 import io
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 
 from recognition.faces import Features
 from recognition.matching.projection import Projection, Samples, template
-from recognition.matching.rule import Bars, Rule
+from recognition.matching.rule import Rule, Thresholds
 
 Result = Literal["match", "unsure", "unknown"]
 
@@ -34,7 +34,7 @@ class Matcher:
     templates: Features
     """(people, dimensions), already projected."""
     projection: Projection
-    bars: Bars
+    thresholds: Thresholds
 
     @staticmethod
     def fit(rule: Rule, people: Iterable[tuple[str, Samples]]) -> "Matcher":
@@ -51,8 +51,8 @@ class Matcher:
                 room -= len(samples)
         templates = np.array(rows, np.float32).reshape(-1, rule.dimensions)
         projection = Projection.fit(rule, fitted)
-        bars = rule.bars(len(labels), _held_out_scores(rule, fitted, templates))
-        return Matcher(labels, projection(templates), projection, bars)
+        thresholds = rule.thresholds(len(labels), _held_out_scores(rule, fitted, templates))
+        return Matcher(labels, projection(templates), projection, thresholds)
 
     def changed(self, added: Mapping[str, Samples], removed: Collection[str] = ()) -> "Matcher":
         """With people added, replaced or removed under the present projection, which is quick."""
@@ -72,31 +72,30 @@ class Matcher:
         scores = self.scores(features)
         row = int(scores.argmax())
         best, scores[row] = float(scores[row]), -1
-        if best < self.bars.unsure:
+        least = self.thresholds
+        if best < least.unsure:
             return Verdict("unknown", None, best)
-        sure = best >= max(self.bars.match, self.bars.lead + self.bars.slope * float(scores.max()))
+        sure = best >= max(least.match, least.lead + least.slope * float(scores.max()))
         return Verdict("match" if sure else "unsure", self.labels[row], best)
 
     def duplicates(self, features: Features) -> list[str]:
         """Those already enrolled whom these samples of one person show, the likeliest first."""
         scores = self.scores(features).mean(axis=0)
-        rows = np.flatnonzero(scores >= self.bars.duplicate)
+        rows = np.flatnonzero(scores >= self.thresholds.duplicate)
         return [self.labels[row] for row in rows[np.argsort(-scores[rows])]]
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
-        np.savez(
-            file, np.array(self.labels, str), self.templates, *astuple(self.projection), astuple(self.bars)
-        )
+        labels = np.array(self.labels, str)
+        np.savez(file, labels, self.templates, *astuple(self.projection), astuple(self.thresholds))
         return file.getvalue()
 
     @staticmethod
     def from_bytes(data: bytes) -> "Matcher":
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
-            labels, templates, centre, shared, dropped, bars = file.values()
-        return Matcher(
-            labels.tolist(), templates, Projection(centre, float(shared), dropped), Bars(*bars.tolist())
-        )
+            labels, templates, centre, shared, dropped, thresholds = file.values()
+        projection = Projection(centre, float(shared), dropped)
+        return Matcher(labels.tolist(), templates, projection, Thresholds(*thresholds.tolist()))
 
 
 def _held_out_scores(rule: Rule, people: Sequence[Samples], templates: Features) -> Features:

@@ -7,7 +7,7 @@ from recognition.faces import Features
 
 
 @dataclass(frozen=True, slots=True)
-class Bars:
+class Thresholds:
     """Scores to clear. A match must pass ``match``, and also ``lead + slope × runner-up``."""
 
     match: float
@@ -28,7 +28,7 @@ class Rule:
     """Whether to take away what all poor faces share, before projecting."""
     fitted_samples: int
     """SODSP learns nothing more from samples past this many."""
-    bars: Callable[[int, Features], Bars]
+    thresholds: Callable[[int, Features], Thresholds]
     """From the number of people, and the best scores of enrolled people held out as strangers."""
     same_person: float
     """Two photos with a lower plain cosine are of different people."""

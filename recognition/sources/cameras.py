@@ -15,6 +15,7 @@ from recognition.faces import Image
 from recognition.sources import webcams
 from recognition.sources.recordings import Frame, read_recording
 from recognition.sources.webcam_access import Refusal, refusal
+from resources.language import tr
 
 CameraState = Literal["connecting", "running", "lost", "frozen", "unplugged", "ambiguous"] | Refusal
 
@@ -38,7 +39,9 @@ def safe_name(source: str) -> str:
     scheme, rest = source.split("://", 1)
     place, *after = re.split(r"[/?#;]", rest, maxsplit=1)
     # A password typed as it is may hold any of those marks, and then the host cannot be told from it.
-    return f"{scheme} stream" if "@" in "".join(after) else f"{scheme}://{place.rpartition('@')[2]}"
+    if "@" in "".join(after):
+        return tr("{scheme} stream").format(scheme=scheme)
+    return f"{scheme}://{place.rpartition('@')[2]}"
 
 
 def _images(capture: cv2.VideoCapture) -> Iterator[Image]:

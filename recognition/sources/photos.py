@@ -12,6 +12,7 @@ import PIL.ImageOps
 
 from recognition.errors import RecognitionError
 from recognition.faces import Image
+from resources.language import tr
 
 MAX_BYTES = 100_000_000
 MAX_PIXELS = 120_000_000
@@ -61,7 +62,8 @@ def read_scaled(path: Path) -> tuple[Image, float]:
     """The photo upright and at most ``LONGEST_SIDE`` long, and how many times larger the file's is."""
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise RecognitionError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB for a photo.")
+            cause = tr("{path} is larger than the limit of {most} MB for a photo.")
+            raise RecognitionError(cause.format(path=path, most=MAX_BYTES // 10**6))
         with PIL.Image.open(path, formats=_FORMATS) as photo:
             if photo.width * photo.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
@@ -70,13 +72,17 @@ def read_scaled(path: Path) -> tuple[Image, float]:
             PIL.ImageOps.exif_transpose(photo, in_place=True)
             return _bgr(photo), longest / max(photo.size)
     except PIL.Image.DecompressionBombError:
-        raise RecognitionError(f"{path} is past the limit of {MAX_PIXELS // 10**6} megapixels.") from None
+        cause = tr("{path} is past the limit of {most} megapixels.")
+        raise RecognitionError(cause.format(path=path, most=MAX_PIXELS // 10**6)) from None
     except (OSError, ValueError, SyntaxError) as error:
+        cause, remedy = tr("{path} cannot be read: it is damaged, or not a photo."), ""
+        reason = getattr(error, "strerror", None)
         if path.suffix.casefold() in _HEIC and "HEIF" not in _FORMATS:
-            reason = "it is in HEIC format. Save it as JPEG, or install Rollbook's heic extra"
-        else:
-            reason = getattr(error, "strerror", None) or "it is damaged, or not a photo"
-        raise RecognitionError(f"{path} cannot be read: {reason}.") from None
+            cause = tr("{path} cannot be read: it is in HEIC format.")
+            remedy = tr("Save it as JPEG, or install Rollbook's heic extra.")
+        elif reason:
+            cause = tr("{path} cannot be read: {reason}.")
+        raise RecognitionError(cause.format(path=path, reason=reason), remedy) from None
 
 
 def _bgr(photo: PIL.Image.Image) -> Image:

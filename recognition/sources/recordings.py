@@ -8,6 +8,7 @@ from recognition.errors import RecognitionError
 from recognition.faces import Image
 from recognition.sources.photos import photos_in, read_photo
 from recognition.sources.videos import USUAL_FPS, Video
+from resources.language import tr
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,17 +24,16 @@ def read_recording(
 ) -> Iterator[Frame]:
     """``fps`` times a folder, or overrides a video's own timing. ``warn`` is told of whatever cannot be read."""
     if not path.exists():
-        raise RecognitionError(
-            f"{path} does not exist. Give a camera number, a stream address, a video or a folder."
-        )
-    empty = True
-    for frame in _folder(path, fps or USUAL_FPS, warn) if path.is_dir() else _video(path, fps, warn):
-        empty = False
+        cause = tr("{path} does not exist.").format(path=path)
+        raise RecognitionError(cause, tr("Give a camera number, a stream address, a video or a folder."))
+    frames = _folder(path, fps or USUAL_FPS, warn) if path.is_dir() else _video(path, fps, warn)
+    frame = None
+    for frame in frames:
         yield frame
-    if empty:
-        raise RecognitionError(
-            f"{path} holds no {'pictures' if path.is_dir() else 'video that can be read'}."
-        )
+    if frame is None and path.is_dir():
+        raise RecognitionError(tr("{path} holds no pictures.").format(path=path))
+    if frame is None:
+        raise RecognitionError(tr("{path} holds no video that can be read.").format(path=path))
 
 
 def _folder(path: Path, fps: float, warn: Callable[[str], object]) -> Iterator[Frame]:
@@ -41,7 +41,7 @@ def _folder(path: Path, fps: float, warn: Callable[[str], object]) -> Iterator[F
         try:
             yield Frame(read_photo(file), index, index / fps)
         except RecognitionError as error:
-            warn(f"{error} It was skipped.")
+            warn(tr("{problem} It was skipped.").format(problem=error))
 
 
 def _video(path: Path, fps: float | None, warn: Callable[[str], object]) -> Iterator[Frame]:

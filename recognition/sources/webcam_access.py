@@ -38,9 +38,8 @@ def refusal(webcam: Webcam) -> Refusal | None:
 
 def _macos_refusal() -> Refusal | None:
     system = import_module("AVFoundation")
-    return _MACOS_REFUSALS.get(
-        system.AVCaptureDevice.authorizationStatusForMediaType_(system.AVMediaTypeVideo)
-    )
+    status = system.AVCaptureDevice.authorizationStatusForMediaType_(system.AVMediaTypeVideo)
+    return _MACOS_REFUSALS.get(status)
 
 
 def _windows_refusal() -> Refusal | None:

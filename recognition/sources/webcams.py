@@ -16,6 +16,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from resources.language import tr
+
 # OpenCV's numbers for its back ends. Its headless wheel has neither GStreamer nor Media Foundation.
 _V4L2, _DIRECTSHOW, _AVFOUNDATION, _MEDIA_FOUNDATION = 200, 700, 1200, 1400
 _SOURCE = re.compile(r"webcam:(?P<name>[^:/]*):(?P<device>\w+)(?:(?P<mark>[+@])(?P<socket>\w+))?")
@@ -59,8 +61,8 @@ def is_number(source: str) -> bool:
 def name_in(source: str) -> str:
     """A readable name for a webcam's source, attached or not."""
     if known := _SOURCE.fullmatch(source):
-        return known["name"].replace("_", " ") or "Webcam"
-    return f"Camera {source}" if _NUMBER.fullmatch(source) else "Webcam"
+        return known["name"].replace("_", " ") or tr("Webcam")
+    return tr("Camera {number}").format(number=source) if _NUMBER.fullmatch(source) else tr("Webcam")
 
 
 def attached() -> list[Webcam]:
@@ -138,26 +140,26 @@ def _device(listed: Any) -> str:
 
 def _linux_webcams(listed: list[Any]) -> list[Webcam]:
     # The enumerator lists every node that it may not open, a webcam's second one for metadata included.
-    listed = [one for one in listed if _fact(one, "index") in ("", "0") or _may_open(one)]
-    makes = [_make(one) for one in listed]
+    listed = [one for one in listed if _sysfs(one, "index") in ("", "0") or _may_open(one)]
+    makes = [_make_digest(one) for one in listed]
     found = []
     for one, make in zip(listed, makes, strict=True):
         alike = [other for other, its in zip(listed, makes, strict=True) if its == make]
         # Identical webcams have one by-id link between them, which goes to the last that was plugged in.
         devices = [link for other in alike for link in _links("by-id", other)]
         sockets = _links("by-path", one)
-        if sockets or len(alike) > 1 or not _fact(one, "device/../serial"):
-            sockets.append(_digest((_SYS / Path(one.path).name / "device").resolve(), _fact(one, "index")))
+        if sockets or len(alike) > 1 or not _sysfs(one, "device/../serial"):
+            sockets.append(_digest((_SYS / Path(one.path).name / "device").resolve(), _sysfs(one, "index")))
         found.append(
             Webcam(one.name, one.index, _V4L2, one.path, (*devices, make), tuple(sockets), len(alike) > 1)
         )
     return found
 
 
-def _make(listed: Any) -> str:
+def _make_digest(listed: Any) -> str:
     """A digest of the model and serial number, which is equal for webcams that Linux cannot tell apart."""
     model = (listed.vid, listed.pid) if listed.vid else listed.name
-    return _digest(model, _fact(listed, "device/../serial"), _fact(listed, "index"))
+    return _digest(model, _sysfs(listed, "device/../serial"), _sysfs(listed, "index"))
 
 
 def _links(kind: str, listed: Any) -> list[str]:
@@ -171,7 +173,7 @@ def _links(kind: str, listed: Any) -> list[str]:
     return found
 
 
-def _fact(listed: Any, name: str) -> str:
+def _sysfs(listed: Any, name: str) -> str:
     try:
         return (_SYS / Path(listed.path).name / name).read_text(errors="replace").strip()
     except OSError:

@@ -6,6 +6,7 @@ import numpy as np
 
 from recognition.subspace.checks import Floats, Ints, SubspaceError
 from recognition.subspace.scatter import chunks
+from resources.language import tr
 
 CLASSIFIERS = ("neighbour", "centroid", "cosine")
 """The nearest sample, the nearest class mean, and the sample at the smallest angle."""
@@ -20,7 +21,8 @@ def margins(
     ``dimensions`` must rise.
     """
     if classifier not in CLASSIFIERS:
-        raise SubspaceError(f"There is no classifier {classifier!r}. Choose from {', '.join(CLASSIFIERS)}.")
+        cause = tr("There is no classifier {classifier!r}.").format(classifier=classifier)
+        raise SubspaceError(cause, tr("Choose from {names}.").format(names=", ".join(CLASSIFIERS)))
     if classifier == "centroid":
         sums = np.zeros((labels.max() + 1, gallery.shape[1]))
         np.add.at(sums, labels, gallery)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recognition.subspace.checks import Floats, Ints, SubspaceError, checked_labels, checked_samples
+from resources.language import tr
 
 USUAL_SIZE = (32, 32)
 
@@ -26,8 +27,9 @@ class Faces:
         sizes = np.bincount(self.labels)
         if np.count_nonzero(sizes > count) < 2:
             most = np.sort(sizes)[-2] - 1 if len(sizes) > 1 else 0
-            advice = f"Train on {most} or fewer." if most else "Add more people or photos."
-            raise SubspaceError(f"At least two people must have more than {count} photos each. {advice}")
+            cause = tr("At least two people must have more than {count} photos each.").format(count=count)
+            remedy = tr("Train on {most} or fewer.") if most else tr("Add more people or photos.")
+            raise SubspaceError(cause, remedy.format(most=most))
         kept = sizes[self.labels] > count
         return replace(self, samples=self.samples[kept], labels=checked_labels(self.labels[kept], kept.sum()))
 
@@ -56,13 +58,19 @@ def _read_matlab(path: Path, size: tuple[int, int] | None) -> Faces:
         try:
             saved = loadmat(file, squeeze_me=True)
         except NotImplementedError as error:
-            raise SubspaceError(f"{path} is in MATLAB's 7.3 format. Save it again with -v7.") from error
+            cause = tr("{path} is in MATLAB's 7.3 format.").format(path=path)
+            raise SubspaceError(cause, tr("Save it again with -v7.")) from error
         except Exception as error:  # scipy has no one error for a damaged file.
-            raise SubspaceError(f"{path} is not a MATLAB .mat file, or it is damaged.") from error
+            cause = tr("{path} is not a MATLAB .mat file, or it is damaged.")
+            raise SubspaceError(cause.format(path=path)) from error
     names = next((pair for pair in (("fea", "gnd"), ("X", "Y"), ("X", "y")) if saved.keys() >= {*pair}), None)
     if not names:
-        found = ", ".join(name for name in saved if not name.startswith("__")) or "nothing"
-        raise SubspaceError(f"{path} must hold the samples as fea and their labels as gnd. It holds {found}.")
+        found = ", ".join(name for name in saved if not name.startswith("__")) or tr("nothing")
+        raise SubspaceError(
+            tr("{path} must hold the samples as fea and their labels as gnd. It holds {found}.").format(
+                path=path, found=found
+            )
+        )
     samples, labels = (saved[name].toarray() if issparse(saved[name]) else saved[name] for name in names)
     samples, labels = np.atleast_2d(samples), np.squeeze(labels)
     if len(samples) != labels.size == samples.shape[1]:
@@ -70,9 +78,8 @@ def _read_matlab(path: Path, size: tuple[int, int] | None) -> Faces:
     features = samples.shape[1]
     width, height = size or (math.isqrt(features),) * 2
     if size and width * height != features:
-        raise SubspaceError(
-            f"The samples in {path} have {features} values, so they are not {width}x{height}."
-        )
+        cause = tr("The samples in {path} have {features} values, so they are not {width}x{height}.")
+        raise SubspaceError(cause.format(path=path, features=features, width=width, height=height))
     # MATLAB stores a picture column by column.
     layout = np.arange(features).reshape(width, height).T if width * height == features else None
     return _faces(samples, labels, layout)
@@ -86,7 +93,8 @@ def _read_folder(folder: Path, size: tuple[int, int]) -> Faces:
     people = sorted(path for path in folder.iterdir() if path.is_dir() and not is_stray(path))
     photos = [(person.name, photo) for person in people for photo in photos_in(person)]
     if not photos:
-        raise SubspaceError(f"{folder} must hold a folder of photos for each person, but it has none.")
+        cause = tr("{folder} must hold a folder of photos for each person, but it has none.")
+        raise SubspaceError(cause.format(folder=folder))
     greys = (cv2.cvtColor(read_photo(photo), cv2.COLOR_BGR2GRAY) for _, photo in photos)
     samples = [cv2.resize(grey, size, interpolation=cv2.INTER_AREA).ravel() for grey in greys]
     return _faces(samples, [name for name, _ in photos], np.arange(math.prod(size)).reshape(size[::-1]))

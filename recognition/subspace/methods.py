@@ -14,6 +14,7 @@ from recognition.subspace.projection import Parameters, Projection
 from recognition.subspace.sodsp import criterion
 from recognition.subspace.training import Training
 from recognition.subspace.weights import Weights, local_scatter
+from resources.language import tr
 
 
 def sodsp(
@@ -78,7 +79,7 @@ def mfa(data: Training, kept: float | None = None, ridge: float = 0, k: int = 10
 
 def _need_two_classes(data: Training) -> None:
     if data.classes < 2:
-        raise SubspaceError("This method needs samples of at least two classes.")
+        raise SubspaceError(tr("This method needs samples of at least two classes."))
 
 
 def _locality(data: Training, neighbours: float, heat: float | None) -> tuple[Floats, Floats]:
@@ -151,7 +152,8 @@ METHODS = {
 
 def method_named(name: str) -> Method:
     if name not in METHODS:
-        raise SubspaceError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
+        cause = tr("There is no method {name!r}.").format(name=name)
+        raise SubspaceError(cause, tr("Choose from {names}.").format(names=", ".join(METHODS)))
     return METHODS[name]
 
 
@@ -171,14 +173,16 @@ def fit(
     chosen = method_named(method)
     known = list(inspect.signature(chosen.directions).parameters)[1:]
     if unknown := sorted(parameters.keys() - known):
-        raise SubspaceError(f"{method} has no parameter {unknown[0]}. It has: {', '.join(known) or 'none'}.")
+        cause = tr("{method} has no parameter {name}. It has: {known}.")
+        raise SubspaceError(
+            cause.format(method=method, name=unknown[0], known=", ".join(known) or tr("none"))
+        )
     if dimensions is not None:
         check_number("dimensions", dimensions, 1, whole=True)
     array = checked_samples(samples)
     data = Training(array, checked_labels(labels, len(array)), dimensions)
     vectors = chosen.directions(data, **parameters)
     if dimensions and dimensions > vectors.shape[1]:
-        raise SubspaceError(
-            f"{method} finds only {vectors.shape[1]} dimensions in these samples, not {dimensions}."
-        )
+        cause = tr("{method} finds only {found} dimensions in these samples, not {dimensions}.")
+        raise SubspaceError(cause.format(method=method, found=vectors.shape[1], dimensions=dimensions))
     return chosen.projection(data, parameters, vectors[:, : dimensions or data.classes - 1 or None])

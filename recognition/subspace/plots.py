@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from recognition.subspace.checks import Ints
 from recognition.subspace.evaluation import RAW, Result
+from resources.language import tr
 
 _FACES_A_ROW = 8
 
@@ -26,7 +27,7 @@ def error_curves(results: Sequence[Result], title: str) -> Figure:
         errors = np.mean([np.interp(steps, list(curve), list(curve.values())) for curve in curves], axis=0)
         style = {"color": "black", "linewidth": 2} if result.method == "sodsp" else {"linewidth": 1}
         axes.plot(steps, errors, marker=".", markersize=3, label=result.method)[0].set(**style)
-    axes.set(xscale="log", xlabel="Dimensions", ylabel="Error (%)", ylim=(0, None))
+    axes.set(xscale="log", xlabel=tr("Dimensions"), ylabel=tr("Error (%)"), ylim=(0, None))
     axes.set_title(title, parse_math=False)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.3)
@@ -39,9 +40,8 @@ def basis_faces(results: Sequence[Result], layout: Ints) -> Figure:
     fitted = [projection for result in results if (projection := result.trials[0].projection)]
     height = len(fitted) * math.sqrt(layout.shape[0] / layout.shape[1])
     figure = Figure(figsize=(0.8 * _FACES_A_ROW + 0.4, 0.8 * height), layout="constrained")
-    for projection, row in zip(
-        fitted, figure.subplots(len(fitted), _FACES_A_ROW, squeeze=False), strict=True
-    ):
+    rows = figure.subplots(len(fitted), _FACES_A_ROW, squeeze=False)
+    for projection, row in zip(fitted, rows, strict=True):
         for axes in row:
             axes.set(xticks=[], yticks=[], frame_on=False)
         for axes, vector in zip(row, projection.basis.T, strict=False):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recognition.subspace.checks import Floats, SubspaceError, checked_samples
+from resources.language import tr
 
 Parameters = Mapping[str, float | None]
 
@@ -32,9 +33,8 @@ class Projection:
         """(N, D) samples to (N, d) features."""
         data = checked_samples(samples)
         if data.shape[1] != len(self.mean):
-            raise SubspaceError(
-                f"The projection was fitted on {len(self.mean)} features, but these have {data.shape[1]}."
-            )
+            cause = tr("The projection was fitted on {fitted} features, but these have {given}.")
+            raise SubspaceError(cause.format(fitted=len(self.mean), given=data.shape[1]))
         return (data - self.mean) @ self.basis
 
     def save(self, path: str | Path) -> None:
@@ -50,7 +50,8 @@ class Projection:
                 saved = np.lib.npyio.NpzFile(file, allow_pickle=False)
                 mean, basis = saved["mean"], checked_samples(saved["basis"])
                 if mean.shape != basis.shape[:1] or not np.isfinite(mean).all():
-                    raise SubspaceError("The mean does not fit the basis.")
+                    raise SubspaceError(tr("The mean does not fit the basis."))
                 return cls(str(saved["method"]), dict(json.loads(str(saved["parameters"]))), mean, basis)
             except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-                raise SubspaceError(f"{path} is not a saved projection, or it is damaged.") from error
+                cause = tr("{path} is not a saved projection, or it is damaged.")
+                raise SubspaceError(cause.format(path=path)) from error

@@ -6,6 +6,7 @@ import numpy as np
 
 from recognition.subspace.checks import Floats, Ints, SubspaceError
 from recognition.subspace.span import span_of
+from resources.language import tr
 
 
 class Training:
@@ -19,7 +20,7 @@ class Training:
         self.classes = int(labels.max()) + 1
         self.rank = int(self.points.shape[1])
         if not self.rank:
-            raise SubspaceError("The training samples are all the same, so there is nothing to learn.")
+            raise SubspaceError(tr("The training samples are all the same, so there is nothing to learn."))
 
     @cached_property
     def total(self) -> Floats:

@@ -10,6 +10,7 @@ from recognition.subspace.classifiers import margins
 from recognition.subspace.methods import Method, method_named
 from recognition.subspace.projection import Parameters, Projection
 from recognition.subspace.training import Training
+from resources.language import tr
 
 FOLDS = 5
 
@@ -40,7 +41,7 @@ class Tuner:
     def __init__(self, samples: Floats, labels: Ints, classifier: str) -> None:
         self.data = Training(samples, labels)
         if self.data.classes < 2:
-            raise SubspaceError("Tuning needs samples of at least two classes.")
+            raise SubspaceError(tr("Tuning needs samples of at least two classes."))
         self.dimensions = _ladder(self.data.classes - 1, self.data.rank)
         self._classifier = classifier
         self._folds = []

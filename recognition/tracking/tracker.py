@@ -78,18 +78,15 @@ class Tracker:
     def _follow(self, track: Track, image: Image, cells: Image, seconds: float) -> None:
         track.change = 0
         place = _cells_of(track.face.box)
-        if (
-            track._cells is not None
-            and not track.missed
-            and not _changes(cells[place], track._cells[place]).any()
-        ):
+        before = None if track.missed else track._cells
+        if before is not None and not _changes(cells[place], before[place]).any():
             track.last_seen = seconds
             return
         face = self._detector.follow(image, track.face.box)
         # Of two tracks that meet on one face, the older keeps it.
         older = (other for other in self._tracks if other.number < track.number and not other.missed)
         if face and all(face.box.overlap(other.face.box) < 0.7 for other in older):
-            _see(track, face, image, cells, seconds)
+            _mark_seen(track, face, image, cells, seconds)
         else:
             track.missed += 1
 
@@ -122,7 +119,7 @@ class Tracker:
             else:
                 track = Track(next(self._numbers), face, seconds, seconds)
                 self._tracks.append(track)
-            _see(track, face, image, cells, seconds)
+            _mark_seen(track, face, image, cells, seconds)
 
     def _is_tracked(self, face: Face) -> bool:
         return any(not track.missed and track.face.box.overlap(face.box) > 0.5 for track in self._tracks)
@@ -131,9 +128,8 @@ class Tracker:
 def _cells(image: Image) -> Image:
     """The frame in grey, one value a cell. Sampling a quarter of the pixels is enough, and far quicker."""
     rows, columns = (max(side // _CELL, 1) for side in image.shape[:2])
-    return cv2.resize(
-        grey(cv2.resize(image, (columns * 2, rows * 2))), (columns, rows), interpolation=cv2.INTER_AREA
-    )
+    sampled = grey(cv2.resize(image, (columns * 2, rows * 2)))
+    return cv2.resize(sampled, (columns, rows), interpolation=cv2.INTER_AREA)
 
 
 def _changes(cells: Image, earlier: Image) -> Image:
@@ -170,7 +166,7 @@ def _bands(image: Image, box: Box) -> Image:
     return sliding_window_view(means, 24, axis=0)
 
 
-def _see(track: Track, face: Face, image: Image, cells: Image, seconds: float) -> None:
+def _mark_seen(track: Track, face: Face, image: Image, cells: Image, seconds: float) -> None:
     bands = _bands(image, face.box)
     if track._bands is not None:
         # The head may have moved, or only the detector's box around it.

@@ -4,7 +4,8 @@ from recognition.engines.engine import Engine
 from recognition.faces import Image
 from recognition.matching.matcher import Matcher
 from recognition.tracking.tracker import Track, Tracker
-from recognition.visits.visit import Decision, Turn, View, Visit
+from recognition.visits.liveness import Turn
+from recognition.visits.visit import Decision, View, Visit
 
 # Someone this nearly as close as the person just greeted is next, and need not wait for them to leave.
 _NEARLY_AS_NEAR = 0.8
@@ -18,34 +19,40 @@ class Recogniser:
         self._turn = turn
         self._tracker = Tracker(engine.detector)
         self._visits: dict[Track, Visit] = {}
+        self._decisions: list[Decision] = []
         self._served: Track | None = None
 
     def step(self, image: Image, seconds: float, matcher: Matcher) -> tuple[list[View], list[Decision]]:
         """The faces in this frame, the nearest first, and whatever it has decided."""
         tracks = self._tracker.update(image, seconds)
-        decisions = []
         for track in self._visits.keys() - tracks:
-            decisions += self._visits.pop(track).end()
+            self._visits.pop(track).end()
         seen = sorted((track for track in tracks if not track.missed), key=lambda track: -track.face.box.size)
         for track in seen:
             if track not in self._visits:
-                self._visits[track] = Visit(self.engine, track, self._turn)
-        self._served = self._whose_turn(seen)
+                self._visits[track] = Visit(self.engine, track, self._turn, self._decisions)
+        self._served = self._next_to_serve(seen)
         for track in seen:
-            decisions += self._visits[track].step(image, seconds, matcher, served=track is self._served)
-        return [self._visits[track].view() for track in seen], decisions
+            self._visits[track].step(image, seconds, matcher, served=track is self._served)
+        return [self._visits[track].view() for track in seen], self._take_decisions()
 
     def finish(self) -> list[Decision]:
-        """At the end of the frames: what is still undecided."""
-        visits, self._visits, self._tracker = self._visits, {}, Tracker(self.engine.detector)
-        return [decision for visit in visits.values() for decision in visit.end()]
+        """Ends every visit when the frames end, and returns the decisions on those that had none."""
+        for visit in self._visits.values():
+            visit.end()
+        self._visits, self._tracker = {}, Tracker(self.engine.detector)
+        return self._take_decisions()
 
-    def _whose_turn(self, seen: list[Track]) -> Track | None:
+    def _take_decisions(self) -> list[Decision]:
+        decisions = self._decisions.copy()
+        self._decisions.clear()
+        return decisions
+
+    def _next_to_serve(self, seen: list[Track]) -> Track | None:
+        """Returns the nearest face that still needs the screen."""
+        undecided = (track for track in seen if self._visits[track].state in ("looking", "turn", "waiting"))
         near = [
-            track
-            for track in seen
-            if track.face.box.size >= _NEARLY_AS_NEAR * seen[0].face.box.size
-            and not self._visits[track].settled
+            track for track in undecided if track.face.box.size >= _NEARLY_AS_NEAR * seen[0].face.box.size
         ]
         # Two people side by side must not take turns frame by frame.
         return self._served if self._served in near else next(iter(near), None)

@@ -1,33 +1,25 @@
-"""What becomes of one tracked face: who it is, whether it is alive, and when to look again."""
+"""Turns the frames of one tracked face into decisions, by joining identity, liveness and pacing."""
 
-import math
-from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
 from recognition import quality
 from recognition.engines.engine import Engine
-from recognition.enrolment.samples import cut
-from recognition.faces import Box, Face, Features, Image
-from recognition.liveness import head_turn
+from recognition.faces import Box, Image
 from recognition.liveness.head_turn import Challenge, Side
 from recognition.matching.matcher import Matcher, Verdict
 from recognition.tracking.tracker import Track
-from recognition.visits.evidence import WINDOW, Evidence
+from recognition.visits.identity import Candidate, Identity, Outcome
+from recognition.visits.liveness import Liveness, Turn
+from recognition.visits.pacing import Pacing
 
-Turn = Literal["none", "prompted", "any order"]
-Outcome = Literal["match", "unsure", "no turn"]
 State = Literal["looking", "unknown", "turn", "waiting", Outcome]
 
-_RECHECK_SECONDS = 1.0
 _PATIENCE_SECONDS = 1.0
 # How long before a decision it may be timed. Time spent far off, unknown or waiting is not attendance.
 _EARLIEST_SECONDS = 3.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
 _FACING = 0.6
-# A change of look that may be another person. A head that was asked to turn is allowed more, but less so
-# into or out of a frame that is recognised, which is when a photo and an accomplice would change places.
-_JUMP, _JUMP_AT_THE_FRONT, _JUMP_WHILE_TURNED = 7, 11, 15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,192 +49,114 @@ class View:
     """Where to turn, in the state "turn"."""
 
 
-@dataclass(eq=False)
-class _Guest:
-    """The person whom the track seems to show. A track may show several, one after another."""
-
-    label: str
-    since: float
-    score: float
-    crop: Image
-    latest: float
-    """When a look last resembled them."""
-    matched: bool = False
-    told: Outcome | None = None
-
-
 class Visit:
-    def __init__(self, engine: Engine, track: Track, turn: Turn) -> None:
-        self._engine = engine
-        self._track = track
-        self._turn = turn
-        self._decisions: list[Decision] = []
-        self._guest: _Guest | None = None
+    """What is known of one track. Each decision that it reaches is appended to ``decisions``."""
+
+    def __init__(self, engine: Engine, track: Track, turn: Turn, decisions: list[Decision]) -> None:
+        self._engine, self._track, self._turn, self._decisions = engine, track, turn, decisions
         self._hint: quality.Hint | None = None
-        self._at_the_front: deque[bool] = deque(maxlen=2)
-        self._start_over(track.first_seen)
-
-    def _start_over(self, seconds: float) -> None:
-        self._dismiss()
-        self._since: float | None = seconds
-        self._evidence = Evidence()
-        self._next_look = -math.inf
-        self._fruitless = 0
-        self._previous: Features | None = None
-        self._challenge = Challenge(None) if self._turn == "any order" else None
-        self._deadline = math.inf
-        self._tries = 0
+        self._identity, self._pacing = Identity(track.first_seen), Pacing()
+        self._liveness = Liveness(track, turn, engine.rule.same_head)
 
     @property
-    def settled(self) -> bool:
-        """It no longer needs the screen."""
-        return self._state() in ("match", "no turn", "unsure", "unknown")
-
-    @property
-    def _jumped(self) -> bool:
-        turning = _JUMP_AT_THE_FRONT if any(self._at_the_front) else _JUMP_WHILE_TURNED
-        return self._track.change > (turning if self._challenge else _JUMP)
+    def state(self) -> State:
+        candidate = self._identity.candidate
+        if candidate is None:
+            return "unknown" if self._identity.has_enough_looks else "looking"
+        if candidate.matched and candidate.outcome in (None, "unsure"):
+            return "turn" if self._liveness.challenge else "waiting"
+        return candidate.outcome or "looking"
 
     def view(self) -> View:
-        state, guest = self._state(), self._guest
-        side = self._challenge.remaining[:1] if self._challenge and state == "turn" else []
-        label = guest.label if guest and guest.matched else None
+        state, matched, challenge = self.state, self._identity.matched, self._liveness.challenge
+        side = next(iter(challenge.remaining), None) if challenge and state == "turn" else None
         hint = self._hint if state in ("looking", "unknown", "unsure") else None
-        return View(self._track.number, self._track.face.box, state, label, hint, next(iter(side), None))
+        return View(
+            self._track.number, self._track.face.box, state, matched.label if matched else None, hint, side
+        )
 
-    def _state(self) -> State:
-        guest = self._guest
-        if guest and guest.matched and guest.told in (None, "unsure"):
-            return "turn" if self._challenge else "waiting"
-        if guest and guest.told:
-            return guest.told
-        return "unknown" if not guest and self._evidence.count >= WINDOW else "looking"
-
-    def step(self, image: Image, seconds: float, matcher: Matcher, *, served: bool) -> list[Decision]:
+    def step(self, image: Image, seconds: float, matcher: Matcher, *, served: bool) -> None:
         """Takes a frame in which the track was seen. Only the face being ``served`` is asked to turn."""
+        liveness = self._liveness
         if self._turn == "prompted":
-            self._prompt(seconds, served)
-        if self._challenge or self._jumped or seconds >= self._next_look:
+            if liveness.expire(seconds, served=served) and self._identity.candidate:
+                self._decide(self._identity.candidate, "no turn", seconds)
+            if served and self.state == "waiting":
+                liveness.ask(seconds)
+        if liveness.challenge or liveness.jumped or seconds >= self._pacing.next_look:
             self._look(image, seconds, matcher)
-        self._decide(seconds)
-        return self._take_decisions()
+        self._decide_if_ready(seconds)
 
-    def end(self) -> list[Decision]:
-        self._dismiss()
-        return self._take_decisions()
+    def end(self) -> None:
+        self._dismiss(self._identity.candidate)
 
-    def _take_decisions(self) -> list[Decision]:
-        decisions, self._decisions = self._decisions, []
-        return decisions
-
-    def _prompt(self, seconds: float, served: bool) -> None:
-        if self._challenge and (seconds > self._deadline or not served):
-            self._tries += served
-            self._challenge = None
-            if self._tries >= head_turn.TRIES:
-                self._tell("no turn", seconds)
-        if served and self._state() == "waiting":
-            self._challenge = Challenge(head_turn.random_order())
-            self._deadline = seconds + head_turn.SECONDS
+    def _start_over(self, seconds: float) -> None:
+        self.end()
+        self._identity, self._pacing = Identity(seconds), Pacing()
+        self._liveness.reset()
 
     def _look(self, image: Image, seconds: float, matcher: Matcher) -> None:
-        engine, rough = self._engine, self._track.face
+        engine, liveness, rough = self._engine, self._liveness, self._track.face
         too_small = rough.box.size < engine.detector.smallest * 0.8
         face = None if too_small else engine.detector.refine(image, rough)
-        self._hint = quality.hint(image, face or rough, engine.detector.smallest) or (
-            None if face else "straight"
-        )
-        features = engine.describe(image, face) if face and (self._challenge or not self._hint) else None
+        hint = quality.hint(image, face or rough, engine.detector.smallest)
+        self._hint = hint or (None if face else "straight")
+        features = engine.describe(image, face) if face and (liveness.challenge or not self._hint) else None
         verdict = matcher.match(features) if features is not None and not self._hint else None
         recognised = verdict.label if verdict and verdict.result == "match" else None
-        self._at_the_front.append(recognised is not None)
-        if self._is_someone_else(features):
+        liveness.recently_recognised.append(recognised is not None)
+        if liveness.is_someone_else(features, has_candidate=self._identity.candidate is not None):
             self._start_over(seconds)
         if features is not None:
-            self._previous = features
-        turn = engine.turn(image, face or rough) if self._challenge and not too_small else 0
-        if face and verdict and not (self._guest and self._guest.matched and abs(turn) >= _FACING):
-            self._weigh(verdict, image, face, seconds)
-        if self._challenge and not too_small:
+            liveness.last_features = features
+        turn = engine.turn(image, face or rough) if liveness.challenge and not too_small else 0
+        if face and verdict and not (self._identity.matched and abs(turn) >= _FACING):
+            self._weigh(verdict, image, face.box, seconds)
+        if liveness.challenge and not too_small:
             # Features that cannot follow a turning head must recognise it as it passes the middle.
-            vouched = engine.rule.same_head is not None or bool(
-                self._guest and self._guest.label == recognised
-            )
-            self._challenge.observe(image, (face or rough).box, turn, vouched=vouched)
-        self._next_look = seconds + self._pause()
+            candidate = self._identity.candidate
+            vouched = engine.rule.same_head is not None or bool(candidate and candidate.label == recognised)
+            liveness.challenge.observe(image, (face or rough).box, turn, vouched=vouched)
+        self._pacing.plan(seconds, self._identity, poor_picture=self._hint is not None)
 
-    def _is_someone_else(self, features: Features | None) -> bool:
-        """Whether a head turn, or a name that cannot be checked just now, has lost its owner."""
-        same_head = self._engine.rule.same_head
-        if self._challenge and same_head is not None and features is not None:
-            return self._previous is not None and float(features @ self._previous) < same_head
-        return self._jumped and (
-            self._challenge is not None or (features is None and self._guest is not None)
-        )
-
-    def _weigh(self, verdict: Verdict, image: Image, face: Face, seconds: float) -> None:
-        guest = self._guest
-        if guest and guest.matched:
-            if verdict.label == guest.label and (verdict.result == "match" or not self._jumped):
-                guest.latest = seconds
+    def _weigh(self, verdict: Verdict, image: Image, box: Box, seconds: float) -> None:
+        """Adds a look to the identity. Starts over if it contradicts a match."""
+        if matched := self._identity.matched:
+            if verdict.label == matched.label and (verdict.result == "match" or not self._liveness.jumped):
+                matched.latest = seconds
                 return
             self._start_over(seconds)
-        self._evidence.add(verdict, seconds)
-        is_news = self._jumped or (self._guest is not None and verdict.label not in (None, self._guest.label))
-        self._fruitless = 0 if is_news else self._fruitless + 1
-        label = self._evidence.candidate()
-        if label is None:
-            if self._jumped and self._guest is None:
-                self._since = seconds
-            return
-        if label != verdict.label:
-            return
-        looks = self._evidence.of(label)
-        if self._guest is None or self._guest.label != label:
-            if self._guest and self._challenge:
-                self._challenge = Challenge(None)
-            self._dismiss()
-            since = looks[0].seconds if self._since is None else self._since
-            self._guest, self._since = _Guest(label, since, 0, cut(image, face.box), seconds), None
-        self._guest.latest = seconds
-        self._guest.score = max(self._guest.score, sum(look.verdict.score for look in looks) / len(looks))
-        self._guest.matched = self._evidence.is_match()
+        before, jumped = self._identity.candidate, self._liveness.jumped
+        is_news = jumped or (before is not None and verdict.label not in (None, before.label))
+        self._pacing.fruitless_looks = 0 if is_news else self._pacing.fruitless_looks + 1
+        self._identity.add(verdict, seconds, image, box, jumped=jumped)
+        if before and before is not self._identity.candidate:
+            self._dismiss(before)
+            if self._liveness.challenge:
+                # What the previous candidate did of the head turn must not count for this one.
+                self._liveness.challenge = Challenge(None)
 
-    def _pause(self) -> float:
-        if self._guest and self._guest.matched:
-            return _RECHECK_SECONDS
-        if self._hint or self._evidence.promising:
-            return 0
-        # A face that stays undecided is looked at less and less often.
-        return min(0.05 * (self._fruitless - 2 * WINDOW), 0.5)
-
-    def _decide(self, seconds: float) -> None:
-        guest, challenge = self._guest, self._challenge
-        if guest is None or guest.told in ("match", "no turn"):
+    def _decide_if_ready(self, seconds: float) -> None:
+        candidate, challenge = self._identity.candidate, self._liveness.challenge
+        if candidate is None or candidate.outcome in ("match", "no turn"):
             return
-        if not guest.matched:
-            if (
-                seconds - guest.since >= _PATIENCE_SECONDS
-                and self._evidence.count >= WINDOW
-                and not guest.told
-            ):
-                self._tell("unsure", seconds)
+        if not candidate.matched:
+            has_waited = seconds - candidate.since >= _PATIENCE_SECONDS
+            if has_waited and self._identity.has_enough_looks and not candidate.outcome:
+                self._decide(candidate, "unsure", seconds)
         elif self._turn == "none" or (challenge and not challenge.remaining):
-            self._tell("match", seconds)
+            self._liveness.challenge = None
+            self._decide(candidate, "match", seconds)
 
-    def _tell(self, outcome: Outcome, seconds: float) -> None:
-        if guest := self._guest:
-            guest.told = outcome
-            turned = outcome == "match" and self._turn != "none"
-            if turned:
-                self._challenge = None
-            at = max(guest.since, seconds - _EARLIEST_SECONDS)
-            self._decisions.append(
-                Decision(outcome, guest.label, guest.score, at, turned, guest.crop, self._track.number)
-            )
+    def _decide(self, who: Candidate, outcome: Outcome, seconds: float) -> None:
+        who.outcome = outcome
+        turned = outcome == "match" and self._turn != "none"
+        at = max(who.since, seconds - _EARLIEST_SECONDS)
+        self._decisions.append(
+            Decision(outcome, who.label, who.score, at, turned, who.crop, self._track.number)
+        )
 
-    def _dismiss(self) -> None:
-        """Someone who leaves undecided still goes to the review list."""
-        if self._guest and not self._guest.told:
-            self._tell("no turn" if self._guest.matched else "unsure", self._guest.latest)
-        self._guest = None
+    def _dismiss(self, candidate: Candidate | None) -> None:
+        """Gives a decision to a candidate who leaves without one, so that they reach the review list."""
+        if candidate and not candidate.outcome:
+            self._decide(candidate, "no turn" if candidate.matched else "unsure", candidate.latest)

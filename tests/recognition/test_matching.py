@@ -94,7 +94,7 @@ def test_the_neural_bar_only_rises(engines):
         rows = unit(
             kinship + random.normal(size=(people, 1, 1, 128)) + random.normal(size=(people, 2, 8, 128)) / 2
         )
-        return Matcher.fit(rule, zip(map(str, range(people)), rows, strict=True)).bars.match
+        return Matcher.fit(rule, zip(map(str, range(people)), rows, strict=True)).thresholds.match
 
     assert bar(1) == bar(50) == pytest.approx(0.56)
     assert bar(3000) > 0.6
