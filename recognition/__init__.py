@@ -1,4 +1,4 @@
-"""Frames in, identities out. Knows no database, no Qt and no names, only opaque labels."""
+"""Finds and recognises faces in frames. It uses no database and no Qt, and knows people only by labels."""
 
 import ctypes
 import os

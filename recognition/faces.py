@@ -60,7 +60,7 @@ class Face:
 
 
 def distinct(faces: Iterable[Face]) -> list[Face]:
-    """Of detections that cover the same face, the most confident."""
+    """Returns the most confident detection of each face."""
     kept: list[Face] = []
     for face in sorted(faces, key=lambda face: -face.confidence):
         if all(face.box.overlap(other.box) < 0.5 for other in kept):
@@ -69,7 +69,7 @@ def distinct(faces: Iterable[Face]) -> list[Face]:
 
 
 def warp(image: Image, matrix: NDArray[Any], side: int) -> Image:
-    """A square cut by a 2×3 similarity transform, without aliasing and at a cost that follows the cut."""
+    """Cuts out a square by a 2×3 similarity transform, without aliasing. A large picture costs no more."""
     oversample = max(1, round(1 / math.hypot(matrix[0, 0], matrix[0, 1])))
     enlarged = matrix * oversample
     enlarged[:, 2] += (oversample - 1) / 2
@@ -84,12 +84,12 @@ def square_matrix(box: Box, side: int, degrees: float = 0) -> NDArray[Any]:
 
 
 def square(image: Image, box: Box, side: int, degrees: float = 0) -> Image:
-    """What lies in a square box, resized to ``side`` and turned anticlockwise."""
+    """Cuts out a square box, resized to ``side`` and turned anticlockwise."""
     return warp(image, square_matrix(box, side, degrees), side)
 
 
 def aligned(image: Image, face: Face, template: NDArray[Any], side: int) -> Image:
-    """The face moved, turned and scaled so that its landmarks best fit the template."""
+    """Cuts out the face, moved, turned and scaled so that its landmarks best fit the template."""
     # As complex numbers, a similarity transform is a straight-line fit.
     source, target = (np.asarray(points) @ np.array([1, 1j]) for points in (face.landmarks, template))
     spread = source - source.mean()
@@ -100,7 +100,7 @@ def aligned(image: Image, face: Face, template: NDArray[Any], side: int) -> Imag
 
 
 def jittered(crop: Image, random: np.random.Generator, amount: float) -> Image:
-    """As a detector might have misplaced it: by about ``amount`` of its side."""
+    """Shifts, scales and turns a crop at random by about ``amount`` of its side, as a detector's error would."""
     side = len(crop)
     x, y, growth, turn = random.normal(0, amount, 4)
     box = Box.around(side * (0.5 + x), side * (0.5 + y), side * (1 + 2 * growth))

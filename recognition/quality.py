@@ -13,7 +13,7 @@ _DARKEST, _LEAST_DETAIL = 30, 0.15
 
 
 def hint(image: Image, face: Face, smallest: float) -> Hint | None:
-    """None if the face is good. Lenient, since poor faces also score low and the matcher is cautious."""
+    """Returns what would improve the face, or None if it is good. Lenient, since poor faces also score low."""
     if face.box.size < smallest:
         return "closer"
     height, width = image.shape[:2]

@@ -47,7 +47,7 @@ class ListedCamera(Editable):
 
 
 def listing(site: Site) -> list[ListedCamera]:
-    """The kiosk shows the first."""
+    """Returns the site's cameras. The kiosk shows the first."""
     return stored_in(site.store)
 
 
@@ -65,13 +65,12 @@ def stream_address(address: str, user: str = "", password: str = "") -> str:
 
 
 def pointed_at(site: Site, camera: ListedCamera, source: str) -> ListedCamera:
-    """The camera with a new webcam, stream address, video or folder. Does not save it."""
+    """Returns the camera with a new webcam, stream address, video or folder. Does not save it."""
     from recognition.sources.cameras import safe_name
 
     if len(source) > _LONGEST_ADDRESS:
-        raise AttendanceError(
-            tr("An address can have at most {most:,} characters.").format(most=_LONGEST_ADDRESS)
-        )
+        cause = tr("An address can have at most {most:,} characters.")
+        raise AttendanceError(cause.format(most=_LONGEST_ADDRESS))
     if "://" in source:
         sealed = site.vault.seal(source.encode(), camera.uuid)
         return replace(camera, place=safe_name(source), sealed=base64.b64encode(sealed).decode())
@@ -83,14 +82,14 @@ def pointed_at(site: Site, camera: ListedCamera, source: str) -> ListedCamera:
 
 
 def source_of(site: Site, camera: ListedCamera) -> str:
-    """What to open. Never show or log it."""
+    """Returns the source to open for a camera. Never show or log it, since it may hold a password."""
     if webcams.is_number(camera.place):
         known = [other for other in listing(site) if not webcams.is_number(other.place)]
         if other := _listed_as(camera, known, webcams.attached()):
-            raise AttendanceError(
-                tr("The number of {name} now belongs to {other}.").format(name=camera.name, other=other.name),
-                tr("Edit it and choose its webcam again."),
+            cause = tr("The number of {name} now belongs to {other}.").format(
+                name=camera.name, other=other.name
             )
+            raise AttendanceError(cause, tr("Edit it and choose its webcam again."))
     if not camera.sealed:
         return camera.place
     vault = site.vault
@@ -102,14 +101,11 @@ def source_of(site: Site, camera: ListedCamera) -> str:
 
 
 def save(site: Site, camera: ListedCamera) -> ListedCamera:
-    """Adds it, or changes the one with the same UUID."""
+    """Adds a camera, or changes the one with the same UUID."""
     camera = replace(camera, name=tidy(camera.name))
     if not 0 < len(camera.name) <= _LONGEST_NAME:
-        raise AttendanceError(
-            tr("Give the camera a name of at most {most} characters, such as Front door.").format(
-                most=_LONGEST_NAME
-            )
-        )
+        cause = tr("Give the camera a name of at most {most} characters, such as Front door.")
+        raise AttendanceError(cause.format(most=_LONGEST_NAME))
     if "://" in camera.name:
         raise AttendanceError(tr("The name appears in reports, so it cannot be an address."))
     present = webcams.attached() if camera.is_webcam else []
@@ -131,7 +127,7 @@ def save(site: Site, camera: ListedCamera) -> ListedCamera:
 
 
 def free_webcams(site: Site, camera: ListedCamera) -> dict[str, str]:
-    """The names, by source, of the attached webcams that are this camera's or no one's."""
+    """Returns the names, by source, of the attached webcams that no other camera uses."""
     present = webcams.attached()
     own = webcams.find(camera.place, present)
     taken = [webcams.find(other.place, present) for other in listing(site) if other.uuid != camera.uuid]
@@ -143,7 +139,7 @@ def free_webcams(site: Site, camera: ListedCamera) -> dict[str, str]:
 
 
 def pin_webcams(site: Site) -> None:
-    """Stores what each listed webcam is, in place of its number, and which socket it is now in."""
+    """Replaces each listed webcam's number with its lasting source, and stores which socket it is now in."""
     present = webcams.attached()
     if _pinned(cameras := listing(site), present) != cameras:
         with site.store.write():
@@ -165,7 +161,7 @@ def show_in_kiosk(site: Site, camera: ListedCamera) -> None:
 def _listed_as(
     camera: ListedCamera, cameras: list[ListedCamera], present: list[webcams.Webcam]
 ) -> ListedCamera | None:
-    """Another of the cameras that means the same webcam."""
+    """Returns another of the cameras that uses the same webcam, if there is one."""
 
     def meant(one: ListedCamera) -> webcams.Webcam | str:
         return webcams.find(one.place, present) or one.place

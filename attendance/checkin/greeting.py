@@ -25,7 +25,7 @@ def greet(site: Site, receipt: Receipt) -> Greeting:
 
 
 def _coming_in(site: Site, receipt: Receipt, at: datetime) -> bool:
-    """From the rules and not from a count of today's punches, so that it agrees with reports on a night shift."""
+    """Whether the punch is an arrival. It asks the rules, so that it agrees with reports even on a night shift."""
     punch = receipt.punch
     if punch.direction != "unspecified":
         return punch.direction == "in"

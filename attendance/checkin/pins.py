@@ -25,11 +25,11 @@ _EARLIEST = timedelta(seconds=5)
 
 
 class WrongPin(AttendanceError):
-    """Says the same for an unknown ID, so that the keypad does not reveal who is enrolled."""
+    """The PIN is wrong. An unknown ID gives the same error, so that the keypad does not reveal who is enrolled."""
 
 
 def _digits(pin: str) -> str:
-    """The same PIN on any keyboard: Arabic and full-width digits become 0 to 9."""
+    """Turns Arabic and full-width digits into 0 to 9, so that a PIN is the same on any keyboard."""
     return "".join(str(unicodedata.decimal(character, character)) for character in pin.strip())
 
 
@@ -44,19 +44,19 @@ def holders(site: Site) -> set[str]:
 
 
 def lacking(site: Site) -> list[Person]:
-    """Those who have no PIN, leaving out the archived."""
+    """Lists the people who have no PIN, leaving out the archived."""
     have = holders(site)
     return [person for person in roster.everyone(site) if person.uuid not in have and not person.archived_at]
 
 
 def set_pin(site: Site, person: Person, pin: str) -> None:
-    """Also lifts a lock after wrong tries."""
+    """Sets a person's PIN, and lifts any lock from wrong tries."""
     check_form(pin)
     _save(site, [person], [credentials.HASHER.hash(_digits(pin))])
 
 
 def issue(site: Site, everyone: Sequence[Person], progress: Progress = silent) -> list[tuple[Person, str]]:
-    """A new random PIN for each. They can be seen only this once."""
+    """Gives each person a new random PIN, and returns them. They cannot be read again."""
     pins = [f"{secrets.randbelow(10**6):06}" for _ in everyone]
     hashes = []
     for hashed in parallel.in_order(credentials.HASHER.hash, pins):

@@ -32,7 +32,7 @@ class Post:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """The punch is in the database, or waits for it in the backlog."""
+    """Says that a punch is safe: it is in the database, or waits in the backlog."""
 
     person: Person
     punch: Punch
@@ -62,7 +62,7 @@ def waiting_punches(site: Site, person: str) -> list[Punch]:
 
 
 def repeated_punch(site: Site, punch: Punch) -> Punch | None:
-    """The punch that already says the same."""
+    """Returns the stored punch that this one would only repeat, if there is one."""
     store, (start, end) = site.store, _cool_down_span(site, punch.at)
     # The backlog is read first, so that a punch on its way from there to the database is not missed.
     near = [old for old in waiting_punches(site, punch.person) if punch.meeting or start <= old.at < end]
@@ -121,7 +121,7 @@ def queue(site: Site, sighting: Sighting) -> bool:
 
 
 def arrivals(site: Site) -> list[tuple[Person, datetime]]:
-    """Who has been recorded today and when they first were, in local time, the latest first."""
+    """Lists who has been recorded today, with the local time of their first punch, the latest first."""
     clock = Clock(site)
     start, end = (clock.midnight(clock.today() + timedelta(days)) for days in (0, 1))
     first: dict[str, datetime] = {}

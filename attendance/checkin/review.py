@@ -19,14 +19,14 @@ CAUSES = {
 
 
 def waiting(site: Site) -> list[tuple[Sighting, Person]]:
-    """Each with its candidate, the oldest first."""
+    """Lists the sightings that wait for review, each with its candidate, the oldest first."""
     open_sightings = sightings.still_open(site.store)
     known = {person.uuid: person for person in everyone(site)} if open_sightings else {}
     return [(sighting, known[sighting.candidate]) for sighting in open_sightings]
 
 
 def find(site: Site, reference: str) -> Sighting:
-    """By its UUID, or the start of it."""
+    """Finds a waiting sighting by its UUID, or by the start of it."""
     found = [sighting for sighting in sightings.still_open(site.store) if sighting.uuid.startswith(reference)]
     if len(found) != 1:
         cause = tr("{reference} does not name one sighting that is waiting for review.")
@@ -35,7 +35,7 @@ def find(site: Site, reference: str) -> Sighting:
 
 
 def accept(site: Site, sighting: Sighting, person: Person | None = None) -> Receipt:
-    """Makes it a punch, for its candidate unless another person is named."""
+    """Turns a sighting into a punch, for its candidate unless another person is named."""
     who = person.uuid if person else sighting.candidate
     with site.store.write():
         _close(site, sighting, "accepted", who)

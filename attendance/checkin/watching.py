@@ -58,7 +58,7 @@ class Step:
 
 
 class Watcher:
-    """For one thread. ``start`` is when a recording began; without it the frames are live.
+    """Records the people in frames, on one thread. ``start`` is when a recording began, or None if live.
 
     With ``turn``, a match counts only after a head turn: prompted if live, in any order in a recording.
     While someone's UUID is in ``enrolling``, a match with them is only unsure.
@@ -112,7 +112,7 @@ class Watcher:
         return replace(step, views=[_unsure_unless_named(view, names) for view in views], names=names)
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[tuple[int, Step]]:
-        """Each frame's index and step. None among the frames says that the camera has gone quiet."""
+        """Yields each frame's index and step. None among the frames means that the camera has gone quiet."""
         index = 0
         for frame in frames:
             index = frame.index if frame else index
@@ -120,7 +120,7 @@ class Watcher:
         yield index, self.finish()
 
     def finish(self) -> Step:
-        """When the frames end or stop coming: faces still undecided go to the review list."""
+        """Sends the faces that are still undecided to the review list. Call it when the frames end or stop coming."""
         self._hold(self._recogniser.finish())
         return self._save()
 
@@ -128,7 +128,7 @@ class Watcher:
         return self._site.now() - timedelta(seconds=time.monotonic())
 
     def _follow_clock(self) -> None:
-        """The frames' seconds stand still while the computer sleeps, and no visit lasts through that."""
+        """Keeps frame times in step with the clock, and ends all visits if the computer has slept."""
         origin = self._live_origin()
         if abs(origin - self._origin) > _STILL_THERE:
             self._hold(self._recogniser.finish())
@@ -136,7 +136,7 @@ class Watcher:
         self._origin = origin
 
     def _name(self, label: str) -> str | None:
-        """None for a twin, whose face alone says too little."""
+        """Returns the name to show, or None for a twin, who cannot be named by their face alone."""
         if label in self._names:
             return self._names[label]
         person = people.by_uuid(self._site.store, label)
@@ -173,7 +173,7 @@ class Watcher:
             self._saved.questions.append(Question(sighting, queued, decision.crop, decision.track))
 
     def _receipt_if_still_here(self, decision: Decision) -> Receipt | None:
-        """Standing in view is one punch, however long it lasts."""
+        """Returns the last receipt of someone who has stayed in view, so that a long stay is only one punch."""
         gap = min(_STILL_THERE, punching.cool_down(self._site)).total_seconds()
         self._present = {
             label: seen for label, seen in self._present.items() if abs(decision.first_seen - seen[1]) < gap
@@ -185,7 +185,7 @@ class Watcher:
 def not_in_future(
     site: Site, frames: Iterable[Frame], start: datetime, warn: Callable[[str], object]
 ) -> Iterator[Frame]:
-    """A recording's frames, without those whose time has not come yet, which would give punches in the future."""
+    """Yields a recording's frames, except those timed later than now, which would give punches in the future."""
     skipped = 0
     for frame in frames:
         if frame.seconds <= (site.now() + _CLOCKS_DIFFER - start).total_seconds():

@@ -34,7 +34,7 @@ _WEBCAM_ADVICE = {
 
 
 def advice(state: str, source: str) -> str:
-    """What to do about a camera in this state, or nothing if it is in no trouble."""
+    """Says what to do about a camera in this state. Empty if nothing is wrong."""
     if state not in _TROUBLES:
         return ""
     if is_webcam(source):
@@ -43,10 +43,10 @@ def advice(state: str, source: str) -> str:
 
 
 def trouble(name: str, state: str, source: str) -> str:
-    """What is wrong with a live camera that is in trouble, and what to do."""
+    """Says what is wrong with a live camera, and what to do."""
     return f"{_TROUBLES[state].format(name=name)} {advice(state, source)}"
 
 
 def identified(source: str) -> str:
-    """A webcam's number or device file becomes a source that keeps to that webcam. Anything else is unchanged."""
+    """Turns a webcam's number or device file into a source that always means it. Other sources are unchanged."""
     return webcams.lasting_source(source, webcams.attached()) if is_webcam(source) else source

@@ -30,7 +30,7 @@ class Guidance:
 
 
 class Capture:
-    """For one thread. Keeps its shots in memory only."""
+    """Takes a shot of each pose, and keeps the shots in memory only. Use it from one thread."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine

@@ -34,7 +34,7 @@ class Outcome:
 def enrol_folder(
     site: Site, gallery: Gallery, folder: Path, consent: Consent, progress: Progress = silent
 ) -> Iterator[Outcome]:
-    """Each person is saved whole before they are yielded. Running it again adds only what is new.
+    """Enrols each person's folder, and yields the outcome once it is saved. A second run adds only what is new.
 
     Anyone who has withdrawn their consent is skipped: see ``enrol_afresh``.
     """

@@ -92,7 +92,7 @@ def examine(engine: Engine, image: Image, name: str) -> Photo:
 
 
 def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Photo]) -> list[Photo]:
-    """The same photos, each with the one face that is this person's, or with a problem.
+    """Narrows each photo to the one face that is this person's, or gives it a problem.
 
     A photo that is enrolled already comes back with neither.
     """
@@ -129,7 +129,7 @@ def _without_misfiled(gallery: Gallery, engine: Engine, person: Person, photos: 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """Samples with the slow work done, which needs neither the database nor the other people."""
+    """Samples with the features of their copies, ready to be stored."""
 
     engine: Engine
     samples: Sequence[Sample]
@@ -137,7 +137,7 @@ class Prepared:
 
 
 def prepare(engine: Engine, photos: Sequence[Photo]) -> Prepared:
-    """Takes what ``select`` gave."""
+    """Does the slow work on the photos that ``select`` returned. It needs no database."""
     samples = [sample for photo in photos for sample in photo.samples]
     return Prepared(engine, samples, [sample.with_copies(engine) for sample in samples])
 

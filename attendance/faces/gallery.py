@@ -33,7 +33,7 @@ class Serving:
 
 
 class Gallery:
-    """Safe to share between threads. Making one is free; everything else belongs off the GUI thread."""
+    """Holds the current engine and matcher. Safe to share between threads. Only making one is quick."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -43,11 +43,11 @@ class Gallery:
 
     @property
     def serving(self) -> Serving:
-        """As last brought up to date. The first use loads it."""
+        """The engine and matcher as they were last brought up to date. The first use loads them."""
         return self._serving or self.catch_up()
 
     def catch_up(self) -> Serving:
-        """Quickly takes in who has come or gone, under the present projection."""
+        """Adds and removes the people who changed in the database. It does not refit, and so is quick."""
         with self._swap_lock:
             serving = self._serving or self._load_first()
             revision = features.revision(self._site.store)
@@ -61,7 +61,7 @@ class Gallery:
             return serving
 
     def take_in(self, person: str) -> Serving:
-        """As ``catch_up`` for one person just enrolled, without reading through everyone else."""
+        """Adds one person who was just enrolled, without reading through everyone else as ``catch_up`` does."""
         with self._swap_lock:
             serving = self.serving
             matcher = serving.matcher.changed(dict(self._read(serving.engine, [person])))

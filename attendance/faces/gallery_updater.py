@@ -11,7 +11,7 @@ _AFTER_FAILURE_SECONDS = 30
 
 
 class Keeper:
-    """Two threads, so that a newcomer is recognised at once however long a refit or an upgrade takes."""
+    """Updates a gallery on two threads, so that a newcomer is recognised at once even during a long refit."""
 
     def __init__(self, gallery: Gallery, on_error: Callable[[Exception], None]) -> None:
         self._gallery = gallery

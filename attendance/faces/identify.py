@@ -1,4 +1,4 @@
-"""Who is in a photo. Records nothing."""
+"""Says who is in a photo. Records nothing."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Identified:
 
 
 def identify(site: Site, serving: Serving, image: Image, scale: float = 1) -> list[Identified]:
-    """The largest face first. A poor face, a twin, or one of two taken for the same person is never a match."""
+    """Identifies each face, the largest first. A poor face, a twin, or a person's second face is never a match."""
     engine = serving.engine
     faces = find_faces(engine.detector, image)
     verdicts = [serving.matcher.match(engine.describe(image, face)) for face in faces]
@@ -47,7 +47,7 @@ def identify(site: Site, serving: Serving, image: Image, scale: float = 1) -> li
 def identify_files(
     site: Site, gallery: Gallery, paths: Iterable[Path]
 ) -> Iterator[tuple[Path, list[Identified] | RecognitionError]]:
-    """For each photo, and each photo in each folder: its faces, or why it could not be read."""
+    """Yields each photo's faces, or why it could not be read. A folder stands for all the photos in it."""
     serving = gallery.update()
 
     def look(path: Path) -> tuple[Path, list[Identified] | RecognitionError]:

@@ -28,6 +28,6 @@ def best_engine(site: Site) -> str:
 
 
 def install(site: Site, source: Path | None = None, progress: Progress = silent) -> None:
-    """From a folder, or else by download. A ``Gallery`` then upgrades everyone when it next updates."""
+    """Installs the models from a folder, or else by download. A ``Gallery`` upgrades everyone at its next update."""
     models.install(folder(site), source or models.SOURCES, progress)
     site.audit("install models")

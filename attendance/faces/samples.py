@@ -14,12 +14,12 @@ _DRIFT_RATIO = 1.4
 
 
 def sample_counts(site: Site) -> dict[str, int]:
-    """By person's UUID; people with none are left out."""
+    """Counts each person's samples, by UUID. People with none are left out."""
     return faces.sample_counts(site.store)
 
 
 def pictures(site: Site, person: Person) -> list[bytes]:
-    """Their samples as JPEG files, the oldest first."""
+    """Returns a person's samples as JPEG files, the oldest first."""
     return [jpeg for _, jpeg in faces.crops(site.store, site.vault, person.uuid)]
 
 
@@ -28,7 +28,7 @@ def twins_of(site: Site, person: Person) -> list[Person]:
 
 
 def mark_twins(site: Site, one: Person, other: Person, *, alike: bool = True) -> None:
-    """Twins may both be enrolled, and then always give a PIN."""
+    """Marks or unmarks two people as twins. Twins may both be enrolled, and then always give a PIN."""
     if one.uuid == other.uuid:
         raise AttendanceError(tr("Twins are two different people."))
     with site.store.write():
@@ -38,7 +38,7 @@ def mark_twins(site: Site, one: Person, other: Person, *, alike: bool = True) ->
 
 
 def needing_fresh_samples(site: Site) -> list[Person]:
-    """People whose faces have moved away from their samples. Nothing is ever learnt from live faces unasked."""
+    """Lists the people whose scores have sunk since enrolment. Samples are never renewed from live faces."""
     scores = faces.scores_since_enrolment(site.store, models.best_engine(site), _PUNCHES_COMPARED)
     sinking = {
         person for person, first, last in scores if 1 - median(last) > _DRIFT_RATIO * (1 - median(first))

@@ -14,7 +14,7 @@ Finding = Literal["recognised", "needs PIN"]
 
 
 class Rehearsal:
-    """For one thread. ``finding`` is the best that the door would have made of this person so far."""
+    """Tries to recognise one person, on one thread. ``finding`` is the best result so far."""
 
     def __init__(self, site: Site, gallery: Gallery, person: Person) -> None:
         self.finding: Finding | None = None

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from recognition.engines import gabor
+from recognition.engines.engine import Detector
 from recognition.engines.haar import Haar, profile_balance
 from recognition.faces import Face, Features, Image, aligned, grey, jittered
 from recognition.matching.rule import Rule, Thresholds
@@ -18,7 +19,7 @@ _NEARNESS = {10: 0.48, 5: 0.43, 3: 0.35, 2: 0.23}
 
 
 def _thresholds(people: int, held_out: Features) -> Thresholds:
-    """No fixed cosine is safe on these features, so everything is relative to the site's own strangers."""
+    """Sets thresholds relative to how the site's own people score as strangers, since no fixed cosine is safe."""
     if people < 2:
         # With no one to compare with, only the very same photos are recognisable.
         return Thresholds(match=np.inf, unsure=0, lead=0, slope=0, duplicate=0.993)
@@ -31,8 +32,8 @@ def _thresholds(people: int, held_out: Features) -> Thresholds:
 
 
 class BasicEngine:
-    most_people = 200
-    detector = Haar()
+    most_people: int | None = 200
+    detector: Detector = Haar()
     rule = Rule(
         dimensions=2048,
         alpha=20,

@@ -1,4 +1,4 @@
-"""The interface that both engines meet."""
+"""The interface that every engine meets. ``loading.ENGINES`` lists the engines."""
 
 from typing import Protocol
 
@@ -13,13 +13,13 @@ class Detector(Protocol):
     """The smallest face, in pixels, that is worth describing."""
 
     def search(self, image: Image, smallest: float) -> list[Face]:
-        """Whatever may be a face of at least this size. Quick, and not to be trusted alone."""
+        """Finds possible faces of at least this size, quickly. Confirm each with ``follow`` or ``refine``."""
 
     def follow(self, image: Image, near: Box) -> Face | None:
-        """The face at about this place, if there is one. Quick."""
+        """Finds the face at about this place, quickly, if there is one."""
 
     def refine(self, image: Image, face: Face) -> Face | None:
-        """The face with landmarks good enough to align it, or None if it cannot be given them."""
+        """Returns the face with landmarks good enough to align it, or None if they cannot be found."""
 
 
 class Engine(Protocol):
@@ -35,17 +35,17 @@ class Engine(Protocol):
     """The largest gallery on which it has been measured to be safe, if that is a limit."""
 
     def describe(self, image: Image, face: Face) -> Features:
-        """(dimensions,), of unit length."""
+        """Returns the face's features: (dimensions,), of unit length."""
 
     def describe_copies(self, image: Image, face: Face) -> Features:
-        """(7, dimensions): the mirrored face, then six copies as a worse sighting might show it."""
+        """Returns (7, dimensions) features: of the mirrored face, and of six copies made worse on purpose."""
 
     def turn(self, image: Image, face: Face) -> float:
-        """0 is frontal, and past ±1 is a clear head turn; positive faces the picture's right."""
+        """Measures the head's turn: 0 is frontal, past ±1 is a clear turn, and positive faces the picture's right."""
 
 
 def find_faces(detector: Detector, photo: Image) -> list[Face]:
-    """Every face in a photo, the largest first."""
+    """Finds every face in a photo, the largest first."""
     # A thumbnail's subject may be tiny. Faces far smaller than the photo are bystanders, even in a lecture theatre.
     longest = max(photo.shape[:2])
     smallest = max(min(detector.smallest, longest / 20), longest / 100)

@@ -13,7 +13,7 @@ _CELLS = 8
 
 
 def _filters() -> NDArray[np.float32]:
-    """(32, SIDE, SIDE), in the frequency domain, none of which responds to plain brightness."""
+    """Builds (32, SIDE, SIDE) filters in the frequency domain. None responds to plain brightness."""
     u, v = np.meshgrid(*[np.fft.fftfreq(SIDE) * 2 * np.pi] * 2)
     filters = []
     for wavelength in _WAVELENGTHS:
@@ -30,7 +30,7 @@ _POOL = np.exp(-((np.arange(SIDE) - np.linspace(5.5, 57.5, _CELLS)[:, None]) ** 
 
 
 def describe(crop: Image) -> Features:
-    """2,048 values for a grey (SIDE, SIDE) face."""
+    """Returns the 2,048 features of a grey (SIDE, SIDE) face."""
     spectrum = scipy.fft.fft2(np.log(crop.astype(np.float32) + 8))
     magnitudes = np.abs(scipy.fft.ifft2(spectrum * _FILTERS, overwrite_x=True))
     pooled = np.sqrt(_POOL @ magnitudes @ _POOL.T).reshape(len(_WAVELENGTHS), _ORIENTATIONS, -1)

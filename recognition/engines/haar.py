@@ -30,7 +30,7 @@ _local = threading.local()
 
 
 def _cascade(name: str) -> cv2.CascadeClassifier:
-    """This thread's own, since a cascade keeps state while it runs."""
+    """Returns this thread's own copy of a cascade, since a cascade keeps state while it runs."""
     if not hasattr(_local, name):
         cascade = cv2.CascadeClassifier()
         memory = cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY
@@ -63,7 +63,7 @@ class _Window:
         self._scale = box.size / _WINDOW
 
     def votes(self, name: str, *, mirrored: bool = False) -> Votes:
-        """In the coordinates of the whole picture."""
+        """Runs a cascade on the window, and returns its votes in the whole picture's coordinates."""
         votes = _votes(name, cv2.flip(self._pixels, 1) if mirrored else self._pixels, 29, 56)
         if mirrored:
             votes[:, 0] = _WINDOW - votes[:, 0]
@@ -82,7 +82,7 @@ def _face(votes: Votes, yaw: float = 0) -> Face | None:
 
 
 def profile_balance(image: Image, near: Box) -> float:
-    """From −1, a head in profile towards the picture's left, to 1. A flat photo stays frontal when turned."""
+    """Measures a turn from −1, a profile facing the picture's left, to 1. A turned photo stays near 0."""
     window = _Window(image, near)
     left, right = map(len, window.profiles())
     return (right - left) / (left + right + len(window.votes(_FRONTAL[1])) + 10)
@@ -121,7 +121,7 @@ class Haar:
 
 
 def _eyes(image: Image, box: Box, tilt: float) -> NDArray[np.float32]:
-    """(2, 2). An eye with few votes stays near its usual place."""
+    """Finds the eyes, as (2, 2) coordinates. An eye with few votes stays near its usual place."""
     upright = grey(square(image, box, _EYES_BOX, tilt))
     eyes = _USUAL_EYES.copy()
     for eye, name, left in zip(eyes, ("righteye_2splits", "lefteye_2splits"), (6, 42), strict=True):

@@ -1,7 +1,7 @@
 """Lists the engines, and loads one by name. Importing this loads no vision library."""
 
+from collections.abc import Callable
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from recognition.engines import models
@@ -9,11 +9,22 @@ from recognition.engines import models
 if TYPE_CHECKING:
     from recognition.engines.engine import Engine
 
-ENGINES = {
-    "neural": ("recognition.engines.neural:NeuralEngine", (models.YUNET, models.SFACE)),
-    "basic": ("recognition.engines.basic:BasicEngine", ()),
-}
-"""Each engine's class and model files, the best first. The name is stored with features and punches."""
+
+# These are import statements, and not names to look up, so that the installers' bundler finds the modules.
+def _neural() -> Callable[[str, Path], "Engine"]:
+    from recognition.engines.neural import NeuralEngine
+
+    return NeuralEngine
+
+
+def _basic() -> Callable[[str, Path], "Engine"]:
+    from recognition.engines.basic import BasicEngine
+
+    return BasicEngine
+
+
+ENGINES = {"neural": (_neural, (models.YUNET, models.SFACE)), "basic": (_basic, ())}
+"""Each engine's importer and model files, the best first. The name is stored with features and punches."""
 
 
 def usable_engines(folder: Path) -> list[str]:
@@ -25,7 +36,8 @@ def load_engine(name: str, folder: Path) -> "Engine":
     import cv2
     import threadpoolctl
 
-    engine: Engine = resolve_name(ENGINES[name][0])(name, folder)
+    engine_class = ENGINES[name][0]()
+    engine = engine_class(name, folder)
     # On pictures this small, library thread pools spend more time spinning than working.
     cv2.setNumThreads(1)
     threadpoolctl.threadpool_limits(1)

@@ -56,7 +56,7 @@ def installed(folder: Path, needed: Sequence[Model] = MODELS) -> bool:
 
 
 def install(folder: Path, source: Path | Sequence[str], progress: Callable[[int, int], None]) -> None:
-    """From a folder, or from the first of some address patterns that works. Progress is in bytes.
+    """Copies the models from a folder, or downloads them from the first address that works. Progress is in bytes.
 
     Nothing is written until both files have passed their check.
     """

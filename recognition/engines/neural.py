@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from recognition.engines import models
+from recognition.engines.engine import Detector
 from recognition.engines.haar import profile_balance
 from recognition.engines.networks import Network
 from recognition.engines.yunet import YuNet, nose_offset
@@ -44,12 +45,12 @@ RULE = Rule(
 
 
 class NeuralEngine:
-    most_people = None
+    most_people: int | None = None
     rule = RULE
 
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
-        self.detector = YuNet(models.YUNET.read(folder))
+        self.detector: Detector = YuNet(models.YUNET.read(folder))
         self._sface = Network(models.SFACE.read(folder), 112, rgb=True, halve=True)
 
     def describe(self, image: Image, face: Face) -> Features:

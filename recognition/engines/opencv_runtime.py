@@ -11,7 +11,7 @@ ANY_SIZE = -1
 
 
 class Network:
-    """Stands in for ``runtime.Network``. OpenCV takes any size, and has no half precision to offer."""
+    """Stands in for ``openvino_runtime.Network``. OpenCV takes any size, and has no half precision."""
 
     def __init__(self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False) -> None:
         self._network = cv2.dnn.readNetFromONNX(np.frombuffer(file, np.uint8))

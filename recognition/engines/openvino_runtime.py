@@ -17,7 +17,7 @@ _FIRST_INFERENCE = threading.Lock()
 
 
 class Network:
-    """Takes one square BGR uint8 picture, or with ANY_SIZE, one of any shape. Safe to share between threads."""
+    """Runs a network on a square BGR picture, or with ANY_SIZE on any shape. Safe to share between threads."""
 
     def __init__(self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False) -> None:
         core = openvino.Core()

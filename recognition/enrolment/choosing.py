@@ -1,4 +1,4 @@
-"""Which face in each of a person's enrolment photos is theirs."""
+"""Chooses which face in each of a person's enrolment photos is theirs."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -9,13 +9,13 @@ from recognition.enrolment.samples import Sample
 from recognition.faces import Features, unit
 
 Doubt = Literal["other", "several", "split"]
-"""It shows someone else; it shows several who could be the person; the photos show two people equally."""
+"""Why a photo is not used: it shows someone else, or several likely faces, or the photos show two people."""
 
 _DOMINANT = 1.4
 
 
 def choose(photos: Sequence[Sequence[Sample]], known: Features, same_person: float) -> list[int | Doubt]:
-    """For each photo, which face is the person's, or why none can be taken.
+    """Returns, for each photo, the index of the person's face, or why none can be taken.
 
     ``known`` are the features of samples that the person already has.
     """
@@ -57,6 +57,6 @@ def _pick(photo: Sequence[Sample], reference: Features, same_person: float) -> i
 
 
 def _likeness(features: Features, reference: Features) -> float:
-    """The cosine to the mean of the reference, leaving the face itself out if anything else is there."""
+    """Returns the cosine to the reference's mean, leaving out the face itself unless it is the only one."""
     others = reference[~(reference == features).all(axis=1)]
     return float(features @ unit((others if len(others) else reference).sum(axis=0)))

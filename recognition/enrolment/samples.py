@@ -24,7 +24,7 @@ def decode(jpeg: bytes) -> Image:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Described from the JPEG that is stored, so that describing it again later gives the same."""
+    """A face crop and its features. They are made from the stored JPEG, so that they can be made again exactly."""
 
     jpeg: bytes
     face: Face
@@ -40,14 +40,14 @@ class Sample:
 
     @staticmethod
     def read(engine: Engine, jpeg: bytes, face_size: float = 0) -> "Sample | None":
-        """None if this engine cannot find the face."""
+        """Makes a sample from a stored crop, or returns None if this engine cannot find the face in it."""
         crop = decode(jpeg)
         middle = Box.around(len(crop) / 2, len(crop) / 2, len(crop) / _MARGIN)
         face = engine.detector.refine(crop, Face(middle, 1))
         return Sample(jpeg, face, engine.describe(crop, face), face_size) if face else None
 
     def with_copies(self, engine: Engine) -> bytes:
-        """The features that the matcher is fitted on, as they are stored."""
+        """Returns the features of the sample and of its seven copies, as the bytes that are stored."""
         copies = engine.describe_copies(decode(self.jpeg), self.face)
         return np.vstack([self.features, copies]).astype("<f2").tobytes()
 

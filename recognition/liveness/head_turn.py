@@ -25,7 +25,7 @@ def random_order() -> list[Side]:
 
 
 class Challenge:
-    """One try. With ``order`` None the sides may come in either order, as in a recording."""
+    """One try at the head turn. With ``order`` None the sides may come in either order, as in a recording."""
 
     def __init__(self, order: list[Side] | None) -> None:
         self._ordered = order is not None
@@ -69,7 +69,7 @@ def _detail(image: Image, box: Box) -> Image:
 
 
 def _flatness(frontal: Image, turned: Image, *, mirrored: bool) -> float:
-    """How well the half of the face that stays in view is explained as a plane that has turned.
+    """Measures, up to 1, how much the visible half of a turned face looks like a flat picture that was turned.
 
     Folding a photo along the nose fools the pose cues, but leaves each half a plane.
     """

@@ -1,4 +1,4 @@
-"""One matcher for both engines: SODSP fitted on the enrolled people, and thresholds that it sets itself."""
+"""The matcher for every engine: SODSP fitted on the enrolled people, with thresholds that suit them."""
 
 import io
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -28,7 +28,7 @@ class Verdict:
 
 @dataclass(frozen=True, eq=False)
 class Matcher:
-    """Never changes, so one thread can match while another fits the next."""
+    """Compares features with the gallery. It never changes, so one thread can match while another fits the next."""
 
     labels: Sequence[str]
     templates: Features
@@ -38,7 +38,7 @@ class Matcher:
 
     @staticmethod
     def fit(rule: Rule, people: Iterable[tuple[str, Samples]]) -> "Matcher":
-        """Reads ``people`` once, and holds only the first ones whole."""
+        """Fits a matcher. To save memory, it reads ``people`` once and keeps only the first ones' samples."""
         labels: list[str] = []
         rows: list[Features] = []
         fitted: list[Samples] = []
@@ -55,7 +55,7 @@ class Matcher:
         return Matcher(labels, projection(templates), projection, thresholds)
 
     def changed(self, added: Mapping[str, Samples], removed: Collection[str] = ()) -> "Matcher":
-        """With people added, replaced or removed under the present projection, which is quick."""
+        """Returns a copy with people added, replaced or removed. It does not refit, and so is quick."""
         kept = [row for row, label in enumerate(self.labels) if label not in added and label not in removed]
         templates = [self.templates[kept], *(self.projection(template(one)) for one in added.values())]
         return replace(
@@ -63,7 +63,7 @@ class Matcher:
         )
 
     def scores(self, features: Features) -> Features:
-        """Of each face against each person."""
+        """Returns the score of each face against each person."""
         return self.projection.scores(features, self.templates)
 
     def match(self, features: Features) -> Verdict:
@@ -79,7 +79,7 @@ class Matcher:
         return Verdict("match" if sure else "unsure", self.labels[row], best)
 
     def duplicates(self, features: Features) -> list[str]:
-        """Those already enrolled whom these samples of one person show, the likeliest first."""
+        """Returns the enrolled people whom these samples of one person seem to show, the likeliest first."""
         scores = self.scores(features).mean(axis=0)
         rows = np.flatnonzero(scores >= self.thresholds.duplicate)
         return [self.labels[row] for row in rows[np.argsort(-scores[rows])]]
@@ -99,7 +99,7 @@ class Matcher:
 
 
 def _held_out_scores(rule: Rule, people: Sequence[Samples], templates: Features) -> Features:
-    """How well the site's own faces would score as strangers: out of the gallery and of the fit alike."""
+    """Scores enrolled faces as if they were strangers, by leaving them out of both the gallery and the fit."""
     best: list[float] = []
     folds = 1 if len(people) >= _FOLDS * _ENOUGH_HELD_OUT else min(_FOLDS, len(people))
     for fold in range(folds if len(people) > 1 else 0):

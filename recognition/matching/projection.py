@@ -51,5 +51,5 @@ class Projection:
         return unit(centred - centred @ self.dropped @ self.dropped.T)
 
     def scores(self, features: Features, projected: Features) -> Features:
-        """On the scale of plain cosine, so that its measured floors still apply."""
+        """Scores features against projected templates, on plain cosine's scale so that its measured limits apply."""
         return np.asarray(self(features) @ projected.T * (1 - self.shared) + self.shared, np.float32)

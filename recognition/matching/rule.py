@@ -8,7 +8,7 @@ from recognition.faces import Features
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    """Scores to clear. A match must pass ``match``, and also ``lead + slope × runner-up``."""
+    """The scores that a face must reach. A match must pass ``match``, and also ``lead + slope × runner-up``."""
 
     match: float
     unsure: float
@@ -29,7 +29,7 @@ class Rule:
     fitted_samples: int
     """SODSP learns nothing more from samples past this many."""
     thresholds: Callable[[int, Features], Thresholds]
-    """From the number of people, and the best scores of enrolled people held out as strangers."""
+    """Sets the thresholds from the number of people, and their best scores when held out as strangers."""
     same_person: float
     """Two photos with a lower plain cosine are of different people."""
     same_head: float | None

@@ -1,4 +1,4 @@
-"""Live frames from a webcam or a stream: always the newest, and back by itself after a fault."""
+"""Reads the newest frame from a webcam or a stream, and reconnects after a fault."""
 
 import re
 import threading
@@ -31,7 +31,7 @@ def is_live(source: str) -> bool:
 
 
 def safe_name(source: str) -> str:
-    """A name for screens and records. Streams carry passwords in every part but the host."""
+    """Returns a name that is safe to show and store. Any part of a stream's address but the host may be secret."""
     if webcams.is_webcam(source):
         return webcams.name_in(source)
     if "://" not in source:
@@ -81,7 +81,7 @@ class Camera:
             return self.state
 
     def frames(self) -> Iterator[Frame | None]:
-        """Until it is closed, skipping what came while the caller was busy. None is a second with no frame."""
+        """Yields the newest frame until the camera is closed, or None after a second with no frame."""
         while not self._closed.is_set():
             with self._news:
                 self._news.wait_for(lambda: self._newest or self._closed.is_set(), timeout=1)

@@ -20,7 +20,7 @@ _BLANK_END = 4096
 
 
 def kind_of(path: Path) -> Kind | None:
-    """The format, going by the file's first bytes. None for any other."""
+    """Returns the file's format, going by its first bytes, or None if it is not one of these."""
     with path.open("rb") as file:
         start = file.read(3 * _TS_PACKET)
     signs: dict[Kind, bool] = {
@@ -35,7 +35,7 @@ def kind_of(path: Path) -> Kind | None:
 
 
 def first_fault(path: Path, kind: Kind) -> Fault | None:
-    """None if the file's parts follow one another up to its last byte."""
+    """Returns the first damage in the file, or None if its parts follow one another up to its last byte."""
     place, size = 0, path.stat().st_size
     with path.open("rb") as file:
         while place < size:

@@ -39,7 +39,7 @@ def name_order(path: Path) -> list[tuple[int, str]]:
 
 
 def is_stray(path: Path) -> bool:
-    """What operating systems leave beside people's files."""
+    """Whether this is a hidden file, or one that an operating system leaves beside people's files."""
     names = {"thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "system volume information"}
     return path.name.startswith(".") or path.name.casefold() in names
 
@@ -59,7 +59,7 @@ def read_photo(path: Path) -> Image:
 
 
 def read_scaled(path: Path) -> tuple[Image, float]:
-    """The photo upright and at most ``LONGEST_SIDE`` long, and how many times larger the file's is."""
+    """Returns the photo, upright and at most ``LONGEST_SIDE`` long, and the factor by which it was shrunk."""
     try:
         if path.stat().st_size > MAX_BYTES:
             cause = tr("{path} is larger than the limit of {most} MB for a photo.")

@@ -1,4 +1,4 @@
-"""Frames from a video file or a folder of pictures: every one of them, as fast as they are taken."""
+"""Reads every frame of a video file or a folder of pictures, as fast as the caller takes them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Frame:
 def read_recording(
     path: Path, fps: float | None = None, warn: Callable[[str], object] = lambda _: None
 ) -> Iterator[Frame]:
-    """``fps`` times a folder, or overrides a video's own timing. ``warn`` is told of whatever cannot be read."""
+    """Yields the frames, and tells ``warn`` of what cannot be read. ``fps`` overrides the recording's timing."""
     if not path.exists():
         cause = tr("{path} does not exist.").format(path=path)
         raise RecognitionError(cause, tr("Give a camera number, a stream address, a video or a folder."))

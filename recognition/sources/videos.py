@@ -35,7 +35,7 @@ class _Picture(NamedTuple):
 
 
 class Video:
-    """To be read once. ``fps`` overrides the file's own timing. ``warn`` is told of damage and doubtful times."""
+    """A video file, to be read once. ``fps`` overrides its timing. ``warn`` is told of damage and doubtful times."""
 
     def __init__(self, path: Path, fps: float | None, warn: Callable[[str], object]) -> None:
         self._path, self._fps, self._warn = path, fps, warn
@@ -171,7 +171,7 @@ def _gaps_warning(path: Path, gaps: list[str]) -> str:
 
 
 def _with_next_stamps(pictures: Iterator[_Picture]) -> Iterator[tuple[_Picture, list[float]]]:
-    """Each picture, with its own stamp and those of the next few."""
+    """Yields each picture with its own stamp and those of the next few."""
     ahead: deque[_Picture] = deque()
     while True:
         ahead.extend(islice(pictures, _FRAMES_TO_CONFIRM - len(ahead)))

@@ -66,7 +66,7 @@ def name_in(source: str) -> str:
 
 
 def attached() -> list[Webcam]:
-    """The webcams in the order of their numbers. Equal names get 1, 2 and so on after them."""
+    """Lists the webcams in the order of their numbers. Equal names get 1, 2 and so on after them."""
     backend = {"win32": _DIRECTSHOW, "darwin": _AVFOUNDATION}.get(sys.platform, _V4L2)
     with _LISTING:
         listed = _enumerate(backend)
@@ -108,7 +108,7 @@ def find(source: str, webcams: list[Webcam]) -> Webcam | None:
 
 
 def lasting_source(source: str, webcams: list[Webcam]) -> str:
-    """The source to remember from now on, given what is attached."""
+    """Returns the source that will best find this webcam again, given what is attached now."""
     known, found = _SOURCE.fullmatch(source), matching(source, webcams)
     if len(found) != 1:
         # Neither of two identical webcams is in its socket, so it must not follow whichever is left later.

@@ -19,7 +19,7 @@ class SubspaceError(RecognitionError, ValueError):
 
 
 def checked_samples(samples: ArrayLike) -> Floats:
-    """A finite (N, D) array. float32 is kept, so that large galleries are not copied; the rest is float64."""
+    """Returns a finite (N, D) array: float64, or float32 if it was, so that large galleries are not copied."""
     try:
         array = np.asarray(samples)
     except ValueError as error:
@@ -43,7 +43,7 @@ def checked_samples(samples: ArrayLike) -> Floats:
 
 
 def checked_labels(labels: ArrayLike, count: int) -> Ints:
-    """Labels of any one kind, such as numbers or names, numbered from 0 in sorted order."""
+    """Numbers the labels from 0 in sorted order. They may be of any one kind, such as numbers or names."""
     array = np.asarray(labels)
     if array.shape != (count,):
         cause = tr("{count} samples need {count} labels, but the labels' shape is {shape}.")

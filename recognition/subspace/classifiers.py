@@ -15,7 +15,7 @@ CLASSIFIERS = ("neighbour", "centroid", "cosine")
 def margins(
     gallery: Floats, labels: Ints, probes: Floats, truth: Ints, dimensions: Sequence[int], classifier: str
 ) -> Floats:
-    """(dimensions, probes): from −1 to 1, and above 0 where the probe's own class is the nearest.
+    """Returns (dimensions, probes) margins from −1 to 1, above 0 where the probe's own class is the nearest.
 
     With a and b the squared distances to the nearest other class and to its own, it is (a − b) / (a + b).
     ``dimensions`` must rise.

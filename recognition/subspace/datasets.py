@@ -23,7 +23,7 @@ class Faces:
     """(height, width): the feature at each pixel. None if the samples are not known to be pictures."""
 
     def with_more_than(self, count: int) -> "Faces":
-        """Only the people who have a photo left to test after ``count`` are taken for training."""
+        """Keeps only the people who have a photo left to test after ``count`` are taken for training."""
         sizes = np.bincount(self.labels)
         if np.count_nonzero(sizes > count) < 2:
             most = np.sort(sizes)[-2] - 1 if len(sizes) > 1 else 0
@@ -39,7 +39,7 @@ class Faces:
 
 
 def read_faces(path: Path, size: tuple[int, int] | None = None) -> Faces:
-    """``size`` is (width, height): what a folder's photos are resized to, or what a file's pictures are."""
+    """Reads labelled faces. ``size`` is the (width, height) of a file's pictures, or to resize a folder's to."""
     return _read_folder(path, size or USUAL_SIZE) if path.is_dir() else _read_matlab(path, size)
 
 
@@ -66,11 +66,8 @@ def _read_matlab(path: Path, size: tuple[int, int] | None) -> Faces:
     names = next((pair for pair in (("fea", "gnd"), ("X", "Y"), ("X", "y")) if saved.keys() >= {*pair}), None)
     if not names:
         found = ", ".join(name for name in saved if not name.startswith("__")) or tr("nothing")
-        raise SubspaceError(
-            tr("{path} must hold the samples as fea and their labels as gnd. It holds {found}.").format(
-                path=path, found=found
-            )
-        )
+        cause = tr("{path} must hold the samples as fea and their labels as gnd. It holds {found}.")
+        raise SubspaceError(cause.format(path=path, found=found))
     samples, labels = (saved[name].toarray() if issparse(saved[name]) else saved[name] for name in names)
     samples, labels = np.atleast_2d(samples), np.squeeze(labels)
     if len(samples) != labels.size == samples.shape[1]:

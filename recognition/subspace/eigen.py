@@ -18,7 +18,7 @@ def fixed_signs(vectors: Floats) -> Floats:
 
 
 def whitening(matrix: Floats) -> Floats:
-    """T with Tᵀ·matrix·T = I. Directions in which the matrix is zero are left out."""
+    """Returns T such that Tᵀ·matrix·T = I. Directions in which the matrix is zero are left out."""
     values, vectors = descending(matrix)
     kept = values > len(values) * np.finfo(values.dtype).eps * values[0]
     scaled: Floats = vectors[:, kept] / np.sqrt(values[kept])
@@ -34,7 +34,7 @@ def best_ratios(signal: Floats, whole: Floats) -> Floats:
 
 
 def best_orthogonal_ratios(signal: Floats, whole: Floats, count: int) -> Floats:
-    """Each vector has the best ratio among those orthogonal to the vectors before it."""
+    """Finds ``count`` vectors, each with the best ratio among those orthogonal to the ones before it."""
     # Only scipy can find one eigenvector alone. It is slow to import, and the matcher never comes here.
     from scipy.linalg import eigh
 

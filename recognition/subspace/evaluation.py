@@ -69,7 +69,7 @@ def evaluate(
     protocol: Protocol,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
-    """A result for each method; None stands for the raw samples. The splits depend on the seed alone."""
+    """Runs the experiment for each method, where None means the raw samples. Only the seed decides the splits."""
     done, lock, stopped = 0, threading.Lock(), threading.Event()
 
     def run(split: int) -> list[Trial]:

@@ -54,7 +54,7 @@ def margin_pairs(samples: Floats, labels: Ints, count: int) -> Ints:
 
 
 def reconstruction_errors(samples: Floats, labels: Ints, count: int) -> Floats:
-    """(N, D): what is left of each sample after the best affine mix of its neighbours in its class."""
+    """Returns (N, D): what is left of each sample after the best affine mix of its neighbours in its class."""
     graph = nearest(samples, labels, min(count, max(1, np.bincount(labels).max() - 1)), same_class=True)
     found = np.isfinite(graph.squares)
     errors = np.empty_like(samples)

@@ -173,10 +173,8 @@ def fit(
     chosen = method_named(method)
     known = list(inspect.signature(chosen.directions).parameters)[1:]
     if unknown := sorted(parameters.keys() - known):
-        cause = tr("{method} has no parameter {name}. It has: {known}.")
-        raise SubspaceError(
-            cause.format(method=method, name=unknown[0], known=", ".join(known) or tr("none"))
-        )
+        cause = tr("{method} has no parameter {name}.").format(method=method, name=unknown[0])
+        raise SubspaceError(cause, tr("It has: {names}.").format(names=", ".join(known) or tr("none")))
     if dimensions is not None:
         check_number("dimensions", dimensions, 1, whole=True)
     array = checked_samples(samples)

@@ -52,7 +52,7 @@ class Tuner:
             self._folds.append((rest, rest.coordinates(self.data.points[held]), labels[held]))
 
     def choose(self, method: Method) -> tuple[Parameters, int]:
-        """The dimension may be more than the method has, which means all of them."""
+        """Returns the best parameters and dimension. A dimension above what the method has means all of them."""
         if not self._folds:
             return method.candidates[0], self.data.classes - 1
         losses = np.array([self._losses(method, parameters) for parameters in method.candidates])
@@ -63,7 +63,7 @@ class Tuner:
         return method.candidates[best], self.dimensions[::-1][int(risks[best, ::-1].argmin())]
 
     def _losses(self, method: Method, parameters: Parameters) -> Floats:
-        """(dimensions, held-out samples)"""
+        """Returns the loss of each held-out sample in each dimension, as (dimensions, samples)."""
         found = []
         for rest, probes, truth in self._folds:
             vectors = method.directions(rest, **parameters)
@@ -74,7 +74,7 @@ class Tuner:
 
 
 def _fold_numbers(labels: Ints) -> Ints:
-    """Deals the samples out class after class. One that is alone in its class gets −1 and is never held out.
+    """Gives each sample a fold, class after class. One that is alone in its class gets −1 and is never held out.
 
     The deal runs on across classes, so even with two samples each most classes stay whole in a fold.
     """

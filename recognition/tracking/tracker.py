@@ -47,7 +47,7 @@ class Tracker:
         self._interval = 0.0
 
     def update(self, image: Image, seconds: float) -> list[Track]:
-        """The tracks that go on after this frame; those with ``missed`` above 0 are not in it."""
+        """Takes a frame and returns the current tracks. Those with ``missed`` above 0 were not seen in it."""
         cells = _cells(image)
         if self._is_break(seconds) or self._searched is None or self._searched.shape != cells.shape:
             self._tracks, self._searched = [], cells
@@ -69,7 +69,7 @@ class Tracker:
         return self._tracks
 
     def _is_break(self, seconds: float) -> bool:
-        """Notes a frame's time, and says whether it goes back, or on by far more than the last frame's did."""
+        """Notes a frame's time, and returns whether time went back, or jumped far more than it did last time."""
         interval = 0 if self._seconds is None else seconds - self._seconds
         longest = min(max(_BREAK_SECONDS, 3 * self._interval), _CERTAIN_BREAK_SECONDS)
         self._seconds, self._interval = seconds, interval

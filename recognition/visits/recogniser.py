@@ -1,4 +1,4 @@
-"""Frames in, decisions out. The caller owns the frame loop."""
+"""Tracks the faces in a run of frames, and decides who they are. The caller owns the frame loop."""
 
 from recognition.engines.engine import Engine
 from recognition.faces import Image
@@ -12,7 +12,7 @@ _NEARLY_AS_NEAR = 0.8
 
 
 class Recogniser:
-    """For one camera, on one thread."""
+    """Recognises the faces of one source. Use it from one thread."""
 
     def __init__(self, engine: Engine, turn: Turn = "none") -> None:
         self.engine = engine
@@ -23,7 +23,7 @@ class Recogniser:
         self._served: Track | None = None
 
     def step(self, image: Image, seconds: float, matcher: Matcher) -> tuple[list[View], list[Decision]]:
-        """The faces in this frame, the nearest first, and whatever it has decided."""
+        """Returns the faces in this frame, the nearest first, and any new decisions."""
         tracks = self._tracker.update(image, seconds)
         for track in self._visits.keys() - tracks:
             self._visits.pop(track).end()
