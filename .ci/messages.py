@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("attendance", "cli", "gui", "recognition", "resources", "storage")
 # How many of a function's first arguments are texts for translators.
 FUNCTIONS = {"tr": 1, "trn": 2, "mark": 1, "audit": 1}
+# The Literal types whose values the commands translate in their tables.
+CODES = ("Cause", "Half", "Hint", "MarkStatus", "Result", "Status")
 
 
 def called(node):
@@ -39,6 +41,8 @@ def source_messages():
         texts = node.args[: FUNCTIONS[called(node)]] if called(node) in FUNCTIONS else []
         if texts and all(map(is_text, texts)):
             yield tuple(text.value for text in texts) if texts[1:] else texts[0].value, (path, node.lineno)
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") in CODES:
+            yield from ((code.value, (path, code.lineno)) for code in filter(is_text, ast.walk(node.value)))
         # A table in the terminal is headed by the names of a report's columns, or by the keys of a command's rows.
         if called(node) == "Column" and path.startswith("attendance/"):
             names = node.args[:1]

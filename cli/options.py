@@ -76,6 +76,7 @@ class_range_options = together(
 
 
 def date_range(site: "Site", first: date | None, last: date | None, month: date | None) -> tuple[date, date]:
+    """Returns the first and last dates that the options choose. A missing one is today, if that keeps them in order."""
     from calendar import monthrange
 
     from attendance.clock import Clock
@@ -135,14 +136,8 @@ def deliver(table: "Table", output: Path | None, as_json: bool) -> None:
     if output:
         with progress_bar(tr("Saving")) as progress:
             reports.save(table, output, pdf=_write_pdf, progress=progress)
-        say(
-            trn(
-                "Wrote {count:,} row to {path}.",
-                "Wrote {count:,} rows to {path}.",
-                len(table.rows),
-                path=output,
-            )
-        )
+        count = len(table.rows)
+        say(trn("Wrote {count:,} row to {path}.", "Wrote {count:,} rows to {path}.", count, path=output))
 
 
 preview_option = click.option("--preview", is_flag=True, help="Show what would change, and change nothing.")
@@ -156,25 +151,18 @@ def tell(effect: "Effect", done: str, preview: bool = False) -> None:
     count = len(table.rows)
     print_table(table if preview else replace(table, rows=table.rows[:_MOST_SHOWN]))
     days = trn("{count:,} past day", "{count:,} past days", count)
+    message = tr("{done} It affects {days}.") if count else "{done}"
     if count > _MOST_SHOWN:
         people = trn("{count:,} person", "{count:,} people", len({one.person.uuid for one in effect.changed}))
         dates = sorted({change.day for change in effect.changed})
-        extent = (
-            tr("{days} of {people}, from {first} to {last}")
-            if dates[1:]
-            else tr("{days} of {people}, on {first}")
-        )
+        extent = tr("{days} of {people}, on {first}")
+        if len(dates) > 1:
+            extent = tr("{days} of {people}, from {first} to {last}")
         days = extent.format(days=days, people=people, first=dates[0], last=dates[-1])
+        message = tr("{done} It affects {days}; the first {most} are shown.")
     if preview:
-        say(tr("Nothing was changed. It would affect {days}.").format(days=days))
-    elif count > _MOST_SHOWN:
-        say(
-            tr("{done} It affects {days}; the first {most} are shown.").format(
-                done=done, days=days, most=_MOST_SHOWN
-            )
-        )
-    else:
-        say(tr("{done} It affects {days}.").format(done=done, days=days) if count else done)
+        message = tr("Nothing was changed. It would affect {days}.")
+    say(message.format(done=done, days=days, most=_MOST_SHOWN))
     if table.note:
         say(table.note)
 

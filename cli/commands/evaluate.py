@@ -3,7 +3,7 @@
 import importlib.util
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,6 +20,7 @@ METHOD_NAMES = ("raw", "pca", "lda", "olda", "mmc", "lpp", "olpp", "npe", "mfa",
 CLASSIFIER_NAMES = ("neighbour", "centroid", "cosine")
 
 _LONGEST_SIDE = 512
+_PROTOCOL_FIELDS = ("train", "splits", "seed", "classifier")
 
 
 def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -73,12 +74,10 @@ def evaluate(
     source: Path,
     names: tuple[str, ...],
     train: int,
-    splits: int,
-    seed: int,
-    classifier: str,
     size: tuple[int, int] | None,
     plots: Path | None,
     as_json: bool,
+    **protocol: Any,
 ) -> None:
     """Measure SODSP's error beside other methods'.
 
@@ -100,16 +99,10 @@ def evaluate(
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
     methods = [METHODS.get(name) for name in (METHOD_NAMES if "all" in names else dict.fromkeys(names))]
-    protocol = evaluation.Protocol(train, splits, seed, classifier, curves=bool(plots))
+    plan = evaluation.Protocol(train, **protocol, curves=bool(plots))
     with progress_bar(tr("Evaluating")) as progress:
-        results = evaluation.evaluate(faces, methods, protocol, progress)
-    details = {
-        "people": faces.people,
-        "train": train,
-        "splits": splits,
-        "seed": seed,
-        "classifier": classifier,
-    }
+        results = evaluation.evaluate(faces, methods, plan, progress)
+    details = {"people": faces.people} | {name: getattr(plan, name) for name in _PROTOCOL_FIELDS}
     show((_summary(result) | (details | _by_split(result) if as_json else {}) for result in results), as_json)
     if plots:
         title = tr("{name}, {train} training photos a person").format(name=source.resolve().name, train=train)

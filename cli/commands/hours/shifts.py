@@ -102,12 +102,8 @@ def list_shifts(day: date | None, as_json: bool) -> None:
         }
         for one in shifts.listing(open_site(), day)
     )
-    show(
-        rows,
-        as_json,
-        tr('There are no shifts yet. Add one with "rollbook shift add".'),
-        ("hours", "holidays"),
-    )
+    empty = tr('There are no shifts yet. Add one with "rollbook shift add".')
+    show(rows, as_json, empty, codes=("hours", "holidays"))
 
 
 @shift.command("remove")
@@ -128,40 +124,28 @@ _assignment_options = options.together(options.people_options, from_option(), to
 @click.argument("name")
 @_assignment_options
 @click.option("--crew", default="", help="Their crew, if NAME is a rotation that has crews.")
-def assign(
-    name: str,
-    ids: tuple[str, ...],
-    department: str | None,
-    first: date | None,
-    last: date | None,
-    preview: bool,
-    crew: str,
-) -> None:
+def assign(name: str, ids: tuple[str, ...], department: str | None, first: date | None, **typed: Any) -> None:
     """Put people on a shift or rotation. Where assignments overlap, the one made last wins."""
     from attendance.schedules import assignments
 
     site = open_site()
     schedule, whom = assignments.require(site, name, first), chosen_people(site, ids, department)
-    effect = assignments.assign(site, schedule, whom, first, last, crew=crew, preview=preview)
+    effect = assignments.assign(site, schedule, whom, first, **typed)
     count, name = len(set(whom)), schedule.name
     done = trn(
         "Assigned {count:,} person to {name}.", "Assigned {count:,} people to {name}.", count, name=name
     )
-    tell(effect, done, preview)
+    tell(effect, done, typed["preview"])
 
 
 @shift.command()
 @_assignment_options
-def unassign(
-    ids: tuple[str, ...], department: str | None, first: date | None, last: date | None, preview: bool
-) -> None:
+def unassign(ids: tuple[str, ...], department: str | None, preview: bool, **dates: Any) -> None:
     """Leave people with no shift, so that they are never late or absent."""
     from attendance.schedules import assignments
 
     site = open_site()
-    effect = assignments.assign(
-        site, None, chosen_people(site, ids, department), first, last, preview=preview
-    )
+    effect = assignments.assign(site, None, chosen_people(site, ids, department), preview=preview, **dates)
     tell(effect, tr("They have no shift from {first}.").format(first=effect.first), preview)
 
 
@@ -214,45 +198,30 @@ def add_rotation(name: str, steps: str, anchor: date, crews: tuple[tuple[str, in
     from attendance.schedules import rotations
 
     site = open_site()
-    added = rotations.add(
-        site, rotations.Rotation(name, anchor, rotations.steps_from(site, steps.split(",")), crews)
-    )
-    message = trn(
-        "Added {name}, which repeats every {count:,} day.",
-        "Added {name}, which repeats every {count:,} days.",
-        len(added.steps),
-        name=added.name,
-    )
-    say(message)
+    cycle = rotations.steps_from(site, steps.split(","))
+    added = rotations.add(site, rotations.Rotation(name, anchor, cycle, crews))
+    days = trn("{count:,} day", "{count:,} days", len(added.steps))
+    say(tr("Added {name}, which repeats every {days}.").format(name=added.name, days=days))
 
 
 @rotation.command("edit")
-@click.argument("rotation_name", metavar="NAME")
+@click.argument("known", metavar="NAME")
 @click.option("--name", help="A new name.")
 @click.option("--steps", help=_STEPS)
 @click.option("--anchor", type=DATE, help="A date on which the list starts.")
 @_crew_option
 @from_option()
 @preview_option
-def edit_rotation(
-    rotation_name: str,
-    steps: str | None,
-    crews: tuple[tuple[str, int], ...],
-    first: date | None,
-    preview: bool,
-    **typed: Any,
-) -> None:
+def edit_rotation(known: str, steps: str | None, first: date | None, preview: bool, **typed: Any) -> None:
     """Change a rotation from a date. Crews that are given take the place of all the earlier ones."""
     from attendance.schedules import rotations
 
     site = open_site()
-    typed = given(
-        **typed, steps=rotations.steps_from(site, steps.split(",")) if steps else None, crews=crews or None
-    )
-    effect = rotations.edit(
-        site, replace(rotations.require(site, rotation_name, first), **typed), first, preview=preview
-    )
-    tell(effect, tr("Changed {name} from {first}.").format(name=rotation_name, first=effect.first), preview)
+    typed["steps"] = rotations.steps_from(site, steps.split(",")) if steps else None
+    changes = given(**typed | {"crews": typed["crews"] or None})
+    wanted = replace(rotations.require(site, known, first), **changes)
+    effect = rotations.edit(site, wanted, first, preview=preview)
+    tell(effect, tr("Changed {name} from {first}.").format(name=known, first=effect.first), preview)
 
 
 @rotation.command("list")

@@ -7,13 +7,12 @@ import click
 
 from cli.base import json_option, open_site, root, show
 from cli.options import DATE, person_with, preview_option, tell, to_option
-from resources.language import mark, tr
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.schedules.leave import Half
     from attendance.site import Site
 
-_HALVES = click.Choice([mark("first"), mark("second")])
 _day_argument = click.argument("first", metavar="DATE", type=DATE)
 _until_option = to_option("The last date, if it is more than one day.")
 _year_option = click.option("--year", type=click.IntRange(1971, 2199), help="This year unless given.")
@@ -43,9 +42,8 @@ def public(country: str, region: str, preview: bool) -> None:
     effect = holidays.set_region(site, country, region, preview=preview)
     done = tr("Public holidays: {region}.").format(region=" ".join(holidays.region(site)).strip() or "none")
     if country and not region and (regions := ", ".join(holidays.regions(country))):
-        done += " " + tr("These are only the national ones. Its regions are: {regions}.").format(
-            regions=regions
-        )
+        national = tr("These are only the national ones. Its regions are: {regions}.")
+        done += " " + national.format(regions=regions)
     tell(effect, done, preview)
 
 
@@ -58,11 +56,8 @@ def add_holiday(first: date, name: str, last: date | None, preview: bool) -> Non
     """Add a holiday of the site's own."""
     from attendance.schedules import holidays
 
-    tell(
-        holidays.add(open_site(), name, first, last, preview=preview),
-        tr("Added {name}.").format(name=name),
-        preview,
-    )
+    effect = holidays.add(open_site(), name, first, last, preview=preview)
+    tell(effect, tr("Added {name}.").format(name=name), preview)
 
 
 @holiday.command("remove")
@@ -73,9 +68,8 @@ def remove_holiday(first: date, last: date | None, preview: bool) -> None:
     """Make a holiday, even a public one, an ordinary day."""
     from attendance.schedules import holidays
 
-    tell(
-        holidays.remove(open_site(), first, last, preview=preview), tr("It is no longer a holiday."), preview
-    )
+    effect = holidays.remove(open_site(), first, last, preview=preview)
+    tell(effect, tr("It is no longer a holiday."), preview)
 
 
 @holiday.command("list")
@@ -86,9 +80,8 @@ def list_holidays(year: int | None, as_json: bool) -> None:
     from attendance.schedules import holidays
 
     site = open_site()
-    rows = (
-        {"date": day, "name": name} for day, name in holidays.between(site, *_year_range(site, year)).items()
-    )
+    found = holidays.between(site, *_year_range(site, year))
+    rows = ({"date": day, "name": name} for day, name in found.items())
     show(rows, as_json, tr('There are no holidays. Choose a country with "rollbook holiday public".'))
 
 
@@ -102,7 +95,7 @@ def leave_group() -> None:
 @_day_argument
 @_until_option
 @click.option("--type", "kind", default="annual", show_default=True, help="Any word, such as sick or unpaid.")
-@click.option("--half", type=_HALVES, help="Only this half of each day.")
+@click.option("--half", type=click.Choice(["first", "second"]), help="Only this half of each day.")
 @click.option("--note", default="", help="For your own records.")
 @preview_option
 def add_leave(
@@ -113,9 +106,8 @@ def add_leave(
 
     site = open_site()
     person = person_with(site, person_id)
-    effect = leave.save(
-        site, leave.Leave(person.uuid, kind, first, last or first, half, note), preview=preview
-    )
+    wanted = leave.Leave(person.uuid, kind, first, last or first, half, note)
+    effect = leave.save(site, wanted, preview=preview)
     tell(effect, tr("Recorded {kind} leave for {name}.").format(kind=kind, name=person.name), preview)
 
 
@@ -144,6 +136,7 @@ def list_leave(person_id: str | None, year: int | None, as_json: bool) -> None:
 
     site = open_site()
     everyone = {person.uuid: person for person in roster.everyone(site)}
+    whose = roster.require(site, person_id) if person_id else None
     rows = (
         {
             "person_id": everyone[one.person].person_id,
@@ -154,8 +147,6 @@ def list_leave(person_id: str | None, year: int | None, as_json: bool) -> None:
             "half": one.half,
             "note": one.note,
         }
-        for one in leave.between(
-            site, *_year_range(site, year), roster.require(site, person_id) if person_id else None
-        )
+        for one in leave.between(site, *_year_range(site, year), whose)
     )
     show(rows, as_json, tr("There is no leave in that year."), codes=["half"])

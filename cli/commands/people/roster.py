@@ -28,6 +28,7 @@ _details = options.together(
 
 
 def _fields(typed: dict[str, Any]) -> dict[str, Any]:
+    """Returns the details that were typed, with None for an employment date that is to be cleared."""
     return {
         name: value or None if name.startswith("employed") else value
         for name, value in given(**typed).items()
@@ -71,11 +72,8 @@ def archive(person_id: str, last_day: date | None, preview: bool) -> None:
 
     site = open_site()
     person = roster.require(site, person_id)
-    tell(
-        roster.archive(site, person, last_day, preview=preview),
-        tr("Archived {name}.").format(name=person.name),
-        preview,
-    )
+    effect = roster.archive(site, person, last_day, preview=preview)
+    tell(effect, tr("Archived {name}.").format(name=person.name), preview)
 
 
 @people.command()

@@ -65,16 +65,15 @@ def list_classes(archived: bool, as_json: bool) -> None:
     """List the classes, with their timetables."""
     from attendance.classes import courses, timetable
 
-    site, until = open_site(), "{lesson} until {last}" if as_json else tr("{lesson} until {last}")
+    site = open_site()
+    until = " until {last}" if as_json else " " + tr("until {last}")
     rows = (
         {
             "name": course.name,
             "members": len(courses.members(site, course)),
             "grace": course.grace,
             "timetable": ", ".join(
-                (until if lesson.last else "{lesson}").format(
-                    lesson=timetable.describe(lesson), last=lesson.last
-                )
+                timetable.describe(lesson) + (until.format(last=lesson.last) if lesson.last else "")
                 for lesson in timetable.listing(site, course)
             ),
         }
@@ -113,20 +112,13 @@ def _tell(affected: list["Meeting"], done: str, preview: bool) -> None:
 @from_option()
 @to_option()
 @preview_option
-def join(
-    name: str,
-    ids: tuple[str, ...],
-    department: str | None,
-    first: date | None,
-    last: date | None,
-    preview: bool,
-) -> None:
+def join(name: str, ids: tuple[str, ...], department: str | None, preview: bool, **dates: Any) -> None:
     """Make people members. For a whole roster, see "people import --class"."""
     from attendance.classes import courses
 
     site = open_site()
     whom = chosen_people(site, ids, department)
-    affected = courses.join(site, class_named(site, name), whom, first, last, preview=preview)
+    affected = courses.join(site, class_named(site, name), whom, preview=preview, **dates)
     done = trn(
         "{count:,} person joined {name}.", "{count:,} people joined {name}.", len(set(whom)), name=name
     )
@@ -143,9 +135,8 @@ def drop(name: str, ids: tuple[str, ...], department: str | None, first: date | 
     from attendance.classes import courses
 
     site = open_site()
-    affected = courses.leave(
-        site, class_named(site, name), chosen_people(site, ids, department), first, preview=preview
-    )
+    course, whom = class_named(site, name), chosen_people(site, ids, department)
+    affected = courses.leave(site, course, whom, first, preview=preview)
     _tell(affected, tr("They have left {name}.").format(name=name), preview)
 
 

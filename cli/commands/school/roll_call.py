@@ -62,15 +62,12 @@ def list_meetings(name: str, first: date | None, last: date | None, as_json: boo
 
     site = open_site()
     course, local = class_named(site, name), Clock(site).local
+    taken = {True: mark("taken"), False: mark("not taken")}
     rows = (
         {
             "date": roll.meeting.day,
             "start": f"{local(roll.meeting.starts_at):%H:%M}",
-            "state": mark("cancelled")
-            if roll.meeting.cancelled
-            else mark("taken")
-            if roll.taken
-            else mark("not taken"),
+            "state": mark("cancelled") if roll.meeting.cancelled else taken[roll.taken],
             "absent": len(roll.missing) if roll.counts else None,
             "note": roll.meeting.note,
             "meeting": roll.meeting.uuid,
@@ -151,13 +148,8 @@ def photo(name: str, photos: tuple[Path, ...], day: date | None, start: time | N
     meeting, gallery = meetings.for_photo(site, class_named(site, name), day, start), open_gallery(site)
     for path in photos:
         results = [face.result for face in mark_from_photo(site, meeting.uuid, path, gallery).faces]
-        found = trn(
-            "recognised {known} of {count:,} face.",
-            "recognised {known} of {count:,} faces.",
-            len(results),
-            known=results.count("match"),
-        )
-        say(f"{path.name}: {found}")
+        known, faces = results.count("match"), trn("{count:,} face", "{count:,} faces", len(results))
+        say(tr("{file}: recognised {known} of {faces}.").format(file=path.name, known=known, faces=faces))
         if unsure := results.count("unsure"):
             say(tr("Not sure about {unsure}. See: rollbook review list").format(unsure=unsure))
     _show_missing(site, meeting, as_json)
