@@ -13,6 +13,7 @@ from attendance.maintenance import logs
 from gui import theme
 from gui.jobs import message_for
 from gui.shell.window import MainWindow
+from gui.widgets.basic import timer
 from gui.widgets.toasts import toast
 
 
@@ -29,9 +30,7 @@ def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.shut_down))
     # Python sees a signal only when it next runs.
-    pulse = QTimer(window, interval=500)
-    pulse.timeout.connect(lambda: None)
-    pulse.start()
+    timer(window, 500, lambda: None).start()
     window.show()
     return app.exec()
 

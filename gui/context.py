@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from attendance.people.roster import Person
 from attendance.site import Site
 from gui import theme
-from gui.cameras.hub import Cameras
+from gui.feeds.hub import CameraHub
 from gui.jobs import Jobs, Work
 from gui.theme import Tone
 from gui.widgets.toasts import toast
@@ -29,6 +29,7 @@ class Context(QObject):
     page_wanted = Signal(str, object)
     kiosk_wanted = Signal()
     """Emit it to open the kiosk."""
+    enrolment_wanted = Signal(object)
     reopen_wanted = Signal(object)
 
     def __init__(self, window: QWidget, site: Site) -> None:
@@ -36,7 +37,11 @@ class Context(QObject):
         self.window, self.site, self.jobs = window, site, Jobs(self)
         self._gallery: Gallery | None = None
         self._making = threading.Lock()
-        self.cameras = Cameras(self)
+        self.cameras = CameraHub(self, window, site, self.jobs, lambda: self.gallery)
+        self.cameras.recorded.connect(self.recorded)
+        self.changed.connect(self.cameras.reload)
+        self.changed.connect(self.cameras.forget_reviewed)
+        self.recorded.connect(self.cameras.forget_reviewed)
 
     @property
     def gallery(self) -> "Gallery":
@@ -56,9 +61,7 @@ class Context(QObject):
 
     def enrol(self, people: Sequence[Person] = ()) -> None:
         """Opens the enrolment wizard for these people in turn or, with none, for someone to be picked or added."""
-        from gui.enrol.wizard import Wizard
-
-        Wizard(self, people).open()
+        self.enrolment_wanted.emit(people)
 
     def choose_theme(self, choice: str) -> None:
         """Takes "system", "light" or "dark", and remembers it as ``theme.CHOICE``."""

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from attendance.errors import explain
 from attendance.progress import Progress
 from gui.text import REMEDIES, without_commands
-from gui.widgets.basic import button, column, label, row
+from gui.widgets.basic import button, column, label, row, timer
 from gui.widgets.dialogs import tell
 from gui.widgets.toasts import float_over, toast
 from resources.language import tr
@@ -71,24 +71,15 @@ class Job:
             self._rested = time.monotonic()
 
 
-class _Panel(QFrame):
+class _ProgressPanel(QFrame):
     def __init__(self, job: Job, title: str) -> None:
         super().__init__()
         self.setObjectName("floating")
-        self._job, self._title, self._bar = job, label(title, wrap=True), QProgressBar()
-        self._bar.setTextVisible(False)
+        self._job, self._title, self._bar = job, label(title, wrap=True), QProgressBar(textVisible=False)
         self._bar.setAccessibleName(title)
-        self.setLayout(
-            row(
-                column(self._title, self._bar, spacing=6),
-                button(tr("Cancel"), job.cancel),
-                spacing=16,
-                margin=12,
-            )
-        )
-        timer = QTimer(self, interval=100)
-        timer.timeout.connect(self._follow)
-        timer.start()
+        progress = column(self._title, self._bar, spacing=6)
+        self.setLayout(row(progress, button(tr("Cancel"), job.cancel), spacing=16, margin=12))
+        timer(self, 100, self._follow).start()
         self._follow()
 
     def _follow(self) -> None:
@@ -219,5 +210,5 @@ class Jobs(QObject):
     def _show_progress(self, job: Job, title: str) -> None:
         awaited = job in self._running and not (job.cancelled.is_set() or self._closed)
         if awaited and shiboken6.isValid(job.owner) and job.owner.isVisible():
-            job.panel = _Panel(job, title)
+            job.panel = _ProgressPanel(job, title)
             float_over(job.owner, job.panel)

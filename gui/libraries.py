@@ -5,6 +5,7 @@ import os
 import sys
 
 from attendance.errors import AttendanceError
+from resources.language import tr
 
 # Each with its package on Debian and Ubuntu, and on Fedora.
 _ALWAYS = {
@@ -28,15 +29,18 @@ def require(*, window: bool) -> None:
     """Raises, naming the packages to install. A PDF needs fewer than the window does."""
     if sys.platform != "linux":
         return
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
+    usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    platform = os.environ.get("QT_QPA_PLATFORM") or usual
     needed = _ALWAYS | _ON_X11 if window and platform == "xcb" else _ALWAYS
     if missing := [packages for library, packages in needed.items() if not _loads(library)]:
         debian, fedora = map(" ".join, zip(*missing, strict=True))
         raise AttendanceError(
-            f"{'The window' if window else 'A PDF'} needs system libraries that are not installed. "
-            f"On Debian or Ubuntu, run: sudo apt install {debian}. On Fedora: sudo dnf install {fedora}"
+            tr("The window needs system libraries that are not installed.")
+            if window
+            else tr("A PDF needs system libraries that are not installed."),
+            tr("On Debian or Ubuntu, run: {apt}. On Fedora: {dnf}").format(
+                apt=f"sudo apt install {debian}", dnf=f"sudo dnf install {fedora}"
+            ),
         )
 
 

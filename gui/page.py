@@ -1,11 +1,10 @@
 """What every page in the sidebar starts from."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.context import Context
-from gui.widgets.basic import PageHeader, column
+from gui.widgets.basic import PageHeader, column, timer
 
 _SETTLE_MS = 300
 
@@ -21,11 +20,9 @@ class Page(QWidget):
         self.context, self.site, self.jobs = context, context.site, context.jobs
         self.setAccessibleName(title)
         self.header = PageHeader(title, subtitle)
-        self.body = column(self.header, spacing=14)
-        self.body.setContentsMargins(28, 20, 28, 22)
+        self.body = column(self.header, spacing=14, margin=(28, 20, 28, 22))
         self.setLayout(self.body)
-        self._stale = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._stale.timeout.connect(self._refresh_if_shown)
+        self._stale = timer(self, _SETTLE_MS, self._refresh_if_shown, once=True)
         context.changed.connect(self._refresh_if_shown)
         context.recorded.connect(self._refresh_soon)
 

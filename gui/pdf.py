@@ -5,8 +5,10 @@ Cells are painted as plain text, so nothing that a user types can become markup.
 
 import sys
 from dataclasses import dataclass
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen
@@ -15,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.reports.table import COLOURS, Column, Table, as_text
+from resources.language import tr
 
 MOST_ROWS = 50_000
 # Drawing is in tenths of a point, so that text is not rounded to whole points.
@@ -38,21 +41,22 @@ class _Strip:
 
     column: Column
     cells: list[str]
+    values: list[Any]
     width: float = 0
 
     @property
     def align(self) -> int:
-        kind = self.column.kind
-        return (
-            _LEFT if kind in ("text", "date", "time", "second") else _CENTRE if kind == "status" else _RIGHT
-        )
+        if self.column.kind == "status":
+            return _CENTRE
+        return _LEFT if self.column.kind in ("text", "date", "time", "second") else _RIGHT
 
 
 def write(table: Table, path: Path, progress: Progress = silent) -> None:
     """Pass this to ``reports.save``, which keeps an earlier file whole."""
     if len(table.rows) > MOST_ROWS:
         raise AttendanceError(
-            f"A PDF holds at most {MOST_ROWS:,} rows. Choose fewer, or save as CSV or Excel."
+            tr("A PDF holds at most {count:,} rows.").format(count=MOST_ROWS),
+            tr("Choose fewer, or save as CSV or Excel."),
         )
     if QApplication.instance() is None:
         # Elsewhere the usual platform needs no display, and it alone finds the system's fonts.
@@ -64,26 +68,25 @@ def write(table: Table, path: Path, progress: Progress = silent) -> None:
     path.write_bytes(buffer.data().data())
 
 
+def _time_text(at: datetime, day: date) -> str:
+    """Returns the time alone, since its row gives the date. One on another day gets "+1" or the like."""
+    return f"{at:%H:%M}" + (f" {(at.date() - day).days:+}" if at.date() != day else "")
+
+
 def _strips(table: Table) -> list[_Strip]:
     days = [row[0] for row in table.rows] if table.columns[0].kind == "date" else None
     strips: list[_Strip] = []
     for index, column in enumerate(table.columns):
         cells = [row[index] for row in table.rows] if column.printed else []
         if column.kind == "time" and days:
-            # The row already says the date.
-            texts = [
-                ""
-                if at is None
-                else f"{at:%H:%M}" + (f" {(at.date() - day).days:+}" if at.date() != day else "")
-                for at, day in zip(cells, days, strict=False)
-            ]
+            texts = [_time_text(at, day) if at else "" for at, day in zip(cells, days, strict=False)]
         else:
             texts = [as_text(column.kind, cell) for cell in cells]
         if column.kind == "text" and strips and strips[-1].align == _RIGHT and any(texts):
             # Text straight after a number would read as part of it.
-            strips.append(_Strip(Column("", ""), [""] * len(texts)))
+            strips.append(_Strip(Column("", ""), [""] * len(texts), []))
         if column.printed and (any(texts) or column.kind != "text" or not texts):
-            strips.append(_Strip(column, texts))
+            strips.append(_Strip(column, texts, cells))
     return strips
 
 
@@ -126,21 +129,14 @@ class _Document:
     def _fit(self) -> None:
         """Upright if the table fits; if not, on its side, and then in smaller type."""
         upright, sideways = QPageLayout.Orientation.Portrait, QPageLayout.Orientation.Landscape
-        attempts = [
-            (upright, _SIZES[0], _WIDEST_TEXT),
-            *((sideways, size, _WIDEST_TEXT) for size in _SIZES[:-1]),
-        ]
+        attempts = [(upright, _SIZES[0], _WIDEST_TEXT), *((sideways, s, _WIDEST_TEXT) for s in _SIZES[:-1])]
         for orientation, size, widest in [*attempts, (sideways, _SIZES[-1], 0.65 * _WIDEST_TEXT)]:
             self._writer.setPageOrientation(orientation)
             self._body, self._head = _Font(self._writer, size), _Font(self._writer, size, bold=True)
             for strip in self._strips:
                 longest = sorted(set(strip.cells), key=len)[-200:]
-                widths = [
-                    0,
-                    *map(self._body.width, longest),
-                    *map(self._head.width, strip.column.label.split()),
-                ]
-                strip.width = min(max(widths) + 1, widest * size / _SIZES[0]) + 2 * _PAD
+                widths = [*map(self._body.width, longest), *map(self._head.width, strip.column.label.split())]
+                strip.width = min(max(widths, default=0) + 1, widest * size / _SIZES[0]) + 2 * _PAD
             if sum(strip.width for strip in self._strips) <= self._writer.width():
                 return
 
@@ -163,10 +159,8 @@ class _Document:
 
     def _pages(self) -> list[tuple[list[_Strip], list[tuple[int, float]]]]:
         """Each page's columns, and its rows with their heights."""
-        ending = (
-            self._small.height(self._table.note, self._writer.width())
-            + (52 if self._table.signed else 6) * POINT
-        )
+        signatures = (52 if self._table.signed else 6) * POINT
+        ending = self._small.height(self._table.note, self._writer.width()) + signatures
         pages: list[tuple[list[_Strip], list[tuple[int, float]]]] = []
         bands, count = self._bands(), len(self._table.rows)
         for band in bands:
@@ -194,67 +188,59 @@ class _Document:
                 progress(number - 1, len(pages))
                 if number > 1:
                     self._writer.newPage()
-                self._frame(f"Page {number} of {len(pages)}")
-                y = self._grid(band, rows)
-            self._ending(y)
+                self._draw_frame(tr("Page {number} of {count}").format(number=number, count=len(pages)))
+                y = self._draw_grid(band, rows)
+            self._draw_ending(y)
 
-    def _text(self, font: _Font, colour: QColor, box: QRectF, align: int, text: str) -> None:
+    def _draw_text(self, font: _Font, colour: QColor, box: QRectF, align: int, text: str) -> None:
         self._painter.setFont(font.font)
         self._painter.setPen(colour)
-        self._painter.drawText(
-            box, align | font.wrap(text, box.width()) | Qt.TextFlag.TextDontClip.value, text
-        )
+        flags = align | font.wrap(text, box.width()) | Qt.TextFlag.TextDontClip.value
+        self._painter.drawText(box, flags, text)
 
-    def _rule(self, colour: QColor, left: float, right: float, y: float) -> None:
+    def _draw_rule(self, colour: QColor, left: float, right: float, y: float) -> None:
         self._painter.setPen(QPen(colour, 0.4 * POINT))
         self._painter.drawLine(QPointF(left, y), QPointF(right, y))
 
-    def _frame(self, page: str) -> None:
+    def _draw_frame(self, page: str) -> None:
         width, title, small = self._writer.width(), self._title, self._small
         heading = QFontMetricsF(title.font, self._writer).elidedText(
             self._table.title, Qt.TextElideMode.ElideRight, width
         )
-        self._text(title, _INK, QRectF(0, 0, width, title.line), _LEFT, heading)
+        self._draw_text(title, _INK, QRectF(0, 0, width, title.line), _LEFT, heading)
         below = QRectF(0, title.line, width, self._top - title.line - 6 * POINT)
-        self._text(small, _FAINT, below, _LEFT, self._table.subtitle)
-        self._text(
-            small, _FAINT, QRectF(0, self._writer.height() - small.line, width, small.line), _RIGHT, page
-        )
+        self._draw_text(small, _FAINT, below, _LEFT, self._table.subtitle)
+        foot = QRectF(0, self._writer.height() - small.line, width, small.line)
+        self._draw_text(small, _FAINT, foot, _RIGHT, page)
 
-    def _grid(self, band: list[_Strip], rows: list[tuple[int, float]]) -> float:
+    def _draw_grid(self, band: list[_Strip], rows: list[tuple[int, float]]) -> float:
         painter, header = self._painter, self._header_height(band)
         width = sum(strip.width for strip in band)
         painter.fillRect(QRectF(0, self._top, width, header), _HEADER)
         lefts = [sum(strip.width for strip in band[:index]) for index in range(len(band))]
         for strip, x in zip(band, lefts, strict=True):
             box = QRectF(x + _PAD, self._top, strip.width - 2 * _PAD, header)
-            self._text(self._head, _INK, box, strip.align, strip.column.label)
+            self._draw_text(self._head, _INK, box, strip.align, strip.column.label)
         y = self._top + header
         for row, height in rows:
             for strip, x in zip(band, lefts, strict=True):
                 if text := strip.cells[row]:
-                    if strip.column.kind == "status" and text in COLOURS:
-                        painter.fillRect(
-                            QRectF(x + 3, y + 3, strip.width - 6, height - 6), QColor(COLOURS[text])
-                        )
-                    self._text(
-                        self._body,
-                        _INK,
-                        QRectF(x + _PAD, y, strip.width - 2 * _PAD, height),
-                        strip.align,
-                        text,
-                    )
+                    if strip.column.kind == "status" and (fill := COLOURS.get(strip.values[row])):
+                        painter.fillRect(QRectF(x + 3, y + 3, strip.width - 6, height - 6), QColor(fill))
+                    box = QRectF(x + _PAD, y, strip.width - 2 * _PAD, height)
+                    self._draw_text(self._body, _INK, box, strip.align, text)
             y += height
-            self._rule(_RULE, 0, width, y)
+            self._draw_rule(_RULE, 0, width, y)
         return y
 
-    def _ending(self, y: float) -> None:
+    def _draw_ending(self, y: float) -> None:
         width, small = self._writer.width(), self._small
-        note = self._table.note if self._table.rows else "There is nothing to report."
+        note = self._table.note if self._table.rows else tr("There is nothing to report.")
         height = small.height(note, width)
-        self._text(small, _FAINT, QRectF(0, y + 5 * POINT, width, height), _LEFT, note)
+        self._draw_text(small, _FAINT, QRectF(0, y + 5 * POINT, width, height), _LEFT, note)
         y += height + 38 * POINT
-        for index, label in enumerate(("Prepared by", "Approved by", "Date") if self._table.signed else ()):
+        signatures = tr("Prepared by"), tr("Approved by"), tr("Date")
+        for index, label in enumerate(signatures if self._table.signed else ()):
             left = index * width / 3
-            self._rule(_INK, left, left + width / 3.5, y)
-            self._text(small, _FAINT, QRectF(left, y + POINT, width / 3.5, small.line), _LEFT, label)
+            self._draw_rule(_INK, left, left + width / 3.5, y)
+            self._draw_text(small, _FAINT, QRectF(left, y + POINT, width / 3.5, small.line), _LEFT, label)

@@ -1,1 +1,1 @@
-"""Open cameras, their pictures, and the page that lists them."""
+"""The screens for adding, listing and choosing cameras."""

@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from gui.cameras.feed import Feed, Task
-from gui.cameras.preview import Preview
+from gui.cameras.form import edit_camera
 from gui.context import Context
+from gui.feeds.feed import Feed, Task
+from gui.feeds.preview import Preview
 from gui.widgets.basic import Banner, button, column
 from resources.language import tr
 
@@ -24,7 +25,7 @@ class _Loan(QObject):
         self.feed = None
 
 
-class BorrowedCamera(QWidget):
+class CameraChooser(QWidget):
     """A preview, with a choice of camera if there is one. While it is borrowed, a camera makes no work punches.
 
     A network camera is borrowed only if the user picks it, since it is probably watching a door elsewhere.
@@ -40,8 +41,9 @@ class BorrowedCamera(QWidget):
         self._choice.setAccessibleName(tr("Camera"))
         self._choice.setPlaceholderText(tr("Choose a camera"))
         self._choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._add = button(tr("Add a camera…"), self._add_camera, icon="add")
+        self._add = button(tr("Add a camera…"), partial(edit_camera, self, context), icon="add")
         self.setLayout(column(self._problem, self.preview, self._choice, self._add, spacing=8))
+        self.preview.changed.connect(self._show_problem)
         self._choice.activated.connect(self._borrow)
         context.cameras.listed.connect(self._list)
         self.destroyed.connect(self._loan.end)
@@ -76,12 +78,8 @@ class BorrowedCamera(QWidget):
         index, before = self._choice.currentIndex(), self.feed
         feed = self._context.cameras.feeds[index] if self._task and index >= 0 else None
         if feed is not before:
-            if before:
-                before.changed.disconnect(self._show_problem)
             self._loan.end()
             self._loan.feed = feed
-            if feed:
-                feed.changed.connect(self._show_problem)
         if feed and self._task:
             feed.borrow(self._loan, partial(self._task, feed))
         self.preview.show_source(feed)
@@ -91,8 +89,3 @@ class BorrowedCamera(QWidget):
 
     def _show_problem(self) -> None:
         self._problem.say(self.feed.advice if self.feed else "")
-
-    def _add_camera(self) -> None:
-        from gui.cameras.form import edit_camera
-
-        edit_camera(self, self._context)

@@ -3,23 +3,29 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from attendance import settings
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
-from gui.cameras.feed import Feed
-from gui.cameras.preview import Preview
 from gui.context import Context
+from gui.feeds.feed import Feed
+from gui.feeds.preview import Preview
 from gui.jobs import Work
 from gui.widgets import dialogs
-from gui.widgets.basic import Banner, button, column, field, holder, label, row
+from gui.widgets.basic import Banner, button, column, field, holder, label, row, timer
+from gui.widgets.fields import Choice, tick
 from resources.language import tr
 
-DIRECTIONS = {"unspecified": tr("Entry and exit"), "in": tr("Entry only"), "out": tr("Exit only")}
+DIRECTIONS: dict[Any, str] = {
+    "unspecified": tr("Entry and exit"),
+    "in": tr("Entry only"),
+    "out": tr("Exit only"),
+}
 _STREAM, _FILE = "stream", "file"
 # What follows a colon that starts no port, or any of these marks, may be a password.
 _MAY_HOLD_PASSWORD = re.compile(r"[@?=;]|://.*:\d*[^\d/]")
@@ -44,22 +50,13 @@ class CameraForm(QWidget):
         self._password = form.add(tr("Password"), field("", secret=True))
         is_file = not (self._camera.sealed or self._camera.is_webcam)
         self._path = field(tr("Video or folder"), self._camera.place if is_file else "")
-        self._path_row = holder(
-            row(
-                self._path,
-                button(tr("Choose a video…"), self._choose_video, icon="file", bare=True),
-                button(tr("Choose a folder…"), self._choose_folder, icon="folder", bare=True),
-            )
-        )
+        video = button(tr("Choose a video…"), self._choose_video, icon="file", bare=True)
+        folder = button(tr("Choose a folder…"), self._choose_folder, icon="folder", bare=True)
+        self._path_row = holder(row(self._path, video, folder))
         form.addRow(label(tr("Video")), self._path_row)
-        self._direction = form.add(tr("Used for"), QComboBox())
-        for direction, use in DIRECTIONS.items():
-            self._direction.addItem(use, direction)
-        self._direction.setCurrentIndex(self._direction.findData(self._camera.direction))
-        self._turn = QCheckBox(tr("Ask for a head turn"))
-        self._turn.setChecked(self._camera.turn)
-        self._always = QCheckBox(tr("Record whenever Rollbook is open"))
-        self._always.setChecked(self._camera.always)
+        self._direction = form.add(tr("Used for"), Choice("", DIRECTIONS).choose(self._camera.direction))
+        self._turn = tick(tr("Ask for a head turn"), self._camera.turn)
+        self._always = tick(tr("Record whenever Rollbook is open"), self._camera.always)
         notes = (
             tr("It stops a photo from being held up. Turn it off only where someone supervises."),
             tr("Otherwise it records only in Live and the kiosk."),
@@ -71,20 +68,19 @@ class CameraForm(QWidget):
             words.setContentsMargins(31, 0, 0, 6)
             options.addWidget(box)
             options.addWidget(words)
-        self._connect = button(tr("Try it"), self._look, icon="play")
-        layout = row(
-            column(form, options, None), column(self._preview, self._advice, self._connect), spacing=24
-        )
+        self._connect = button(tr("Try it"), self._try_camera, icon="play")
+        picture = column(self._preview, self._advice, self._connect)
+        layout = row(column(form, options, None), picture, spacing=24)
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
         self.setLayout(layout)
+        self._preview.changed.connect(self._advise)
         self._address.textChanged.connect(self._hide_password)
         self._device.currentIndexChanged.connect(self._device_chosen)
         self._show_fields()
         self._webcams: dict[str, str] | None = None
         # So that a webcam that is plugged in now appears.
-        self._relist = QTimer(self, singleShot=True, interval=2000)
-        self._relist.timeout.connect(self._look_for_webcams)
+        self._relist = timer(self, 2000, self._look_for_webcams, once=True)
         self._look_for_webcams()
         if camera is None:
             # A lecturer's laptop should not film between roll calls.
@@ -96,7 +92,7 @@ class CameraForm(QWidget):
         """The work that saves it, or what is missing."""
         if self._device.currentIndex() < 0:
             return tr("Choose a camera.")
-        site, described = self._context.site, self._described()
+        site, described = self._context.site, self._read_fields()
         return lambda _: cameras.save(site, described())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -154,20 +150,20 @@ class CameraForm(QWidget):
         self._show_feed(None)
         kind = self._device.currentData()
         if self.isVisible() and {_STREAM: self._camera.sealed, _FILE: self._path.text()}.get(kind, kind):
-            self._look()
+            self._try_camera()
 
     def _hide_password(self, address: str) -> None:
         secret = _MAY_HOLD_PASSWORD.search(address)
         self._address.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
 
-    def _described(self) -> Callable[[], ListedCamera]:
+    def _read_fields(self) -> Callable[[], ListedCamera]:
         """Reads the fields now. What it returns belongs in a job."""
         site, kind, path = self._context.site, self._device.currentData(), self._path.text().strip()
         login = self._address.text(), self._user.text().strip(), self._password.text()
         camera = replace(
             self._camera,
             name=self._name.text(),
-            direction=self._direction.currentData(),
+            direction=self._direction.value,
             turn=self._turn.isChecked(),
             always=self._always.isChecked(),
         )
@@ -181,8 +177,8 @@ class CameraForm(QWidget):
 
         return describe
 
-    def _look(self) -> None:
-        described = self._described()
+    def _try_camera(self) -> None:
+        described = self._read_fields()
 
         def show(camera: ListedCamera) -> None:
             if self.isVisible():
@@ -192,12 +188,10 @@ class CameraForm(QWidget):
 
     def _show_feed(self, feed: Feed | None) -> None:
         if self._feed:
-            self._feed.changed.disconnect(self._advise)
             self._feed.release(self)
         self._feed = feed
         self._preview.show_source(feed)
         if feed:
-            feed.changed.connect(self._advise)
             feed.hold(self)
         self._advise()
 
@@ -214,13 +208,12 @@ class CameraForm(QWidget):
     def _use_path(self, path: object) -> None:
         if path:
             self._path.setText(str(path))
-            self._look()
+            self._try_camera()
 
 
 def edit_camera(owner: QWidget, context: Context, camera: ListedCamera | None = None) -> None:
-    dialog = dialogs.FormDialog(
-        owner, context.jobs, tr("Edit camera") if camera else tr("Add a camera"), width=860
-    )
+    title = tr("Edit camera") if camera else tr("Add a camera")
+    dialog = dialogs.FormDialog(owner, context.jobs, title, width=860)
     form = CameraForm(context, camera)
     dialog.body.addWidget(form)
     dialog.submit(form.read, lambda _: context.changed.emit())

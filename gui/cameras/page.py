@@ -9,15 +9,16 @@ from PySide6.QtWidgets import QCheckBox
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
 from attendance.maintenance import autostart
-from gui.cameras.feed import Feed
 from gui.cameras.form import DIRECTIONS, edit_camera
-from gui.cameras.preview import STATES, Preview
 from gui.context import Context
+from gui.feeds.feed import Feed
+from gui.feeds.preview import STATES, Preview
 from gui.kiosk.greeting import SOUND
 from gui.page import Page
 from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+from gui.widgets.words import about
 from resources.language import tr
 
 
@@ -37,24 +38,18 @@ class _CameraCard(Card):
         preview.setFixedSize(192, 112)
         preview.show_source(feed)
         self._glyph, self._state = Glyph("camera", 18), label(wrap=True)
-        status = row(self._glyph, self._state)
-        words = column(None, label(camera.name, "heading", wrap=True), spacing=4)
-        words.addWidget(label(_describe(camera), "muted", wrap=True))
-        words.addLayout(status)
-        words.addStretch(1)
+        name, details = label(camera.name, "heading", wrap=True), label(_describe(camera), "muted", wrap=True)
+        words = column(None, name, details, row(self._glyph, self._state), None, spacing=4)
         if feed is page.context.cameras.at_kiosk:
             kiosk = row(Glyph("kiosk", 18), label(tr("In the kiosk"), "muted"))
         else:
-            kiosk = row(
-                button(tr("Show in the kiosk"), partial(page.do, cameras.show_in_kiosk, camera), kind="quiet")
-            )
+            show = partial(page.change_camera, cameras.show_in_kiosk, camera)
+            kiosk = row(button(tr("Show in the kiosk"), show, kind="quiet"))
         edit = button(tr("Edit"), partial(edit_camera, page, page.context, camera), icon="edit")
         remove = button(tr("Remove"), partial(page.remove, camera), icon="delete", kind="danger", bare=True)
         for control in (edit, remove):
             control.setAccessibleDescription(camera.name)
-        layout = row(preview, words, kiosk, row(edit, remove), spacing=18)
-        layout.setStretch(1, 1)
-        super().__init__(layout, margin=14)
+        super().__init__(row(preview, words, kiosk, row(edit, remove), spacing=18, grow=words), margin=14)
         feed.changed.connect(self._show_state)
         self._show_state()
 
@@ -99,15 +94,14 @@ class CamerasPage(Page):
 
         self.jobs.load(self, lambda _: (SOUND.get(self.site) == "yes", autostart.is_on(self.site)), show)
 
-    def do(self, change: Callable[..., None], camera: ListedCamera) -> None:
+    def change_camera(self, change: Callable[..., None], camera: ListedCamera) -> None:
         self._set(lambda: change(self.site, camera))
 
     def remove(self, camera: ListedCamera) -> None:
-        title = tr("Remove {name}?").format(name=isolated(camera.name))
+        title = about(tr("Remove {name}?"), camera.name)
         text = tr("It stops recording. The punches that it has made are kept.")
-        dialogs.confirm(
-            self, title, text, tr("Remove"), partial(self.do, cameras.remove, camera), danger=True
-        )
+        remove = partial(self.change_camera, cameras.remove, camera)
+        dialogs.confirm(self, title, text, tr("Remove"), remove, danger=True)
 
     def _set(self, change: Callable[[], None]) -> None:
         self.jobs.run(self, lambda _: change(), ended=self.context.changed.emit)

@@ -11,13 +11,12 @@ from PySide6.QtGui import QImage
 from attendance.checkin import pins
 from attendance.errors import AttendanceError
 from attendance.faces import samples
-from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress
-from gui.cameras import overlay
-from gui.cameras.feed import Feed, Task
-from gui.cameras.overlay import Mark, Overlay
 from gui.context import Context
+from gui.feeds import overlay
+from gui.feeds.feed import Feed, Task
+from gui.feeds.overlay import FaceBox, Overlay
 from gui.text import isolated
 from resources.language import tr
 
@@ -64,9 +63,8 @@ class Draft:
         """The shots worth keeping if these are added, and why any are not."""
         from attendance.faces.enrolment import select
 
-        chosen = select(
-            self.context.gallery, self.engine, self.person, [*(s.photo for s in self.shots), *photos]
-        )
+        offered = [*(shot.photo for shot in self.shots), *photos]
+        chosen = select(self.context.gallery, self.engine, self.person, offered)
         same = tr("{photo} is enrolled already.")
         return (
             [Shot(photo, QImage.fromData(photo.samples[0].jpeg)) for photo in chosen if photo.samples],
@@ -94,44 +92,35 @@ class Draft:
 
     def save(self, pin: str, twin: Person | None, progress: Progress) -> Person | None:
         """Returns whoever has this face already, in which case nothing was saved."""
+        from attendance.faces import enrolment, wizard_saving
+
         site = self.context.site
         if pin:
             pins.check_form(pin)
         if self.declined:
-            with site.store.write():
-                person = roster.save(site, self.person)
-                if pin:
-                    pins.set_pin(site, person, pin)
+            wizard_saving.save_without_face(site, self.person, pin)
             return None
-        from attendance.faces import enrolment
-
         prepared = enrolment.prepare(self.engine, [shot.photo for shot in self.shots])
         consent = enrolment.Consent("guardian" if self.guardian else "person", self.notice, self.guardian)
         # The last moment at which Cancel can leave nothing behind.
         progress(1, 1)
-        try:
-            person = enrolment.enrol(site, self.context.gallery, self.person, prepared, consent, twin)
-        except enrolment.AlreadyEnrolled as error:
-            return error.other
-        if pin:
-            pins.set_pin(site, person, pin)
-        self.context.cameras.keep_gallery()
-        return None
+        gallery = self.context.gallery
+        other = wizard_saving.save_with_face(site, gallery, self.person, prepared, consent, pin, twin)
+        if not other:
+            self.context.cameras.keep_gallery()
+        return other
 
 
 def begin(context: Context, person: Person, *, new: bool) -> Draft:
+    from attendance.faces import wizard_saving
     from attendance.people import consent
 
-    site, person = context.site, roster.checked(roster.up_to_date(context.site, person))
-    holder = roster.find(site, person.person_id)
-    if new and holder:
-        message = tr("The ID {id} already belongs to {name}. Pick them from the roster, or give another ID.")
-        raise AttendanceError(message.format(id=person.person_id, name=holder.name))
+    site, person = context.site, wizard_saving.checked(context.site, person, new=new)
     has_face, has_pin = person.uuid in samples.sample_counts(site), person.uuid in pins.holders(site)
     return Draft(context, person, has_face, has_pin, consent.notice(site))
 
 
-class Shooting(Task):
+class CaptureTask(Task):
     """Calls ``taken`` on the GUI thread after each shot, with the shots so far and whether that is all."""
 
     def __init__(self, draft: Draft, taken: Callable[[list["Photo"], bool], None], _: Feed) -> None:
@@ -144,13 +133,13 @@ class Shooting(Task):
         guidance = self._capture.step(frame)
         if len(self._capture.photos) > before:
             self._soon(partial(self._taken, list(self._capture.photos), guidance.pose is None))
-        marks = [Mark(guidance.box)] if guidance.box and guidance.hint else []
+        marks = [FaceBox(guidance.box)] if guidance.box and guidance.hint else []
         if guidance.hint or not guidance.pose:
             return Overlay(marks, overlay.HINTS.get(guidance.hint or "", ""), outline=True)
         return Overlay(marks, _POSES[guidance.pose], "" if guidance.pose == "ahead" else guidance.pose, True)
 
 
-class Trying(Task):
+class TrialTask(Task):
     """Calls ``found`` on the GUI thread when the door's answer for this person improves."""
 
     def __init__(self, draft: Draft, found: Callable[[str], None], _: Feed) -> None:
@@ -166,7 +155,5 @@ class Trying(Task):
         if self._rehearsal.finding and self._rehearsal.finding != before:
             self._soon(partial(self._found, self._rehearsal.finding))
         # A tick on someone else's face would look as if the test had passed.
-        shown = [
-            view if view.label in (None, *self._names) else replace(view, state="looking") for view in views
-        ]
+        shown = [one if one.label in (None, *self._names) else replace(one, state="looking") for one in views]
         return overlay.of_faces(shown, self._names)

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from attendance.people.roster import Person
-from gui.cameras.preview import Portrait
 from gui.context import Context
 from gui.enrol.draft import Draft, Shot
 from gui.enrol.picker import PersonPicker
+from gui.feeds.preview import Portrait
 from gui.widgets.basic import Banner, EmptyState, button, clear, column, field, holder, label, row, scrolling
 from gui.widgets.dialogs import Form
 from resources.language import tr, trn
@@ -33,12 +33,8 @@ class WhoPanel(QTabWidget):
         self._fields = [form.add(name, QLineEdit()) for name in (tr("ID"), tr("Name"), tr("Department"))]
         self._fields[0].setPlaceholderText(tr("Staff or student number, or what their badge types"))
         self._fields[2].setPlaceholderText(tr("Optional"))
-        for content, title in (
-            (column(self.picker), tr("From the roster")),
-            (column(form, None), tr("Someone new")),
-        ):
-            content.setContentsMargins(0, 16, 0, 0)
-            self.addTab(holder(content), title)
+        self.addTab(holder(column(self.picker, margin=(0, 16, 0, 0))), tr("From the roster"))
+        self.addTab(holder(column(form, None, margin=(0, 16, 0, 0))), tr("Someone new"))
         self.tabBar().setAccessibleName(tr("Who to enrol"))
         self.picker.loaded.connect(self._choose_tab)
         self._first = True
@@ -101,16 +97,9 @@ class CapturePanel(QWidget):
         self._count = label("", "strong")
         self._shots = [Portrait(tr("Shot {number}").format(number=n + 1), 52) for n in range(_SHOTS)]
         self._progress = holder(column(self._count, row(*self._shots, None, spacing=6), spacing=6))
-        self.setLayout(
-            column(
-                self._title,
-                self._text,
-                self._progress,
-                None,
-                label(tr("Or drop photos of them on this window."), "muted", wrap=True),
-                button(tr("Choose photos…"), choose_photos, icon="photo"),
-            )
-        )
+        drop = label(tr("Or drop photos of them on this window."), "muted", wrap=True)
+        choose = button(tr("Choose photos…"), choose_photos, icon="photo")
+        self.setLayout(column(self._title, self._text, self._progress, None, drop, choose))
 
     def reset(self, *, camera: bool) -> None:
         self._title.setText(tr("Fit the face in the outline") if camera else tr("No camera is in use"))
@@ -169,18 +158,15 @@ class PinPanel(QWidget):
         self.pin.setText("")
         self.again.setText("")
         if draft.has_pin:
-            self._text.setText(tr("They have a PIN already. Leave this empty to keep it."))
+            text = tr("They have a PIN already. Leave this empty to keep it.")
         elif draft.declined:
-            self._text.setText(
-                tr("They will type their ID and this PIN at the kiosk. Nothing of their face is kept.")
-            )
+            text = tr("They will type their ID and this PIN at the kiosk. Nothing of their face is kept.")
         else:
-            self._text.setText(
-                tr(
-                    "The kiosk asks for it whenever it is unsure of their face. You can leave it empty, but then "
-                    "those visits wait for your review."
-                )
+            text = tr(
+                "The kiosk asks for it whenever it is unsure of their face. You can leave it empty, but then "
+                "those visits wait for your review."
             )
+        self._text.setText(text)
 
 
 class TestPanel(QWidget):

@@ -47,9 +47,8 @@ class PersonPicker(QWidget):
 
         def read(_: object) -> tuple[dict[str, int], list[tuple[str, Person]]]:
             counts = samples.sample_counts(site)
-            present = sorted(
-                (p for p in roster.everyone(site) if not p.archived_at), key=lambda p: p.uuid in counts
-            )
+            present = [person for person in roster.everyone(site) if not person.archived_at]
+            present.sort(key=lambda person: person.uuid in counts)
             return counts, [(f"{p.person_id} {p.name} {p.department}".casefold(), p) for p in present]
 
         def show(found: tuple[dict[str, int], list[tuple[str, Person]]]) -> None:

@@ -3,22 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from attendance.people.roster import Person
-from gui.cameras.chooser import BorrowedCamera
+from gui.cameras.chooser import CameraChooser
 from gui.context import Context
 from gui.enrol import draft as drafts
 from gui.enrol import panels
 from gui.enrol.draft import Draft, Shot
-from gui.jobs import Job, Work
 from gui.text import isolated
 from gui.widgets import dialogs
-from gui.widgets.basic import button, row
+from gui.widgets.basic import button, row, set_text
 from gui.widgets.steps import Steps
 from resources.language import tr
 
@@ -29,7 +28,7 @@ WHO, CONSENT, CAPTURE, CHECK, PIN, TEST = range(6)
 _PHOTO_KINDS = "*.jpg *.jpeg *.png *.webp *.heic *.avif *.bmp *.tif *.tiff *.pgm"
 
 
-class Wizard(dialogs.Dialog):
+class Wizard(dialogs.Dialog, dialogs.OneJobAtATime):
     """It borrows the camera for as long as it is open, so whoever stands there is not punched in meanwhile."""
 
     _draft: Draft
@@ -39,14 +38,14 @@ class Wizard(dialogs.Dialog):
         self.resize(880, 620)
         self.setAcceptDrops(True)
         self._context, self._queue, self._place = context, list(people), 0
-        self._job: Job | None = None
-        self._step, self._visit = WHO, 0
+        self._jobs = context.jobs
+        self._step, self._generation = WHO, 0
         self._steps = Steps([tr("Person"), tr("Consent"), tr("Capture"), tr("Review"), tr("PIN"), tr("Test")])
         self._who, self._consent = panels.WhoPanel(context), panels.ConsentPanel()
         self._capture = panels.CapturePanel(self._choose_photos)
         self._check = panels.CheckPanel(self._remove, self._retake, self._choose_photos)
         self._pin, self._test = panels.PinPanel(), panels.TestPanel()
-        self._stack, self._camera = QStackedWidget(), BorrowedCamera(context)
+        self._stack, self._camera = QStackedWidget(), CameraChooser(context)
         for panel in (self._who, self._consent, self._capture, self._check, self._pin, self._test):
             self._stack.addWidget(panel)
         self._camera.setFixedWidth(520)
@@ -54,10 +53,8 @@ class Wizard(dialogs.Dialog):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.body.addWidget(self._steps)
         self.body.addLayout(row(self._camera, self._stack, spacing=24), 1)
-        self._cancel, self._skip = (
-            button(tr("Cancel"), self.reject),
-            button(tr("Skip this person"), self._next_person),
-        )
+        self._cancel = button(tr("Cancel"), self.reject)
+        self._skip = button(tr("Skip this person"), self._next_person)
         self._back = button(tr("Back"), self._go_back)
         self._forward = button(tr("Next"), self._go_forward, kind="primary")
         self.buttons.insertWidget(0, self._cancel)
@@ -83,7 +80,7 @@ class Wizard(dialogs.Dialog):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Closed, or put away by the lock: either way the door gets its camera back."""
-        self._visit += 1
+        self._generation += 1
         self._camera.stop()
         self._context.cameras.enrolling.clear()
 
@@ -103,12 +100,8 @@ class Wizard(dialogs.Dialog):
         self.heading.setText(self._title())
         last = self._place + 1 == len(self._queue)
         forward = {PIN: tr("Save"), TEST: tr("Finish") if last else tr("Next person")}.get(step, tr("Next"))
-        for control, text in (
-            (self._forward, forward),
-            (self._cancel, tr("Close") if step == TEST else tr("Cancel")),
-        ):
-            control.setText(text)
-            control.setAccessibleName(text)
+        set_text(self._forward, forward)
+        set_text(self._cancel, tr("Close") if step == TEST else tr("Cancel"))
         self._forward.setVisible(step != CAPTURE)
         self._back.setVisible(WHO + queued < step < TEST)
         self._skip.setVisible(len(self._queue) > 1 and step != TEST)
@@ -121,30 +114,31 @@ class Wizard(dialogs.Dialog):
         title = tr("Fresh samples for {name}") if self._draft.has_face else tr("Enrol {name}")
         title = title.format(name=isolated(self._draft.person.name))
         if len(self._queue) > 1:
-            title = tr("{title} ({number} of {count})").format(
-                title=title, number=self._place + 1, count=len(self._queue)
-            )
+            numbered = tr("{title} ({number} of {count})")
+            return numbered.format(title=title, number=self._place + 1, count=len(self._queue))
         return title
 
     def _use_camera(self) -> None:
         if not self.isVisible():
             return
-        self._visit += 1
+        self._generation += 1
         if self._step == WHO:
             self._context.cameras.enrolling.clear()
         else:
             self._context.cameras.enrolling.add(self._draft.person.uuid)
-        visit, testing = self._visit, self._step == TEST and not self._draft.declined
+        generation, testing = self._generation, self._step == TEST and not self._draft.declined
 
         def if_current(call: Callable[..., None]) -> Callable[..., None]:
             # A frame that was in hand when the step changed must not land in the next person's photos.
-            return lambda *news: call(*news) if visit == self._visit else None
+            return lambda *news: call(*news) if generation == self._generation else None
 
         with QSignalBlocker(self._camera):
             if self._step == CAPTURE:
-                self._camera.start(partial(drafts.Shooting, self._draft, if_current(self._taken)))
+                self._camera.start(partial(drafts.CaptureTask, self._draft, if_current(self._taken)))
             elif testing:
-                self._camera.start(partial(drafts.Trying, self._draft, if_current(self._test.show_finding)))
+                self._camera.start(
+                    partial(drafts.TrialTask, self._draft, if_current(self._test.show_finding))
+                )
             else:
                 self._camera.start()
         working = self._camera.feed is not None
@@ -152,16 +146,6 @@ class Wizard(dialogs.Dialog):
         self._capture.reset(camera=working)
         if self._step == TEST:
             self._test.reset(self._draft, camera=testing and working)
-
-    def _run(self, work: Work[Any], done: Callable[[Any], object], title: str = "") -> None:
-        def ended() -> None:
-            self._job = None
-
-        if not self._job:
-            self.problem.say("")
-            self._job = self._context.jobs.run(
-                self, work, done, title=title, failed=self.problem.say, ended=ended
-            )
 
     def _start_person(self) -> None:
         self._show(WHO)
@@ -177,7 +161,7 @@ class Wizard(dialogs.Dialog):
             self._consent.reset(draft)
             self._show(CONSENT)
 
-        self._run(lambda _: drafts.begin(self._context, person, new=new), begun)
+        self.run_job(lambda _: drafts.begin(self._context, person, new=new), begun)
 
     def _next_person(self) -> None:
         if self._job:
@@ -233,12 +217,12 @@ class Wizard(dialogs.Dialog):
         self._capture.show_shots([QImage.fromData(photo.samples[0].jpeg) for photo in photos])
         if complete:
             draft = self._draft
-            self._run(lambda _: draft.with_photos(photos), self._review)
+            self.run_job(lambda _: draft.with_photos(photos), self._review)
 
     def _choose_photos(self) -> None:
         kinds = tr("Photos") + f" ({_PHOTO_KINDS});;" + tr("All files") + " (*)"
         # The camera must not finish its own shots behind the file dialog.
-        self._visit += 1
+        self._generation += 1
         if paths := dialogs.files_to_open(self, tr("Choose photos"), kinds):
             self._add_files(paths)
         else:
@@ -247,7 +231,7 @@ class Wizard(dialogs.Dialog):
     def _add_files(self, paths: list[Path]) -> None:
         self._check.show_shots(self._draft.shots, [])
         self._show(CHECK)
-        self._run(partial(self._draft.with_files, paths), self._review, tr("Reading the photos…"))
+        self.run_job(partial(self._draft.with_files, paths), self._review, tr("Reading the photos…"))
 
     def _review(self, found: tuple[list[Shot], list[str]]) -> None:
         self._draft.shots = found[0]
@@ -275,7 +259,7 @@ class Wizard(dialogs.Dialog):
                 tr("They cannot be recorded at the kiosk without a PIN. Type one, and save again.")
             )
         else:
-            self._run(partial(draft.save, pin, twin), self._saved, tr("Saving…"))
+            self.run_job(partial(draft.save, pin, twin), self._saved, tr("Saving…"))
 
     def _saved(self, other: Person | None) -> None:
         if other is None:

@@ -7,6 +7,8 @@ import sys
 from PySide6.QtCore import QObject, QProcess
 from PySide6.QtGui import QGuiApplication
 
+from resources.language import tr
+
 _BUS = "rollbook-awake"
 
 
@@ -40,7 +42,7 @@ def _ask_desktop(on: bool) -> None:
     if on:
         name = "org.freedesktop.ScreenSaver"
         request = QDBusMessage.createMethodCall(name, "/org/freedesktop/ScreenSaver", name, "Inhibit")
-        request.setArguments(["Rollbook", "The kiosk is showing"])
+        request.setArguments(["Rollbook", tr("The kiosk is showing")])
         QDBusConnection.connectToBus(QDBusConnection.BusType.SessionBus, _BUS).send(request)
     else:
         QDBusConnection.disconnectFromBus(_BUS)

@@ -3,16 +3,16 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.cameras.attendance_task import News
-from gui.cameras.feed import Feed
-from gui.cameras.preview import Preview
 from gui.context import Context
+from gui.feeds.attendance_task import News
+from gui.feeds.feed import Feed
+from gui.feeds.preview import Preview
 from gui.kiosk.greeting import summary
-from gui.widgets.basic import column, label
+from gui.widgets.basic import column, label, timer
 from resources.language import tr
 
 
-class DoorView(QWidget):
+class CameraThumbnail(QWidget):
     """Shows only while the kiosk's camera is open."""
 
     def __init__(self, context: Context, width: int, height: int) -> None:
@@ -25,8 +25,8 @@ class DoorView(QWidget):
         self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self._preview, self._words, spacing=3))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._greeting = QTimer(self, singleShot=True, interval=4000)
-        self._greeting.timeout.connect(self._show_state)
+        self._greeting = timer(self, 4000, self._show_state, once=True)
+        self._preview.changed.connect(self._show_state)
         context.cameras.listed.connect(self._choose_camera)
         self.hide()
         QTimer.singleShot(0, self, self._choose_camera)
@@ -37,11 +37,9 @@ class DoorView(QWidget):
 
     def _choose_camera(self) -> None:
         if self._feed:
-            self._feed.changed.disconnect(self._show_state)
             self._feed.stepped.disconnect(self._hear)
         self._feed = self._context.cameras.at_kiosk
         if self._feed:
-            self._feed.changed.connect(self._show_state)
             self._feed.stepped.connect(self._hear)
         self._preview.show_source(self._feed)
         self._show_state()

@@ -1,26 +1,18 @@
 """The card that greets whoever has just been recorded."""
 
-from datetime import datetime
-
-from PySide6.QtCore import QLocale, Qt, QTime, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from attendance.checkin.greeting import Greeting
 from attendance.settings import Setting, one_of
-from gui.widgets.basic import Glyph, column, label, restyle, row
+from gui.widgets.basic import Glyph, column, label, restyle, row, timer
 from gui.widgets.toasts import announce
+from gui.widgets.words import time_of_day
 from resources.language import tr
 
 SOUND = Setting("kiosk-sound", "no", one_of("yes", "no"))
 _SHOWN_MS = 5000
-
-
-def time_of_day(moment: datetime) -> str:
-    """As this computer's region writes it."""
-    # Some regions' short form still has seconds.
-    form = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
-    return QLocale().toString(QTime(moment.hour, moment.minute), form)
 
 
 def summary(greeting: Greeting) -> str:
@@ -40,12 +32,10 @@ class GreetingCard(QFrame):
         self.setFixedHeight(92)
         self._glyph, self._title, self._text = Glyph("live", 40), label("", "title"), label(wrap=True)
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(row(self._glyph, column(None, self._title, self._text, None, spacing=0), spacing=14))
-        if layout := self.layout():
-            layout.setContentsMargins(18, 4, 12, 4)
+        words = column(None, self._title, self._text, None, spacing=0)
+        self.setLayout(row(self._glyph, words, spacing=14, margin=(18, 4, 12, 4)))
         self._resting, self._name = ("live", ""), ""
-        self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
-        self._timer.timeout.connect(self._rest)
+        self._timer = timer(self, _SHOWN_MS, self._rest, once=True)
 
     def invite(self, icon: str, text: str) -> None:
         """What it says between greetings."""

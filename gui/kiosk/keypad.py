@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -12,12 +12,12 @@ from attendance.checkin.greeting import Greeting, greet
 from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError
 from attendance.people import roster
-from gui.cameras.attendance_task import News
-from gui.cameras.feed import Feed
 from gui.context import Context
+from gui.feeds.attendance_task import News
+from gui.feeds.feed import Feed
 from gui.jobs import Work
 from gui.kiosk.keys import Keys
-from gui.widgets.basic import Banner, button, column, field, label, row
+from gui.widgets.basic import Banner, button, column, field, label, row, set_text, timer
 from gui.widgets.toasts import announce
 from resources.language import tr
 
@@ -26,6 +26,7 @@ _ABANDONED_MS = 15_000
 _LOOKING_DOWN_MS = 6000
 _BADGE_SECONDS_A_KEY = 0.04
 _MOST_QUESTIONS = 50
+_AFTER_ID = tr("Then press OK, or use your badge instead. Your PIN comes next.")
 _WHY = {
     "unsure": tr("The camera is not sure that it is you."),
     "no turn": tr("The head turn was not seen."),
@@ -78,12 +79,11 @@ class Keypad(QWidget):
             # Its room is always kept, so that the keys never move under a finger.
             self._note.setFixedHeight(62)
             note.addStrut(62)
-        layout = column(heading, self.entry, note, self._keys, spacing=8)
-        layout.setStretch(3, int(keys))
-        self.setLayout(layout)
+        self.setLayout(
+            column(heading, self.entry, note, self._keys, spacing=8, grow=self._keys if keys else None)
+        )
         self._keys.setVisible(keys)
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.timeout.connect(self._reset)
+        self._timeout = timer(self, _ABANDONED_MS, self._reset, once=True)
         self.entry.returnPressed.connect(self._enter)
         self.entry.textEdited.connect(self._typed)
         self._reset()
@@ -123,7 +123,7 @@ class Keypad(QWidget):
             if question:
                 if question is not asked:
                     self._reset(question)
-                self._patience.start(_LOOKING_DOWN_MS)
+                self._timeout.start(_LOOKING_DOWN_MS)
             elif asked and (nearest.label or nearest.state == "unknown"):
                 self._reset()
 
@@ -132,29 +132,23 @@ class Keypad(QWidget):
         wants_pin = bool(question or person_id)
         title = tr("Type your PIN") if wants_pin else tr("Type your ID")
         self._title.setText(title)
-        usual = (
-            tr("Then press OK.")
-            if wants_pin
-            else tr("Then press OK, or use your badge instead. Your PIN comes next.")
-        )
-        self._note.say(
-            _WHY[question.sighting.cause] if question else usual * self._has_keys,
-            "warning" if question else "info",
-        )
+        if question:
+            self._note.say(_WHY[question.sighting.cause], "warning")
+        else:
+            self._note.say((tr("Then press OK.") if wants_pin else _AFTER_ID) * self._has_keys, "info")
         self.asking.emit(title if question else "")
         # Unlike clearing, this leaves nothing for Undo to bring back.
         self.entry.setText("")
         self.entry.setAccessibleName(tr("PIN") if wants_pin else tr("ID"))
         self.entry.setEchoMode(QLineEdit.EchoMode.Password if wants_pin else QLineEdit.EchoMode.Normal)
-        self._back.setText(tr("Use my ID") if question else tr("Start again"))
-        self._back.setAccessibleName(self._back.text())
+        set_text(self._back, tr("Use my ID") if question else tr("Start again"))
         self._back.setVisible(wants_pin)
         self._letters.setVisible(self._has_keys and not wants_pin)
         self._letters.setText("ABC")
         self._keys.setCurrentIndex(0)
-        self._patience.stop()
+        self._timeout.stop()
         if wants_pin:
-            self._patience.start(_ABANDONED_MS)
+            self._timeout.start(_ABANDONED_MS)
             announce(self, title)
         if self.isVisible():
             self.entry.setFocus()
@@ -167,12 +161,12 @@ class Keypad(QWidget):
     def _swap_keys(self) -> None:
         self._keys.setCurrentIndex(1 - self._keys.currentIndex())
         self._letters.setText("123" if self._keys.currentIndex() else "ABC")
-        self._patience.start(_ABANDONED_MS)
+        self._timeout.start(_ABANDONED_MS)
 
     def _typed(self, text: str) -> None:
         if len(text) == 1:
             self._first_key = time.monotonic()
-        self._patience.start(_ABANDONED_MS)
+        self._timeout.start(_ABANDONED_MS)
 
     def _enter(self) -> None:
         typed, question, person_id = self.entry.text().strip(), self._question, self._person_id
@@ -209,7 +203,7 @@ class Keypad(QWidget):
             if question:
                 self._questions.pop(question.track, None)
             if recorded:
-                self._settle(recorded.person, question)
+                self._stop_asking(recorded.person, question)
             # The next person may have begun to type.
             begun = self.entry.text()
             self._reset(person_id="" if recorded else typed)
@@ -223,10 +217,10 @@ class Keypad(QWidget):
             announce(self, message)
 
         self._checking += 1
-        self._patience.start(_ABANDONED_MS)
+        self._timeout.start(_ABANDONED_MS)
         self._context.jobs.run(self, work, done, failed=failed, ended=ended, title=None)
 
-    def _settle(self, person: str, answered: _Question | None) -> None:
+    def _stop_asking(self, person: str, answered: _Question | None) -> None:
         """Their face is not asked again, even if they typed their ID as well. A twin's may be the other's."""
         tracks = {answered.track} if answered else set()
         for track, sighting in list(self._questions.values()):

@@ -1,13 +1,12 @@
 """Keys for a touch screen."""
 
 from collections.abc import Callable
-from functools import partial
 from string import ascii_uppercase
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QStackedWidget
 
-from gui.widgets.basic import button, holder
+from gui.widgets.basic import button, holder, set_text
 from resources.language import tr
 
 
@@ -18,32 +17,28 @@ class Keys(QStackedWidget):
         super().__init__()
         self._entry = entry
         self.setMinimumHeight(170)
-        digits = [self._typing(digit) for digit in "1234567890"]
-        digits.insert(9, self._deleting())
+        digits = [self._character_key(digit) for digit in "1234567890"]
+        digits.insert(9, self._delete_key())
         digits[9].setIconSize(QSize(28, 28))
         digits.append(button(tr("OK"), enter, kind="primary"))
         digits[-1].setProperty("role", "large")
         self._add(digits, 3)
-        self._letters = [self._typing(letter, small=True) for letter in f"{ascii_uppercase}-_./"]
+        self._letters = [self._character_key(letter, small=True) for letter in f"{ascii_uppercase}-_./"]
         case = button("Aa", self._change_case)
         case.setAccessibleName(tr("Change case"))
-        self._add([*self._letters, case, self._deleting(), button(tr("OK"), enter, kind="primary")], 7)
+        self._add([*self._letters, case, self._delete_key(), button(tr("OK"), enter, kind="primary")], 7)
 
-    def _deleting(self) -> QPushButton:
+    def _delete_key(self) -> QPushButton:
         return button(tr("Delete"), self._entry.backspace, icon="backspace", bare=True)
 
-    def _typing(self, character: str, *, small: bool = False) -> QPushButton:
+    def _character_key(self, character: str, *, small: bool = False) -> QPushButton:
         key = button(character, kind="" if small else "key")
-        key.clicked.connect(partial(self._type, key))
+        key.clicked.connect(lambda: self._entry.insert(key.text()))
         return key
-
-    def _type(self, key: QPushButton, *_: object) -> None:
-        self._entry.insert(key.text())
 
     def _change_case(self) -> None:
         for key in self._letters:
-            key.setText(key.text().swapcase())
-            key.setAccessibleName(key.text())
+            set_text(key, key.text().swapcase())
 
     def _add(self, keys: list[QPushButton], across: int) -> None:
         grid = QGridLayout()

@@ -1,18 +1,19 @@
 """The full-screen kiosk."""
 
-from PySide6.QtCore import QDate, QLocale, QTimer, Signal
+from PySide6.QtCore import QLocale, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame
 
 from attendance import settings
 from attendance.checkin.greeting import Greeting
 from attendance.clock import Clock
-from gui.cameras.feed import Feed
-from gui.cameras.preview import Preview
 from gui.context import Context
-from gui.kiosk.greeting import SOUND, GreetingCard, time_of_day
+from gui.feeds.feed import Feed
+from gui.feeds.preview import Preview
+from gui.kiosk.greeting import SOUND, GreetingCard
 from gui.kiosk.keypad import Keypad
-from gui.widgets.basic import Banner, Card, button, column, holder, label, row
+from gui.widgets.basic import Banner, Card, button, column, holder, label, row, timer
+from gui.widgets.words import qdate, time_of_day
 from resources.language import tr
 
 
@@ -35,19 +36,16 @@ class Kiosk(QFrame):
         self._greeting, self.keypad = GreetingCard(), Keypad(context)
         pad = Card(self.keypad, margin=16)
         pad.setMaximumHeight(560)
-        side = column(None, column(self._time, self._date, spacing=0), self._greeting, pad, None, spacing=14)
-        side.setStretch(3, 1000)
-        panel = holder(side)
+        clock = column(self._time, self._date, spacing=0)
+        panel = holder(column(None, clock, self._greeting, pad, None, spacing=14, grow=pad))
         panel.setFixedWidth(420)
         self._picture = holder(column(self._problem, self._preview))
-        middle = row(None, self._picture, panel, None, spacing=24)
-        middle.setStretch(1, 1000)
+        middle = row(None, self._picture, panel, None, spacing=24, grow=self._picture)
         leave = button(tr("Administration"), self.leave_wanted.emit, icon="lock", kind="quiet")
-        layout = column(row(self._organisation, None, leave), middle, spacing=4)
-        layout.setContentsMargins(24, 12, 24, 24)
-        self.setLayout(layout)
-        self._tick = QTimer(self, interval=1000)
-        self._tick.timeout.connect(self._show_time)
+        top = row(self._organisation, None, leave)
+        self.setLayout(column(top, middle, spacing=4, margin=(24, 12, 24, 24)))
+        self._tick = timer(self, 1000, self._show_time)
+        self._preview.changed.connect(self._show_state)
         self.keypad.greeted.connect(self._greet)
         self.keypad.asking.connect(self._preview.ask)
         context.cameras.listed.connect(self._choose_camera)
@@ -81,17 +79,15 @@ class Kiosk(QFrame):
         if self._clock:
             now = self._clock.local(self._context.site.now())
             self._time.setText(time_of_day(now))
-            self._date.setText(QLocale().toString(QDate(now.year, now.month, now.day)))
+            self._date.setText(QLocale().toString(qdate(now)))
 
     def _choose_camera(self) -> None:
         feed = self._context.cameras.at_kiosk
         if feed is not self._feed:
             if self._feed:
-                self._feed.changed.disconnect(self._show_state)
                 self._feed.release(self)
             self._feed = feed
             if feed:
-                feed.changed.connect(self._show_state)
                 feed.hold(self)
         self._preview.show_source(feed)
         self.keypad.serve(feed)
@@ -100,12 +96,8 @@ class Kiosk(QFrame):
 
     def _show_state(self) -> None:
         feed = self._feed
-        broken = bool(feed and feed.advice)
-        self._problem.say(
-            tr("Faces are not being recorded just now. Use your ID and PIN, and tell the administrator.")
-            if broken
-            else ""
-        )
+        broken = tr("Faces are not being recorded just now. Use your ID and PIN, and tell the administrator.")
+        self._problem.say(broken if feed and feed.advice else "")
         if feed and feed.working and not feed.borrowed:
             self._greeting.invite("live", tr("Look at the camera, or use your ID and PIN."))
         else:

@@ -2,8 +2,10 @@
 
 import math
 from datetime import date, datetime
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -12,19 +14,21 @@ from attendance.checkin import punching
 from attendance.clock import Clock
 from attendance.faces import models, samples
 from attendance.people.roster import Person
+from attendance.progress import Progress
 from gui import pdf
-from gui.cameras.feed import Feed
 from gui.cameras.form import DIRECTIONS, edit_camera
-from gui.cameras.preview import Preview
 from gui.context import Context
-from gui.kiosk.greeting import GreetingCard, time_of_day
+from gui.feeds.feed import Feed
+from gui.feeds.preview import Preview
+from gui.kiosk.greeting import GreetingCard
 from gui.kiosk.keypad import Keypad
 from gui.page import Page
 from gui.setup.models import InstallButtons
 from gui.text import isolated
 from gui.widgets import dialogs
-from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, holder, label, row
+from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, holder, label, row, timer
 from gui.widgets.tables import Column, Table
+from gui.widgets.words import time_of_day
 from resources.language import tr, trn
 
 Arrival = tuple[Person, datetime]
@@ -72,29 +76,20 @@ class LivePage(Page):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._pictures = holder(self._grid)
         add = button(tr("Add a camera"), lambda: edit_camera(self, context), icon="add")
-        self._no_camera = Card(
-            EmptyState(
-                "camera",
-                tr("No camera yet"),
-                tr("Add one to record by face. IDs and PINs work without."),
-                add,
-            )
-        )
+        advice = tr("Add one to record by face. IDs and PINs work without.")
+        self._no_camera = Card(EmptyState("camera", tr("No camera yet"), advice, add))
         self._nobody = EmptyState("people", "", "")
         columns = [
             Column[Arrival](tr("Arrived today"), lambda arrival: arrival[0].name),
-            Column[Arrival](
-                tr("Time"), lambda arrival: time_of_day(arrival[1]), 96, True, lambda arrival: arrival[1]
-            ),
+            Column[Arrival](tr("Time"), lambda one: time_of_day(one[1]), 96, True, lambda one: one[1]),
         ]
         self.arrivals = Table(
             tr("Today's arrivals"), columns, empty=self._nobody, identity=lambda a: a[0].uuid
         )
         self._greeting, self._keypad = GreetingCard(), Keypad(context, keys=False)
         self._keypad.greeted.connect(self._greeting.greet)
-        parts = column(self._greeting, Card(self._keypad, margin=12), spacing=10)
-        parts.addWidget(self.arrivals, 1)
-        side = holder(parts)
+        keypad = Card(self._keypad, margin=12)
+        side = holder(column(self._greeting, keypad, self.arrivals, spacing=10, grow=self.arrivals))
         side.setFixedWidth(330)
         self.body.addWidget(self._basic)
         self.body.addWidget(self._fresh)
@@ -102,9 +97,7 @@ class LivePage(Page):
         context.cameras.listed.connect(self._show_cameras)
         context.changed.connect(self._check_faces)
         # So that the list empties at midnight.
-        timer = QTimer(self, interval=60_000)
-        timer.timeout.connect(self._refresh_if_shown)
-        timer.start()
+        timer(self, 60_000, self._refresh_if_shown).start()
         self._show_cameras()
 
     def refresh(self) -> None:
@@ -150,9 +143,9 @@ class LivePage(Page):
     def _check_faces(self) -> None:
         site = self.site
 
-        def show(found: tuple[str, bool, list[Person]]) -> None:
-            engine, anyone, self._fading = found
-            self._basic.say(tr(models.BASIC_NOTICE) if engine == "basic" else "")
+        def show(found: tuple[bool, bool, list[Person]]) -> None:
+            has_models, anyone, self._fading = found
+            self._basic.say("" if has_models else models.BASIC_NOTICE)
             self._nobody.title.setText(tr("No one yet today") if anyone else tr("No one is enrolled"))
             self._nobody.text.setText(
                 tr("People appear here as they arrive.") if anyone else tr("Choose Enrol someone.")
@@ -161,16 +154,14 @@ class LivePage(Page):
             words = trn(
                 "{count} person is getting harder to recognise: {names}",
                 "{count} people are getting harder to recognise: {names}",
-                count := len(self._fading),
+                len(self._fading),
+                names=names + "…" * (len(self._fading) > _NAMED),
             )
-            self._fresh.say(words.format(count=count, names=names + "…" * (count > _NAMED)) if count else "")
+            self._fresh.say(words if self._fading else "")
 
-        def read(_: object) -> tuple[str, bool, list[Person]]:
-            return (
-                models.best_engine(site),
-                bool(samples.sample_counts(site)),
-                samples.needing_fresh_samples(site),
-            )
+        def read(_: object) -> tuple[bool, bool, list[Person]]:
+            anyone = bool(samples.sample_counts(site))
+            return models.are_installed(site), anyone, samples.needing_fresh_samples(site)
 
         if self.isVisible():
             self.jobs.load(self, read, show, key="faces", title=None)
@@ -178,21 +169,17 @@ class LivePage(Page):
     def _export(self) -> None:
         site = self.site
 
+        def save(today: date, path: Path, progress: Progress) -> Path:
+            table = reports.daily(site, today, today, progress=progress)
+            reports.save(table, path, pdf=pdf.write, progress=progress)
+            return path
+
+        def saved(path: Path) -> None:
+            self.context.toast(tr("Saved as {path}").format(path=path))
+
         def choose(today: date) -> None:
-            kinds = "Excel (*.xlsx);;CSV (*.csv);;PDF (*.pdf)"
-            if path := dialogs.file_to_save(
-                self, tr("Export today's report"), f"attendance-{today}.xlsx", kinds
-            ):
-                self.jobs.run(
-                    self,
-                    lambda progress: reports.save(
-                        reports.daily(site, today, today, progress=progress),
-                        path,
-                        pdf=pdf.write,
-                        progress=progress,
-                    ),
-                    lambda _: self.context.toast(tr("Saved as {path}").format(path=path)),
-                    title=tr("Exporting…"),
-                )
+            name, kinds = f"attendance-{today}.xlsx", "Excel (*.xlsx);;CSV (*.csv);;PDF (*.pdf)"
+            if path := dialogs.file_to_save(self, tr("Export today's report"), name, kinds):
+                self.jobs.run(self, partial(save, today, path), saved, title=tr("Exporting…"))
 
         self.jobs.load(self, lambda _: Clock(site).today(), choose, key="export")

@@ -3,28 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QDate, QLocale, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from attendance.checkin import review
+from attendance.checkin import review, review_batch
 from attendance.checkin.punching import Receipt, Sighting
 from attendance.clock import Clock
 from attendance.faces import samples
 from attendance.people.roster import Person
-from attendance.progress import Progress
-from gui.cameras.preview import Portrait
 from gui.context import Context
 from gui.enrol.picker import PersonPicker
+from gui.feeds.preview import Portrait
 from gui.jobs import Job, Work
-from gui.kiosk.greeting import time_of_day
 from gui.page import Page
 from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import Card, EmptyState, button, column, label, row
 from gui.widgets.tables import Column, Table
+from gui.widgets.words import day_text, time_of_day
 from resources.language import tr, trn
 
 
@@ -36,8 +36,7 @@ class _Waiting:
 
     @property
     def when(self) -> str:
-        day = QLocale().toString(QDate(self.at.year, self.at.month, self.at.day), "d MMM")
-        return f"{day}, {time_of_day(self.at)}"
+        return f"{day_text(self.at, 'd MMM')}, {time_of_day(self.at)}"
 
 
 class ReviewPage(Page):
@@ -52,7 +51,7 @@ class ReviewPage(Page):
         columns = [
             Column[_Waiting](tr("When"), lambda one: one.when, 140, order=lambda one: one.at),
             Column[_Waiting](tr("May be"), lambda one: one.candidate.name),
-            Column[_Waiting](tr("Why"), lambda one: tr(review.CAUSES[one.sighting.cause]), 190),
+            Column[_Waiting](tr("Why"), lambda one: review.CAUSES[one.sighting.cause], 190),
             Column[_Waiting](tr("Camera"), lambda one: one.sighting.camera, 120),
         ]
         empty = EmptyState(
@@ -63,10 +62,8 @@ class ReviewPage(Page):
         self.table = Table(
             tr("Sightings"), columns, empty=empty, many=True, identity=lambda one: one.sighting.uuid
         )
-        self.seen, self.enrolled = (
-            Portrait(tr("Seen by the camera"), 158),
-            Portrait(tr("Enrolled picture"), 158),
-        )
+        self.seen = Portrait(tr("Seen by the camera"), 158)
+        self.enrolled = Portrait(tr("Enrolled picture"), 158)
         self._name, self._about = label("", "heading", wrap=True), label("", "muted", wrap=True)
         self._accept = button(tr("Yes, it is them"), self._accept_candidate, icon="check", kind="primary")
         self._other = button(tr("It is someone else…"), self._pick_other, icon="people")
@@ -85,9 +82,7 @@ class ReviewPage(Page):
     def refresh(self) -> None:
         def read(_: object) -> list[_Waiting]:
             clock = Clock(self.site)
-            return [
-                _Waiting(seen, person, clock.local(seen.at)) for seen, person in review.waiting(self.site)
-            ]
+            return [_Waiting(seen, who, clock.local(seen.at)) for seen, who in review.waiting(self.site)]
 
         def show(waiting: list[_Waiting]) -> None:
             place, chosen = self.table.currentIndex().row(), len(self.table.selected())
@@ -151,10 +146,9 @@ class ReviewPage(Page):
         picker.load()
 
         def read() -> Work[Receipt] | str:
-            person = picker.table.current()
-            return (
-                (lambda _: review.accept(self.site, one.sighting, person)) if person else tr("Pick someone.")
-            )
+            if person := picker.table.current():
+                return lambda _: review.accept(self.site, one.sighting, person)
+            return tr("Pick someone.")
 
         def done(receipt: Receipt) -> None:
             self._accepted(receipt)
@@ -164,15 +158,8 @@ class ReviewPage(Page):
         picker.search.setFocus()
 
     def _dismiss(self) -> None:
-        chosen = self.table.selected()
-
-        def dismiss(progress: Progress) -> None:
-            with self.site.store.write():
-                for done, one in enumerate(chosen):
-                    progress(done, len(chosen))
-                    review.dismiss(self.site, one.sighting)
-
-        self._act(dismiss)
+        sightings = [one.sighting for one in self.table.selected()]
+        self._act(partial(review_batch.dismiss_all, self.site, sightings))
 
     def _act(self, work: Work[Any], done: Callable[[Any], None] | None = None) -> None:
         """A second click must not land on the next sighting before it has been seen."""

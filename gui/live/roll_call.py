@@ -5,14 +5,14 @@ from PySide6.QtCore import QTimer, Signal
 
 from attendance.checkin.punching import Post
 from attendance.classes import meetings
-from gui.cameras.attendance_task import News, Recording
-from gui.cameras.chooser import BorrowedCamera
+from gui.cameras.chooser import CameraChooser
+from gui.feeds.attendance_task import News
 from resources.language import tr
 
 _DAY_SECONDS = 86_400
 
 
-class RollCall(BorrowedCamera):
+class RollCall(CameraChooser):
     """The picture with names over faces, and a choice of camera. It asks for no head turn.
 
         roll = RollCall(context)
@@ -28,17 +28,13 @@ class RollCall(BorrowedCamera):
 
     def take(self, meeting: str) -> None:
         """The meeting's UUID. Open it first, with ``meetings.start`` or ``meetings.open_roll_call``."""
-        context = self._context
-        self.start(
-            lambda feed: Recording(context, feed, Post(feed.camera.name, meeting=meeting), False, self._tell)
-        )
-        site = context.site
-        context.jobs.load(
-            self,
-            lambda _: (meetings.get(site, meeting).ends_at - site.now()).total_seconds(),
-            self._stop_after,
-            title=None,
-        )
+        site, attend = self._context.site, self._context.cameras.attend
+        self.start(lambda feed: attend(feed, Post(feed.camera.name, meeting=meeting), False, self._tell))
+
+        def seconds_left(_: object) -> float:
+            return (meetings.get(site, meeting).ends_at - site.now()).total_seconds()
+
+        self._context.jobs.load(self, seconds_left, self._stop_after, title=None)
 
     def _stop_after(self, seconds: float) -> None:
         """A roll call that is forgotten must not keep the door's camera. One begun after the end is left alone."""

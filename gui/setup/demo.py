@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QFrame
 from attendance import reports
 from attendance.checkin import punching, review
 from attendance.progress import Progress
-from gui.cameras import overlay
-from gui.cameras.preview import Preview, Source
+from gui.feeds import overlay
+from gui.feeds.preview import Preview, PreviewSource
 from gui.jobs import Jobs
-from gui.kiosk.greeting import time_of_day
 from gui.widgets.basic import Banner, EmptyState, PageHeader, button, column, holder, label, row
 from gui.widgets.tables import Column, Table
+from gui.widgets.words import time_of_day
 from resources.language import tr
 
 _SHOWN = ("person_id", "name", "date", "status", "first_in")
@@ -36,7 +36,7 @@ class DemoScreen(QFrame):
         self._header = PageHeader(tr("Demo"), tr("Enrolling sample people from five photos each…"))
         self._skip = button(tr("Skip to the report"), self._hurry.set, icon="arrow-right")
         self._header.add(self._skip, button(tr("Use Rollbook"), self._leave, kind="primary"))
-        self._source, preview = Source(jobs, jobs), Preview(mirrored=False)
+        self._source, preview = PreviewSource(jobs, jobs), Preview(mirrored=False)
         self._source.state = "connecting"
         preview.show_source(self._source)
         columns = [
@@ -91,9 +91,7 @@ class DemoScreen(QFrame):
             "{visitors} visitors pass a simulated camera, in photos that were not enrolled. {strangers} are strangers."
         )
         self._header.subtitle.setText(text.format(visitors=visitors, strangers=strangers))
-        self._credit.setText(
-            tr("The demo uses the basic engine, which is the weaker one.") + " " + tr(credit)
-        )
+        self._credit.setText(tr("The demo uses the basic engine, which is the weaker one.") + " " + credit)
 
     def _show_report(self, found: tuple[reports.Table, Path, int]) -> None:
         table, self.report, unsure = found
@@ -102,13 +100,8 @@ class DemoScreen(QFrame):
         )
         self._header.subtitle.setText(text.format(count=unsure))
         self._kept.say(tr("The report is kept at {path}").format(path=self.report))
-        self.table.set_columns(
-            [
-                Column(tr(shown.label), partial(_cell, number, shown))
-                for number, shown in enumerate(table.columns)
-                if shown.name in _SHOWN
-            ]
-        )
+        numbered = ((number, one) for number, one in enumerate(table.columns) if one.name in _SHOWN)
+        self.table.set_columns([Column(one.label, partial(_cell, number, one)) for number, one in numbered])
         self.table.set_rows(table.rows)
         self._playing.hide()
         self.table.show()

@@ -1,8 +1,5 @@
 """Setting Rollbook up. It comes back at each start until a password has been set."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QFrame, QLineEdit, QRadioButton, QStackedWidget, QWidget
@@ -13,13 +10,12 @@ from attendance.faces import models
 from attendance.schedules import zone
 from gui.cameras.form import CameraForm
 from gui.context import Context
-from gui.jobs import Work
 from gui.setup import overtime
 from gui.setup.models import InstallButtons
 from gui.setup.recovery_code import RecoveryCode
 from gui.setup.restore import offer_restore
 from gui.widgets.basic import Banner, Card, EmptyState, Glyph, Part, button, column, field, holder, label, row
-from gui.widgets.dialogs import Form
+from gui.widgets.dialogs import Form, OneJobAtATime
 from gui.widgets.steps import Steps
 from resources.language import tr
 
@@ -27,12 +23,11 @@ WELCOME, ORGANISATION, PASSWORD, CODE, CAMERA, MODELS, READY = range(7)
 
 
 def _panel(title: str, text: str, *parts: Part) -> QWidget:
-    return holder(
-        column(column(label(title, "title"), label(text, "muted", wrap=True), spacing=2), *parts, spacing=16)
-    )
+    heading = column(label(title, "title"), label(text, "muted", wrap=True), spacing=2)
+    return holder(column(heading, *parts, spacing=16))
 
 
-class FirstRun(QFrame):
+class FirstRun(QFrame, OneJobAtATime):
     demo_wanted = Signal()
     finished = Signal(bool)
     """Whether to enrol someone now."""
@@ -40,11 +35,11 @@ class FirstRun(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("screen")
-        self._context, self._busy, self._has_models = context, False, False
+        self._context, self._jobs, self._has_models = context, context.jobs, False
         self._steps = Steps(
             [tr("Organisation"), tr("Password"), tr("Recovery code"), tr("Camera"), tr("Models"), tr("Ready")]
         )
-        self._stack, self._problem = QStackedWidget(), Banner(tone="error")
+        self._stack, self.problem = QStackedWidget(), Banner(tone="error")
         self._code, self._camera_place = RecoveryCode(context.jobs), column()
         self._camera: CameraForm | None = None
         for panel in (
@@ -60,9 +55,9 @@ class FirstRun(QFrame):
         self._back = button(tr("Back"), lambda: self._show(self._step - 1))
         self._skip = button(tr("Skip for now"), self._advance, kind="quiet")
         self._next = button(tr("Next"), self._go_forward, kind="primary")
-        self._install = InstallButtons(context, self._advance, self._problem.say, "primary")
+        self._install = InstallButtons(context, self._advance, self.problem.say, "primary")
         buttons = row(self._back, None, self._skip, self._install, self._next)
-        card = Card(self._steps, self._stack, self._problem, buttons, margin=28)
+        card = Card(self._steps, self._stack, self.problem, buttons, margin=28)
         card.body.setSpacing(18)
         card.setFixedWidth(900)
         card.setMinimumHeight(560)
@@ -76,7 +71,7 @@ class FirstRun(QFrame):
                 settings.KIND.get(site),
                 zone.choices(),
                 zone.current(site),
-                models.best_engine(site),
+                models.are_installed(site),
                 overtime.read(site),
             ),
             self._fill,
@@ -105,6 +100,7 @@ class FirstRun(QFrame):
             kind="quiet",
         )
         text = tr("Attendance by face, for a workplace or a school.\nEverything stays on this computer.")
+        about_demo = tr("The demo uses sample faces. It needs no camera and no download.")
         return holder(
             column(
                 None,
@@ -112,11 +108,7 @@ class FirstRun(QFrame):
                 label(tr("Welcome to Rollbook"), "figure", centre=True),
                 label(text, "large", centre=True),
                 row(None, self._start, demo, None, margin=12),
-                label(
-                    tr("The demo uses sample faces. It needs no camera and no download."),
-                    "muted",
-                    centre=True,
-                ),
+                label(about_demo, "muted", centre=True),
                 None,
                 row(None, restore, None),
             )
@@ -178,21 +170,20 @@ class FirstRun(QFrame):
         text = tr("Start with yourself. It takes about half a minute.")
         return EmptyState("success", tr("Rollbook is ready"), text, self._enrol, later)
 
-    def _fill(self, found: tuple[str, str, list[str], str, str, overtime.Typed]) -> None:
-        name, kind, zones, place, engine, rules = found
+    def _fill(self, found: tuple[str, str, list[str], str, bool, overtime.Typed]) -> None:
+        name, kind, zones, place, self._has_models, rules = found
         self._overtime.fill(rules)
         self._name.setText(name)
         (self._school if kind == "school" else self._workplace).setChecked(True)
         self._zone.addItems(zones)
         self._zone.setCurrentText(place)
-        self._has_models = engine == "neural"
 
     def _show(self, step: int) -> None:
         if step == CAMERA and not self._camera:
             self._camera = CameraForm(self._context)
             self._camera_place.addWidget(self._camera)
         self._stack.setCurrentIndex(step)
-        self._problem.say("")
+        self.problem.say("")
         self._steps.setVisible(step != WELCOME)
         self._steps.reach(max(step - 1, 0))
         self._back.setVisible(step in (ORGANISATION, PASSWORD, CAMERA))
@@ -220,15 +211,18 @@ class FirstRun(QFrame):
             self._save_organisation()
         elif self._step == PASSWORD:
             secret, site = self._secret.text(), self._context.site
-            same = secret == self._again.text()
-            self._run(
-                (lambda _: passwords.set_password(site, secret)) if same else tr("The two passwords differ."),
-                self._code.code.setText,
-            )
+            if secret == self._again.text():
+                self.run_job(lambda _: passwords.set_password(site, secret), self._show_code)
+            else:
+                self.problem.say(tr("The two passwords differ."))
         elif self._step == CAMERA and self._camera:
-            self._run(self._camera.read())
+            self.run_job(self._camera.read(), self._advance)
         else:
             self._advance()
+
+    def _show_code(self, code: str) -> None:
+        self._code.code.setText(code)
+        self._advance()
 
     def _save_organisation(self) -> None:
         site, name, place = self._context.site, self._name.text().strip(), self._zone.currentText()
@@ -242,18 +236,4 @@ class FirstRun(QFrame):
             settings.KIND.set(site, kind)
             overtime.save(site, rules)
 
-        self._run(save if name else tr("Type your organisation's name."))
-
-    def _run(self, work: Work[Any] | str, done: Callable[[Any], object] = id) -> None:
-        def ended() -> None:
-            self._busy = False
-
-        def saved(result: object) -> None:
-            done(result)
-            self._advance()
-
-        if isinstance(work, str):
-            self._problem.say(work)
-        elif not self._busy:
-            self._busy = True
-            self._context.jobs.run(self, work, saved, failed=self._problem.say, ended=ended)
+        self.run_job(save if name else tr("Type your organisation's name."), self._advance)

@@ -45,9 +45,8 @@ class RecoveryCode(QWidget):
 
     def _save(self) -> None:
         sheet = self._sheet()
-        path = dialogs.file_to_save(
-            self, tr("Save the recovery code"), "rollbook-recovery-code.txt", "Text (*.txt)"
-        )
+        kinds = tr("Text") + " (*.txt)"
+        path = dialogs.file_to_save(self, tr("Save the recovery code"), "rollbook-recovery-code.txt", kinds)
         if not path:
             return
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 from attendance.access import passwords
 from attendance.errors import AttendanceError
 from gui.context import Context
-from gui.kiosk.camera_thumbnail import DoorView
+from gui.kiosk.camera_thumbnail import CameraThumbnail
 from gui.widgets.basic import Banner, Card, Glyph, button, column, field, holder, label, row
 from gui.widgets.dialogs import Form
 from resources.language import tr
@@ -74,7 +74,7 @@ class LockScreen(QFrame):
             margin=28,
         )
         card.setFixedWidth(440)
-        middle = row(None, column(None, card, None), DoorView(context, 480, 360), None, spacing=32)
+        middle = row(None, column(None, card, None), CameraThumbnail(context, 480, 360), None, spacing=32)
         self.setLayout(column(None, middle, None))
 
     def showEvent(self, event: QShowEvent) -> None:

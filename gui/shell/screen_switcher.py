@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 from attendance.access import passwords
 from gui.context import Context
 from gui.kiosk.awake import Awake
-from gui.kiosk.camera_thumbnail import DoorView
+from gui.kiosk.camera_thumbnail import CameraThumbnail
 from gui.kiosk.screen import Kiosk
 from gui.setup.recovery_code import show_recovery_code
 from gui.shell.lock import Idleness, LockScreen
 from gui.shell.notices import Notices
-from gui.shell.sidebar import Shell
+from gui.shell.sidebar import Sidebar
 from gui.widgets import toasts
-from gui.widgets.basic import button, row
+from gui.widgets.basic import button, row, timer
 from gui.widgets.dialogs import Dialog
 from resources.language import tr
 
@@ -25,13 +25,13 @@ from resources.language import tr
 _BACK_TO_KIOSK_SECONDS = 30
 
 
-class Desk(QStackedWidget):
+class ScreenSwitcher(QStackedWidget):
     """It starts locked. Once the kiosk has been opened, idleness leads back to it."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._awake = context, Awake(self)
-        self.shell, self._lock = Shell(context), LockScreen(context)
+        self.shell, self._lock = Sidebar(context), LockScreen(context)
         self.kiosk: Kiosk | None = None
         self.guarded = False
         """The kiosk was opened, and the password has not been given since."""
@@ -40,14 +40,13 @@ class Desk(QStackedWidget):
         self._was_maximised = False
         self.addWidget(self._lock)
         self.addWidget(self.shell)
-        door = DoorView(context, 160, 104)
+        door = CameraThumbnail(context, 160, 104)
         self.shell.moved.connect(lambda key: door.want(key not in ("live", "cameras")))
         self.shell.body.insertWidget(0, Notices(context))
         self.shell.footer.addWidget(door)
         lock = button(tr("Lock"), self.lock, icon="lock", bare=True)
-        buttons = row(button(tr("Open the kiosk"), self.open_kiosk, icon="kiosk"), lock, spacing=6)
-        buttons.setStretch(0, 1)
-        self.shell.footer.addLayout(buttons)
+        kiosk = button(tr("Open the kiosk"), self.open_kiosk, icon="kiosk")
+        self.shell.footer.addLayout(row(kiosk, lock, spacing=6, grow=kiosk))
         QShortcut(QKeySequence("Ctrl+L"), self.shell).activated.connect(self.lock)
         self.idleness = Idleness(self, cast(QGuiApplication, QGuiApplication.instance()))
         self.idleness.watch(context.window.windowHandle())
@@ -55,9 +54,7 @@ class Desk(QStackedWidget):
         self._lock.opened.connect(self.unlock)
         context.kiosk_wanted.connect(self.open_kiosk)
         context.changed.connect(self._read_settings)
-        timer = QTimer(self, interval=1000)
-        timer.timeout.connect(self._check_idleness)
-        timer.start()
+        timer(self, 1000, self._check_idleness).start()
         self._read_settings()
 
     @property
@@ -128,11 +125,8 @@ class Desk(QStackedWidget):
 
     def _check_idleness(self) -> None:
         self._put_dialogs_away()
-        if not self.locked and self.idleness.seconds > 60 * self._idle_minutes:
+        idle = self.idleness.seconds
+        if not self.locked and idle > 60 * self._idle_minutes:
             self.open_kiosk() if self.kiosk else self.lock()
-        elif (
-            self.kiosk
-            and self.currentWidget() is self._lock
-            and self.idleness.seconds > _BACK_TO_KIOSK_SECONDS
-        ):
+        elif self.kiosk and self.currentWidget() is self._lock and idle > _BACK_TO_KIOSK_SECONDS:
             self.open_kiosk()

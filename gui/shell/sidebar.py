@@ -17,7 +17,7 @@ from gui.widgets.basic import Glyph, button, column, label, row, scrolling
 from resources.language import tr
 
 
-class Shell(QWidget):
+class Sidebar(QWidget):
     moved = Signal(str)
     """To the page with this key."""
 
@@ -33,7 +33,7 @@ class Shell(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())
         self.body = column(self._stack, spacing=0)
-        self.setLayout(row(self._sidebar(), self.body, spacing=0))
+        self.setLayout(row(self._build_bar(), self.body, spacing=0))
         context.page_wanted.connect(self.go)
         context.changed.connect(self._refresh)
         context.recorded.connect(self._refresh)
@@ -74,7 +74,7 @@ class Shell(QWidget):
         keys = [key for key, link in self._links.items() if link.isVisible() or key == self._wanted]
         self.go(keys[(keys.index(self._wanted) + step) % len(keys)])
 
-    def _sidebar(self) -> QFrame:
+    def _build_bar(self) -> QFrame:
         links, group = column(spacing=1), ""
         self._headings: dict[str, QLabel] = {}
         for entry in pages.PAGES:
@@ -95,10 +95,8 @@ class Shell(QWidget):
         self._count.hide()
         self._links["review"].setLayout(row(None, self._count, margin=6))
         self._organisation = label("", "caption")
-        brand = row(
-            Glyph("rollbook", 34), column(label("Rollbook", "heading"), self._organisation, spacing=0), None
-        )
-        brand.setContentsMargins(8, 4, 0, 0)
+        names = column(label("Rollbook", "heading"), self._organisation, spacing=0)
+        brand = row(Glyph("rollbook", 34), names, None, margin=(8, 4, 0, 0))
         area = scrolling(links)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         sidebar = QFrame()

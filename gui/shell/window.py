@@ -15,10 +15,11 @@ from attendance.progress import Progress
 from attendance.site import Site
 from gui import theme
 from gui.context import Context
+from gui.enrol.wizard import Wizard
 from gui.jobs import Jobs, Work
 from gui.setup.restore import offer_restore
-from gui.shell.screen_switcher import Desk
-from gui.shell.sidebar import Shell
+from gui.shell.screen_switcher import ScreenSwitcher
+from gui.shell.sidebar import Sidebar
 from gui.widgets.basic import EmptyState, button
 from gui.widgets.dialogs import tell
 from resources.language import tr
@@ -51,7 +52,7 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1320, 820)) - QSize(16, 48))
         self.jobs = Jobs(self)
         self.context: Context | None = None
-        self.desk: Desk | None = None
+        self.desk: ScreenSwitcher | None = None
         self._folder, self._open_site, self._kiosk = folder, open_site, kiosk
         self._site: Site | None = None
         self._may_close = False
@@ -64,7 +65,7 @@ class MainWindow(QMainWindow):
             self._open()
 
     @property
-    def shell(self) -> Shell | None:
+    def shell(self) -> Sidebar | None:
         return self.desk.shell if self.desk else None
 
     def allow_closing(self) -> None:
@@ -110,28 +111,24 @@ class MainWindow(QMainWindow):
                 site.close()
                 raise
 
-        self.jobs.run(
-            self,
-            read,
-            partial(self._opened, unlocked),
-            title=tr("Opening the data…"),
-            failed=self._cannot_open,
-        )
+        opened = partial(self._opened, unlocked)
+        self.jobs.run(self, read, opened, title=tr("Opening the data…"), failed=self._cannot_open)
 
     def _opened(self, unlocked: bool, found: _Opened) -> None:
         theme.apply(found.look)
         context = self.context = Context(self, found.site)
         context.reopen_wanted.connect(self._reopen)
+        context.enrolment_wanted.connect(lambda people: Wizard(context, people).open())
         context.cameras.use(found.cameras)
         if found.set_up:
-            self._show_desk(context, unlocked=unlocked)
+            self._show_screens(context, unlocked=unlocked)
             return
         from gui.setup.first_run import FirstRun
 
         def finished(enrol: bool) -> None:
             self._kiosk &= not enrol
             self._discard(first_run)
-            self._show_desk(context, unlocked=True)
+            self._show_screens(context, unlocked=True)
             context.changed.emit()
             if enrol:
                 context.go("live")
@@ -144,8 +141,8 @@ class MainWindow(QMainWindow):
         first_run.finished.connect(finished)
         self._show(first_run)
 
-    def _show_desk(self, context: Context, *, unlocked: bool) -> None:
-        self.desk = Desk(context)
+    def _show_screens(self, context: Context, *, unlocked: bool) -> None:
+        self.desk = ScreenSwitcher(context)
         self._show(self.desk)
         if self._kiosk:
             self._kiosk = False
@@ -162,18 +159,12 @@ class MainWindow(QMainWindow):
         self._show(demo)
 
     def _cannot_open(self, message: str) -> None:
-        self._show(
-            EmptyState(
-                "warning",
-                tr("Rollbook cannot open its data"),
-                f"{message}\n\n" + tr("The data folder is {path}").format(path=self._folder),
-                button(tr("Try again"), partial(self._reopen, lambda _: None), icon="refresh"),
-                button(
-                    tr("Restore a backup…"),
-                    lambda: offer_restore(self, self.jobs, self._folder, self._reopen),
-                ),
-            )
+        text = f"{message}\n\n" + tr("The data folder is {path}").format(path=self._folder)
+        again = button(tr("Try again"), partial(self._reopen, lambda _: None), icon="refresh")
+        restore = button(
+            tr("Restore a backup…"), partial(offer_restore, self, self.jobs, self._folder, self._reopen)
         )
+        self._show(EmptyState("warning", tr("Rollbook cannot open its data"), text, again, restore))
 
     def _reopen(self, work: Work[object]) -> None:
         old, unlocked = self.context, bool(self.desk and not self.desk.locked)

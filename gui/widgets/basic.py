@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QMargins, QObject, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -27,16 +27,17 @@ Role = Literal["", "title", "heading", "strong", "muted", "caption", "figure", "
 Kind = Literal["", "primary", "danger", "quiet", "nav", "key"]
 Part = QWidget | QLayout | None
 """In a row or column, None is stretchable space."""
+Margin = int | tuple[int, int, int, int]
+"""The same all round, or left, top, right and bottom."""
 Box = TypeVar("Box", bound=QBoxLayout)
+# The stretch of the ``grow`` part of a row or column, which gets the spare room before any None does.
+_GROWING = 1000
 
 
 def label(text: str = "", role: Role = "", *, wrap: bool = False, centre: bool = False) -> QLabel:
     """Use this and never QLabel itself, which would read a name such as ``<b>Ana`` as HTML."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
-    made.setWordWrap(wrap)
     # Absolute, or a line that starts with an Arabic name would move to the right.
     side = Qt.AlignmentFlag.AlignHCenter if centre else Qt.AlignmentFlag.AlignAbsolute
     made.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
@@ -78,35 +79,40 @@ def button(
     return made
 
 
+def set_text(control: QPushButton, text: str) -> None:
+    """Changes a button's text, for screen readers too."""
+    control.setText(text)
+    control.setAccessibleName(text)
+
+
 def field(name: str, text: str = "", *, hint: str = "", secret: bool = False) -> QLineEdit:
     """``name`` is for screen readers, and ``hint`` shows while it is empty."""
-    made = QLineEdit(text)
+    made = QLineEdit(text, placeholderText=hint)
     made.setAccessibleName(name)
-    made.setPlaceholderText(hint)
     if secret:
         made.setEchoMode(QLineEdit.EchoMode.Password)
     return made
 
 
-def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margin: int) -> Box:
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margin: Margin, grow: Part) -> Box:
     box.setSpacing(spacing)
-    box.setContentsMargins(margin, margin, margin, margin)
+    box.setContentsMargins(QMargins() + margin if isinstance(margin, int) else QMargins(*margin))
     for part in parts:
         if part is None:
             box.addStretch(1)
         elif isinstance(part, QLayout):
-            box.addLayout(part)
+            box.addLayout(part, _GROWING * (part is grow))
         else:
-            box.addWidget(part)
+            box.addWidget(part, _GROWING * (part is grow))
     return box
 
 
-def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, spacing, margin)
+def row(*parts: Part, spacing: int = 8, margin: Margin = 0, grow: Part = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margin, grow)
 
 
-def column(*parts: Part, spacing: int = 12, margin: int = 0) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, spacing, margin)
+def column(*parts: Part, spacing: int = 12, margin: Margin = 0, grow: Part = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margin, grow)
 
 
 def holder(layout: QLayout) -> QWidget:
@@ -117,9 +123,8 @@ def holder(layout: QLayout) -> QWidget:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    inside, area = holder(layout), QScrollArea()
+    inside, area = holder(layout), QScrollArea(widgetResizable=True)
     inside.setObjectName("scrolled")
-    area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(inside)
     return area
@@ -133,6 +138,13 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
         elif inner := item.layout():
             clear(inner)
+
+
+def timer(parent: QObject, ms: int, call: Callable[[], object], *, once: bool = False) -> QTimer:
+    """Makes a timer that is not started yet."""
+    made = QTimer(parent, interval=ms, singleShot=once)
+    made.timeout.connect(call)
+    return made
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
@@ -194,10 +206,8 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self._glyph, self._label = Glyph(tone), label(wrap=True)
-        layout = row(self._glyph, self._label, *buttons, spacing=10)
-        layout.setContentsMargins(14, 9, 10, 9)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        parts = self._glyph, self._label, *buttons
+        self.setLayout(row(*parts, spacing=10, margin=(14, 9, 10, 9), grow=self._label))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._tone = tone
         self.say(text)
@@ -231,14 +241,8 @@ class EmptyState(QWidget):
         super().__init__()
         self.title = label(title, "heading", wrap=True, centre=True)
         self.text = label(text, "muted", wrap=True, centre=True)
-        middle = column(
-            None,
-            row(None, Glyph(icon, 44, "faint"), None),
-            self.title,
-            self.text,
-            row(None, *buttons, None),
-            None,
-        )
+        glyph = row(None, Glyph(icon, 44, "faint"), None)
+        middle = column(None, glyph, self.title, self.text, row(None, *buttons, None), None)
         layout = row(None, middle, None, margin=8)
         layout.setStretch(1, 5)
         self.setLayout(layout)

@@ -8,11 +8,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QDateEdit,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
 from gui.widgets.basic import button, label, row
 from gui.widgets.fields import Choice, tick
@@ -131,16 +127,11 @@ class Stepper(QWidget):
         super().__init__()
         self._years, self._label = years, label("", "heading", centre=True)
         self._label.setMinimumWidth(60 if years else 150)
-        back, on = (
-            (tr("Previous year"), tr("Next year")) if years else (tr("Previous month"), tr("Next month"))
-        )
-        self.setLayout(
-            row(
-                button(back, partial(self._step, 0, -1), icon="left", bare=True),
-                self._label,
-                button(on, partial(self._step, 1, 1), icon="right", bare=True),
-            )
-        )
+        back = tr("Previous year") if years else tr("Previous month")
+        on = tr("Next year") if years else tr("Next month")
+        earlier = button(back, partial(self._step, 0, -1), icon="left", bare=True)
+        later = button(on, partial(self._step, 1, 1), icon="right", bare=True)
+        self.setLayout(row(earlier, self._label, later))
         self.put(day)
 
     def put(self, day: date) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QWidget
@@ -54,14 +54,35 @@ class Dialog(QDialog):
             self.text = label(text, wrap=True)
             self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             self.body.addWidget(self.text)
-        layout = column(self.heading, self.body, self.problem, self.buttons, spacing=16, margin=24)
-        layout.setStretch(1, 1)
+        layout = column(
+            self.heading, self.body, self.problem, self.buttons, spacing=16, margin=24, grow=self.body
+        )
         layout.addStrut(width - 48)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(layout)
 
 
-class FormDialog(Dialog):
+class OneJobAtATime:
+    """Mixed into a widget that runs its jobs one at a time, and shows their failures in ``problem``."""
+
+    problem: Banner
+    _jobs: "Jobs"
+    _job: "Job | None" = None
+
+    def run_job(self, work: "Work[Any] | str", done: Callable[[Any], object], title: str = "") -> None:
+        """Starts the work, unless a job is running. A string in its place says what is wrong with the form."""
+
+        def ended() -> None:
+            self._job = None
+
+        if not self._job:
+            owner, say = cast(QWidget, self), self.problem.say
+            say(work if isinstance(work, str) else "")
+            if not isinstance(work, str):
+                self._job = self._jobs.run(owner, work, done, title=title, failed=say, ended=ended)
+
+
+class FormDialog(Dialog, OneJobAtATime):
     """Saves in a job, and stays open with the message if that fails.
 
         dialog = FormDialog(self, jobs, tr("Add a holiday"))
@@ -76,7 +97,6 @@ class FormDialog(Dialog):
     ) -> None:
         super().__init__(owner, title, text, width=width)
         self._jobs = jobs
-        self._job: Job | None = None
         self.form = Form()
         self.body.addLayout(self.form)
         self.ok = button(action or tr("Save"), kind="primary")
@@ -91,18 +111,7 @@ class FormDialog(Dialog):
             self.accept()
             done(result)
 
-        def ended() -> None:
-            self._job = None
-
-        def save() -> None:
-            if self._job:
-                return
-            work = read()
-            self.problem.say(work if isinstance(work, str) else "")
-            if not isinstance(work, str):
-                self._job = self._jobs.run(self, work, saved, failed=self.problem.say, ended=ended)
-
-        self.ok.clicked.connect(save)
+        self.ok.clicked.connect(lambda: None if self._job else self.run_job(read(), saved))
         self.open()
 
     def reject(self) -> None:
@@ -127,10 +136,8 @@ def confirm(
 ) -> Dialog:
     """``action`` is the button's text: a verb, such as "Delete". With ``danger``, Enter cancels."""
     dialog = Dialog(owner, title, text)
-    no, yes = (
-        button(tr("Cancel"), dialog.reject),
-        button(action, dialog.accept, kind="danger" if danger else "primary"),
-    )
+    no = button(tr("Cancel"), dialog.reject)
+    yes = button(action, dialog.accept, kind="danger" if danger else "primary")
     for choice in (no, yes):
         dialog.buttons.addWidget(choice)
     (no if danger else yes).setFocus()

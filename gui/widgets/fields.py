@@ -5,14 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-    QSpinBox,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton, QSpinBox
 
 from gui.text import caption
 from gui.widgets.basic import button, field
@@ -64,9 +57,7 @@ def department_options(departments: Iterable[str]) -> dict[str | None, str]:
 
 def suggesting(suggestions: Iterable[str], text: str) -> QComboBox:
     """Any text, with some to pick from."""
-    made = QComboBox()
-    made.setEditable(True)
-    made.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    made = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     # Completion would turn a new "Sales" into an existing "Sales North".
     made.setCompleter(None)  # type: ignore[arg-type]
@@ -76,10 +67,8 @@ def suggesting(suggestions: Iterable[str], text: str) -> QComboBox:
 
 
 def number(value: int, least: int, most: int, unit: str = "") -> QSpinBox:
-    made = QSpinBox()
-    made.setRange(least, most)
+    made = QSpinBox(minimum=least, maximum=most, suffix=f" {unit}" if unit else "")
     made.setValue(value)
-    made.setSuffix(f" {unit}" if unit else "")
     return made
 
 

@@ -153,9 +153,8 @@ class Table(QTableView, Generic[T]):
         if header.sortIndicatorSection() >= 0:
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         for number, shown in enumerate(columns):
-            header.setSectionResizeMode(
-                number, header.ResizeMode.Interactive if shown.width else header.ResizeMode.Stretch
-            )
+            mode = header.ResizeMode.Interactive if shown.width else header.ResizeMode.Stretch
+            header.setSectionResizeMode(number, mode)
             if shown.width:
                 header.resizeSection(number, shown.width)
 
@@ -179,12 +178,8 @@ class Table(QTableView, Generic[T]):
 
     def selected(self) -> list[T]:
         spans = self.selectionModel().selection()
-        numbers = {
-            number
-            for n in range(spans.count())
-            for number in range(spans.at(n).top(), spans.at(n).bottom() + 1)
-        }
-        return [self.rows[number] for number in sorted(numbers)]
+        ranges = (range(span.top(), span.bottom() + 1) for span in map(spans.at, range(spans.count())))
+        return [self.rows[number] for number in sorted(set().union(*ranges))]
 
     def current(self) -> T | None:
         """The first selected row."""

@@ -1,10 +1,10 @@
 """How dates and statuses are worded and marked, the same on every screen."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime
 from typing import TypeVar
 
-from PySide6.QtCore import QDate, QLocale
+from PySide6.QtCore import QDate, QLocale, QTime
 
 from attendance.people.roster import Person
 from gui.text import isolated
@@ -57,6 +57,13 @@ def pydate(day: QDate) -> date:
 
 def day_text(day: date | None, form: str = "ddd d MMM yyyy") -> str:
     return QLocale().toString(qdate(day), form) if day else ""
+
+
+def time_of_day(moment: datetime) -> str:
+    """Returns the hour and minute, as this computer's region writes them."""
+    # Some regions' short form still has seconds.
+    form = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
+    return QLocale().toString(QTime(moment.hour, moment.minute), form)
 
 
 def weekday(number: int) -> str:

@@ -10,7 +10,7 @@ from attendance.checkin.watching import Watcher
 from attendance.classes import courses, meetings
 from attendance.faces import models
 from attendance.people import roster
-from gui.cameras import hub
+from gui.feeds import hub
 from gui.live.roll_call import RollCall
 from storage.tables.punches import Punch
 from tests.gui import door

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPaint
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import theme
-from gui.cameras.overlay import Mark, Overlay
+from gui.feeds.overlay import FaceBox, Overlay
 from gui.jobs import Jobs
 from gui.text import isolated
 from gui.widgets.toasts import announce
@@ -31,6 +31,7 @@ STATES = {
 }
 # The same in both themes, since they lie over video.
 _BACKDROP, _PLATE, _WHITE = QColor("#0B0E13"), QColor(11, 14, 19, 215), QColor("white")
+_GREY = QColor("#9FABBC")
 _NARROW = 240
 _INKS = {"check": QColor("#4ADE8B"), "question": QColor("#FFC857")}
 
@@ -45,7 +46,7 @@ class _Screen:
     frame_width: int = 1
 
 
-class Source(QObject):
+class PreviewSource(QObject):
     """Pictures for any number of previews."""
 
     drawn = Signal()
@@ -62,7 +63,7 @@ class Source(QObject):
 
     def present(self, image: "Image") -> None:
         """Off the GUI thread. Costs nothing while no preview shows, and drops frames if the window is behind."""
-        from gui.cameras.pictures import fitted
+        from gui.feeds.pictures import fitted
 
         if self.screens and not self._undrawn:
             for screen in self.screens:
@@ -79,30 +80,34 @@ class Source(QObject):
 class Preview(QWidget):
     """Mirror it for people who are looking at themselves."""
 
+    changed = Signal()
+    """It shows another source, or its source's state has changed."""
+
     def __init__(self, *, mirrored: bool = True, at_top: bool = False) -> None:
         super().__init__()
         self._at_top = at_top
-        self.source: Source | None = None
+        self.source: PreviewSource | None = None
         self._screen = _Screen(mirrored=mirrored)
         self._said = self._asked = ""
         self.setAccessibleName(tr("Camera picture"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 100)
+        self.changed.connect(self._redraw)
 
-    def show_source(self, source: Source | None) -> None:
+    def show_source(self, source: PreviewSource | None) -> None:
         if source is self.source:
             return
         if self.source:
             self.source.screens -= {self._screen}
             self.source.drawn.disconnect(self._redraw)
-            self.source.changed.disconnect(self._redraw)
+            self.source.changed.disconnect(self.changed)
         self.source, self._screen.picture = source, None
         if source:
             source.drawn.connect(self._redraw)
-            source.changed.connect(self._redraw)
+            source.changed.connect(self.changed)
             if self.isVisible():
                 source.screens |= {self._screen}
-        self._redraw()
+        self.changed.emit()
 
     def ask(self, text: str) -> None:
         """A prompt of this preview's own, for when the camera has none."""
@@ -135,21 +140,16 @@ class Preview(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not (source and picture and source.state == "running"):
-                _plate(painter, whole, _BACKDROP)
+                _fill_rounded(painter, whole, _BACKDROP)
                 self._draw_state(painter, whole)
                 return
-            place = QRectF(
-                QPointF(), picture.size().toSizeF().scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            )
+            size = picture.size().toSizeF().scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            place = QRectF(QPointF(), size)
             place.moveCenter(whole.center())
             if self._at_top:
                 place.moveTop(0)
             place = QRectF(place.toRect())
-            # A brush rounds the corners smoothly, which clipping would not.
-            brush = QBrush(picture)
-            zoom = place.width() / picture.width()
-            brush.setTransform(QTransform(zoom, 0, 0, zoom, place.x(), place.y()))
-            _plate(painter, place, brush)
+            _draw_picture(painter, place, picture)
             painter.setClipRect(place)
             if source.overlay.outline:
                 _draw_outline(painter, place)
@@ -164,9 +164,7 @@ class Preview(QWidget):
             return
         side, middle = min(40.0, whole.height() / 4), whole.center()
         icon = "camera" if state == "connecting" else "camera-off"
-        theme.draw_icon(
-            painter, icon, QColor("#9FABBC"), QRectF(middle.x() - side / 2, middle.y() - side, side, side)
-        )
+        theme.draw_icon(painter, icon, _GREY, QRectF(middle.x() - side / 2, middle.y() - side, side, side))
         painter.setPen(_WHITE)
         painter.drawText(
             whole.adjusted(8, whole.height() / 2 + 6, -8, 0),
@@ -174,7 +172,7 @@ class Preview(QWidget):
             STATES.get(state, tr("No camera")),
         )
 
-    def _draw_mark(self, painter: QPainter, place: QRectF, mark: Mark) -> None:
+    def _draw_mark(self, painter: QPainter, place: QRectF, mark: FaceBox) -> None:
         box = mark.box.scaled(place.width() / self._screen.frame_width)
         x = place.width() - box.x - box.width if self._screen.mirrored else box.x
         face = QRectF(place.x() + x, place.y() + box.y, box.width, box.height)
@@ -183,36 +181,40 @@ class Preview(QWidget):
         painter.setPen(QPen(ink, 2.5))
         painter.drawRoundedRect(face, 10, 10)
         if mark.text:
-            size = _between(11, place.width() / 42, 22)
+            size = _clamped(11, place.width() / 42, 22)
             # A long name must not cover the next person's.
             reach = max(face.width() * 0.4, size * 6 - face.width() / 2)
-            room = place.intersected(
-                QRectF(face.left() - reach, place.top(), face.width() + 2 * reach, place.height())
-            )
-            _draw_pill(
-                painter, room, QPointF(face.center().x(), face.top() - 6), size, mark.text, mark.icon, ink
-            )
+            room = place & QRectF(face.left() - reach, place.top(), face.width() + 2 * reach, place.height())
+            foot = QPointF(face.center().x(), face.top() - 6)
+            _draw_pill(painter, room, foot, size, mark.text, mark.icon, ink)
 
     def _draw_prompt(self, painter: QPainter, place: QRectF, overlay: Overlay) -> None:
         text = overlay.prompt or self._asked
         if overlay.side and place.width() < _NARROW:
             text = tr("Turn left") if overlay.side == "left" else tr("Turn right")
         if text:
-            size = _between(11, place.width() / 26, 34)
+            size = _clamped(11, place.width() / 26, 34)
             leftwards = (overlay.side == "left") == self._screen.mirrored
             icon = overlay.side and ("arrow-left" if leftwards else "arrow-right")
             foot = QPointF(place.center().x(), place.bottom() - size * 0.7)
             _draw_pill(painter, place, foot, size, text, icon, _WHITE)
 
 
-def _between(least: int, value: float, most: int) -> int:
+def _clamped(least: int, value: float, most: int) -> int:
     return max(least, min(round(value), most))
 
 
-def _plate(painter: QPainter, place: QRectF, brush: QColor | QBrush) -> None:
+def _fill_rounded(painter: QPainter, place: QRectF, brush: QColor | QBrush) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
     painter.drawRoundedRect(place, 10, 10)
+
+
+def _draw_picture(painter: QPainter, place: QRectF, picture: QImage) -> None:
+    # A brush rounds the corners smoothly, which clipping would not.
+    brush, zoom = QBrush(picture), place.width() / picture.width()
+    brush.setTransform(QTransform(zoom, 0, 0, zoom, place.x(), place.y()))
+    _fill_rounded(painter, place, brush)
 
 
 def _draw_pill(
@@ -229,7 +231,7 @@ def _draw_pill(
     pill = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2 * pad + glyph, size * 2)
     pill.moveLeft(max(within.left(), min(foot.x() - pill.width() / 2, within.right() - pill.width())))
     pill.moveBottom(max(foot.y(), within.top() + pill.height()))
-    _plate(painter, pill, QColor("#3558E6") if icon.startswith("arrow") else _PLATE)
+    _fill_rounded(painter, pill, QColor("#3558E6") if icon.startswith("arrow") else _PLATE)
     after = icon == "arrow-right"
     if icon:
         left = pill.right() - pad - size * 1.3 if after else pill.left() + pad
@@ -270,13 +272,9 @@ class Portrait(QWidget):
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             if self.picture:
-                brush = QBrush(self.picture)
-                zoom = whole.width() / self.picture.width()
-                brush.setTransform(QTransform.fromScale(zoom, zoom))
-                _plate(painter, whole, brush)
+                _draw_picture(painter, whole, self.picture)
             else:
-                _plate(painter, whole, theme.colour("hover"))
+                _fill_rounded(painter, whole, theme.colour("hover"))
                 inset = whole.width() * 0.32
-                theme.draw_icon(
-                    painter, "person", theme.colour("faint"), whole.adjusted(inset, inset, -inset, -inset)
-                )
+                middle = whole.adjusted(inset, inset, -inset, -inset)
+                theme.draw_icon(painter, "person", theme.colour("faint"), middle)

@@ -23,7 +23,7 @@ _TURNS = {"left": tr("Turn your head to the left"), "right": tr("Turn your head 
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class FaceBox:
     box: "Box"
     text: str = ""
     icon: str = ""
@@ -32,7 +32,7 @@ class Mark:
 
 @dataclass(frozen=True, slots=True)
 class Overlay:
-    marks: Sequence[Mark] = ()
+    marks: Sequence[FaceBox] = ()
     prompt: str = ""
     side: str = ""
     """The person's own "left" or "right", for an arrow beside the prompt."""
@@ -49,13 +49,13 @@ def of_faces(views: Sequence["View"], names: Mapping[str, str], answered: Collec
     return Overlay(marks, HINTS[hint] if hint else "")
 
 
-def _mark(view: "View", name: str, answered: bool) -> Mark:
+def _mark(view: "View", name: str, answered: bool) -> FaceBox:
     if view.state == "match":
-        return Mark(view.box, name, "check")
+        return FaceBox(view.box, name, "check")
     if view.state in ("unsure", "no turn"):
         if answered:
-            return Mark(view.box, tr("PIN accepted"), "check")
-        return Mark(view.box, tr("Not sure") if view.state == "unsure" else tr("No head turn"), "question")
+            return FaceBox(view.box, tr("PIN accepted"), "check")
+        return FaceBox(view.box, tr("Not sure") if view.state == "unsure" else tr("No head turn"), "question")
     if view.state == "unknown" and not view.hint:
-        return Mark(view.box, tr("Not recognised"))
-    return Mark(view.box, name or (HINTS[view.hint] if view.hint else ""))
+        return FaceBox(view.box, tr("Not recognised"))
+    return FaceBox(view.box, name or (HINTS[view.hint] if view.hint else ""))

@@ -1,47 +1,53 @@
 """Every open camera, and the pictures of sightings that wait for review."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from attendance.checkin import cameras, review
 from attendance.checkin.cameras import ListedCamera
-from gui.cameras.attendance_task import Recording
-from gui.cameras.feed import Feed, Task
-from gui.jobs import message_for
+from attendance.checkin.punching import Post, Sighting
+from attendance.people.roster import Person
+from attendance.site import Site
+from gui.feeds.attendance_task import AttendanceTask, News
+from gui.feeds.feed import Feed, Task
+from gui.jobs import Jobs, message_for
 
 if TYPE_CHECKING:
+    from attendance.faces.gallery import Gallery
     from attendance.faces.gallery_updater import Keeper
-    from gui.context import Context
 
 MOST_CROPS = 200
 
 
-class Cameras(QObject):
+class CameraHub(QObject):
     listed = Signal()
     """``feeds`` has changed."""
+    recorded = Signal()
+    """A camera made a punch or a sighting."""
     troubled = Signal(str)
     """The gallery could not be brought up to date."""
 
-    def __init__(self, context: "Context") -> None:
-        super().__init__(context)
+    def __init__(
+        self, parent: QObject, window: QWidget, site: Site, jobs: Jobs, gallery: Callable[[], "Gallery"]
+    ) -> None:
+        super().__init__(parent)
         self.feeds: list[Feed] = []
         """One for each listed camera, the kiosk's first."""
         self.crops: dict[str, QImage] = {}
         """By sighting's UUID. Only ever in memory."""
         self.enrolling: set[str] = set()
         """Whoever is in the wizard, by UUID. The head turns that it asks for must not punch them elsewhere."""
-        self._context = context
+        self._window, self._site, self._jobs, self._gallery = window, site, jobs, gallery
         self._made: list[Feed] = []
         self._keeper: Keeper | None = None
         self._starting = threading.Lock()
-        context.changed.connect(self.reload)
-        context.changed.connect(self._forget_reviewed)
-        context.recorded.connect(self._forget_reviewed)
 
     @property
     def at_kiosk(self) -> Feed | None:
@@ -53,17 +59,15 @@ class Cameras(QObject):
         return next((feed for feed in self.feeds if not feed.camera.sealed), None)
 
     def reload(self) -> None:
-        context = self._context
-        context.jobs.load(
-            context.window, lambda _: cameras.listing(context.site), self.use, key="cameras", title=None
+        self._jobs.load(
+            self._window, lambda _: cameras.listing(self._site), self.use, key="cameras", title=None
         )
 
-    def pin_webcams(self) -> None:
-        """Stores what the listed webcams are. If that fails, they go on as they are listed."""
-        context = self._context
-        context.jobs.run(
-            context.window,
-            lambda _: cameras.pin_webcams(context.site),
+    def _pin_webcams(self) -> None:
+        """Saves which device each listed webcam is. If that fails, they go on working as listed."""
+        self._jobs.run(
+            self._window,
+            lambda _: cameras.pin_webcams(self._site),
             lambda _: self.reload(),
             title=None,
             failed=lambda _: None,
@@ -73,26 +77,32 @@ class Cameras(QObject):
         if cameras == [feed.camera for feed in self.feeds]:
             return
         old = {feed.camera.uuid: feed for feed in self.feeds}
-        self.feeds = [
-            old.pop(camera.uuid) if camera.uuid in old else self._feed(camera) for camera in cameras
-        ]
+        self.feeds = [old.pop(one.uuid) if one.uuid in old else self._feed(one) for one in cameras]
         for feed in old.values():
             feed.retire()
         for feed, camera in zip(self.feeds, cameras, strict=True):
             if feed.usual is Task or feed.camera != camera:
-                feed.change(
-                    camera,
-                    partial(Recording, self._context, feed, camera.post, camera.turn, feed.stepped.emit),
-                )
+                feed.change(camera, partial(self.attend, feed, camera.post, camera.turn, feed.stepped.emit))
         self.listed.emit()
+
+    def attend(self, feed: Feed, post: Post, turn: bool, tell: Callable[[News], None]) -> Task:
+        """Makes the task that records attendance. Call it on the feed's thread; ``tell`` runs on the GUI's."""
+        from attendance.checkin.watching import Watcher
+
+        def deliver(news: News) -> None:
+            self.keep_crops(news.crops)
+            if news.crops or any(receipt.new for receipt in news.step.receipts):
+                self.recorded.emit()
+            tell(news)
+
+        watcher = Watcher(self._site, self._gallery(), post, turn=turn, enrolling=self.enrolling)
+        self.keep_gallery()
+        return AttendanceTask(feed, watcher, post, lambda news: self._jobs.soon(partial(deliver, news)))
 
     def trial(self, camera: ListedCamera) -> Feed:
         """For looking through a camera that is not saved yet. One that is open already is shared."""
-        same = (
-            feed
-            for feed in self.feeds
-            if (feed.camera.place, feed.camera.sealed) == (camera.place, camera.sealed)
-        )
+        source = camera.place, camera.sealed
+        same = (feed for feed in self.feeds if (feed.camera.place, feed.camera.sealed) == source)
         return next(same, None) or self._feed(replace(camera, always=False))
 
     def keep_gallery(self) -> None:
@@ -100,10 +110,10 @@ class Cameras(QObject):
         from attendance.faces.gallery_updater import Keeper
 
         def complain(error: Exception) -> None:
-            self._context.jobs.soon(partial(self.troubled.emit, message_for(error)))
+            self._jobs.soon(partial(self.troubled.emit, message_for(error)))
 
         with self._starting:
-            self._keeper = self._keeper or Keeper(self._context.gallery, complain)
+            self._keeper = self._keeper or Keeper(self._gallery(), complain)
 
     def keep_crops(self, crops: dict[str, QImage]) -> None:
         if crops:
@@ -122,22 +132,19 @@ class Cameras(QObject):
             self._keeper.close()
 
     def _feed(self, camera: ListedCamera) -> Feed:
-        self._made.append(Feed(self, self._context, camera))
-        self._made[-1].identified.connect(self.pin_webcams)
+        self._made.append(Feed(self, self._window, self._site, self._jobs, camera))
+        self._made[-1].identified.connect(self._pin_webcams)
         return self._made[-1]
 
-    def _forget_reviewed(self) -> None:
-        context, held = self._context, set(self.crops)
+    def forget_reviewed(self) -> None:
+        """Drops the pictures of sightings that no longer wait for review."""
+        held = set(self.crops)
 
-        def forget(waiting: set[str]) -> None:
-            for uuid in held - waiting:
+        def forget(waiting: list[tuple[Sighting, Person]]) -> None:
+            for uuid in held - {sighting.uuid for sighting, _ in waiting}:
                 self.crops.pop(uuid, None)
 
         if held:
-            context.jobs.load(
-                context.window,
-                lambda _: {sighting.uuid for sighting, _ in review.waiting(context.site)},
-                forget,
-                key="crops",
-                title=None,
+            self._jobs.load(
+                self._window, lambda _: review.waiting(self._site), forget, key="crops", title=None
             )

@@ -6,17 +6,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
-from gui.cameras.overlay import Overlay
-from gui.cameras.preview import Source
-from gui.jobs import message_for
+from attendance.site import Site
+from gui.feeds.overlay import Overlay
+from gui.feeds.preview import PreviewSource
+from gui.jobs import Jobs, message_for
 from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.checkin.watching import Camera, Frame
-    from gui.context import Context
 
 _RETRY_SECONDS = 1
 # Starting a task may load an engine, which is too costly to repeat every second.
@@ -33,7 +34,7 @@ class Task:
         """The frames have stopped, for now or for good."""
 
 
-class Feed(Source):
+class Feed(PreviewSource):
     """Open while it is held or borrowed, or always if its camera is listed so.
 
     It does its ``usual`` task, unless it is borrowed. Then it does the latest borrower's instead.
@@ -44,15 +45,16 @@ class Feed(Source):
     identified = Signal()
     """Its webcam was found, and is known more exactly than the list has it."""
 
-    def __init__(self, parent: QObject, context: "Context", camera: ListedCamera) -> None:
-        super().__init__(parent, context.jobs)
-        self.camera = camera
+    def __init__(
+        self, parent: QObject, window: QWidget, site: Site, jobs: Jobs, camera: ListedCamera
+    ) -> None:
+        super().__init__(parent, jobs)
+        self._window, self.site, self.camera = window, site, camera
         self.usual: Callable[[], Task] = Task
         self.problem = ""
         """Why faces are not being recognised, if they are not."""
         self.answered: frozenset[int] = frozenset()
         """The tracks whose people have given their PIN."""
-        self._context = context
         self._holders: set[int] = set()
         self._loans: dict[int, Callable[[], Task]] = {}
         self._run: _Run | None = None
@@ -74,33 +76,33 @@ class Feed(Source):
             return self.problem
         if self.state == "lost" and not (self.camera.sealed or self.camera.is_webcam):
             return tr("Check that the video or folder is still there and can be played.")
-        return tr(webcams.advice(self.state, self.camera.place))
+        return webcams.advice(self.state, self.camera.place)
 
     def hold(self, owner: QObject) -> None:
         self._holders.add(id(owner))
-        self.settle()
+        self._start_or_stop()
 
     def borrow(self, owner: QObject, task: Callable[[], Task] = Task) -> None:
         self._loans.pop(id(owner), None)
         self._loans[id(owner)] = task
-        self.settle()
+        self._start_or_stop()
 
     def release(self, owner: QObject) -> None:
         """Ends the owner's hold or loan."""
         self._holders.discard(id(owner))
         self._loans.pop(id(owner), None)
-        self.settle()
+        self._start_or_stop()
 
     def change(self, camera: ListedCamera, usual: Callable[[], Task]) -> None:
         self._stop()
         self.camera, self.usual = camera, usual
-        self.settle()
+        self._start_or_stop()
 
     def retire(self) -> None:
         self._retired = True
-        self.settle()
+        self._start_or_stop()
 
-    def settle(self) -> None:
+    def _start_or_stop(self) -> None:
         """Starts or stops it, as it is now wanted."""
         task = next(reversed(self._loans.values()), self.usual)
         if self._retired or not (self.camera.always or self._holders or self._loans):
@@ -122,7 +124,7 @@ class Feed(Source):
         run = self._run = _Run(self, task, list(self._runs))
         self._runs.append(run)
         self.state, self.problem = "connecting", ""
-        site, camera = self._context.site, self.camera
+        site, camera = self.site, self.camera
 
         def begin(source: str) -> None:
             if run is self._run:
@@ -133,7 +135,7 @@ class Feed(Source):
         def again() -> None:
             if run is self._run:
                 self._stop()
-                self.settle()
+                self._start_or_stop()
 
         def failed(message: str) -> None:
             # At login, the keyring may not be open yet.
@@ -141,11 +143,7 @@ class Feed(Source):
             QTimer.singleShot(_RESTART_SECONDS * 1000, self, again)
 
         self._jobs.run(
-            self._context.window,
-            lambda _: cameras.source_of(site, camera),
-            begin,
-            title=None,
-            failed=failed,
+            self._window, lambda _: cameras.source_of(site, camera), begin, title=None, failed=failed
         )
 
     def _stop(self) -> None:

@@ -1,0 +1,54 @@
+"""The task that records attendance: at a door, or for a roll call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QImage
+
+from attendance.checkin.greeting import Greeting, greet
+from attendance.checkin.punching import Post
+from gui.feeds import overlay
+from gui.feeds.feed import Feed, Task
+
+if TYPE_CHECKING:
+    from attendance.checkin.watching import Frame, Step, Watcher
+
+_CROP_SIDE = 224
+
+
+@dataclass(frozen=True)
+class News:
+    step: "Step"
+    greetings: list[Greeting]
+    crops: dict[str, QImage]
+    """For each sighting that went on the review list, by its UUID."""
+
+
+class AttendanceTask(Task):
+    """Records the faces that a camera sees. Calls ``tell``, on the feed's thread, for each frame with news."""
+
+    def __init__(self, feed: Feed, watcher: "Watcher", post: Post, tell: Callable[[News], None]) -> None:
+        self._feed, self._watcher, self._post, self._tell = feed, watcher, post, tell
+        self._had_faces = False
+        # A new watcher numbers its tracks afresh.
+        feed.answered = frozenset()
+
+    def step(self, frame: "Frame") -> overlay.Overlay:
+        step = self._watcher.step(frame)
+        self._pass_on(step)
+        return overlay.of_faces(step.views, step.names, self._feed.answered)
+
+    def finish(self) -> None:
+        self._pass_on(self._watcher.finish())
+        self._feed.answered = frozenset()
+
+    def _pass_on(self, step: "Step") -> None:
+        from gui.feeds.pictures import fitted
+
+        if step.views or step.receipts or step.questions or self._had_faces:
+            greetings = [] if self._post.meeting else [greet(self._feed.site, one) for one in step.receipts]
+            queued = (question for question in step.questions if question.queued)
+            crops = {one.sighting.uuid: fitted(one.crop, _CROP_SIDE, _CROP_SIDE) for one in queued}
+            self._tell(News(step, greetings, crops))
+        self._had_faces = bool(step.views)
