@@ -1,1 +1,1 @@
-"""The window: a thin face on ``attendance``, and the only place that imports Qt."""
+"""The window. It does its work through ``attendance``, and is the only package that imports Qt."""

@@ -18,7 +18,7 @@ from gui.widgets.toasts import toast
 
 
 def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
-    """Returns the exit code once the window has closed. The demo does not touch the folder."""
+    """Opens the window, and returns the exit code once it closes. The demo does not touch the folder."""
     app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
     app.setApplicationName("Rollbook")
     logs.start(folder)
@@ -29,14 +29,14 @@ def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
     app.aboutToQuit.connect(window.shut_down)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.shut_down))
-    # Python sees a signal only when it next runs.
+    # Python handles a signal only while it runs, so wake it regularly.
     timer(window, 500, lambda: None).start()
     window.show()
     return app.exec()
 
 
 def catch_errors(window: MainWindow) -> None:
-    """An error in any slot or thread is logged and explained, and the window stays open."""
+    """Logs and explains any error raised in a slot or a thread, and keeps the window open."""
 
     def tell(error: BaseException | None) -> None:
         if error:

@@ -1,4 +1,4 @@
-"""What the pages share."""
+"""What all pages share: the site, the jobs, the cameras and the signals between them."""
 
 import threading
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Context(QObject):
-    """One for each open data folder. Only ``site`` and ``gallery`` may be used inside jobs."""
+    """Serves the pages of one open data folder. A job may use only ``site`` and ``gallery``."""
 
     changed = Signal()
     """Emit it after any write. The page that is showing then refreshes, and so does the sidebar."""
@@ -45,7 +45,7 @@ class Context(QObject):
 
     @property
     def gallery(self) -> "Gallery":
-        """The one gallery. Use it only inside a job, since the first use loads OpenCV."""
+        """The site's gallery. Use it only inside a job, since the first use loads OpenCV."""
         from attendance.faces.gallery import Gallery
 
         with self._making:
@@ -64,24 +64,24 @@ class Context(QObject):
         self.enrolment_wanted.emit(people)
 
     def choose_theme(self, choice: str) -> None:
-        """Takes "system", "light" or "dark", and remembers it as ``theme.CHOICE``."""
+        """Applies and saves the theme: "system", "light" or "dark"."""
         theme.apply(choice)
         self.jobs.run(self.window, lambda _: theme.CHOICE.set(self.site, choice))
 
     def reopen(self, work: Work[object]) -> None:
-        """For restoring a backup: stops the cameras and jobs, closes the site, does the work and starts afresh.
+        """Stops the cameras and jobs, closes the site, does the work (such as a restore) and opens it again.
 
         This context and every page are gone afterwards. A string that the work returns is shown, as is a failure.
         """
         self.reopen_wanted.emit(work)
 
     def stop(self) -> None:
-        """On the GUI thread, before ``close``."""
+        """Tells the jobs and cameras to stop. Call it on the GUI thread, before ``close``."""
         self.jobs.stop()
         self.cameras.stop()
 
     def close(self) -> None:
-        """On any thread: waits for every thread that uses the site, and closes it."""
+        """Waits for every thread that uses the site, and closes it. Any thread may call it."""
         self.jobs.close()
         self.cameras.close()
         self.site.close()

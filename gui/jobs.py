@@ -36,11 +36,11 @@ _THREADS = 16
 
 
 class Cancelled(Exception):
-    """Raised in a job by its ``progress``."""
+    """Raised by a job's ``progress`` once the job has been cancelled."""
 
 
 def message_for(error: BaseException) -> str:
-    """What to tell the user. An error that Rollbook did not expect is also logged."""
+    """Returns the message to show for an error. One that Rollbook did not expect is also logged."""
     if problem := explain(error):
         return without_commands(problem.worded(REMEDIES))
     logging.getLogger("rollbook").error("Unexpected error", exc_info=error)
@@ -65,7 +65,7 @@ class Job:
         if self.cancelled.is_set():
             raise Cancelled
         self.reached = done, total
-        # Work that lets go of the GIL often but briefly is never made to hand it over, and starves the window.
+        # Work that releases the GIL often but briefly starves the window, so pause now and then.
         if time.monotonic() - self._rested > 0.01:
             time.sleep(0.0005)
             self._rested = time.monotonic()
@@ -91,7 +91,7 @@ class _ProgressPanel(QFrame):
 
 
 class Jobs(QObject):
-    """Nothing is called back once a job's ``owner`` has been deleted."""
+    """Runs jobs on a pool of threads. Nothing is called back once a job's ``owner`` has been deleted."""
 
     _called = Signal(object)
 
@@ -119,7 +119,7 @@ class Jobs(QObject):
         failed: Callable[[str], object] | None = None,
         ended: Callable[[], object] | None = None,
     ) -> Job:
-        """For work that changes something. If it ends in spite of Cancel, ``done`` is still called.
+        """Runs work that changes something. If it finishes in spite of Cancel, ``done`` is still called.
 
         After half a second ``title`` appears over the owner's window with progress and Cancel; None never shows.
         ``failed`` gets a plain message, which otherwise goes in a dialog. ``ended`` is called first, come what may.
@@ -167,7 +167,7 @@ class Jobs(QObject):
         title: str | None = "",
         failed: Callable[[str], object] | None = None,
     ) -> Job:
-        """For work that only reads. It cancels the owner's last load with this ``key``, so nothing stale shows."""
+        """Runs work that only reads. Cancels the owner's last load with this ``key``, so nothing stale shows."""
         slot = id(owner), key
         if earlier := self._loads.get(slot):
             earlier.cancel()
@@ -189,7 +189,7 @@ class Jobs(QObject):
         return job
 
     def soon(self, call: Callable[[], object]) -> None:
-        """From any thread: calls it on the GUI thread."""
+        """Has the GUI thread make a call. Any thread may ask."""
         self._called.emit(call)
 
     def stop(self) -> None:
@@ -199,7 +199,7 @@ class Jobs(QObject):
             job.cancel()
 
     def close(self) -> None:
-        """As ``stop``, and waits for the threads."""
+        """Cancels every job, and waits for their threads."""
         self.stop()
         self._pool.shutdown()
 

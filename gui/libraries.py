@@ -1,4 +1,4 @@
-"""Qt needs some system libraries on Linux, and without them aborts with no useful message. Imports no Qt."""
+"""Checks for the Linux libraries without which Qt aborts with no useful message. Imports no Qt."""
 
 import ctypes
 import os
@@ -26,7 +26,7 @@ _ON_X11 = {
 
 
 def require(*, window: bool) -> None:
-    """Raises, naming the packages to install. A PDF needs fewer than the window does."""
+    """Raises if a library is missing, and names the packages to install. A PDF needs fewer than the window."""
     if sys.platform != "linux":
         return
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"

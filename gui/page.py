@@ -1,4 +1,4 @@
-"""What every page in the sidebar starts from."""
+"""The base class of the sidebar's pages."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -10,9 +10,9 @@ _SETTLE_MS = 300
 
 
 class Page(QWidget):
-    """A subclass takes only the context, puts buttons in ``header`` and the rest in ``body``, and reads nothing.
+    """One page. A subclass takes only the context, and puts buttons in ``header`` and the rest in ``body``.
 
-    It reads in ``refresh``, with ``self.jobs.load``. At 1366 × 768 a page has about 1080 × 640 pixels.
+    It reads data only in ``refresh``, with ``self.jobs.load``. At 1366 × 768 it has about 1080 × 640 pixels.
     """
 
     def __init__(self, context: Context, title: str, subtitle: str = "") -> None:

@@ -1,4 +1,4 @@
-"""A report as a PDF to print and sign. It needs no display, and may run in a worker thread.
+"""Writes a report as a PDF to print and sign. It needs no display, and may run in a worker thread.
 
 Cells are painted as plain text, so nothing that a user types can become markup.
 """
@@ -52,7 +52,7 @@ class _Strip:
 
 
 def write(table: Table, path: Path, progress: Progress = silent) -> None:
-    """Pass this to ``reports.save``, which keeps an earlier file whole."""
+    """Writes the table to a PDF. Call it through ``reports.save``, which keeps an earlier file if it fails."""
     if len(table.rows) > MOST_ROWS:
         raise AttendanceError(
             tr("A PDF holds at most {count:,} rows.").format(count=MOST_ROWS),
@@ -100,7 +100,7 @@ class _Font:
         self.width = cache(lambda text: self._metrics.horizontalAdvance(text))
 
     def wrap(self, text: str, width: float) -> int:
-        """The flag that keeps text within a width."""
+        """Returns the wrapping flag that keeps the text within a width, or 0 if it fits."""
         if self.width(text) <= width:
             return 0
         return _WRAP if max(map(self.width, text.replace("-", "- ").split())) <= width else _BREAK
@@ -127,7 +127,7 @@ class _Document:
         self._bottom = writer.height() - self._small.line - 6 * POINT
 
     def _fit(self) -> None:
-        """Upright if the table fits; if not, on its side, and then in smaller type."""
+        """Chooses the page, type size and column widths: portrait if it fits, else landscape, then smaller type."""
         upright, sideways = QPageLayout.Orientation.Portrait, QPageLayout.Orientation.Landscape
         attempts = [(upright, _SIZES[0], _WIDEST_TEXT), *((sideways, s, _WIDEST_TEXT) for s in _SIZES[:-1])]
         for orientation, size, widest in [*attempts, (sideways, _SIZES[-1], 0.65 * _WIDEST_TEXT)]:
@@ -141,7 +141,7 @@ class _Document:
                 return
 
     def _bands(self) -> list[list[_Strip]]:
-        """A table that is too wide goes on in further pages, which repeat who each row is about."""
+        """Splits the columns into groups that each fit a page. Every group repeats the date, ID and name."""
         keys = [strip for strip in self._strips if strip.column.name in ("date", "person_id", "name")]
         room = self._writer.width()
         bands: list[list[_Strip]] = [[]]
@@ -158,7 +158,7 @@ class _Document:
         return max(self._head.height(strip.column.label, strip.width - 2 * _PAD) for strip in band) + 2 * _PAD
 
     def _pages(self) -> list[tuple[list[_Strip], list[tuple[int, float]]]]:
-        """Each page's columns, and its rows with their heights."""
+        """Returns each page's columns, and its row numbers with their heights."""
         signatures = (52 if self._table.signed else 6) * POINT
         ending = self._small.height(self._table.note, self._writer.width()) + signatures
         pages: list[tuple[list[_Strip], list[tuple[int, float]]]] = []

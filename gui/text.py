@@ -35,15 +35,15 @@ def without_commands(message: str) -> str:
 
 
 def tooltip(text: str) -> str:
-    """Tooltips have no plain mode, so everything given to ``setToolTip`` goes through this."""
+    """Escapes text for ``setToolTip``, which has no plain-text mode."""
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
 def caption(text: str) -> str:
-    """Users' text for a button, check box, tab or menu, where ``&`` would mark a shortcut."""
+    """Escapes text for a button, check box, tab or menu, where ``&`` would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def isolated(name: str) -> str:
-    """A name for the middle of a sentence, whose other words a right-to-left name would otherwise reorder."""
+    """Wraps a name so that, if it reads right to left, it does not reorder the sentence around it."""
     return name if name.isascii() else f"\u2068{name}\u2069"

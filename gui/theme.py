@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from attendance.settings import Setting, one_of
 
 Tone = Literal["info", "success", "warning", "error"]
-"""Each is a colour, a background named with ``_soft`` after it, and an icon."""
+"""Each tone names a colour, an icon and, with ``_soft`` after it, a background colour."""
 
 CHOICE = Setting("theme", "system", one_of("system", "light", "dark"))
 
@@ -60,12 +60,12 @@ _dark = False
 
 
 def colour(name: str) -> QColor:
-    """One of the names above, in the present theme."""
+    """Returns a colour of ``_COLOURS`` in the present theme."""
     return QColor(_COLOURS[name][_dark])
 
 
 def apply(choice: str) -> None:
-    """Dresses the whole application. ``choice`` is "system", "light" or "dark"."""
+    """Applies a theme to the whole application. ``choice`` is "system", "light" or "dark"."""
     global _choice, _dark
     app = cast(QApplication, QApplication.instance())
     first, _choice = not _choice, choice
@@ -97,13 +97,13 @@ def apply(choice: str) -> None:
 
 
 def set_icon(button: QAbstractButton, name: str, ink: str = "muted") -> None:
-    """An icon that follows the theme."""
+    """Gives a button an icon that changes colour with the theme."""
     button.setProperty("drawn", [name, ink])
     button.setIcon(icon(name, ink))
 
 
 def icon(name: str, ink: str = "muted") -> QIcon:
-    """In the present theme's colour ``ink``. Cached, so a table may ask for every cell."""
+    """Returns an icon in the theme colour ``ink``. It is cached, so a table may ask for every cell."""
     return _icon(name, _COLOURS[ink][_dark])
 
 

@@ -1,4 +1,4 @@
-"""Borrowing one of the listed cameras."""
+"""A widget for choosing one of the listed cameras and borrowing it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ from resources.language import tr
 
 
 class _Loan(QObject):
-    """Outlives its widget, so that the camera is given back however the widget goes."""
+    """Holds the borrowed feed. It outlives its widget, so that the feed is released however the widget ends."""
 
     feed: Feed | None = None
 
@@ -55,7 +55,7 @@ class CameraChooser(QWidget):
         return self._loan.feed
 
     def start(self, task: Callable[[Feed], Task] = lambda _: Task()) -> None:
-        """``task`` is called on the feed's thread, and again if another camera is chosen."""
+        """Borrows the chosen camera. ``task`` is called on the feed's thread, and again for each new choice."""
         self._task = task
         self._borrow()
 

@@ -1,4 +1,4 @@
-"""Adding or changing a camera, with a look through it."""
+"""The form for adding or changing a camera, with a preview."""
 
 import re
 from collections.abc import Callable
@@ -89,7 +89,7 @@ class CameraForm(QWidget):
             )
 
     def read(self) -> Work[ListedCamera] | str:
-        """The work that saves it, or what is missing."""
+        """Returns the work that saves the camera, or a message that says what is missing."""
         if self._device.currentIndex() < 0:
             return tr("Choose a camera.")
         site, described = self._context.site, self._read_fields()
@@ -157,7 +157,7 @@ class CameraForm(QWidget):
         self._address.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
 
     def _read_fields(self) -> Callable[[], ListedCamera]:
-        """Reads the fields now. What it returns belongs in a job."""
+        """Reads the fields, and returns a function that makes the camera from them. Call that in a job."""
         site, kind, path = self._context.site, self._device.currentData(), self._path.text().strip()
         login = self._address.text(), self._user.text().strip(), self._password.text()
         camera = replace(

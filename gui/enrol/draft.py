@@ -41,7 +41,7 @@ class Shot:
 
 @dataclass(eq=False)
 class Draft:
-    """Held in memory only, until ``save``."""
+    """What the wizard has gathered about one person. It is only in memory until ``save``."""
 
     context: Context
     person: Person
@@ -55,12 +55,12 @@ class Draft:
 
     @property
     def engine(self) -> "Engine":
-        """The same for all the photos, even if the models arrive meanwhile."""
+        """The engine for all of this draft's photos. It stays the same even if models are installed meanwhile."""
         self._engine = self._engine or self.context.gallery.serving.engine
         return self._engine
 
     def with_photos(self, photos: Sequence["Photo"]) -> tuple[list[Shot], list[str]]:
-        """The shots worth keeping if these are added, and why any are not."""
+        """Returns the shots worth keeping once these photos are added, and why any others were refused."""
         from attendance.faces.enrolment import select
 
         offered = [*(shot.photo for shot in self.shots), *photos]
@@ -91,7 +91,7 @@ class Draft:
         return shots, problems
 
     def save(self, pin: str, twin: Person | None, progress: Progress) -> Person | None:
-        """Returns whoever has this face already, in which case nothing was saved."""
+        """Saves the person. If someone else has this face already, saves nothing and returns them."""
         from attendance.faces import enrolment, wizard_saving
 
         site = self.context.site
@@ -121,7 +121,7 @@ def begin(context: Context, person: Person, *, new: bool) -> Draft:
 
 
 class CaptureTask(Task):
-    """Calls ``taken`` on the GUI thread after each shot, with the shots so far and whether that is all."""
+    """Takes the shots. After each, calls ``taken`` on the GUI thread with all so far and whether it is done."""
 
     def __init__(self, draft: Draft, taken: Callable[[list["Photo"], bool], None], _: Feed) -> None:
         from attendance.faces.capture import Capture
@@ -140,7 +140,7 @@ class CaptureTask(Task):
 
 
 class TrialTask(Task):
-    """Calls ``found`` on the GUI thread when the door's answer for this person improves."""
+    """Tests the new enrolment, recording nothing. Calls ``found`` on the GUI thread when the result improves."""
 
     def __init__(self, draft: Draft, found: Callable[[str], None], _: Feed) -> None:
         from attendance.faces.trial_match import Rehearsal

@@ -79,7 +79,7 @@ class ConsentPanel(QWidget):
         self.setLayout(column(self.notice, choices))
 
     def reset(self, draft: Draft) -> None:
-        """Nothing is chosen beforehand, since consent has to be given."""
+        """Shows the notice with no answer selected, since consent has to be given actively."""
         self.notice.setPlainText(draft.notice)
         self._group.setExclusive(False)
         for choice in self._group.buttons():

@@ -13,10 +13,10 @@ from resources.language import tr
 
 
 class PersonPicker(QWidget):
-    """Those who have no face yet come first. The archived are left out."""
+    """A searchable list of people, with those who have no face yet first. Archived people are left out."""
 
     loaded = Signal(int)
-    """How many people there are."""
+    """Emitted with the number of people, once they are listed."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class PersonPicker(QWidget):
 
     @property
     def anyone_waits(self) -> bool:
-        """Someone on the roster has no face yet."""
+        """Whether someone on the roster has no face yet."""
         return any(person.uuid not in self._enrolled for _, person in self._searchable[:1])
 
     def load(self) -> None:

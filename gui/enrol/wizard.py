@@ -29,7 +29,7 @@ _PHOTO_KINDS = "*.jpg *.jpeg *.png *.webp *.heic *.avif *.bmp *.tif *.tiff *.pgm
 
 
 class Wizard(dialogs.Dialog, dialogs.OneJobAtATime):
-    """It borrows the camera for as long as it is open, so whoever stands there is not punched in meanwhile."""
+    """The enrolment dialog. It borrows the camera while open, so that whoever stands there is not punched in."""
 
     _draft: Draft
 
@@ -49,7 +49,7 @@ class Wizard(dialogs.Dialog, dialogs.OneJobAtATime):
         for panel in (self._who, self._consent, self._capture, self._check, self._pin, self._test):
             self._stack.addWidget(panel)
         self._camera.setFixedWidth(520)
-        # Or the widest step would set the width of those beside the camera.
+        # Otherwise the widest step would set the width of those beside the camera.
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.body.addWidget(self._steps)
         self.body.addLayout(row(self._camera, self._stack, spacing=24), 1)
@@ -69,7 +69,7 @@ class Wizard(dialogs.Dialog, dialogs.OneJobAtATime):
     def reject(self) -> None:
         if self._job:
             self._job.cancel()
-            # A save that is past stopping must be seen to have happened.
+            # The save may be too far on to cancel, so stay open to show its result.
             if self._step == PIN:
                 return
         super().reject()
@@ -79,7 +79,7 @@ class Wizard(dialogs.Dialog, dialogs.OneJobAtATime):
         self._use_camera()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """Closed, or put away by the lock: either way the door gets its camera back."""
+        """Gives the camera back, whether the wizard was closed or hidden by the lock screen."""
         self._generation += 1
         self._camera.stop()
         self._context.cameras.enrolling.clear()

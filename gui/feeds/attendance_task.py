@@ -22,7 +22,7 @@ class News:
     step: "Step"
     greetings: list[Greeting]
     crops: dict[str, QImage]
-    """For each sighting that went on the review list, by its UUID."""
+    """The face of each sighting that went on the review list, by the sighting's UUID."""
 
 
 class AttendanceTask(Task):

@@ -25,25 +25,25 @@ _RESTART_SECONDS = 10
 
 
 class Task:
-    """What is done with frames. It is made and used on the feed's thread. This one does nothing."""
+    """Work done on a feed's frames. It is made and used on the feed's thread. This base class does nothing."""
 
     def step(self, frame: "Frame") -> Overlay:
         return Overlay()
 
     def finish(self) -> None:
-        """The frames have stopped, for now or for good."""
+        """Called when the frames stop, whether for a while or for good."""
 
 
 class Feed(PreviewSource):
-    """Open while it is held or borrowed, or always if its camera is listed so.
+    """Keeps a camera open while it is held or borrowed, or all the time if it is listed as always on.
 
     It does its ``usual`` task, unless it is borrowed. Then it does the latest borrower's instead.
     """
 
     stepped = Signal(object)
-    """Each ``News`` of the usual task."""
+    """Emitted with each ``News`` of the usual task."""
     identified = Signal()
-    """Its webcam was found, and is known more exactly than the list has it."""
+    """Emitted when its webcam has been identified more exactly than the camera list has it."""
 
     def __init__(
         self, parent: QObject, window: QWidget, site: Site, jobs: Jobs, camera: ListedCamera
@@ -71,7 +71,7 @@ class Feed(PreviewSource):
 
     @property
     def advice(self) -> str:
-        """What to do about it, if it is not working."""
+        """What the user should do to make it work, or "" if nothing is wrong."""
         if self.problem:
             return self.problem
         if self.state == "lost" and not (self.camera.sealed or self.camera.is_webcam):
@@ -103,7 +103,7 @@ class Feed(PreviewSource):
         self._start_or_stop()
 
     def _start_or_stop(self) -> None:
-        """Starts or stops it, as it is now wanted."""
+        """Opens or closes the camera, according to who needs it now."""
         task = next(reversed(self._loans.values()), self.usual)
         if self._retired or not (self.camera.always or self._holders or self._loans):
             self._stop()
@@ -114,7 +114,7 @@ class Feed(PreviewSource):
         self.changed.emit()
 
     def join(self) -> None:
-        """After ``retire``, on any thread."""
+        """Waits for its threads to end. Call it after ``retire``, on any thread."""
         for run in self._runs:
             if run.is_alive():
                 run.join()
@@ -152,7 +152,7 @@ class Feed(PreviewSource):
         self._run, self.state, self.problem, self.overlay = None, "off", "", Overlay()
 
     def report(self, run: "_Run", state: str | None, problem: str | None = None) -> None:
-        """From any thread. None leaves a thing as it is."""
+        """Sets the state and the problem, from any thread. None leaves either unchanged."""
 
         def show() -> None:
             if run is self._run:
@@ -164,7 +164,7 @@ class Feed(PreviewSource):
 
 
 class _Run(threading.Thread):
-    """From one opening of the camera to its closing, which the GUI thread never waits for."""
+    """The thread that opens the camera, works on its frames and closes it. The GUI never waits for it."""
 
     def __init__(self, feed: Feed, wanted: Callable[[], Task], earlier: list["_Run"]) -> None:
         super().__init__(name="feed", daemon=True)
@@ -213,7 +213,7 @@ class _Run(threading.Thread):
             self._task.finish()
 
     def _guarded(self, work: Callable[[], None]) -> None:
-        """A fault is shown until a frame goes well again. The picture goes on meanwhile."""
+        """Does the work, and reports any error until a frame succeeds again. The picture keeps moving."""
         try:
             work()
         except Exception as error:

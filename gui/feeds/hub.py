@@ -41,9 +41,9 @@ class CameraHub(QObject):
         self.feeds: list[Feed] = []
         """One for each listed camera, the kiosk's first."""
         self.crops: dict[str, QImage] = {}
-        """By sighting's UUID. Only ever in memory."""
+        """The faces of waiting sightings, by the sighting's UUID. They are never saved."""
         self.enrolling: set[str] = set()
-        """Whoever is in the wizard, by UUID. The head turns that it asks for must not punch them elsewhere."""
+        """The UUIDs of people being enrolled, whom other cameras must not punch as they turn their heads."""
         self._window, self._site, self._jobs, self._gallery = window, site, jobs, gallery
         self._made: list[Feed] = []
         self._keeper: Keeper | None = None
@@ -55,7 +55,7 @@ class CameraHub(QObject):
 
     @property
     def at_desk(self) -> Feed | None:
-        """The one most likely to face whoever is at this computer."""
+        """The feed most likely to face whoever is at this computer."""
         return next((feed for feed in self.feeds if not feed.camera.sealed), None)
 
     def reload(self) -> None:
@@ -100,13 +100,13 @@ class CameraHub(QObject):
         return AttendanceTask(feed, watcher, post, lambda news: self._jobs.soon(partial(deliver, news)))
 
     def trial(self, camera: ListedCamera) -> Feed:
-        """For looking through a camera that is not saved yet. One that is open already is shared."""
+        """Returns a feed for trying a camera that is not saved yet. If it is listed already, its feed is shared."""
         source = camera.place, camera.sealed
         same = (feed for feed in self.feeds if (feed.camera.place, feed.camera.sealed) == source)
         return next(same, None) or self._feed(replace(camera, always=False))
 
     def keep_gallery(self) -> None:
-        """Off the GUI thread: from now on, the gallery follows enrolments and newly installed models."""
+        """Starts keeping the gallery up to date with enrolments and new models. Call it off the GUI thread."""
         from attendance.faces.gallery_updater import Keeper
 
         def complain(error: Exception) -> None:
@@ -125,7 +125,7 @@ class CameraHub(QObject):
             feed.retire()
 
     def close(self) -> None:
-        """After ``stop``, and after the jobs have ended."""
+        """Waits for the cameras' threads. Call it after ``stop``, once the jobs have ended."""
         for feed in self._made:
             feed.join()
         if self._keeper:

@@ -41,7 +41,7 @@ class Overlay:
 
 
 def of_faces(views: Sequence["View"], names: Mapping[str, str], answered: Collection[int] = ()) -> Overlay:
-    """``answered`` are the tracks that have given their PIN. The prompt is for the nearest face that needs one."""
+    """Labels each face, and prompts the nearest that needs it. ``answered`` are the tracks that gave a PIN."""
     marks = [_mark(view, names.get(view.label or "", ""), view.track in answered) for view in views]
     if side := next((view.side for view in views if view.side), None):
         return Overlay(marks, _TURNS[side], side)

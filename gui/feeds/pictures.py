@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def fitted(image: "Image", width: int, height: int, *, mirrored: bool = False) -> QImage:
-    """As large as fits, and in the screen's own format, so that drawing it is a plain copy."""
+    """Scales a picture to fit, in the screen's own pixel format so that drawing it is a plain copy."""
     scale = min(width / image.shape[1], height / image.shape[0])
     width, height = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
     small = cv2.resize(image, (width, height))

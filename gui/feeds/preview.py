@@ -38,7 +38,7 @@ _INKS = {"check": QColor("#4ADE8B"), "question": QColor("#FFC857")}
 
 @dataclass(eq=False)
 class _Screen:
-    """One preview's share of a source. The camera's thread sees only this, never the widget."""
+    """The picture scaled for one preview. The camera's thread touches only this, never the widget."""
 
     size: tuple[int, int] = (1, 1)
     mirrored: bool = False
@@ -47,7 +47,7 @@ class _Screen:
 
 
 class PreviewSource(QObject):
-    """Pictures for any number of previews."""
+    """Supplies pictures to any number of previews."""
 
     drawn = Signal()
     changed = Signal()
@@ -62,7 +62,7 @@ class PreviewSource(QObject):
         self._undrawn = False
 
     def present(self, image: "Image") -> None:
-        """Off the GUI thread. Costs nothing while no preview shows, and drops frames if the window is behind."""
+        """Hands a frame to the visible previews, or drops it if they are behind. Call it off the GUI thread."""
         from gui.feeds.pictures import fitted
 
         if self.screens and not self._undrawn:
@@ -78,7 +78,7 @@ class PreviewSource(QObject):
 
 
 class Preview(QWidget):
-    """Mirror it for people who are looking at themselves."""
+    """Shows a source's pictures and overlay. Mirror it for people who are looking at themselves."""
 
     changed = Signal()
     """It shows another source, or its source's state has changed."""
@@ -110,7 +110,7 @@ class Preview(QWidget):
         self.changed.emit()
 
     def ask(self, text: str) -> None:
-        """A prompt of this preview's own, for when the camera has none."""
+        """Sets the prompt to show whenever the overlay has none."""
         self._asked = text
         self.update()
 

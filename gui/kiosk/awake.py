@@ -36,7 +36,7 @@ class Awake(QObject):
 
 
 def _ask_desktop(on: bool) -> None:
-    """The request lasts as long as the connection that made it, so it gets one of its own."""
+    """Asks a Linux desktop to keep the screen on. Only disconnecting ends that, so it has its own connection."""
     from PySide6.QtDBus import QDBusConnection, QDBusMessage
 
     if on:

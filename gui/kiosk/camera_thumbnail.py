@@ -1,4 +1,4 @@
-"""A small view of the door, for the screens that would otherwise hide its prompts."""
+"""A small view of the kiosk's camera, for the screens that would otherwise hide its prompts."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -13,7 +13,7 @@ from resources.language import tr
 
 
 class CameraThumbnail(QWidget):
-    """Shows only while the kiosk's camera is open."""
+    """The picture and a line of status. It is visible only while the kiosk's camera is open."""
 
     def __init__(self, context: Context, width: int, height: int) -> None:
         super().__init__()

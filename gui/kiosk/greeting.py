@@ -24,7 +24,7 @@ def summary(greeting: Greeting) -> str:
 
 
 class GreetingCard(QFrame):
-    """A greeting replaces the one before it at once, so no one waits for it."""
+    """Shows the latest greeting. A new one replaces it at once, so that no one has to wait."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class GreetingCard(QFrame):
         self._timer = timer(self, _SHOWN_MS, self._rest, once=True)
 
     def invite(self, icon: str, text: str) -> None:
-        """What it says between greetings."""
+        """Sets what the card says between greetings."""
         self._resting = icon, text
         if not self._timer.isActive():
             self._rest()

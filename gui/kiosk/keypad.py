@@ -46,12 +46,12 @@ class _Recorded(NamedTuple):
 
 
 class Keypad(QWidget):
-    """It never says whose face it might be, nor whether an ID exists."""
+    """Takes IDs and PINs. It never says whose face it might be, nor whether an ID exists."""
 
     greeted = Signal(object)
-    """A ``Greeting``, for a PIN or for a face at its camera."""
+    """Emitted with a ``Greeting`` for whoever was recorded, by PIN or by its camera."""
     asking = Signal(str)
-    """What it asks of the face at the camera, or nothing."""
+    """Emitted with the prompt for the face at the camera, or "" when there is none."""
 
     def __init__(self, context: Context, *, keys: bool = True) -> None:
         super().__init__()
@@ -89,7 +89,7 @@ class Keypad(QWidget):
         self._reset()
 
     def serve(self, feed: Feed | None) -> None:
-        """The camera beside it, whose direction it shares."""
+        """Pairs it with the camera beside it, whose direction its punches take."""
         if feed is not self._feed:
             if self._feed:
                 self._feed.stepped.disconnect(self._hear)
@@ -180,7 +180,7 @@ class Keypad(QWidget):
         from_badge = time.monotonic() - self._first_key < _BADGE_SECONDS_A_KEY * len(typed)
 
         def check(_: object) -> _Recorded | None:
-            """None if it was no PIN, but the next person's badge."""
+            """Checks the PIN and records the person. Returns None if it was really the next person's badge."""
             try:
                 if question:
                     receipt = pins.confirm(site, question.sighting, typed)
@@ -221,7 +221,7 @@ class Keypad(QWidget):
         self._context.jobs.run(self, work, done, failed=failed, ended=ended, title=None)
 
     def _stop_asking(self, person: str, answered: _Question | None) -> None:
-        """Their face is not asked again, even if they typed their ID as well. A twin's may be the other's."""
+        """Stops asking for this person's PIN. A twin's other tracks are still asked, as they may be the other twin."""
         tracks = {answered.track} if answered else set()
         for track, sighting in list(self._questions.values()):
             if sighting.candidate == person and sighting.cause != "twin":

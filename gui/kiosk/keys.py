@@ -11,7 +11,7 @@ from resources.language import tr
 
 
 class Keys(QStackedWidget):
-    """They type into a field and never take the focus from it, so a keyboard or badge reader works at any time."""
+    """On-screen keys for a field. They never take its focus, so a keyboard or badge reader works at any time."""
 
     def __init__(self, entry: QLineEdit, enter: Callable[[], None]) -> None:
         super().__init__()

@@ -18,7 +18,7 @@ from resources.language import tr
 
 
 class Kiosk(QFrame):
-    """Once made, it keeps its camera recording, also while someone administers."""
+    """The screen for the door. Once made, it keeps its camera recording, even while another screen shows."""
 
     leave_wanted = Signal()
 
@@ -70,7 +70,7 @@ class Kiosk(QFrame):
         self._tick.stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A badge is read even if a button has the focus."""
+        """Sends typing to the keypad, so that a badge is read even if a button has the focus."""
         if event.text().strip() and event.text().isprintable():
             self.keypad.entry.setFocus()
             self.keypad.entry.insert(event.text())

@@ -109,7 +109,7 @@ class LivePage(Page):
         self._hold(self.context.cameras.feeds)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        # Only for another page: recording goes on behind the lock, and while the window is minimised.
+        # Let go only when another page is chosen: recording goes on behind the lock and while minimised.
         if self.isHidden():
             self._hold([])
 

@@ -1,4 +1,4 @@
-"""Sightings that count for nothing until someone has looked at them."""
+"""The page for accepting or dismissing sightings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -162,7 +162,7 @@ class ReviewPage(Page):
         self._act(partial(review_batch.dismiss_all, self.site, sightings))
 
     def _act(self, work: Work[Any], done: Callable[[Any], None] | None = None) -> None:
-        """A second click must not land on the next sighting before it has been seen."""
+        """Runs the work, and ignores further clicks briefly, so that a double click cannot reach the next sighting."""
 
         def ended() -> None:
             QTimer.singleShot(QApplication.doubleClickInterval(), self, self._acting.clear)

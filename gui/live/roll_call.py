@@ -24,10 +24,10 @@ class RollCall(CameraChooser):
     """
 
     marked = Signal(object)
-    """A ``recording.Receipt`` for each new mark, once it is on disk."""
+    """Emitted with a ``Receipt`` for each new mark, once it is on disk."""
 
     def take(self, meeting: str) -> None:
-        """The meeting's UUID. Open it first, with ``meetings.start`` or ``meetings.open_roll_call``."""
+        """Starts marking the meeting with this UUID. Open it first: ``meetings.start`` or ``open_roll_call``."""
         site, attend = self._context.site, self._context.cameras.attend
         self.start(lambda feed: attend(feed, Post(feed.camera.name, meeting=meeting), False, self._tell))
 
@@ -37,7 +37,7 @@ class RollCall(CameraChooser):
         self._context.jobs.load(self, seconds_left, self._stop_after, title=None)
 
     def _stop_after(self, seconds: float) -> None:
-        """A roll call that is forgotten must not keep the door's camera. One begun after the end is left alone."""
+        """Stops at the meeting's end, so that a forgotten roll call frees the camera. One begun later runs on."""
         task = self._task
 
         def end() -> None:

@@ -1,4 +1,4 @@
-"""Setting Rollbook up. It comes back at each start until a password has been set."""
+"""The steps that set Rollbook up. They come back at each start until a password has been set."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
@@ -30,7 +30,7 @@ def _panel(title: str, text: str, *parts: Part) -> QWidget:
 class FirstRun(QFrame, OneJobAtATime):
     demo_wanted = Signal()
     finished = Signal(bool)
-    """Whether to enrol someone now."""
+    """Emitted with whether to enrol someone now."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()

@@ -58,7 +58,7 @@ class RecoveryCode(QWidget):
 
 
 def show_recovery_code(owner: QWidget, jobs: Jobs, code: str) -> None:
-    """For whenever the password has been set again."""
+    """Shows the new recovery code in a dialog, after the password has been set again."""
     dialog = dialogs.Dialog(owner, tr("Your new recovery code"), width=620)
     dialog.body.addWidget(RecoveryCode(jobs, code))
     dialog.buttons.addWidget(button(tr("I have kept it"), dialog.accept, kind="primary"))

@@ -18,12 +18,12 @@ _INPUT = {QEvent.Type[name] for name in ("KeyPress", "MouseButtonPress", "MouseM
 
 
 class Idleness(QObject):
-    """Watches windows and not the whole application, which would send every paint event through Python."""
+    """Times how long there has been no input. It filters only windows, to keep paint events out of Python."""
 
     def __init__(self, parent: QObject, app: QGuiApplication) -> None:
         super().__init__(parent)
         self.since = time.time()
-        """By the wall clock, which unlike the steady one runs on while a laptop sleeps."""
+        """The last input, by the wall clock, which unlike the monotonic one runs on while a laptop sleeps."""
         app.focusWindowChanged.connect(self.watch)
 
     def watch(self, window: QWindow | None) -> None:
@@ -45,7 +45,7 @@ class Idleness(QObject):
 
 class LockScreen(QFrame):
     opened = Signal(str)
-    """With a new recovery code, if the old one was used."""
+    """Emitted on unlocking, with a new recovery code if the old one was used."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ class Entry:
     page: str
     """A ``gui.page.Page`` as "module:Class". It is imported off the GUI thread, and built when first shown."""
     group: str = ""
-    """The heading over it and its neighbours."""
+    """The sidebar heading that it is listed under."""
     only: str = ""
     """Set to "workplace" or "school" if the other kind of site has no use for it."""
 

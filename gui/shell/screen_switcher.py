@@ -1,4 +1,4 @@
-"""An open data folder's screens, and who may see which."""
+"""Switches between the lock screen, the kiosk and the administration pages."""
 
 from typing import cast
 
@@ -26,7 +26,7 @@ _BACK_TO_KIOSK_SECONDS = 30
 
 
 class ScreenSwitcher(QStackedWidget):
-    """It starts locked. Once the kiosk has been opened, idleness leads back to it."""
+    """Shows one screen at a time, and starts locked. Once the kiosk has been opened, idleness returns to it."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class ScreenSwitcher(QStackedWidget):
         self.shell, self._lock = Sidebar(context), LockScreen(context)
         self.kiosk: Kiosk | None = None
         self.guarded = False
-        """The kiosk was opened, and the password has not been given since."""
+        """Whether the kiosk has been opened, with no password given since."""
         self._put_away: list[QDialog] = []
         self._idle_minutes = passwords.IDLE_MINUTES.default
         self._was_maximised = False
@@ -65,7 +65,7 @@ class ScreenSwitcher(QStackedWidget):
         self._show(self._lock)
 
     def unlock(self, new_code: str = "") -> None:
-        """Only for someone who has given the password."""
+        """Shows the administration pages. Call it only once the password has been given."""
         if self.guarded:
             self.guarded, window = False, self._context.window
             window.showMaximized() if self._was_maximised else window.showNormal()
@@ -104,7 +104,7 @@ class ScreenSwitcher(QStackedWidget):
         self._put_dialogs_away()
 
     def _put_dialogs_away(self) -> None:
-        """They come back with the password, as they were."""
+        """Hides any open dialogs while locked. Unlocking brings them back as they were."""
         if self.locked:
             if popup := QApplication.activePopupWidget():
                 popup.close()

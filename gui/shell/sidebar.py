@@ -19,7 +19,7 @@ from resources.language import tr
 
 class Sidebar(QWidget):
     moved = Signal(str)
-    """To the page with this key."""
+    """Emitted with the key of the page that was chosen."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -29,7 +29,7 @@ class Sidebar(QWidget):
         self._wanted = ""
         self.pages: dict[str, Page] = {}
         self.footer = column(spacing=6)
-        """Under the list of pages."""
+        """The layout under the list of pages."""
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())
         self.body = column(self._stack, spacing=0)

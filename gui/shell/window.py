@@ -1,4 +1,4 @@
-"""The one window: it opens the data folder, and then shows first run, the demo or the desk."""
+"""The main window. It opens the data folder, and then shows first run, the demo or the everyday screens."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         return self.desk.shell if self.desk else None
 
     def allow_closing(self) -> None:
-        """The computer is shutting down, which the kiosk must not hold up."""
+        """Lets the window close even from the kiosk, which must not hold up the computer's shutdown."""
         self._may_close = True
 
     def shut_down(self) -> None:

@@ -35,7 +35,7 @@ _GROWING = 1000
 
 
 def label(text: str = "", role: Role = "", *, wrap: bool = False, centre: bool = False) -> QLabel:
-    """Use this and never QLabel itself, which would read a name such as ``<b>Ana`` as HTML."""
+    """Makes a plain-text label. Never use QLabel itself, which would read a name such as ``<b>Ana`` as HTML."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     # Absolute, or a line that starts with an Arabic name would move to the right.
@@ -61,7 +61,7 @@ def button(
     kind: Kind = "",
     bare: bool = False,
 ) -> QPushButton:
-    """``bare`` shows only the icon; the text is then its tooltip. It is always the accessible name."""
+    """Makes a button, with ``text`` as its accessible name. ``bare`` shows only the icon, with a tooltip."""
     made = _Button("" if bare else caption(f" {text}" if icon else text))
     made.setAccessibleName(text)
     made.setProperty("kind", kind)
@@ -86,7 +86,7 @@ def set_text(control: QPushButton, text: str) -> None:
 
 
 def field(name: str, text: str = "", *, hint: str = "", secret: bool = False) -> QLineEdit:
-    """``name`` is for screen readers, and ``hint`` shows while it is empty."""
+    """Makes a text field. ``name`` is for screen readers, and ``hint`` shows while it is empty."""
     made = QLineEdit(text, placeholderText=hint)
     made.setAccessibleName(name)
     if secret:
@@ -116,7 +116,7 @@ def column(*parts: Part, spacing: int = 12, margin: Margin = 0, grow: Part = Non
 
 
 def holder(layout: QLayout) -> QWidget:
-    """A layout as a widget, which can be hidden or stacked."""
+    """Wraps a layout in a widget, so that it can be hidden or stacked."""
     made = QWidget()
     made.setLayout(layout)
     return made
@@ -226,7 +226,7 @@ class Banner(QFrame):
         return self._label.text()
 
     def sizeHint(self) -> QSize:
-        """Tall enough for its text at its present width, since it never grows beyond this."""
+        """Asks for the height of its text at the present width, since it never grows beyond its hint."""
         hint = super().sizeHint()
         return hint.expandedTo(QSize(0, self.heightForWidth(self.width())))
 

@@ -66,7 +66,7 @@ class OptionalDate(QWidget):
 
 
 class _Unreadable(Exception):
-    """With what to tell the user."""
+    """Raised, with a message for the user, when a field's text cannot be understood."""
 
 
 class TimeField(QLineEdit):
@@ -90,7 +90,7 @@ class TimeField(QLineEdit):
 
 
 def readable(read: Callable[[], T]) -> Callable[[], T | str]:
-    """Gives a message instead if a field cannot be read."""
+    """Wraps a function that reads fields, so that it returns a message if one cannot be read."""
 
     def guarded() -> T | str:
         try:
@@ -171,7 +171,7 @@ class DateRange(QWidget):
 
     @property
     def span(self) -> tuple[date, date]:
-        """A named range moves with the date, since the window may stay open for months."""
+        """The first and last date. A named range follows today's date, as the window may stay open for months."""
         if self._named_on != self._today():
             self._name_dates()
         return self._first.value, self._last.value

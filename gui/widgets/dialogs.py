@@ -28,7 +28,7 @@ class Form(QFormLayout):
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
     def add(self, name: str, widget: W, note: str = "") -> W:
-        """The name is also the field's accessible name. Give "" for a check box, which names itself."""
+        """Adds a labelled field, and names it for screen readers. Give "" for a check box, which names itself."""
         title = label(caption(name))
         title.setBuddy(widget)
         if name:
@@ -134,7 +134,7 @@ def tell(owner: QWidget, title: str, text: str) -> Dialog:
 def confirm(
     owner: QWidget, title: str, text: str, action: str, agreed: Callable[[], object], *, danger: bool = False
 ) -> Dialog:
-    """``action`` is the button's text: a verb, such as "Delete". With ``danger``, Enter cancels."""
+    """Asks before acting. ``action`` is the button's verb, such as "Delete". With ``danger``, Enter cancels."""
     dialog = Dialog(owner, title, text)
     no = button(tr("Cancel"), dialog.reject)
     yes = button(action, dialog.accept, kind="danger" if danger else "primary")
@@ -151,7 +151,7 @@ def _documents() -> Path:
 
 
 def file_to_save(owner: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """``kinds`` is as in "Excel (*.xlsx);;CSV (*.csv)". A name typed without an ending gets the chosen kind's."""
+    """Asks where to save. ``kinds`` is like "Excel (*.xlsx);;CSV (*.csv)", and supplies a missing ending."""
     chosen, kind = QFileDialog.getSaveFileName(owner, title, str(_documents() / name), kinds)
     if not chosen:
         return None

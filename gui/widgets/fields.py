@@ -34,7 +34,7 @@ class Choice(QComboBox, Generic[T]):
         return list(self._options)[self.currentIndex()]
 
     def offer(self, options: Mapping[T, str]) -> None:
-        """Keeps the choice if it is still there. Like ``choose``, it does not call ``changed``."""
+        """Replaces the options, keeping the choice if it is still there. It does not call ``changed``."""
         if options != self._options:
             kept = [self.value] if self._options else []
             self._options = dict(options)
@@ -56,7 +56,7 @@ def department_options(departments: Iterable[str]) -> dict[str | None, str]:
 
 
 def suggesting(suggestions: Iterable[str], text: str) -> QComboBox:
-    """Any text, with some to pick from."""
+    """Makes a field that takes any text, and offers some to pick from."""
     made = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     # Completion would turn a new "Sales" into an existing "Sales North".
@@ -82,7 +82,7 @@ def tick(text: str, on: bool = False, changed: Callable[[], object] | None = Non
 
 
 def search_field(changed: Callable[[], object]) -> QLineEdit:
-    """Ctrl+F goes to it."""
+    """Makes a search field, which Ctrl+F goes to."""
     made = field(tr("Search"), hint=tr("Search by name or ID"))
     made.setClearButtonEnabled(True)
     made.textChanged.connect(lambda _: changed())
@@ -91,7 +91,7 @@ def search_field(changed: Callable[[], object]) -> QLineEdit:
 
 
 def menu_button(text: str, items: Callable[[], Mapping[str, Callable[[], object]]], icon: str) -> QPushButton:
-    """``items`` is asked each time that the menu opens."""
+    """Makes a button that opens a menu. ``items`` is called each time that it opens."""
 
     def drop() -> None:
         menu = QMenu(made)
@@ -106,7 +106,7 @@ def menu_button(text: str, items: Callable[[], Mapping[str, Callable[[], object]
 
 
 def row_button(table: Table[T], text: str, act: Callable[[T], object], **look: Any) -> QPushButton:
-    """Acts on the table's selected row, and is disabled without one."""
+    """Makes a button that acts on the table's selected row, and is disabled without one."""
     made = button(text, lambda: (item := table.current()) is not None and act(item), **look)
     return while_selected(table, made)
 

@@ -1,4 +1,4 @@
-"""Where the user is in a wizard."""
+"""The row of numbered steps that shows how far a wizard has got."""
 
 from collections.abc import Sequence
 

@@ -81,7 +81,7 @@ class TableModel(QAbstractTableModel, Generic[T]):
 
 class _Cells(QStyledItemDelegate):
     def displayText(self, value: Any, locale: QLocale | QLocale.Language) -> str:
-        """So that a right-to-left name that is cut short has its dots at its end."""
+        """Isolates the text, so that a right-to-left name that is cut short has its dots at its end."""
         return isolated(super().displayText(value, locale))
 
 
@@ -141,11 +141,11 @@ class Table(QTableView, Generic[T]):
 
     @property
     def rows(self) -> Sequence[T]:
-        """In the order shown."""
+        """The rows, in the order shown."""
         return self._model.rows
 
     def set_columns(self, columns: Sequence[Column[T]]) -> None:
-        """Also empties it."""
+        """Replaces the columns, and empties the table."""
         self._model.beginResetModel()
         self._model.columns, self._model.rows, self._given = columns, [], []
         self._model.endResetModel()

@@ -70,7 +70,7 @@ def showing(owner: QWidget) -> list[Toast]:
 
 
 def toast(owner: QWidget, text: str, tone: Tone = "success") -> None:
-    """A message that goes away by itself."""
+    """Shows a message that goes away by itself."""
     for age, old in enumerate(reversed(showing(owner)), 1):
         if age >= _MOST or old.text() == text:
             old.dismiss()

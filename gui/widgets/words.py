@@ -67,7 +67,7 @@ def time_of_day(moment: datetime) -> str:
 
 
 def weekday(number: int) -> str:
-    """Monday is 0."""
+    """Returns a weekday's short name. Monday is 0."""
     return QLocale().dayName(number + 1, QLocale.FormatType.ShortFormat)
 
 
