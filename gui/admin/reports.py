@@ -8,6 +8,7 @@ from attendance import reports
 from attendance.classes.courses import Course
 from attendance.people import roster
 from attendance.people.roster import Person
+from attendance.report_list import REPORTS
 from attendance.reports import catalogue
 from attendance.reports.catalogue import Request
 from gui.admin.payroll.day import open_day
@@ -24,19 +25,6 @@ from gui.widgets.fields import Choice, department_options, tick
 from resources.language import tr, trn
 
 _SUBTITLE = tr("Look first, then save as Excel, PDF or CSV.")
-_REPORTS = {
-    "register": (tr("Class register"), "school"),
-    "timesheet": (tr("Timesheet"), "workplace"),
-    "daily": (tr("Daily detail"), ""),
-    "grid": (tr("Month grid"), ""),
-    "in": (tr("Who is in now"), ""),
-    "headcount": (tr("Headcount by day"), ""),
-    "punches": (tr("Every punch"), ""),
-    "frappe": (tr("Export for Frappe HRMS"), "workplace"),
-    "odoo": (tr("Export for Odoo"), "workplace"),
-    "moodle": (tr("Export for Moodle"), "school"),
-}
-"""With the one kind of site that has a use for it."""
 
 
 class ReportsView(View):
@@ -69,20 +57,20 @@ class ReportsView(View):
     def _update_filters(self) -> None:
         basics = self.page.basics
         self._report.offer(
-            {name: title for name, (title, only) in _REPORTS.items() if only in ("", basics.kind)}
+            {name: one.title for name, one in REPORTS.items() if one.only_for in ("", basics.kind)}
         )
-        name = self._report.value
+        report = REPORTS[name := self._report.value]
         classes = {one.uuid: one.name for one in sorted(basics.courses, key=lambda one: one.archived)}
-        needs_class = name in ("register", "moodle") and classes
+        needs_class = report.covers == "class" and classes
         self._course.offer(classes if needs_class else {"": tr("All classes"), **classes})
         self._department.offer(department_options(basics.departments))
         for widget, used in (
             (self._course, self.school),
             (self._department, name != "moodle" and bool(basics.departments)),
             (self._whom, name != "moodle"),
-            (self._dates, name != "in"),
-            (self._by_id, name == "odoo"),
-            (self._below, name == "register"),
+            (self._dates, report.covers != "now"),
+            (self._by_id, "by_id" in report.options),
+            (self._below, "only_below" in report.options),
             (self._moodle, name == "moodle"),
             (self._save, name != "moodle"),
         ):
@@ -129,7 +117,8 @@ class ReportsView(View):
 
     @property
     def _traceable(self) -> bool:
-        return self._report.value in ("timesheet", "daily", "grid", "in", "punches")
+        report = REPORTS[self._report.value]
+        return report.per_person and report.covers != "class" and not report.export
 
     def _trace(self, chosen: Row) -> None:
         if not self._traceable:
@@ -141,7 +130,7 @@ class ReportsView(View):
             and (under := heads[self.sheet.currentIndex().column()]).kind == "status"
         ):
             day = date.fromisoformat(under.name)
-        first = self.today if self._report.value == "in" else self._dates.span[0]
+        first = self.today if REPORTS[self._report.value].covers == "now" else self._dates.span[0]
 
         def show(person: Person) -> None:
             open_day(self, person, day) if day else self.page.open(Record(self.page, person, first))
@@ -150,8 +139,8 @@ class ReportsView(View):
 
     def _report_to_save(self) -> tuple[str, Work[reports.Table]]:
         request = self._request()
-        parts = _REPORTS[request.name][0], request.who.course.name if request.who.course else ""
-        dates = self.today if request.name == "in" else f"{request.first} – {request.last}"
+        parts = REPORTS[request.name].title, request.who.course.name if request.who.course else ""
+        dates = self.today if REPORTS[request.name].covers == "now" else f"{request.first} – {request.last}"
         return " ".join([*filter(None, parts), str(dates)]), partial(catalogue.make, self.site, request)
 
     def _save_moodle(self) -> None:

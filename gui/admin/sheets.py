@@ -67,7 +67,7 @@ class Sheet(Table[Row]):
             status = STATUSES.get(_STATUS_OF.get(row[at]) or str(row[at]))
             return status[1:] if status and row[at] not in (CODES["off"], CODES["expected"]) else None
 
-        title, measure = tr(column.label), self.fontMetrics().horizontalAdvance
+        title, measure = column.label, self.fontMetrics().horizontalAdvance
         longest = max(map(text, sample), key=len, default="")
         widest = _WIDEST // 2 if column.name == "name" else _WIDEST
         width = max(min(measure(longest), widest) + _ICON * is_status, measure(title) * 0.95) + _PADDING

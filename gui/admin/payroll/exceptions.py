@@ -4,6 +4,7 @@ from datetime import date
 from functools import partial
 
 from attendance import reports
+from attendance.exception_kinds import KINDS
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
 from gui.admin.dialogs import EditDialog
@@ -20,17 +21,6 @@ from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
 from resources.language import tr, trn
 
-_KINDS = {
-    "incomplete": tr("Punch missing"),
-    "unpaired": tr("In or out unpaired"),
-    "outside shift": tr("Outside any shift"),
-    "on leave": tr("Punched on leave"),
-    "after closing": tr("After closing"),
-    "unsure sighting": tr("Unsure sighting"),
-    "kiosk down": tr("Kiosk was down"),
-    "unknown ID": tr("Unknown ID"),
-}
-
 
 def _detail(item: Item) -> str:
     if seen := item.acknowledged:
@@ -44,7 +34,8 @@ class ExceptionsView(View):
         self._items: list[Item] = []
         self.dates = DateRange(lambda: self.today, "both")
         self.dates.changed.connect(self.refresh)
-        self._kind = Choice(tr("Kind"), {"": tr("All kinds"), **_KINDS}, self._filter)
+        kinds = {code: kind.title for code, kind in KINDS.items()}
+        self._kind = Choice(tr("Kind"), {"": tr("All kinds"), **kinds}, self._filter)
         self._all = tick(tr("Show accepted ones too"), changed=self._filter)
         columns: list[Column[Item]] = [
             date_column(tr("Date"), lambda item: item.day),
@@ -52,7 +43,7 @@ class ExceptionsView(View):
             Column(tr("Name"), lambda item: item.person.name if item.person else "", 190),
             Column(
                 tr("Kind"),
-                lambda item: _KINDS[item.kind],
+                lambda item: KINDS[item.kind].title,
                 176,
                 icon=lambda item: ("success", "success") if item.acknowledged else ("warning", "warning"),
             ),

@@ -38,7 +38,7 @@ def _destroy(
         # Pages refresh after a failure too, since an unfinished erasure has still taken the data out of use.
         view.jobs.run(view.page, destroy, report, title=tr("Erasing…"), ended=view.context.changed.emit)
 
-    whole = f"{text} {tr('This cannot be undone.')}\n\n{tr(erasure.PORTABLE_WARNING)}"
+    whole = f"{text} {tr('This cannot be undone.')}\n\n{erasure.PORTABLE_WARNING}"
     confirm(view, title, whole, action, start, danger=True)
 
 

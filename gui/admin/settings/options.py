@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox
+from PySide6.QtWidgets import QPlainTextEdit
 
 from attendance import settings
 from attendance.access import passwords
@@ -55,7 +55,9 @@ class Options(View):
         made.returnPressed.connect(self._save.click)
         self._fields[setting] = made.text, made.setText
 
-    def count(self, setting: Setting[int], name: str, made: QSpinBox, note: str = "") -> None:
+    def count(self, setting: Setting[int], name: str, unit: str, note: str = "") -> None:
+        assert isinstance(setting.allowed, range)
+        made = number(setting.default, setting.allowed[0], setting.allowed[-1], unit)
         self.form.add(name, made, note).valueChanged.connect(self._edited)
         self._fields[setting] = made.value, made.setValue
 
@@ -151,7 +153,7 @@ class WorkRules(Options):
             page, tr("Hours and overtime"), tr("A change holds from today, and leaves earlier days alone.")
         )
         minutes = tr("minutes")
-        self.count(settings.COOL_DOWN_MINUTES, tr("Ignore a second punch within"), number(0, 0, 120, minutes))
+        self.count(settings.COOL_DOWN_MINUTES, tr("Ignore a second punch within"), minutes)
         self.choice(
             settings.EARLY_COUNTS,
             tr("Arriving early"),
@@ -165,10 +167,8 @@ class WorkRules(Options):
             {d: weekday(n) for n, d in enumerate(settings.WEEKDAYS)},
         )
         least = tr("Less than this counts as regular time.")
-        self.count(settings.MINIMUM_OVERTIME, tr("Least overtime"), number(0, 0, 600, minutes), least)
-        self.count(
-            settings.ROUNDING, tr("Round each day to"), number(0, 0, 60, minutes), tr("0 for no rounding.")
-        )
+        self.count(settings.MINIMUM_OVERTIME, tr("Least overtime"), minutes, least)
+        self.count(settings.ROUNDING, tr("Round each day to"), minutes, tr("0 for no rounding."))
         self.card.body.addLayout(row(button(tr("Use these from another date…"), self._from_a_date), None))
 
     def _from_a_date(self) -> None:
@@ -191,19 +191,15 @@ class WorkRules(Options):
 class ClassRules(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page, tr("Attendance"))
-        self.count(settings.ATTENDANCE_LEVEL, tr("Flag attendance below"), number(0, 0, 100, "%"))
-        self.count(
-            settings.COOL_DOWN_MINUTES,
-            tr("At the door, ignore a second punch within"),
-            number(0, 0, 120, tr("minutes")),
-        )
+        self.count(settings.ATTENDANCE_LEVEL, tr("Flag attendance below"), "%")
+        self.count(settings.COOL_DOWN_MINUTES, tr("At the door, ignore a second punch within"), tr("minutes"))
 
 
 class Privacy(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page, tr("Keeping faces"))
         note = tr("Their face data is then erased by itself. Their hours are kept.")
-        self.count(consent.RETENTION_DAYS, tr("After someone leaves"), number(0, 0, 1095, tr("days")), note)
+        self.count(consent.RETENTION_DAYS, tr("After someone leaves"), tr("days"), note)
         self._notice, self._template = QPlainTextEdit(readOnly=True), ""
         self._notice.setAccessibleName(tr("Consent notice"))
         self._notice.setTabChangesFocus(True)
@@ -252,7 +248,7 @@ class Privacy(Options):
 class Security(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page, tr("Locking"))
-        self.count(passwords.IDLE_MINUTES, tr("Lock when idle for"), number(1, 1, 240, tr("minutes")))
+        self.count(passwords.IDLE_MINUTES, tr("Lock when idle for"), tr("minutes"))
         text = tr(
             "It guards these screens. It does not protect against someone who is logged in to this computer as you."
         )
