@@ -15,7 +15,7 @@ EARLIEST, LATEST = date(1971, 1, 1), date(2199, 12, 31)
 
 
 def unix_minute(instant: datetime) -> int:
-    """The rules count in these, which drops seconds before any of them applies."""
+    """Returns the whole minutes since 1970. The rules count in these, so seconds never affect them."""
     return int(instant.timestamp() // 60)
 
 
@@ -26,9 +26,13 @@ def dates(first: date, last: date) -> list[date]:
 def check_dates(first: date | None, last: date | None = None) -> None:
     for day in (first, last):
         if day and not EARLIEST <= day <= LATEST:
-            raise AttendanceError(f"{day} is not between {EARLIEST.year} and {LATEST.year}. Check the year.")
+            cause = tr("{day} is not between {first} and {last}.")
+            raise AttendanceError(
+                cause.format(day=day, first=EARLIEST.year, last=LATEST.year), tr("Check the year.")
+            )
     if first and last and last < first:
-        raise AttendanceError(f"The last date, {last}, is before the first, {first}.")
+        cause = tr("The last date, {last}, is before the first, {first}.")
+        raise AttendanceError(cause.format(last=last, first=first))
 
 
 def refuse_if_closed(site: Site, first: date, last: date | None) -> None:
@@ -57,20 +61,20 @@ class Clock:
         return instant.astimezone(self._zones[bisect_right(self._change_instants, instant)])
 
     def wall(self, minute: int) -> datetime:
-        """What the clock on the wall showed at a Unix minute. It has no offset."""
+        """Returns the local time, without an offset, at a Unix minute."""
         if minute not in self._walls:
             self._walls[minute] = self.local(datetime.fromtimestamp(minute * 60, UTC)).replace(tzinfo=None)
         return self._walls[minute]
 
     def instant(self, moment: datetime) -> datetime:
-        """In UTC. A time without an offset is the site's local time.
+        """Returns a time in UTC. One without an offset is taken as the site's local time.
 
-        One that occurs twice is the first, and one that does not exist moves forward.
+        A local time that occurs twice is the first, and one that does not exist moves forward.
         """
         return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone(moment.date()))).astimezone(UTC)
 
     def steady_offset(self, day: date) -> int | None:
-        """Seconds ahead of UTC, or None on a day when the clocks change."""
+        """Returns how many seconds the day is ahead of UTC, or None if the clocks change on it."""
         ends = (
             datetime.combine(day, at.replace(fold=fold)) for at in (time.min, time.max) for fold in (0, 1)
         )
@@ -78,16 +82,16 @@ class Clock:
         return None if others or offset is None else int(offset.total_seconds())
 
     def doubt(self, moment: datetime) -> str:
-        """Why a local time does not name exactly one instant, or nothing if it does."""
+        """Returns why a local time does not name exactly one instant, or nothing if it does."""
         if moment.tzinfo:
             return ""
         zone = self.zone(moment.date())
         before, after = zone.utcoffset(moment), zone.utcoffset(moment.replace(fold=1))
         if before is None or after is None or before == after:
             return ""
-        if before > after:
-            return f"{moment:%Y-%m-%d %H:%M} came twice as the clocks went back; the first was taken"
-        return f"{moment:%Y-%m-%d %H:%M} did not exist as the clocks went forward; it was moved forward"
+        twice = tr("{time} came twice as the clocks went back; the first was taken")
+        never = tr("{time} did not exist as the clocks went forward; it was moved forward")
+        return (twice if before > after else never).format(time=f"{moment:%Y-%m-%d %H:%M}")
 
     def midnight(self, day: date) -> datetime:
         """The instant at which a local day starts."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from attendance.errors import AttendanceError
+from resources.language import tr
 from storage.records import E
 
 
@@ -10,8 +11,8 @@ class Removed(AttendanceError):
     """The record that was edited no longer exists."""
 
 
-def merged(edited: E, current: E | None, name: str) -> E:
-    """The ``current`` record with the edits made to ``edited``. Read ``current`` in the transaction that saves.
+def merged(edited: E, current: E | None, name: str = "") -> E:
+    """Returns ``current`` with the edits made to ``edited``. Read ``current`` in the transaction that saves.
 
     A record that was not read from the database is taken whole. ``name`` is for the message if it is gone.
     """
@@ -19,5 +20,6 @@ def merged(edited: E, current: E | None, name: str) -> E:
     if changes is None:
         return edited
     if current is None:
-        raise Removed(f"{name} has been removed in the meantime, so nothing was saved.")
+        named = tr("{name} has been removed in the meantime, so nothing was saved.").format(name=name)
+        raise Removed(named if name else tr("It has been removed in the meantime, so nothing was saved."))
     return replace(current, **changes)

@@ -13,7 +13,7 @@ class AttendanceError(Problem):
 
 
 def explain(error: BaseException) -> Problem | None:
-    """An expected failure, in words for the user. None means that it is a fault in Rollbook."""
+    """Returns an expected failure in words for the user, or None if it is a fault in Rollbook."""
     if isinstance(error, Problem):
         return error
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from resources.language import tr
+from resources.language import mark, tr
 
 
 class Kind(NamedTuple):
@@ -14,29 +14,29 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "incomplete": Kind(
+    mark("incomplete"): Kind(
         tr("Punch missing"), tr("A punch is missing, so the day has no hours. Punched at {times}.")
     ),
-    "unpaired": Kind(
+    mark("unpaired"): Kind(
         tr("In or out unpaired"),
         tr("An in or out has no pair, so hours may be missing. Punched at {times}."),
         tr("a punch has no pair"),
     ),
-    "outside shift": Kind(
+    mark("outside shift"): Kind(
         tr("Outside any shift"), tr("Punched outside any shift at {times}."), tr("punches outside any shift")
     ),
-    "on leave": Kind(
+    mark("on leave"): Kind(
         tr("Punched on leave"), tr("Punched while on leave at {times}."), tr("punched while on leave")
     ),
-    "after closing": Kind(
+    mark("after closing"): Kind(
         tr("After closing"),
         tr("Punches came after the period was closed, and are not counted: {times}."),
         tr("punches came after closing"),
     ),
-    "unsure sighting": Kind(
+    mark("unsure sighting"): Kind(
         tr("Unsure sighting"),
         tr("May have been seen at {time}. Sighting {sighting} counts only if accepted."),
     ),
-    "kiosk down": Kind(tr("Kiosk was down"), tr("No camera was working from {since} to {until}.")),
-    "unknown ID": Kind(tr("Unknown ID"), tr("No one has this ID. Imported punches at {times}.")),
+    mark("kiosk down"): Kind(tr("Kiosk was down"), tr("No camera was working from {since} to {until}.")),
+    mark("unknown ID"): Kind(tr("Unknown ID"), tr("No one has this ID. Imported punches at {times}.")),
 }

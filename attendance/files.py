@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from attendance.errors import AttendanceError
+from resources.language import tr
 from storage.files import make_private, publish
 
 
@@ -22,9 +23,10 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
         yield draft
         publish(draft, path)
     except OSError as error:
+        why = error.strerror or error
         raise AttendanceError(
-            f"{path} could not be written: {error.strerror or error}. "
-            "Close it if it is open in another program, or choose another place."
+            tr("{path} could not be written: {why}.").format(path=path, why=why),
+            tr("Close it if it is open in another program, or choose another place."),
         ) from error
     finally:
         if draft.exists():

@@ -13,7 +13,7 @@ WORKERS = min(os.cpu_count() or 1, 8)
 
 
 def in_order(work: Callable[[Item], Made], items: Iterable[Item], workers: int = WORKERS) -> Iterator[Made]:
-    """Like ``map``. It runs only a little ahead, so that memory stays small and stopping is quick."""
+    """Like ``map``, in threads. It works only a little ahead, to save memory and to stop quickly."""
     with ThreadPoolExecutor(workers) as pool:
         running: deque[Future[Made]] = deque()
         for item in items:

@@ -49,7 +49,7 @@ class Setting(Generic[T]):
 
 
 class DatedSetting(Setting[T]):
-    """One that hours depend on, so that changing it leaves earlier days as they were."""
+    """A setting that hours depend on. It changes from a date, so earlier days stay as they were."""
 
     @property
     def _changes_name(self) -> str:
@@ -61,12 +61,12 @@ class DatedSetting(Setting[T]):
         return [(date.min, super().get(site)), *((date.fromisoformat(day), value) for day, value in later)]
 
     def get(self, site: Site, day: date | None = None) -> T:
-        """As it is on a date, today unless given."""
+        """Returns the value on a date, today unless given."""
         day = day or Clock(site).today()
         return [value for since, value in self.history(site) if since <= day][-1]
 
     def set(self, site: Site, text: str, since: date | None = None) -> None:
-        """From today unless given. With no punches before today it covers all dates, ready for imports."""
+        """Sets it from a date, today unless given. With no earlier punches, it sets it for all dates."""
         check_dates(since)
         with site.store.write():
             if not since and not has_past(site):

@@ -35,7 +35,7 @@ def user_name() -> str:
 
 
 def is_unused(folder: Path) -> bool:
-    """No one has been added there. Does not make the folder."""
+    """Whether no one has been added to the data folder. Does not make the folder."""
     if not (folder / FILE_NAME).exists():
         return True
     with Site(folder) as site:
@@ -64,7 +64,7 @@ class Site:
         self.backlog = Backlog(self.store, lambda: self.now())
         self._vault: tuple[object, Vault] | None = None
         try:
-            self._settle()
+            self._prepare()
         except BaseException:
             self.close()
             raise
@@ -80,14 +80,14 @@ class Site:
         site._actor = actor
         return site
 
-    def _settle(self) -> None:
+    def _prepare(self) -> None:
         if settings.get(self.store, "timezone") is None:
             settings.keep_first(self.store, "timezone", tzlocal.get_localzone_name() or "UTC")
         self.repeat_erasures()
         self.backlog.flush()
 
     def repeat_erasures(self) -> None:
-        """For one that was cut short, and for an older database put here by hand."""
+        """Carries out erasures that the database lacks: one was cut short, or an older file was put back."""
         if missed := erasures.missed(self.store, erasures.listed(self.folder)):
             with self.store.write():
                 if found := erasures.apply(self.store, missed):
@@ -95,11 +95,11 @@ class Site:
 
     @property
     def vault(self) -> "Vault":
-        """Opened only when faces are needed, so that hours and PINs work without the key."""
+        """Encrypts and decrypts faces. It opens on first use, so hours and PINs work without the key."""
         from storage.crypto import keys
         from storage.crypto.vault import Vault
 
-        # Another process may have given up a lost key, which must then seal nothing more.
+        # Another process may have replaced a lost key, and the old one must then encrypt nothing more.
         record = settings.get(self.store, "key")
         if self._vault is None or self._vault[0] != record:
             vault = Vault(keys.load_or_create(self.store, self.key_folder))

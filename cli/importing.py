@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,6 +9,8 @@ import click
 
 from cli import options
 from cli.base import progress_bar, say
+from resources.language import tr
+from resources.problems import Problem
 
 if TYPE_CHECKING:
     from attendance.imports.columns import Layout, Options
@@ -34,16 +35,18 @@ def import_options(command: options.F) -> options.F:
             "columns",
             type=options.Parsed("field=header", _column, "person_id=Badge"),
             multiple=True,
-            help="Which column holds a field, by its header or its number. Repeatable.",
+            help=tr("Which column holds a field, by its header or its number. Repeatable."),
         ),
         click.option(
             "--date-order",
             type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
-            help="How to read 02/03/2026.",
+            help=tr("How to read 02/03/2026."),
         ),
-        click.option("--match-zeros", is_flag=True, help="Take an unknown ID such as 7 to be the known 007."),
-        click.option("--sheet", help="Which sheet of a workbook."),
-        click.option("--encoding", help="The text's encoding, such as cp1250, if names look wrong."),
+        click.option(
+            "--match-zeros", is_flag=True, help=tr("Take an unknown ID such as 7 to be the known 007.")
+        ),
+        click.option("--sheet", help=tr("Which sheet of a workbook.")),
+        click.option("--encoding", help=tr("The text's encoding, such as cp1250, if names look wrong.")),
     )(command)
 
 
@@ -52,33 +55,36 @@ def can_ask() -> bool:
 
 
 def read(reader: Callable[["Options", "Progress"], T], columns: Sequence[tuple[str, str]], **typed: Any) -> T:
-    from attendance.imports.columns import Options
+    """Reads a file. A doubt about dates is asked at a terminal; any other names the option that settles it."""
+    from attendance.imports.columns import ColumnsNeeded, Options, SheetNeeded
     from attendance.imports.dates import DateOrderNeeded
 
-    chosen = Options(dict(columns), **typed)
     try:
-        with progress_bar("Reading") as progress:
-            return reader(chosen, progress)
+        with progress_bar(tr("Reading")) as progress:
+            return reader(Options(dict(columns), **typed), progress)
+    except ColumnsNeeded as doubt:
+        remedy = tr("Say which is which, by header or number, as in --column {field}=HEADER.")
+        raise Problem(doubt.cause, remedy.format(field=doubt.field)) from None
+    except SheetNeeded as doubt:
+        raise Problem(doubt.cause, tr("Say which to import with --sheet.")) from None
     except DateOrderNeeded as doubt:
         if not can_ask():
-            raise
+            raise Problem(doubt.cause, tr("Say which with --date-order.")) from None
         say(str(doubt))
-        chosen = replace(
-            chosen, date_order=click.prompt("Order", type=click.Choice(list(doubt.meanings)), err=True)
-        )
-    with progress_bar("Reading") as progress:
-        return reader(chosen, progress)
+        typed["date_order"] = click.prompt(tr("Order"), type=click.Choice(list(doubt.meanings)), err=True)
+    return read(reader, columns, **typed)
 
 
 def accepted(proposals: Mapping[str, "Person"], match_zeros: bool, preview: bool) -> list[str]:
-    """With no one to ask, a proposal is not taken up: 007 is not 7."""
+    """Returns the IDs to match despite leading zeros. None are, unless the user says so: 007 is not 7."""
     if match_zeros:
         return list(proposals)
-    notes([f"{id_} may be {person.person_id}, {person.name}." for id_, person in proposals.items()])
+    text = tr("{id} may be {known}, {name}.")
+    notes([text.format(id=id_, known=one.person_id, name=one.name) for id_, one in proposals.items()])
     if proposals and not preview and can_ask():
-        return list(proposals) if click.confirm("Are they the same people?", err=True) else []
+        return list(proposals) if click.confirm(tr("Are they the same people?"), err=True) else []
     if proposals:
-        say("If they are the same people, import with --match-zeros.")
+        say(tr("If they are the same people, import with --match-zeros."))
     return []
 
 
@@ -86,7 +92,7 @@ def notes(lines: Sequence[str]) -> None:
     for line in lines[:_MOST_NOTES]:
         say(line)
     if len(lines) > _MOST_NOTES:
-        say(f"And {len(lines) - _MOST_NOTES:,} more like these.")
+        say(tr("And {count:,} more like these.").format(count=len(lines) - _MOST_NOTES))
 
 
 def describe(layout: "Layout", fields: Sequence[str], preview: bool) -> None:
@@ -94,8 +100,7 @@ def describe(layout: "Layout", fields: Sequence[str], preview: bool) -> None:
         found = (
             f"{name} = {layout.headers[at].strip()}" for name, at in layout.columns.items() if name in fields
         )
-        say(f"Columns: {', '.join(found)}.")
+        say(tr("Columns: {columns}.").format(columns=", ".join(found)))
     if layout.reading.code_page:
-        say(
-            f"The text was read as {layout.reading.code_page}. If it looks wrong, import again with --encoding."
-        )
+        text = tr("The text was read as {encoding}. If it looks wrong, import again with --encoding.")
+        say(text.format(encoding=layout.reading.code_page))

@@ -9,13 +9,14 @@ import argon2
 
 from attendance.errors import AttendanceError
 from attendance.site import Site
+from resources.language import tr, trn
 from storage.backlog import WrongTries
 from storage.tables import credentials
 from storage.tables.credentials import Credential
 
 FREE_TRIES = 5
 _LONGEST_WAIT_MINUTES = 60
-# OWASP's least for Argon2id: quick enough for a queue at a cheap kiosk, and for issuing PINs to everyone.
+# OWASP's minimum for Argon2id: quick enough for a queue at a cheap kiosk, and for issuing PINs to everyone.
 HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19_456, parallelism=1)
 
 
@@ -24,15 +25,15 @@ class Locked(AttendanceError):
 
 
 def check(site: Site, names: Sequence[str], secret: str) -> list[str]:
-    """Which of these credentials the secret opens. If none, it counts as a wrong try against each."""
+    """Returns the names of the credentials that the secret matches. If none, each gets a wrong try."""
     now = site.now()
     # The try is counted before it is checked, so that neither killing the program nor racing it gives a free one.
     with site.backlog.writing() as entries:
         held = {name: found for name in names if (found := _current(site, name))}
         waits = {name: _minutes_to_wait(found, now) for name, found in held.items()}
-        if waits and min(waits.values()) > 0:
-            wait = min(waits.values())
-            raise Locked(f"Too many wrong tries. Try again in {wait} minute{'s' * (wait > 1)}.")
+        if wait := min(waits.values(), default=0):
+            remedy = trn("Try again in {count} minute.", "Try again in {count} minutes.", wait)
+            raise Locked(tr("Too many wrong tries."), remedy)
         tried = {name: found for name, found in held.items() if not waits[name]}
         entries += [WrongTries(now, name, found.salt, found.failures + 1) for name, found in tried.items()]
     opened = [name for name, found in tried.items() if _opens(found.hash, secret)]
@@ -58,7 +59,7 @@ def _minutes_to_wait(credential: Credential, now: datetime) -> int:
     if credential.failures < FREE_TRIES:
         return 0
     wait = min(2 ** (credential.failures - FREE_TRIES), _LONGEST_WAIT_MINUTES)
-    # By distance, so that a clock put right after running fast does not lock someone out for days.
+    # abs(), so that putting a fast clock right does not lock someone out for days.
     return max(math.ceil(wait - abs(now - credential.failed_at) / timedelta(minutes=1)), 0)
 
 

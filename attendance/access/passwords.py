@@ -7,7 +7,7 @@ from attendance.access import credentials
 from attendance.errors import AttendanceError
 from attendance.settings import Setting
 from attendance.site import Site
-from resources.language import tr
+from resources.language import mark, tr
 from storage.backlog import Audited
 from storage.tables import credentials as stored
 
@@ -21,13 +21,15 @@ _AS_MEANT = str.maketrans("ILO", "110")
 
 
 def as_typed_anywhere(secret: str) -> str:
-    """Keyboards differ in whether é is one character or two."""
+    """Normalises a secret, since keyboards differ in whether é is one character or two."""
     return unicodedata.normalize("NFKC", secret)
 
 
 def check_form(secret: str, kind: str = "password") -> None:
     if not SHORTEST <= len(secret) <= LONGEST or not secret.strip():
-        raise AttendanceError(f"A {kind} needs {SHORTEST} to {LONGEST} characters.")
+        password = tr("A password needs {least} to {most} characters.")
+        cause = password if kind == "password" else tr("A passphrase needs {least} to {most} characters.")
+        raise AttendanceError(cause.format(least=SHORTEST, most=LONGEST))
 
 
 def has_password(site: Site) -> bool:
@@ -35,35 +37,35 @@ def has_password(site: Site) -> bool:
 
 
 def set_password(site: Site, password: str) -> str:
-    """Returns a recovery code, which can be seen only this once. Any earlier code stops working."""
-    return _replace(site, password, "set password")
+    """Sets the password and returns a recovery code, seen only this once. Earlier codes stop working."""
+    return _store_password(site, password, mark("set password"))
 
 
 def check_password(site: Site, password: str) -> bool:
-    """False if none is set. Raises ``credentials.Locked`` after too many wrong tries."""
+    """Whether it is the password (False if none is set). Raises ``Locked`` after too many wrong tries."""
     right = bool(credentials.check(site, [_PASSWORD], as_typed_anywhere(password)))
     # Through the backlog, so that the window opens on a full or read-only disk.
-    site.backlog.add(Audited(site.now(), site.actor, "unlock" if right else "wrong password"))
+    site.backlog.add(Audited(site.now(), site.actor, mark("unlock") if right else mark("wrong password")))
     return right
 
 
 def recover(site: Site, code: str, new_password: str) -> str:
     """Sets a new password, lifts any lock, and returns a new recovery code."""
     check_form(new_password)
-    if not credentials.check(site, [_CODE], _bare(code)):
+    if not credentials.check(site, [_CODE], _plain_code(code)):
         site.audit("wrong recovery code")
-        raise AttendanceError("That is not the recovery code. Only the newest one works.")
-    return _replace(site, new_password, "recover password")
+        raise AttendanceError(tr("That is not the recovery code. Only the newest one works."))
+    return _store_password(site, new_password, mark("recover password"))
 
 
-def _bare(code: str) -> str:
+def _plain_code(code: str) -> str:
     return "".join(filter(str.isalnum, as_typed_anywhere(code).upper().translate(_AS_MEANT)))
 
 
-def _replace(site: Site, password: str, action: str) -> str:
+def _store_password(site: Site, password: str, action: str) -> str:
     check_form(password)
     code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(5))
-    secret_of = {_PASSWORD: as_typed_anywhere(password), _CODE: _bare(code)}
+    secret_of = {_PASSWORD: as_typed_anywhere(password), _CODE: _plain_code(code)}
     hashes = {name: credentials.HASHER.hash(secret) for name, secret in secret_of.items()}
     with site.store.write():
         for name, hashed in hashes.items():

@@ -9,6 +9,7 @@ from attendance.clock import DAY, LATEST, Clock, check_dates, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping.planner import grouped, last_day_of
+from resources.language import mark, tr
 from storage.tables import classes, people, punches
 from storage.tables.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
 from storage.tables.classes import Course as Course
@@ -23,26 +24,26 @@ def listing(site: Site, *, archived: bool = False) -> list[Course]:
 
 
 def require(site: Site, name: str) -> Course:
-    return names.require(listing(site, archived=True), name, "class")
+    return names.require(listing(site, archived=True), name, tr("There is no class named {name}."))
 
 
 def get(site: Site, uuid: str) -> Course:
     course = COURSES.one(site.store, uuid=uuid)
     if course is None:
-        raise AttendanceError("That class has been removed.")
+        raise AttendanceError(tr("That class has been removed."))
     return course
 
 
 def save(site: Site, course: Course) -> Course:
     """Adds the class, or saves the fields that were edited, which may archive it."""
     if not 0 <= course.grace <= LONGEST_GRACE:
-        raise AttendanceError(f"The grace can be from 0 to {LONGEST_GRACE} minutes.")
+        raise AttendanceError(tr("The grace can be from 0 to {most} minutes.").format(most=LONGEST_GRACE))
     with site.store.write():
-        known = COURSES.find(site.store)
-        course = edits.merged(course, COURSES.one(site.store, uuid=course.uuid), course.name)
-        course = replace(course, name=names.free_name(course, known, "class"))
+        stored = COURSES.one(site.store, uuid=course.uuid)
+        course = edits.merged(course, stored, course.name)
+        course = replace(course, name=names.free_name(course, COURSES.find(site.store)))
         COURSES.save(site.store, [course])
-        site.audit("edit class" if any(c.uuid == course.uuid for c in known) else "add class", course.name)
+        site.audit(mark("edit class") if stored else mark("add class"), name=course.name)
     return course.as_stored()
 
 
@@ -50,13 +51,14 @@ def remove(site: Site, course: Course) -> None:
     with site.store.write():
         for meeting in MEETINGS.find(site.store, course=course.uuid):
             if punches.at_meeting(site.store, meeting.uuid) or MARKS.one(site.store, meeting=meeting.uuid):
-                raise AttendanceError(f"{course.name} has marks, so it has to stay. Archive it instead.")
+                cause = tr("{name} has marks, so it has to stay.").format(name=course.name)
+                raise AttendanceError(cause, tr("Archive it instead."))
         COURSES.delete(site.store, uuid=course.uuid)
-        site.audit("remove class", course.name)
+        site.audit("remove class", name=course.name)
 
 
 def memberships(site: Site, course: Course, first: date, last: date) -> list[tuple[Person, Membership]]:
-    """Those that touch these dates, in order of name. Each ends, at the latest, when its person leaves."""
+    """Returns the memberships that touch these dates, by name. Each ends when its person leaves, if sooner."""
     clock = Clock(site)
     found = []
     for membership in classes.memberships_between(site.store, course.uuid, first, last):
@@ -85,18 +87,18 @@ def join(
     *,
     preview: bool = False,
 ) -> list[Meeting]:
-    """From today unless given. Returns the past meetings that this affects."""
-    return _set(site, course, whom, first or Clock(site).today(), last, True, preview)
+    """Makes people members, from today unless given. Returns the past meetings that this affects."""
+    return _set_members(site, course, whom, first or Clock(site).today(), last, True, preview)
 
 
 def leave(
     site: Site, course: Course, whom: Sequence[Person], first: date | None = None, *, preview: bool = False
 ) -> list[Meeting]:
-    """Not members from this date on, today unless given. Returns the past meetings that this affects."""
-    return _set(site, course, whom, first or Clock(site).today(), None, False, preview)
+    """Ends their membership from a date, today unless given. Returns the past meetings that this affects."""
+    return _set_members(site, course, whom, first or Clock(site).today(), None, False, preview)
 
 
-def _set(
+def _set_members(
     site: Site,
     course: Course,
     whom: Sequence[Person],
@@ -107,9 +109,7 @@ def _set(
 ) -> list[Meeting]:
     check_dates(first, last)
     store, today, end = site.store, Clock(site).today(), last or LATEST
-    detail = (
-        f"{course.name}, from {first}" + (f" to {last}" if last else "") + ", back-dated" * (first < today)
-    )
+    action = mark("join class") if member else mark("leave class")
     affected = {}
     with store.write():
         refuse_if_closed(site, first, last)
@@ -124,12 +124,14 @@ def _set(
                     affected[meeting.uuid] = meeting
             if not preview:
                 _rewrite(site, old, Membership(course.uuid, uuid, first, last), member)
-                site.audit("join class" if member else "leave class", detail, person=uuid)
+                site.audit(
+                    action, person=uuid, name=course.name, first=first, last=last, back_dated=first < today
+                )
     return sorted((m for m in affected.values() if not m.cancelled), key=lambda meeting: meeting.starts_at)
 
 
 def _rewrite(site: Site, old: list[Membership], change: Membership, member: bool) -> None:
-    """Keeps a person's memberships of one class from overlapping."""
+    """Replaces a person's ``old`` memberships of a class, so that none overlap after the change."""
     for membership in old:
         MEMBERSHIPS.delete(site.store, uuid=membership.uuid)
     if member:
@@ -137,6 +139,5 @@ def _rewrite(site: Site, old: list[Membership], change: Membership, member: bool
         last = max((m.last for m in (*old, change)), key=lambda day: day or LATEST)
         MEMBERSHIPS.save(site.store, [replace(change, first=first, last=last)])
     else:
-        MEMBERSHIPS.save(
-            site.store, [replace(m, last=change.first - DAY) for m in old if m.first < change.first]
-        )
+        ended = [replace(m, last=change.first - DAY) for m in old if m.first < change.first]
+        MEMBERSHIPS.save(site.store, ended)

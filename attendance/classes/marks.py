@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import cast
 
 from attendance import names
 from attendance.classes import courses, meetings
@@ -11,6 +10,7 @@ from attendance.clock import LATEST, unix_minute
 from attendance.rules import marks as rules
 from attendance.site import Site
 from attendance.timekeeping.planner import grouped
+from resources import language
 from storage.tables import people, punches, schedules
 from storage.tables.classes import MARKS, MEETINGS, Course, HandMark, Meeting
 from storage.tables.classes import MarkStatus as MarkStatus
@@ -62,34 +62,30 @@ def _rolls(site: Site, course: Course, found: list[Meeting]) -> list[Roll]:
     first, last = found[0].day, found[-1].day
     memberships = courses.memberships(site, course, first, last)
     known = {person.uuid: person for person, _ in memberships}
-    away = grouped(
-        (one for one in schedules.leave_between(site.store, first, last) if not one.half), "person"
-    )
+    leave = schedules.leave_between(site.store, first, last)
+    away = grouped((one for one in leave if not one.half), "person")
     rolls = []
     for meeting in found:
-        made, taken = _made(site, course, meeting, known)
+        made, taken = _recorded_marks(site, course, meeting, known)
         members = []
         for person, membership in memberships:
             if membership.first <= meeting.day <= (membership.last or LATEST):
-                kinds = [
-                    one.kind for one in away.get(person.uuid, ()) if one.first <= meeting.day <= one.last
-                ]
-                unmarked = (
-                    Mark(person, "excused", "leave", note=kinds[0]) if kinds else Mark(person, "absent")
-                )
+                unmarked = Mark(person, "absent")
+                for one in away.get(person.uuid, ()):
+                    if one.first <= meeting.day <= one.last:
+                        unmarked = Mark(person, "excused", "leave", note=one.kind)
                 members.append(made.pop(person.uuid, unmarked))
-        rolls.append(
-            Roll(meeting, taken, members, [m for m in made.values() if m.status in ("present", "late")])
-        )
+        visitors = [m for m in made.values() if m.status in ("present", "late")]
+        rolls.append(Roll(meeting, taken, members, visitors))
     return rolls
 
 
 def _in_photo(punch: Punch) -> bool:
-    """An unsure face in a photo becomes a reviewed punch, and only its camera tells where it was seen."""
+    """Whether the punch came from a photo. For a reviewed sighting, only its camera's name tells."""
     return punch.liveness == "photo" or (punch.liveness == "reviewed" and punch.camera == PHOTO_CAMERA)
 
 
-def _made(
+def _recorded_marks(
     site: Site, course: Course, meeting: Meeting, known: dict[str, Person]
 ) -> tuple[dict[str, Mark], bool]:
     seen = punches.at_meeting(site.store, meeting.uuid)
@@ -98,30 +94,26 @@ def _made(
         if person := people.by_uuid(site.store, uuid):
             known[uuid] = person
     live = (punch.at for punch in seen if not _in_photo(punch))
-    starts, opened = (
-        unix_minute(meeting.starts_at),
-        unix_minute(meeting.opened_at or next(live, meeting.starts_at)),
-    )
+    starts = unix_minute(meeting.starts_at)
+    opened = unix_minute(meeting.opened_at or next(live, meeting.starts_at))
     made: dict[str, Mark] = {}
     for punch in seen:
         if punch.person not in made:
             in_photo = _in_photo(punch)
-            status = cast(
-                MarkStatus, rules.by_face(unix_minute(punch.at), in_photo, starts, opened, course.grace)
-            )
-            made[punch.person] = Mark(
-                known[punch.person], status, "photo" if in_photo else "camera", punch.at
-            )
+            status = rules.by_face(unix_minute(punch.at), in_photo, starts, opened, course.grace)
+            source = language.mark("photo") if in_photo else language.mark("camera")
+            made[punch.person] = Mark(known[punch.person], status, source, punch.at)
     for entry in {entry.person: entry for entry in by_hand}.values():
         face = made.get(entry.person)
         # Someone who was written down as away, and then walked in, was there.
         if not (face and face.at and face.at > entry.at and entry.status in ("absent", "excused")):
-            made[entry.person] = Mark(known[entry.person], entry.status, "hand", entry.at, entry.reason)
+            source = language.mark("hand")
+            made[entry.person] = Mark(known[entry.person], entry.status, source, entry.at, entry.reason)
     return made, bool(meeting.opened_at or seen or any(entry.status != "excused" for entry in by_hand))
 
 
 def mark(site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatus, reason: str = "") -> None:
-    """By hand, over whatever the camera said. Excusing someone works before the meeting too."""
+    """Marks people by hand, overriding the camera. Someone can be excused before the meeting too."""
     reason = names.tidy(reason)
     with site.store.write():
         meeting = meetings.for_marking(site, meeting)
@@ -129,4 +121,4 @@ def mark(site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatu
             site.store, (HandMark(meeting.uuid, p.uuid, status, site.actor, reason, site.now()) for p in whom)
         )
         for person in whom:
-            site.audit("mark by hand", f"{status}, meeting {meeting.uuid}", person=person.uuid)
+            site.audit("mark by hand", code=status, meeting=meeting.uuid, person=person.uuid)

@@ -10,6 +10,7 @@ from attendance.clock import LATEST, Clock, check_dates, dates
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import holiday_calendar
+from resources.language import mark, tr
 from storage.tables import classes
 from storage.tables.classes import MEETINGS, Course
 from storage.tables.classes import Meeting as Meeting
@@ -19,11 +20,9 @@ USUAL_MINUTES = 60
 
 
 def between(site: Site, course: Course, first: date, last: date) -> list[Meeting]:
-    """In order. The timetable has no meetings on holidays, or once the class is archived."""
+    """Returns the meetings in order. The timetable gives none on holidays, or for an archived class."""
     check_dates(first, last)
-    found = {
-        meeting.uuid: meeting for meeting in classes.meetings_between(site.store, course.uuid, first, last)
-    }
+    found = {one.uuid: one for one in classes.meetings_between(site.store, course.uuid, first, last)}
     lessons = [] if course.archived else timetable.listing(site, course)
     clock, holidays = Clock(site), holiday_calendar.between(site, first, last) if lessons else {}
     for lesson in lessons:
@@ -36,20 +35,21 @@ def between(site: Site, course: Course, first: date, last: date) -> list[Meeting
 
 
 def _uuid(course: Course, start: datetime) -> str:
-    """The same before and after a timetabled meeting gets its row."""
+    """Derives a meeting's UUID, so that it is the same before and after the meeting is stored."""
     return str(uuid5(UUID(course.uuid), f"{start:%Y-%m-%d %H:%M}"))
 
 
 def get(site: Site, uuid: str) -> Meeting:
-    """One that has been kept, as every opened one is."""
+    """Returns a stored meeting. Every meeting whose roll call has opened is stored."""
     meeting = MEETINGS.one(site.store, uuid=uuid)
     if meeting is None:
-        raise AttendanceError(f"There is no class meeting {uuid}. Start one first.")
+        cause = tr("There is no class meeting {uuid}.").format(uuid=uuid)
+        raise AttendanceError(cause, tr("Start one first."))
     return meeting
 
 
 def keep(site: Site, meeting: Meeting) -> Meeting:
-    """The meeting as it is stored, storing it first if need be. Marks can then refer to it."""
+    """Stores the meeting if it is not stored yet, so that marks can refer to it, and returns it as stored."""
     with site.store.write():
         if kept := MEETINGS.one(site.store, uuid=meeting.uuid):
             return kept
@@ -60,12 +60,12 @@ def keep(site: Site, meeting: Meeting) -> Meeting:
 def for_marking(site: Site, meeting: Meeting) -> Meeting:
     meeting = keep(site, meeting)
     if meeting.cancelled:
-        raise AttendanceError("That meeting is cancelled. Reinstate it first.")
+        raise AttendanceError(tr("That meeting is cancelled."), tr("Reinstate it first."))
     return meeting
 
 
 def current(site: Site, course: Course, at: datetime | None = None) -> Meeting | None:
-    """The one that is on, now unless given, or starts within half an hour."""
+    """Returns the meeting that is on, now unless given, or that starts within half an hour."""
     check_dates(at and at.date())
     clock = Clock(site)
     now = clock.instant(at or site.now())
@@ -86,45 +86,43 @@ def find(site: Site, course: Course, day: date | None = None, start: time | None
     if len(found) > 1 and (now_on := current(site, course)) in found:
         return now_on
     if not found:
-        when = f"{day} at {start:%H:%M}" if start else day
-        raise AttendanceError(f"{course.name} has no meeting on {when}. Start or add one first.")
+        when = f"{day} {start:%H:%M}" if start else day
+        cause = tr("{name} has no meeting on {when}.").format(name=course.name, when=when)
+        raise AttendanceError(cause, tr("Start or add one first."))
     if len(found) > 1:
-        times = " and ".join(f"{at:%H:%M}" for at, _ in starts)
-        raise AttendanceError(f"{course.name} meets at {times} on {day}. Say which, by its time.")
+        times = ", ".join(f"{at:%H:%M}" for at, _ in starts)
+        cause = tr("{name} meets at {times} on {day}.").format(name=course.name, times=times, day=day)
+        raise AttendanceError(cause, tr("Say which, by its time."))
     return found[0]
 
 
 def add(site: Site, course: Course, start: datetime | None = None, minutes: int = USUAL_MINUTES) -> Meeting:
-    """A meeting outside the timetable, now unless given. A time without an offset is local."""
+    """Adds a meeting outside the timetable, now unless given. A time without an offset is local."""
     if not 0 < minutes <= 24 * 60:
-        raise AttendanceError("A meeting can last from a minute to a day.")
+        raise AttendanceError(tr("A meeting can last from a minute to a day."))
     check_dates(start and start.date())
     clock = Clock(site)
     starts_at = clock.instant(start or site.now()).replace(second=0, microsecond=0)
     local = clock.local(starts_at)
-    meeting = Meeting(
-        course.uuid,
-        local.date(),
-        starts_at,
-        starts_at + timedelta(minutes=minutes),
-        uuid=_uuid(course, local),
-    )
+    ends_at = starts_at + timedelta(minutes=minutes)
+    meeting = Meeting(course.uuid, local.date(), starts_at, ends_at, uuid=_uuid(course, local))
     with site.store.write():
         if any(other.uuid == meeting.uuid for other in between(site, course, meeting.day, meeting.day)):
-            raise AttendanceError(f"{course.name} already has a meeting at {local:%H:%M} on {meeting.day}.")
+            cause = tr("{name} already has a meeting at {time:%H:%M} on {day}.")
+            raise AttendanceError(cause.format(name=course.name, time=local, day=meeting.day))
         MEETINGS.save(site.store, [meeting])
-        site.audit("add class meeting", f"{course.name}, {local:%Y-%m-%d %H:%M}")
+        site.audit("add class meeting", name=course.name, on=f"{local:%Y-%m-%d %H:%M}")
     return meeting
 
 
 def open_roll_call(site: Site, meeting: Meeting, at: datetime | None = None) -> Meeting:
-    """Lateness counts from the first opening, or from the start if that is later."""
+    """Opens roll call. Lateness counts from the first opening, or from the start if that is later."""
     with site.store.write():
         meeting = for_marking(site, meeting)
         if meeting.opened_at is None:
             meeting = replace(meeting, opened_at=Clock(site).instant(at or site.now()).replace(microsecond=0))
             MEETINGS.save(site.store, [meeting])
-            site.audit("open roll call", f"meeting {meeting.uuid}")
+            site.audit("open roll call", meeting=meeting.uuid)
     return meeting
 
 
@@ -142,24 +140,22 @@ def start(site: Site, course: Course, minutes: int = USUAL_MINUTES) -> Meeting:
 
 
 def for_photo(site: Site, course: Course, day: date | None = None, start: time | None = None) -> Meeting:
-    """A photo is often added after class, so a meeting earlier today is preferred to a new one."""
+    """Returns the meeting that a photo is of. One earlier today is preferred, as photos come after class."""
     today = Clock(site).today()
     held = [m for m in between(site, course, today, today) if not m.cancelled and m.starts_at <= site.now()]
     if day or start or (held and not current(site, course)):
-        return for_marking(
-            site, held[0] if len(held) == 1 and not (day or start) else find(site, course, day, start)
-        )
+        only_one = len(held) == 1 and not (day or start)
+        return for_marking(site, held[0] if only_one else find(site, course, day, start))
     return on_the_spot(site, course)
 
 
 def cancel(site: Site, meeting: Meeting, note: str = "", *, cancelled: bool = True) -> Meeting:
-    """A cancelled meeting counts for no one. Its marks are kept, and ``cancelled=False`` reinstates it."""
+    """Cancels a meeting, so that it counts for no one but keeps its marks. ``cancelled=False`` reinstates it."""
     with site.store.write():
         meeting = replace(keep(site, meeting), cancelled=cancelled, note=names.tidy(note))
         MEETINGS.save(site.store, [meeting])
-        site.audit(
-            "cancel class meeting" if cancelled else "reinstate class meeting", f"meeting {meeting.uuid}"
-        )
+        action = mark("cancel class meeting") if cancelled else mark("reinstate class meeting")
+        site.audit(action, meeting=meeting.uuid)
     return meeting
 
 

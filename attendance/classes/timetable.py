@@ -8,6 +8,7 @@ from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.settings import WEEKDAYS
 from attendance.site import Site
+from resources.language import tr
 from storage.tables.classes import TIMETABLE, Course
 from storage.tables.classes import Lesson as Lesson
 
@@ -29,32 +30,34 @@ def add(
     first: date | None = None,
     last: date | None = None,
 ) -> list[Lesson]:
-    """From today unless given. Monday is 0."""
+    """Adds a weekly lesson on each weekday, from today unless given. Monday is 0."""
     first = first or Clock(site).today()
     check_dates(first, last)
     if end <= start:
-        raise AttendanceError("A lesson must end after it starts. Write 14:00 for two in the afternoon.")
+        cause = tr("A lesson must end after it starts.")
+        raise AttendanceError(cause, tr("Write 14:00 for two in the afternoon."))
     lessons = [Lesson(course.uuid, weekday, start, end, first, last) for weekday in sorted(set(weekdays))]
     with site.store.write():
         for other in listing(site, course):
             same_weeks = other.first <= (last or LATEST) and first <= (other.last or LATEST)
             if same_weeks and other.weekday in weekdays and other.start < end and start < other.end:
-                raise AttendanceError(f"{course.name} already meets on {describe(other)}.")
+                cause = tr("{name} already meets on {lesson}.")
+                raise AttendanceError(cause.format(name=course.name, lesson=describe(other)))
         TIMETABLE.save(site.store, lessons)
-        site.audit("add to timetable", f"{course.name}, {', '.join(map(describe, lessons))}, from {first}")
+        site.audit("add to timetable", name=course.name, on=", ".join(map(describe, lessons)), first=first)
     return lessons
 
 
 def remove(site: Site, lesson: Lesson, first: date | None = None) -> None:
-    """It no longer takes place from this date, today unless given. Meetings that were taken stay."""
+    """Ends a lesson from a date, today unless given. Meetings that were taken stay."""
     first = first or Clock(site).today()
     check_dates(first)
     with site.store.write():
         current = TIMETABLE.one(site.store, uuid=lesson.uuid)
         if current is None:
-            raise AttendanceError("That lesson has already been removed.")
+            raise AttendanceError(tr("That lesson has already been removed."))
         if first <= current.first:
             TIMETABLE.delete(site.store, uuid=lesson.uuid)
         else:
             TIMETABLE.save(site.store, [replace(current, last=min(first - DAY, current.last or LATEST))])
-        site.audit("remove from timetable", f"{describe(lesson)}, from {first}")
+        site.audit("remove from timetable", on=describe(lesson), first=first)

@@ -12,8 +12,9 @@ from attendance.errors import AttendanceError
 from attendance.imports import sheets
 from attendance.imports.dates import DateOrder
 from attendance.imports.sheets import Limits, Reading, Row
-from attendance.names import LONGEST, tidy
+from attendance.names import LONGEST, either, tidy
 from attendance.progress import Progress
+from resources.language import tr
 
 TITLE_ROWS = 50
 MOST_COLUMNS = 2000
@@ -31,25 +32,27 @@ _FOOTER = re.compile(
 @dataclass(frozen=True, slots=True)
 class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
-    """For a field, its column's header or its number from 1. Nothing leaves the field out."""
+    """For a field, its column's header or its number from 1. An empty text leaves the field out."""
     date_order: DateOrder | None = None
     sheet: str | None = None
     encoding: str | None = None
 
 
 class ColumnsNeeded(AttendanceError):
-    """Offer ``headers``, and read again with ``Options.columns``."""
+    """It is unclear which of ``headers`` holds ``field``. Ask, and read again with ``Options.columns``."""
 
-    def __init__(self, message: str, headers: list[str]) -> None:
-        super().__init__(message)
-        self.headers = headers
+    def __init__(self, cause: str, headers: list[str], field: str) -> None:
+        super().__init__(cause, tr("Say which column holds {field}.").format(field=field))
+        self.headers, self.field = headers, field
 
 
 class SheetNeeded(AttendanceError):
-    """Offer ``sheets``, and read again with ``Options.sheet``."""
+    """It is unclear which of ``sheets`` to import. Ask, and read again with ``Options.sheet``."""
 
     def __init__(self, names: list[str]) -> None:
-        super().__init__(f"Say which sheet to import (--sheet): {', '.join(names)}.")
+        super().__init__(
+            tr("The sheets are: {names}.").format(names=", ".join(names)), tr("Say which to import.")
+        )
         self.sheets = names
 
 
@@ -92,10 +95,7 @@ class Layout:
             if number % 200 == 1:
                 progress(min(number, reading.length), reading.length)
             whole = " ".join(cells).strip()
-            if number <= self.header_row or _bare_text(whole) in (
-                "",
-                header,
-            ):
+            if number <= self.header_row or _bare_text(whole) in ("", header):
                 continue
             if _FOOTER.match(whole) and _is_footer(cells):
                 continue
@@ -103,14 +103,17 @@ class Layout:
                 cells += [""] * (needed - len(cells))
             elif ragged and len(cells) > width and "".join(cells[width:]).strip():
                 raise AttendanceError(
-                    f"Row {number} has more cells than the header. "
-                    f"Put quotation marks around text that holds {reading.separator!r}."
+                    tr("Row {row} has more cells than the header.").format(row=number),
+                    tr("Put quotation marks around text that holds {separator!r}.").format(
+                        separator=reading.separator
+                    ),
                 )
             yield number, cells
 
 
 def _bare_text(row: str) -> str:
-    """Files joined end to end repeat the header, behind a byte-order mark that hides its quotation marks."""
+    """Returns a row as it is compared with the header, which files joined end to end repeat."""
+    # A byte-order mark before the repeated header keeps its quotation marks from being parsed.
     return row.lstrip("\ufeff").replace('"', "").casefold()
 
 
@@ -122,7 +125,7 @@ def _is_footer(cells: list[str]) -> bool:
 
 
 def _plain(header: str) -> str:
-    """The same for "Employee ID", "employee_id" and "EmployeeId*"."""
+    """Returns a header in one form for "Employee ID", "employee_id" and "EmployeeId*"."""
     header = re.sub(r"\(.*?\)", "", header[:LONGEST]).replace("#", "no")
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", header).casefold()))
 
@@ -142,20 +145,21 @@ def _match(cells: list[str], kind: Format, chosen: Mapping[str, str]) -> dict[st
     return columns
 
 
-def _top(reading: Reading) -> list[Row]:
+def _first_rows(reading: Reading) -> list[Row]:
     top: list[Row] = []
     # Text split at the wrong separator can look broken. The right reading reports its faults later.
     with suppress(AttendanceError):
         top.extend(islice((row for row in reading.rows() if "".join(row[1]).strip()), TITLE_ROWS))
     for number, cells in top:
         if "".join(cells[MOST_COLUMNS:]).strip():
-            raise AttendanceError(f"Row {number} has more than {MOST_COLUMNS:,} columns, which is the limit.")
+            cause = tr("Row {row} has more than {most:,} columns, which is the limit.")
+            raise AttendanceError(cause.format(row=number, most=MOST_COLUMNS))
         del cells[MOST_COLUMNS:]
     return top
 
 
 def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout | None:
-    top = _top(reading)
+    top = _first_rows(reading)
     wanted = {name for name, header in chosen.items() if header}
     widest = max((sum(map(bool, cells)) for _, cells in top), default=0)
     for number, cells in top:
@@ -169,19 +173,22 @@ def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout
                 any(map(str.isdigit, cells[columns["person_id"]]))
                 or any(re.search(r"\d[-/.:]\d", cells[index]) for index in columns.values())
             )
-            return _bare(reading, cells, columns) if is_data else Layout(reading, number, cells, columns)
+            return (
+                _headerless(reading, cells, columns) if is_data else Layout(reading, number, cells, columns)
+            )
         if not chosen and number == top[0][0] and (columns := kind.headless(cells)):
-            return _bare(reading, cells, columns)
+            return _headerless(reading, cells, columns)
     return None
 
 
-def _bare(reading: Reading, cells: list[str], columns: dict[str, int]) -> Layout:
+def _headerless(reading: Reading, cells: list[str], columns: dict[str, int]) -> Layout:
     return Layout(reading, 0, [str(index + 1) for index in range(len(cells))], columns)
 
 
 def find(path: Path, kind: Format, options: Options) -> Layout:
     for name in options.columns.keys() - kind.headers.keys():
-        raise AttendanceError(f"{name} is not a field. There are: {', '.join(kind.headers)}.")
+        known = ", ".join(kind.headers)
+        raise AttendanceError(tr("{name} is not a field. There are: {known}.").format(name=name, known=known))
     readings = sheets.readings(path, kind.limits, options.encoding)
     if options.sheet:
         names = [reading.sheet for reading in readings if reading.sheet]
@@ -193,29 +200,26 @@ def find(path: Path, kind: Format, options: Options) -> Layout:
         raise SheetNeeded([layout.reading.sheet for layout in layouts])
     if layouts:
         layout = max(layouts, key=lambda layout: (len(layout.columns), len(layout.headers)))
-        _refuse_twins(layout, options.columns)
+        _refuse_repeated_headers(layout, options.columns)
         return layout
-    rows = [cells for reading in readings for _, cells in _top(reading)]
+    rows = [cells for reading in readings for _, cells in _first_rows(reading)]
     if not rows:
-        raise AttendanceError(f"{path.name} is empty.")
+        raise AttendanceError(tr("{file} is empty.").format(file=path.name))
     best = max(rows, key=lambda cells: (len(_match(cells, kind, options.columns)), sum(map(bool, cells))))
     found = _match(best, kind, options.columns)
     lacking = [name for name, header in options.columns.items() if header and name not in found]
     lacking = lacking or [group[0] for group in kind.needs if not found.keys() & set(group)]
     shown = ", ".join(tidy(cell)[:40] for cell in best[:30] if cell.strip())
-    raise ColumnsNeeded(
-        f"{path.name} has no column for {' or '.join(lacking) or 'the table'}. Its columns are: {shown}. "
-        f"Say which is which, as in --column {(lacking or ['person_id'])[0]}=HEADER.",
-        [*map(tidy, best)],
-    )
+    lacking = lacking or ["person_id"]
+    cause = tr("{file} has no column for {fields}. Its columns are: {headers}.")
+    cause = cause.format(file=path.name, fields=either(lacking), headers=shown)
+    raise ColumnsNeeded(cause, [*map(tidy, best)], lacking[0])
 
 
-def _refuse_twins(layout: Layout, chosen: Mapping[str, str]) -> None:
+def _refuse_repeated_headers(layout: Layout, chosen: Mapping[str, str]) -> None:
     plain = [*map(_plain, layout.headers)]
     for name, index in layout.columns.items():
         if name not in chosen and plain.count(plain[index]) > 1:
-            raise ColumnsNeeded(
-                f"Row {layout.header_row} has two columns named {layout.headers[index]}. "
-                f"Say which to use by its number, as in --column {name}={index + 1}.",
-                layout.headers,
-            )
+            cause = tr("Row {row} has two columns named {header}, so they must go by their numbers.")
+            cause = cause.format(row=layout.header_row, header=layout.headers[index])
+            raise ColumnsNeeded(cause, layout.headers, name)

@@ -1,4 +1,4 @@
-"""Dates and times as files give them. The whole file tells the order of day and month, or it is asked."""
+"""Reads dates and times in files. The order of day and month comes from the whole file, or from the user."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,7 +7,8 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
 from attendance.errors import AttendanceError
-from attendance.names import tidy
+from attendance.names import either, tidy
+from resources.language import tr
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 ORDERS: tuple[DateOrder, ...] = "dmy", "mdy", "ymd"
@@ -28,13 +29,12 @@ _DATE_UNITS = re.compile("[年月日년월일]")
 
 
 class DateOrderNeeded(AttendanceError):
-    """Ask which of ``meanings`` the ``example`` has, and read again with ``Options.date_order``."""
+    """The date ``example`` has several ``meanings``. Ask, and read again with ``Options.date_order``."""
 
     def __init__(self, row: int, example: str, meanings: dict[DateOrder, date]) -> None:
-        either = " or ".join(
-            f"{day.day} {day:%B %Y} (--date-order {order})" for order, day in meanings.items()
-        )
-        super().__init__(f"Row {row}: {example} could be {either}. Say which.")
+        dates = either(f"{day.day} {day:%B %Y} ({order})" for order, day in meanings.items())
+        cause = tr("Row {row}: {example} could be {dates}.").format(row=row, example=example, dates=dates)
+        super().__init__(cause, tr("Say which."))
         self.example, self.meanings = example, meanings
 
 
@@ -51,7 +51,7 @@ def split(text: str) -> tuple[str, str]:
 
 
 def time_of_day(text: str) -> time:
-    """With its offset, if it gives one. Raises ValueError."""
+    """Parses a time of day, with its offset if it has one. Raises ValueError."""
     found = _TIME.fullmatch(" ".join(text.lower().split()))
     if not found:
         raise ValueError
@@ -102,7 +102,7 @@ def _meanings(text: str) -> dict[DateOrder, date]:
 
 
 def _may_be_year_first(texts: Collection[str]) -> bool:
-    """With two digits for the year that is rare, unless with dashes or if only the last number moves on."""
+    """Whether two-digit years may come first: only with dashes, or if mainly the last number varies."""
     short = [found for text in texts if (found := re.match(r"(\d\d)([-/.])\d\d?\2(\d\d)$", text))]
     firsts, marks, lasts = ({found[part] for found in short} for part in (1, 2, 3))
     return "-" in marks or len(firsts) < min(len(lasts), 3)
@@ -114,13 +114,14 @@ def resolve(texts: Mapping[str, int], order: DateOrder | None) -> dict[str, date
     usual = ORDERS if _may_be_year_first(texts) else ORDERS[:2]
     orders = [order] if order else list(usual)
     for text, found in meanings.items():
+        row, shown = texts[text], text[:60]
         if not found:
-            raise AttendanceError(
-                f"Row {texts[text]}: {text[:60]!r} is not a date. Write it like 2026-03-31."
-            )
+            cause = tr("Row {row}: {shown!r} is not a date.").format(row=row, shown=shown)
+            raise AttendanceError(cause, tr("Write it like 2026-03-31."))
         if not found.keys() & set(orders):
-            source = f"as {order} says" if order else "as the rows above it do"
-            raise AttendanceError(f"Row {texts[text]}: {text} does not order day and month {source}.")
+            given = tr("Row {row}: {text} does not order day and month as {order} says.")
+            above = tr("Row {row}: {text} does not order day and month as the rows above it do.")
+            raise AttendanceError((given if order else above).format(row=row, text=text, order=order))
         orders = [one for one in orders if one in found]
     for text, found in meanings.items():
         if len({found[one] for one in orders}) > 1:

@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 
+from attendance.errors import AttendanceError
 from attendance.names import LONGEST, tidy
 from attendance.people.roster import Person
+from resources.language import tr
 
 
 def cell_text(cell: str) -> str:
-    """Without what spreadsheets, and Rollbook's own exports, add to keep a value as text."""
+    """Returns a cell without the marks that spreadsheets and Rollbook's exports add to keep it as text."""
     text = tidy(cell)
     if match := re.fullmatch(r"=\"([^\"]*)\"|'([-=+@].*|\d+)", text):
         return match[match.lastindex or 0]
@@ -17,16 +19,15 @@ def cell_text(cell: str) -> str:
 
 
 def person_id(cell: str) -> str:
-    """Raises ValueError if a spreadsheet has spoilt it."""
+    """Returns the ID in a cell. Raises if a spreadsheet has spoilt it."""
     text = cell_text(cell)
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
-        raise ValueError(
-            f"a spreadsheet has shortened the ID to {text}. Format that column as text and save it again"
-        )
+        cause = tr("a spreadsheet has shortened the ID to {text}.").format(text=text)
+        raise AttendanceError(cause, tr("Format that column as text and save it again."))
     if re.fullmatch(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)|\d{4}-\d\d-\d\d 00:00:00", text):
-        raise ValueError(f"a spreadsheet has turned the ID into {text}")
+        raise AttendanceError(tr("a spreadsheet has turned the ID into {text}.").format(text=text))
     if len(text) > LONGEST:
-        raise ValueError(f"the ID is longer than {LONGEST} characters")
+        raise AttendanceError(tr("the ID is longer than {most} characters.").format(most=LONGEST))
     # Three zeros may be thousands, and are left alone.
     return number[1] if (number := re.fullmatch(r"(\d+)[.,]00?", text)) else text
 

@@ -12,10 +12,11 @@ from attendance.clock import EARLIEST, LATEST, Clock
 from attendance.errors import AttendanceError
 from attendance.imports import columns, dates, ids
 from attendance.imports.columns import ColumnsNeeded, Format, Layout, Options
-from attendance.imports.sheets import Limits
+from attendance.imports.sheets import Limits, in_row
 from attendance.names import LONGEST
 from attendance.progress import Progress, silent
 from attendance.site import Site
+from resources.language import tr
 from storage import values
 from storage.tables.punches import Direction
 
@@ -35,14 +36,14 @@ _Row = tuple[int, str, str, time, Direction, str]
 
 
 def _attlog(cells: list[str]) -> dict[str, int]:
-    """ZKTeco's layout. Parsers disagree about the numbers after the time, so they are not used."""
+    """Recognises a ZKTeco log's row. The numbers after the time are ignored, as their meaning varies."""
     is_punch = len(cells) > 1 and len(cells[0].split()) == 1 and not cells[0].strip().endswith(":")
     is_punch = is_punch and any(map(str.isdigit, cells[0])) and all(dates.split(cells[1].strip()))
     return {"person_id": 0, "time": 1} if is_punch else {}
 
 
 FORMAT = Format(
-    Limits("a punch file", 250_000_000, 5_000_000),
+    Limits(250_000_000, 5_000_000),
     {
         "person_id": _PERSON_HEADERS,
         "time": "time, date time, timestamp, punch time, check time, log time, date and time, zeit, uhrzeit",
@@ -82,7 +83,8 @@ def _header_zone(header: str) -> tzinfo | None:
     try:
         return dates.time_of_day(f"0:00 {found[0]}").tzinfo if found else None
     except ValueError:
-        raise AttendanceError(f"The header {header[:60]!r} names an offset that does not exist.") from None
+        cause = tr("The header {header!r} names an offset that does not exist.")
+        raise AttendanceError(cause.format(header=header[:60])) from None
 
 
 def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list[_Row]:
@@ -105,22 +107,27 @@ def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list
             day = dates.split(cells[date_at].strip())[0]
         try:
             id_ = to_id(cells[id_at])
-        except ValueError as error:
-            raise AttendanceError(f"Row {number}: {error}.") from None
+        except AttendanceError as error:
+            raise in_row(number, error) from None
         if not id_:
-            raise AttendanceError(f"Row {number} has no ID.")
+            raise AttendanceError(tr("Row {row} has no ID.").format(row=number))
         try:
             if half_at is not None and not clock_time.lower().endswith("m"):
                 clock_time += f" {cells[half_at]}"
             at = to_time(clock_time if day else "")
         except ValueError:
             raise AttendanceError(
-                f"Row {number}: {cells[time_at][:60]!r} is not a date and time. Write 2026-03-31 17:30."
+                tr("Row {row}: {text!r} is not a date and time.").format(
+                    row=number, text=cells[time_at][:60]
+                ),
+                tr("Write 2026-03-31 17:30."),
             ) from None
         if at.tzinfo and _TWO_TIMES.search(cells[time_at].strip()):
             raise AttendanceError(
-                f"Row {number}: {clock_time} could be two times, or one with an offset. "
-                "Put each punch on a row of its own, or write the seconds before an offset."
+                tr("Row {row}: {time} could be two times, or one with an offset.").format(
+                    row=number, time=clock_time
+                ),
+                tr("Put each punch on a row of its own, or write the seconds before an offset."),
             )
         if zone and not at.tzinfo:
             at = at.replace(tzinfo=zone)
@@ -135,28 +142,30 @@ def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list
 def _refuse_outs_beside_ins(layout: Layout) -> None:
     for index in layout.unused(_OUT_HEADERS):
         raise AttendanceError(
-            f"Row {layout.header_row}: the times under {layout.headers[index]} would be left out. "
-            "Put each punch on a row of its own, with its ID, date and time."
+            tr("Row {row}: the times under {header} would be left out.").format(
+                row=layout.header_row, header=layout.headers[index]
+            ),
+            tr("Put each punch on a row of its own, with its ID, date and time."),
         )
 
 
 def _refuse_row_numbers(layout: Layout, rows: list[_Row]) -> None:
-    """A database's export numbers its rows under "ID", and those numbers may well be other people's IDs."""
+    """Raises if the "ID" column seems to number the rows, since those numbers may be other people's IDs."""
     header = layout.headers[layout.columns["person_id"]].strip()
     if header.lower() != "id" or len({row[1] for row in rows}) < len(rows):
         return
     for index in layout.unused(_PERSON_HEADERS):
         others = [cells[index] for _, cells in layout.rows(silent) if "".join(cells[index : index + 1])]
         if len(set(others)) < len(others):
-            raise ColumnsNeeded(
-                f"{header} is different on every row, so it may number the punches and not the people. "
-                f'Say which column tells who it was, as in --column person_id="{layout.headers[index]}".',
-                layout.headers,
+            cause = tr(
+                "{header} is different on every row, so it may number the punches, and {other} the people."
             )
+            cause = cause.format(header=header, other=layout.headers[index])
+            raise ColumnsNeeded(cause, layout.headers, "person_id")
 
 
 def read(site: Site, path: Path, options: Options | None = None, progress: Progress = silent) -> PunchFile:
-    """May raise ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded``, each of which says what to ask."""
+    """Reads a punch file. Raises ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded`` if in doubt."""
     options = options or Options()
     layout = columns.find(path, FORMAT, options)
     if "time" not in options.columns:
@@ -167,12 +176,14 @@ def read(site: Site, path: Path, options: Options | None = None, progress: Progr
         _refuse_row_numbers(layout, rows)
     # A spreadsheet gives a bare date as midnight. Under "Time", one or two of those can be real.
     if len(rows) > 2 * ("time" in layout.columns) and all(row[3] == time() for row in rows):
-        raise AttendanceError(f"{path.name} has dates but no times of day. Say which column has them.")
+        cause = tr("{file} has dates but no times of day.").format(file=path.name)
+        raise AttendanceError(cause, tr("Say which column has them."))
     clock = Clock(site)
     days = {}
     for text, day in dates.resolve(date_rows, options.date_order).items():
         if not EARLIEST < day < LATEST:
-            raise AttendanceError(f"Row {date_rows[text]}: check the year in {text}.")
+            cause = tr("Row {row}: check the year in {text}.")
+            raise AttendanceError(cause.format(row=date_rows[text], text=text))
         days[text] = day, (day.toordinal() - _EPOCH) * _DAY_SECONDS, clock.steady_offset(day)
     entries, flagged = defaultdict(list), []
     for number, id_, text, at, way, device in rows:
@@ -186,5 +197,5 @@ def read(site: Site, path: Path, options: Options | None = None, progress: Progr
         second, doubt = values.seconds(clock.instant(moment)), clock.doubt(moment)
         entries[id_].append((second, 2 * second + 1 if at.tzinfo else 2 * wall, way, device, doubt))
         if doubt:
-            flagged.append(f"Row {number}: {doubt}.")
+            flagged.append(tr("Row {row}: {cause}").format(row=number, cause=f"{doubt}."))
     return PunchFile(layout, {id_: sorted(entries[id_]) for id_ in sorted(entries)}, flagged)

@@ -14,9 +14,11 @@ from attendance.imports.punch_file import read as read
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
+from attendance.reports.selection import PERSON_COLUMNS
 from attendance.reports.table import Column, Table
 from attendance.site import Site
 from attendance.timekeeping import unmatched
+from resources.language import tr
 from storage import values
 from storage.tables import imports, periods, punches
 from storage.tables.periods import UnmatchedPunch
@@ -46,31 +48,28 @@ class Preview:
 
     def table(self) -> Table:
         heads = (
-            *(Column("person_id", "ID"), Column("name", "Name")),
-            *(Column("new", "New", "count"), Column("known", "Already there", "count")),
-            *(Column("first", "First", "time"), Column("last", "Last", "time")),
+            *PERSON_COLUMNS[:2],
+            *(Column("new", tr("New"), "count"), Column("known", tr("Already there"), "count")),
+            *(Column("first", tr("First"), "time"), Column("last", tr("Last"), "time")),
         )
         rows = [
             (
-                *(group.person_id, group.person.name if group.person else "(unknown ID)"),
+                *(group.person_id, group.person.name if group.person else tr("(unknown ID)")),
                 *(len(group.new), group.known),
                 *(self.clock.wall(group.new[end][0] // 60) if group.new else None for end in (0, -1)),
             )
             for group in self.groups
         ]
-        return Table("Punch import", "", heads, rows)
+        return Table(tr("Punch import"), "", heads, rows)
 
 
 def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) -> Group:
     # The margin finds the same rows imported under another time zone.
     span = values.instant(entries[0][0]) - 2 * DAY, values.instant(entries[-1][0]) + 2 * DAY
     had = punches.known(site.store, person.uuid, *span) if person else []
-    # Under an unknown ID, or since given to someone else by hand.
-    had += [
-        (values.seconds(p.at), p.uuid)
-        for p in periods.imported_under(site.store, id_)
-        if not person or p.person
-    ]
+    # Also those waiting under an unknown ID, or since given to someone else by hand.
+    imported = periods.imported_under(site.store, id_)
+    had += [(values.seconds(p.at), p.uuid) for p in imported if not person or p.person]
     seconds, uuids = {at for at, _ in had}, {uuid for _, uuid in had}
     owner = person.uuid if person else id_
     new = []
@@ -82,16 +81,14 @@ def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) ->
 
 
 def proposals(site: Site, file: PunchFile) -> dict[str, Person]:
-    """IDs in the file that differ only by leading zeros from this person's. Unknown unless matched."""
+    """Returns the person for each unknown ID that differs from theirs only by leading zeros."""
     return ids.lookalikes(file.entries.keys(), {person.person_id: person for person in roster.everyone(site)})
 
 
 def preview(site: Site, file: PunchFile, match: Collection[str] = (), progress: Progress = silent) -> Preview:
-    """Changes nothing. ``match`` holds the proposals that were accepted."""
+    """Returns what importing would do. ``match`` holds the proposals that were accepted."""
     known = {person.person_id: person for person in roster.everyone(site)}
-    known |= {
-        id_: person for id_, person in ids.lookalikes(file.entries.keys(), known).items() if id_ in match
-    }
+    known |= {id_: person for id_, person in proposals(site, file).items() if id_ in match}
     groups = []
     for done, (id_, entries) in enumerate(file.entries.items()):
         progress(done, len(file.entries))
@@ -148,7 +145,7 @@ def apply(site: Site, file: PunchFile, match: Collection[str] = (), progress: Pr
                 if person and (not group.person or group.person_id != person.person_id):
                     unmatched.give(site, group.person_id, person)
             if total:
-                site.audit("import punches", f"{done.added} added, {done.unknown} with unknown IDs")
+                site.audit("import punches", added=done.added, unknown=done.unknown)
     return done
 
 

@@ -10,18 +10,20 @@ from attendance.classes import courses
 from attendance.errors import AttendanceError
 from attendance.imports import columns, dates, ids
 from attendance.imports.columns import Format, Layout, Options
-from attendance.imports.sheets import Limits
+from attendance.imports.sheets import Limits, in_row
 from attendance.people import roster as people
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
-from attendance.reports.table import Column, Table
+from attendance.reports.selection import PERSON_COLUMNS
+from attendance.reports.table import Code, Column, Table
 from attendance.site import Site
 from attendance.timekeeping import unmatched
+from resources.language import mark, tr
 from storage.tables import people as stored
 from storage.tables import periods
 
 FORMAT = Format(
-    Limits("a roster", 20_000_000, 100_000),
+    Limits(20_000_000, 100_000),
     {
         "person_id": f"{columns.ID_HEADERS}, sourced id",
         "first_name": "first name, given name, given names, forename, forenames, first, vorname, prenom",
@@ -39,7 +41,13 @@ FORMAT = Format(
 )
 FIELDS = tuple(FORMAT.headers)[:8]
 """Those worth offering when asking which column is which. The rest are OneRoster's."""
-_DETAILS = "name", "department", "email", "employed_from", "employed_to"
+_DETAILS = {
+    "name": tr("name"),
+    "department": tr("department"),
+    "email": tr("email"),
+    "employed_from": tr("employed from"),
+    "employed_to": tr("employed to"),
+}
 _NAME_PART = r"[^,\d=<>()+@|]+"
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|phd|ph\.d|md|esq)\.?", re.I)
 
@@ -67,16 +75,18 @@ class Preview:
     """The same, where it was accepted or the name is the same too."""
 
     def table(self) -> Table:
-        rows = [("add", p.person_id, p.name, _describe(None, p)) for p in self.added]
-        rows += [("change", new.person_id, new.name, _describe(old, new)) for old, new in self.changed]
-        names = ("action", "Action"), ("person_id", "ID"), ("name", "Name"), ("detail", "Detail")
-        return Table("Roster import", "", tuple(Column(*pair) for pair in names), rows)
+        rows = [(Code(mark("add")), p.person_id, p.name, _describe(None, p)) for p in self.added]
+        rows += [
+            (Code(mark("change")), new.person_id, new.name, _describe(old, new)) for old, new in self.changed
+        ]
+        heads = Column("action", tr("Action")), *PERSON_COLUMNS[:2], Column("detail", tr("Detail"))
+        return Table(tr("Roster import"), "", heads, rows)
 
 
 def _describe(old: Person | None, new: Person) -> str:
     return "; ".join(
-        f"{name.replace('_', ' ')}: {f'{was} → ' if was else ''}{getattr(new, name)}"
-        for name in _DETAILS[old is None :]
+        f"{_DETAILS[name]}: {f'{was} → ' if was else ''}{getattr(new, name)}"
+        for name in list(_DETAILS)[old is None :]
         if getattr(new, name) and (was := old and getattr(old, name)) != getattr(new, name)
     )
 
@@ -101,17 +111,17 @@ def _name(cells: dict[str, str]) -> str:
 
 def _why_skipped(cells: dict[str, str], id_: str, name: str) -> str:
     if not id_ and name.casefold() in ("points possible", "test student", ""):
-        return name or "no ID and no name"
+        return name or tr("no ID and no name")
     if "sourced_id" in cells:
         if cells.get("status", "").lower() == "tobedeleted":
-            return "marked to be deleted"
-        if (role := cells.get("role", "").lower()) in ("parent", "guardian", "relative"):
-            return f"a {role}"
+            return tr("marked to be deleted")
+        if cells.get("role", "").lower() in ("parent", "guardian", "relative"):
+            return tr("a parent, guardian or relative")
     return ""
 
 
 def read(path: Path, options: Options | None = None, progress: Progress = silent) -> Roster:
-    """May raise ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded``, each of which says what to ask."""
+    """Reads a roster. Raises ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded`` if in doubt."""
     options = options or Options()
     layout = columns.find(path, FORMAT, options)
     where = dict(layout.columns)
@@ -123,13 +133,14 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
         cells = {name: ids.cell_text(row[index]) for name, index in where.items()}
         try:
             id_, name = ids.person_id(cells["person_id"] or cells.get("sourced_id", "")), _name(cells)
-        except ValueError as error:
-            raise AttendanceError(f"Row {number}: {error}.") from None
+        except AttendanceError as error:
+            raise in_row(number, error) from None
         if why := _why_skipped(cells, id_, name):
-            skipped.append(f"row {number} ({why})")
+            skipped.append(tr("row {row} ({why})").format(row=number, why=why))
             continue
         if not id_ or not name:
-            raise AttendanceError(f"Row {number}: {(name or id_)[:60]} has no {'name' if id_ else 'ID'}.")
+            cause = tr("Row {row}: {who} has no name.") if id_ else tr("Row {row}: {who} has no ID.")
+            raise AttendanceError(cause.format(row=number, who=(name or id_)[:60]))
         for part in ("employed_from", "employed_to"):
             cells[part] = (
                 "" if cells.get(part, "").lower() in ("", "-", "n/a") else dates.split(cells[part])[0]
@@ -138,7 +149,7 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
                 date_rows.setdefault(cells[part], number)
         rows.append((number, id_, name, cells))
     if not rows:
-        raise AttendanceError(f"{path.name} has a header but no people.")
+        raise AttendanceError(tr("{file} has a header but no people.").format(file=path.name))
     days = dates.resolve(date_rows, options.date_order)
     entries, staff = [], set()
     for number, id_, name, cells in rows:
@@ -157,15 +168,15 @@ def _distinct(entries: Iterable[tuple[int, Person]]) -> list[tuple[int, Person]]
         first_row, first = found.setdefault(person.person_id, (number, person))
         for name in _DETAILS:
             if getattr(first, name) != getattr(person, name):
+                cause = tr("Rows {first} and {row} both have the ID {id}, but differ in {field}.")
                 raise AttendanceError(
-                    f"Rows {first_row} and {number} both have the ID {person.person_id}, "
-                    f"but differ in {name.replace('_', ' ')}."
+                    cause.format(first=first_row, row=number, id=person.person_id, field=_DETAILS[name])
                 )
     return list(found.values())
 
 
 def preview(site: Site, roster: Roster, match: Collection[str] = (), progress: Progress = silent) -> Preview:
-    """Changes nothing. ``match`` holds the proposals that were accepted."""
+    """Returns what importing would do. ``match`` holds the proposals that were accepted."""
     known = {person.person_id: person for person in people.everyone(site)}
     alike = ids.lookalikes({entry.person_id for _, entry in roster.entries}, known)
     result = Preview(roster, [], [], [], {}, {})
@@ -188,19 +199,18 @@ def preview(site: Site, roster: Roster, match: Collection[str] = (), progress: P
                 people.check_employment(site, old, new)
                 result.changed.append((old, new))
         except AttendanceError as error:
-            raise AttendanceError(f"Row {number}: {error}") from None
+            raise in_row(number, error) from None
     return result
 
 
 def _as_previewed(site: Site, shown: Preview) -> Preview:
-    """Only the changes that were shown, on people as they are now. Anyone deleted since is left out."""
+    """Returns the shown changes, applied to people as they are now. Anyone deleted since is left out."""
     now = {person.uuid: person for person in people.everyone(site)}
     taken = {person.person_id for person in now.values()}
     for person in shown.added:
         if person.person_id in taken:
-            raise AttendanceError(
-                f"The ID {person.person_id} was added after the preview. Import the file again."
-            )
+            cause = tr("The ID {id} was added after the preview.").format(id=person.person_id)
+            raise AttendanceError(cause, tr("Import the file again."))
     changed = [(now[new.uuid], people.up_to_date(site, new)) for _, new in shown.changed if new.uuid in now]
     return replace(shown, changed=changed, unchanged=[now[p.uuid] for p in shown.unchanged if p.uuid in now])
 
@@ -215,7 +225,7 @@ def apply(
     *,
     shown: Preview | None = None,
 ) -> Preview:
-    """All or nothing. With ``course``, its people join that class from ``since``. Returns what was done.
+    """Imports all or nothing, and returns what was done. With ``course``, people join it from ``since``.
 
     Given the preview that was ``shown``, it makes those changes and no others.
     """
@@ -233,7 +243,7 @@ def apply(
             progress(len(done.changed) + count, 3 * len(done.changed))
             people.save(site, person)
         if done.added or done.changed:
-            site.audit("import roster", f"{len(done.added)} added, {len(done.changed)} changed")
+            site.audit("import roster", added=len(done.added), changed=len(done.changed))
         progress(2, 3)
         if course:
             listed = [*done.added, *done.unchanged, *(new for _, new in done.changed)]

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from attendance.errors import AttendanceError
+from resources.language import tr
 
 Row = tuple[int, list[str]]
 """The row's number, as a spreadsheet or editor shows it, and its cells."""
@@ -29,17 +30,24 @@ _ENCODINGS = (
 )
 
 
+def in_row(number: int, error: AttendanceError) -> AttendanceError:
+    """Returns the error with the number of the row that caused it."""
+    return AttendanceError(tr("Row {row}: {cause}").format(row=number, cause=error.cause), error.remedy)
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
-    what: str
     most_bytes: int
     most_rows: int
 
     def check(self, path: Path, *, size: int = 0, rows: int = 0) -> None:
         if size > self.most_bytes or rows > self.most_rows:
+            megabytes = self.most_bytes // 10**6
             raise AttendanceError(
-                f"{path.name} is too large: {self.what} can have up to {self.most_rows:,} rows and "
-                f"{self.most_bytes // 10**6} MB. Split it into smaller files."
+                tr("{file} is too large: it can have up to {rows:,} rows and {megabytes} MB.").format(
+                    file=path.name, rows=self.most_rows, megabytes=megabytes
+                ),
+                tr("Split it into smaller files."),
             )
 
 
@@ -70,8 +78,10 @@ def readings(path: Path, limits: Limits, encoding: str | None) -> list[Reading]:
     if "\0" in text:
         row = text.count("\n", 0, text.index("\0")) + 1
         raise AttendanceError(
-            f"{path.name} is not a table, or is damaged: row {row} holds a zero byte. "
-            "Save it as CSV UTF-8, xlsx, xls or ods."
+            tr("{file} is not a table, or is damaged: row {row} holds a zero byte.").format(
+                file=path.name, row=row
+            ),
+            tr("Save it as CSV UTF-8, xlsx, xls or ods."),
         )
     return [
         Reading(partial(_split, text, mark), lines, separator=mark, code_page=code_page) for mark in ",;\t|"
@@ -85,14 +95,16 @@ def _decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
         try:
             return data.decode(encoding), ""
         except (LookupError, UnicodeError):
-            raise AttendanceError(f"{path.name} cannot be read as {encoding}.") from None
+            cause = tr("{file} cannot be read as {encoding}.")
+            raise AttendanceError(cause.format(file=path.name, encoding=encoding)) from None
     ranked = [
         (not name.startswith(("ascii", "utf")), round(match.chaos, 1), _ENCODINGS.index(name), match)
         for match in from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=10, preemptive_behaviour=False)
         for name in set(match.could_be_from_charset) & set(_ENCODINGS)
     ]
     if not ranked:
-        raise AttendanceError(f"{path.name} is not a table. Save it as CSV UTF-8, xlsx, xls or ods.")
+        cause = tr("{file} is not a table.").format(file=path.name)
+        raise AttendanceError(cause, tr("Save it as CSV UTF-8, xlsx, xls or ods."))
     judged, _, index, match = min(ranked, key=lambda entry: entry[:3])
     return str(match), _ENCODINGS[index] if judged else ""
 
@@ -108,13 +120,12 @@ def _split(text: str, separator: str) -> Iterator[Row]:
             yield number, cells
             number = reader.line_num + 1
     except csv.Error:
-        raise AttendanceError(
-            f"Row {number}: a quotation mark is not closed, or a cell is far too long."
-        ) from None
+        cause = tr("Row {row}: a quotation mark is not closed, or a cell is far too long.")
+        raise AttendanceError(cause.format(row=number)) from None
 
 
 def _swallows_rows(cell: str, separator: str) -> bool:
-    """A quoted cell may hold line breaks, but not lines that look like rows of the table."""
+    """Whether a quoted cell holds lines that look like rows of the table, as after an unclosed quote."""
     first, *rest = cell.splitlines() or [""]
     return any(re.match(rf"\S*\d\S*{re.escape(separator)}\S", line) for line in rest) or (
         not rest and separator in first and cell != first
@@ -144,25 +155,25 @@ def _sheets(path: Path, data: bytes, limits: Limits) -> list[Reading]:
                 found.append(Reading(partial(_as_text, cells), len(cells), sheet=about.name))
         return found
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
+        cause = tr("{file} could not be opened ({error}). It may be damaged or have a password.")
         raise AttendanceError(
-            f"{path.name} could not be opened ({error}). "
-            "It may be damaged or have a password. Save it again as CSV."
+            cause.format(file=path.name, error=error), tr("Save it again as CSV.")
         ) from None
 
 
 def _check_unpacked(path: Path, archive: zipfile.ZipFile, limits: Limits) -> None:
-    """A small workbook can describe more than memory holds, and the reader would abort the program."""
+    """Refuses a workbook that would unpack to more than memory holds, which would abort the program."""
     parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
     too_large = AttendanceError(
-        f"{path.name} holds too many cells. Copy the table to a new file, or save it as CSV."
+        tr("{file} holds too many cells.").format(file=path.name),
+        tr("Copy the table to a new file, or save it as CSV."),
     )
     if sum(part.file_size for part in parts) > min(MOST_WORKBOOK_BYTES, 10 * limits.most_bytes):
         raise too_large
     for part in parts:
         if part.filename == "content.xml" or "worksheets/" in part.filename:
-            rows, columns = (_ods_extent if part.filename == "content.xml" else _xlsx_extent)(
-                archive.read(part)
-            )
+            extent = _ods_extent if part.filename == "content.xml" else _xlsx_extent
+            rows, columns = extent(archive.read(part))
             limits.check(path, rows=rows - 1)
             if rows * columns > MOST_CELLS:
                 raise too_large
@@ -176,7 +187,7 @@ def _xlsx_extent(xml: bytes) -> tuple[int, int]:
 
 
 def _ods_extent(xml: bytes) -> tuple[int, int]:
-    """The same over all sheets. One element can stand for any number of rows or cells."""
+    """The last row and column that hold something, in any sheet. One element can stand for many."""
     row = column = rows = columns = 0
     for tag in re.finditer(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^<>]*)?/?>", xml):
         attributes = tag[2] or b""

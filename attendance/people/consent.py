@@ -6,7 +6,7 @@ from pathlib import Path
 from attendance.errors import AttendanceError
 from attendance.settings import ORGANISATION, Setting
 from attendance.site import Site
-from resources.language import tr
+from resources.language import mark, tr, trn
 from storage.tables import consents, settings
 from storage.tables.consents import Agreement as Agreement
 from storage.tables.people import Person
@@ -25,29 +25,28 @@ def template(site: Site) -> str:
 
 def notice(site: Site) -> str:
     """The notice as it is shown, printed and agreed to."""
-    days = RETENTION_DAYS.get(site)
-    text = template(site).replace("{retention}", f"{days} day{'s' * (days != 1)}")
-    return text.replace("{organisation}", ORGANISATION.get(site) or "This organisation")
+    text = template(site).replace("{retention}", trn("{count} day", "{count} days", RETENTION_DAYS.get(site)))
+    return text.replace("{organisation}", ORGANISATION.get(site) or tr("This organisation"))
 
 
 def set_notice(site: Site, text: str, opened: str | None = None) -> None:
-    """An empty text brings back the default. Consent already given keeps the text that it was given to.
+    """Saves the notice, or restores the default if it is empty. Consent already given keeps its own text.
 
     Nothing is saved if the text is still the one that an editor ``opened`` with.
     """
     text = "\n".join(text.strip().splitlines())
     if len(text) > LONGEST:
-        raise AttendanceError(f"The notice can have at most {LONGEST:,} characters.")
+        raise AttendanceError(tr("The notice can have at most {most:,} characters.").format(most=LONGEST))
     # An editor that was filled with the finished notice and saved unchanged must not freeze the settings in it.
     if text in (template(site), notice(site), opened):
         return
     with site.store.write():
         settings.put(site.store, _NAME, text)
-        site.audit("edit consent notice" if text else "reset consent notice")
+        site.audit(mark("edit consent notice") if text else mark("reset consent notice"))
 
 
 def history(site: Site, person: Person) -> list[Agreement]:
-    """The oldest first."""
+    """Returns the person's agreements, oldest first."""
     return consents.AGREEMENTS.find(site.store, person=person.uuid)
 
 
@@ -58,12 +57,13 @@ def is_withdrawn(site: Site, person: Person) -> bool:
 
 
 def read_notice(path: Path) -> str:
-    """The text of a file as an editor saved it."""
+    """Reads a notice from a text file in UTF-8 or UTF-16."""
     from charset_normalizer import from_path
 
     # A guess at a code page could change the words that people agree to.
     fits = path.stat().st_size <= 4 * LONGEST
     found = from_path(path, cp_isolation=["utf_8", "utf_16"], threshold=10).best() if fits else None
     if not str(found or "").strip():
-        raise AttendanceError(f"{path} must be plain text, saved as UTF-8, of 1 to {LONGEST:,} characters.")
+        cause = tr("{path} must be plain text, saved as UTF-8, of 1 to {most:,} characters.")
+        raise AttendanceError(cause.format(path=path, most=LONGEST))
     return str(found)

@@ -12,6 +12,7 @@ from attendance.schedules import assignments
 from attendance.site import Site
 from attendance.timekeeping import changes, unmatched
 from attendance.timekeeping.planner import last_day_of
+from resources.language import mark, tr
 from storage.tables import people as stored
 from storage.tables import periods
 from storage.tables.people import Person as Person
@@ -32,22 +33,22 @@ def find(site: Site, person_id: str) -> Person | None:
 def require(site: Site, person_id: str) -> Person:
     person = find(site, person_id)
     if person is None:
-        raise AttendanceError(f"No one has the ID {person_id}.")
+        raise AttendanceError(tr("No one has the ID {id}.").format(id=person_id))
     return person
 
 
 def checked(person: Person) -> Person:
-    """The person as they would be stored."""
+    """Returns the person with their details tidied. Raises if any is missing or impossible."""
     texts = [tidy(text) for text in (person.person_id, person.name, person.department, person.email)]
     person = replace(person, person_id=texts[0], name=texts[1], department=texts[2], email=texts[3])
     if not person.person_id or not person.name:
-        raise AttendanceError("A person needs an ID and a name.")
+        raise AttendanceError(tr("A person needs an ID and a name."))
     if max(map(len, texts)) > LONGEST:
-        raise AttendanceError(
-            f"An ID, name, department or email address can have at most {LONGEST} characters."
-        )
+        cause = tr("An ID, name, department or email address can have at most {most} characters.")
+        raise AttendanceError(cause.format(most=LONGEST))
     if person.employed_from and person.employed_to and person.employed_to < person.employed_from:
-        raise AttendanceError(f"Employment would end on {person.employed_to}, before it begins.")
+        cause = tr("Employment would end on {employed_to}, before it begins.")
+        raise AttendanceError(cause.format(employed_to=person.employed_to))
     return person
 
 
@@ -62,13 +63,17 @@ def save(site: Site, person: Person) -> Person:
         person = checked(up_to_date(site, person))
         holder = stored.by_id(site.store, person.person_id)
         if holder and holder.uuid != person.uuid:
-            raise AttendanceError(f"The ID {person.person_id} already belongs to {holder.name}.")
+            cause = tr("The ID {id} already belongs to {name}.")
+            raise AttendanceError(cause.format(id=holder.person_id, name=holder.name))
         known = stored.by_uuid(site.store, person.uuid)
         if person != known:
             moved = check_employment(site, known, person) if known else []
             stored.save(site.store, [person], site.now())
-            detail = f"employed from {person.employed_from} to {person.employed_to}" if moved else ""
-            site.audit("edit person" if known else "add person", detail, person=person.uuid)
+            first, last = (person.employed_from, person.employed_to) if moved else (None, None)
+            action = mark("edit person") if known else mark("add person")
+            site.audit(
+                action, person=person.uuid, code=bool(moved) and mark("employed"), first=first, last=last
+            )
         if not holder:
             unmatched.give(site, person.person_id, person)
     return person.as_stored()
@@ -114,9 +119,8 @@ def archive(
         person = up_to_date(site, person)
         last_day = last_day or min(person.employed_to or LATEST, today)
         if last_day > today:
-            raise AttendanceError(
-                "An archived person cannot punch. Until they leave, only set their last day."
-            )
+            cause = tr("An archived person cannot punch.")
+            raise AttendanceError(cause, tr("Until they leave, only set their last day."))
         start = person.employed_from and min(person.employed_from, last_day)
         gone = replace(
             person, employed_from=start, employed_to=last_day, archived_at=person.archived_at or site.now()
@@ -134,7 +138,7 @@ def restore(site: Site, person: Person, first_day: date | None = None) -> change
         left = last_day_of(current, Clock(site))
         back = replace(current, employed_to=None, archived_at=None)
         stored.save(site.store, [back], site.now())
-        site.audit("restore person", f"from {first_day}", person=person.uuid)
+        site.audit("restore person", first=first_day, person=person.uuid)
         if left and left < first_day - DAY:
             assignments.add_gap(site, person, left + DAY, first_day - DAY)
 

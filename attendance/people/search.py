@@ -1,16 +1,16 @@
-"""Everyone with what an administrator looks them up by, and searching among them."""
+"""Lists people with the details that the People page shows, and searches such lists."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from attendance.checkin import pins
 from attendance.clock import Clock
-from attendance.faces import samples as enrolled
+from attendance.faces import samples
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.schedules import assignments
 from attendance.site import Site
+from storage.tables import credentials, faces
 from storage.tables import people as stored
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 def _plain(text: str) -> str:
-    """So that "jose" finds José."""
+    """Drops accents and case, so that "jose" finds José."""
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return text.casefold()
@@ -40,20 +40,20 @@ def words_of(person: Person) -> str:
 
 
 def search(rows: Sequence[T], typed: str, words: Callable[[T], str]) -> Sequence[T]:
-    """Those whose ``words_of`` hold every word that was typed."""
+    """Returns the rows whose ``words`` hold every word that was typed."""
     for term in _plain(typed).split():
         rows = [row for row in rows if term in words(row)]
     return rows
 
 
 def names(site: Site) -> list[Entry]:
-    """Those who are not archived, with nothing but their words."""
+    """Returns those who are not archived, with only the words to search them by."""
     return [Entry(person, words_of(person)) for person in roster.everyone(site) if not person.archived_at]
 
 
 def everyone(site: Site) -> list[Entry]:
-    samples, with_pin = enrolled.sample_counts(site), pins.holders(site)
-    stale = {person.uuid for person in enrolled.needing_fresh_samples(site)}
+    counts, with_pin = faces.sample_counts(site.store), credentials.holders(site.store)
+    stale = {person.uuid for person in samples.needing_fresh_samples(site)}
     named = assignments.schedule_names(site)
     shifts = {
         uuid: " · ".join(filter(None, (named.get(one.schedule), one.crew)))
@@ -62,17 +62,12 @@ def everyone(site: Site) -> list[Entry]:
     }
     return [
         Entry(
-            p,
-            words_of(p),
-            samples.get(p.uuid, 0),
-            p.uuid in with_pin,
-            p.uuid in stale,
-            shifts.get(p.uuid, ""),
+            p, words_of(p), counts.get(p.uuid, 0), p.uuid in with_pin, p.uuid in stale, shifts.get(p.uuid, "")
         )
         for p in roster.everyone(site)
     ]
 
 
 def current(site: Site, person: Person) -> Person | None:
-    """As they are now, or None if they have been deleted."""
+    """Returns the person as they are stored now, or None if they have been deleted."""
     return stored.by_uuid(site.store, person.uuid)

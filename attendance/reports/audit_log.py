@@ -4,7 +4,8 @@ import json
 from datetime import date
 
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
-from attendance.reports.table import Column, Table
+from attendance.reports.selection import PERSON_COLUMNS
+from attendance.reports.table import Code, Column, Table
 from attendance.site import Site
 from resources.language import tr
 from storage import values
@@ -12,12 +13,11 @@ from storage.tables import audit
 from storage.tables.people import Person
 
 _COLUMNS = (
-    Column("time", "Time", "second"),
-    Column("actor", "By"),
-    Column("action", "Action"),
-    Column("person_id", "ID"),
-    Column("name", "Name"),
-    Column("detail", "Detail"),
+    Column("time", tr("Time"), "second"),
+    Column("actor", tr("By")),
+    Column("action", tr("Action")),
+    *PERSON_COLUMNS[:2],
+    Column("detail", tr("Detail")),
 )
 
 _FACTS = {
@@ -58,13 +58,24 @@ def _in_words(stored: str | None) -> str:
 def table(
     site: Site, first: date | None = None, last: date | None = None, person: Person | None = None
 ) -> Table:
-    """The oldest first, and all dates unless given. Save it with ``reports.save``."""
+    """Returns the log, oldest first, for all dates unless given. Save it with ``reports.save``."""
     check_dates(first, last)
     clock = Clock(site)
     start, end = clock.midnight(first or EARLIEST), clock.midnight((last or LATEST) + DAY)
+    entries = audit.between(site.store, start, end, person.uuid if person else None)
     rows = [
-        (clock.local(values.instant(at)).replace(tzinfo=None), *rest, detail or _in_words(facts))
-        for at, *rest, detail, facts in audit.between(site.store, start, end, person.uuid if person else None)
+        (
+            clock.local(values.instant(at)).replace(tzinfo=None),
+            by,
+            Code(action),
+            *who,
+            text or _in_words(facts),
+        )
+        for at, by, action, *who, text, facts in entries
     ]
-    parts = (f"from {first}" if first else "", f"to {last}" if last else "", person.name if person else "")
-    return Table("Audit log", " · ".join(filter(None, parts)), _COLUMNS, rows)
+    parts = (
+        first and _FACTS["first"].format(first),
+        last and _FACTS["last"].format(last),
+        person and person.name,
+    )
+    return Table(tr("Audit log"), " · ".join(filter(None, parts)), _COLUMNS, rows)

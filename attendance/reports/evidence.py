@@ -7,37 +7,38 @@ from attendance.clock import DAY, Clock, check_dates
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import Column, Table, hours_and_minutes
+from attendance.reports.table import Code, Column, Table, hours_and_minutes
 from attendance.rules.model import Day
 from attendance.site import Site
 from attendance.timekeeping import days
 from attendance.timekeeping.changes import Effect
 from attendance.timekeeping.exceptions import Item
+from resources.language import mark, tr, trn
 from storage.tables import classes
 from storage.tables import punches as stored
 from storage.tables.punches import Punch
 
 _PUNCH_COLUMNS = (
-    Column("time", "Time", "second"),
-    Column("direction", "Direction"),
-    Column("method", "Method"),
-    Column("state", "State"),
-    Column("camera", "Camera"),
-    Column("author", "By"),
-    Column("reason", "Reason"),
-    Column("utc", "UTC", printed=False),
-    Column("liveness", "Liveness", printed=False),
-    Column("score", "Score", "decimal", printed=False),
-    Column("punch", "Punch", printed=False),
-    Column("corrects", "Corrects", printed=False),
+    Column("time", tr("Time"), "second"),
+    Column("direction", tr("Direction")),
+    Column("method", tr("Method")),
+    Column("state", tr("State")),
+    Column("camera", tr("Camera")),
+    Column("author", tr("By")),
+    Column("reason", tr("Reason")),
+    Column("utc", tr("UTC"), printed=False),
+    Column("liveness", tr("Liveness"), printed=False),
+    Column("score", tr("Score"), "decimal", printed=False),
+    Column("punch", tr("Punch"), printed=False),
+    Column("corrects", tr("Corrects"), printed=False),
 )
 
 
 def _cells(punch: Punch, state: str, clock: Clock) -> tuple[object, ...]:
     return (
         clock.local(punch.at).replace(tzinfo=None),
-        "" if punch.direction == "unspecified" else punch.direction,
-        *(punch.method, state, punch.camera, punch.author, punch.reason),
+        "" if punch.direction == "unspecified" else Code(punch.direction),
+        *(Code(punch.method), Code(state), punch.camera, punch.author, punch.reason),
         punch.at.isoformat().replace("+00:00", "Z"),
         *(punch.liveness, punch.score, punch.uuid, punch.corrects),
     )
@@ -46,7 +47,7 @@ def _cells(punch: Punch, state: str, clock: Clock) -> tuple[object, ...]:
 def _fate(site: Site, punch: Punch) -> str:
     """What became of a punch that no longer stands."""
     later = None if punch.void else stored.correction_of(site.store, punch.uuid)
-    return "voids another" if later is None else "voided" if later.void else "replaced"
+    return mark("voids another") if later is None else mark("voided") if later.void else mark("replaced")
 
 
 def _history(site: Site, start: datetime, end: datetime, person: Person) -> list[tuple[Punch, str]]:
@@ -69,8 +70,8 @@ def punches(site: Site, first: date, last: date, who: Who = EVERYONE, progress: 
             (person.person_id, person.name, *_cells(punch, fate, clock), courses.get(punch.meeting or ""))
             for punch, fate in _history(site, start, end, person)
         ]
-    columns = *PERSON_COLUMNS[:2], *_PUNCH_COLUMNS, Column("class", "Class")
-    return Table("Punches", who.subtitle(site, first, last), columns, rows)
+    columns = *PERSON_COLUMNS[:2], *_PUNCH_COLUMNS, Column("class", tr("Class"))
+    return Table(tr("Punches"), who.subtitle(site, first, last), columns, rows)
 
 
 def explain(site: Site, person: Person, day: date) -> Table:
@@ -82,91 +83,86 @@ def explain(site: Site, person: Person, day: date) -> Table:
     for punch, fate in _history(site, clock.midnight(day - DAY), clock.midnight(day + 3 * DAY), person):
         if punch.uuid in parts or (fate and not punch.meeting and clock.local(punch.at).date() == day):
             rows.append(_cells(punch, parts.get(punch.uuid, fate), clock))
-    note = _working(found, clock) if found else "They were not employed on this date."
+    note = _working(found, clock) if found else tr("They were not employed on this date.")
     subtitle = Who(person_ids=(person.person_id,)).subtitle(site, day, day)
-    return Table(f"Punches of {person.name}", subtitle, _PUNCH_COLUMNS, rows, note)
+    return Table(tr("Punches of {name}").format(name=person.name), subtitle, _PUNCH_COLUMNS, rows, note)
 
 
 def _parts(day: Day) -> dict[str, str]:
     ends = day.ins_and_outs
-    parts = {uuid: f"counted as {ends[at]}" if at in ends else "in between" for at, _, uuid in day.counted}
-    parts |= {stamp[2]: "within the cool-down" for stamp in day.repeats}
-    parts |= {stamp[2]: "outside the shift" for stamp in day.unpaid}
+    words = {"in": mark("counted as in"), "out": mark("counted as out"), None: mark("in between")}
+    parts = {uuid: words[ends.get(at)] for at, _, uuid in day.counted}
+    parts |= {stamp[2]: mark("within the cool-down") for stamp in day.repeats}
+    parts |= {stamp[2]: mark("outside the shift") for stamp in day.unpaid}
     return parts | {stamp[2]: fault for fault, stamps in day.faults if day.closed for stamp in stamps}
 
 
 def _working(day: Day, clock: Clock) -> str:
-    lines = [f"Status: {day.status}."]
+    """Returns the sentences that show how the day's minutes add up."""
+    lines = [tr("Status: {status}.").format(status=tr(day.status))]
     if day.start and day.end:
-        times = f"{clock.wall(day.start):%H:%M} to {clock.wall(day.end):%H:%M}"
-        lines.append(f"{day.shift}, {times}, schedules {day.scheduled} minutes.")
+        text = tr("{shift}, {start:%H:%M} to {end:%H:%M}, schedules {minutes} minutes.")
+        start, end = clock.wall(day.start), clock.wall(day.end)
+        lines.append(text.format(shift=day.shift, start=start, end=end, minutes=day.scheduled))
     if day.spans and day.worked is not None:
         present = sum(end - start for start, end in day.spans)
-        lines.append(f"Punched in for {present} minutes.")
-        if present != day.worked:
-            lines.append(f"Break, uncounted early arrival and rounding make {day.worked - present:+}.")
-        lines.append(f"Worked {day.worked} minutes, of which {day.overtime} are overtime.")
-    lines += [
-        f"{what} by {minutes} minutes."
-        for what, minutes in (("Late", day.late), ("Left early", day.early))
-        if minutes
-    ]
-    return " ".join(lines + ["The period is closed."] * day.closed)
+        lines.append(trn("Punched in for {count} minute.", "Punched in for {count} minutes.", present))
+        if change := day.worked - present:
+            lines.append(
+                tr("Break, uncounted early arrival and rounding make {change:+}.").format(change=change)
+            )
+        text = tr("Worked {worked} minutes, of which {overtime} are overtime.")
+        lines.append(text.format(worked=day.worked, overtime=day.overtime))
+    if day.late:
+        lines.append(trn("Late by {count} minute.", "Late by {count} minutes.", day.late))
+    if day.early:
+        lines.append(trn("Left early by {count} minute.", "Left early by {count} minutes.", day.early))
+    return " ".join(lines + [tr("The period is closed.")] * day.closed)
 
 
 def exceptions(items: Sequence[Item], subtitle: str = "") -> Table:
     columns = (
-        Column("key", "Key", printed=False),
-        Column("date", "Date", "date"),
+        Column("key", tr("Key"), printed=False),
+        Column("date", tr("Date"), "date"),
         *PERSON_COLUMNS[:2],
-        Column("kind", "Kind"),
-        Column("detail", "Detail"),
-        Column("acknowledged", "Acknowledged"),
+        Column("kind", tr("Kind")),
+        Column("detail", tr("Detail")),
+        Column("acknowledged", tr("Acknowledged")),
     )
-    rows = [
-        (
-            *(
-                item.key,
-                item.day,
-                item.person_id,
-                item.person.name if item.person else "",
-                item.kind,
-                item.detail,
-            ),
-            f"{item.acknowledged.author}: {item.acknowledged.reason}" if item.acknowledged else "",
-        )
-        for item in items
-    ]
-    return Table("Exceptions", subtitle, columns, rows)
+    rows = []
+    for item in items:
+        name = item.person.name if item.person else ""
+        seen = f"{item.acknowledged.author}: {item.acknowledged.reason}" if item.acknowledged else ""
+        rows.append((item.key, item.day, item.person_id, name, Code(item.kind), item.detail, seen))
+    return Table(tr("Exceptions"), subtitle, columns, rows)
 
 
 def _summary(day: Day | None) -> str:
     if day is None:
-        return "not employed"
+        return tr("not employed")
     minutes = (
-        ("worked", day.worked),
-        ("overtime", day.overtime),
-        ("late", day.late),
-        ("left early", day.early),
+        (tr("worked {time}"), day.worked),
+        (tr("overtime {time}"), day.overtime),
+        (tr("late {time}"), day.late),
+        (tr("left early {time}"), day.early),
     )
-    figures = [f"{what} {hours_and_minutes(amount)}" for what, amount in minutes if amount]
-    leave = [f"{share:g} {kind} leave" for kind, share in day.leave]
-    return ", ".join(filter(None, (day.shift, day.status, *figures, *leave)))
+    figures = [text.format(time=hours_and_minutes(amount)) for text, amount in minutes if amount]
+    leave = [tr("{share:g} {kind} leave").format(share=share, kind=kind) for kind, share in day.leave]
+    return ", ".join(filter(None, (day.shift, tr(day.status), *figures, *leave)))
 
 
 def effect(change: Effect) -> Table:
     """The past days that a change affects, before and after."""
     columns = (
-        Column("date", "Date", "date"),
+        Column("date", tr("Date"), "date"),
         *PERSON_COLUMNS[:2],
-        Column("before", "Before"),
-        Column("after", "After"),
+        Column("before", tr("Before")),
+        Column("after", tr("After")),
     )
     rows = [
         (c.day, c.person.person_id, c.person.name, _summary(c.before), _summary(c.after))
         for c in change.changed
     ]
-    earlier = (
-        f"Days from {change.first} up to {change.unlisted_before} are affected too, and are too many to list."
-    )
-    return Table("Days affected", "", columns, rows, earlier if change.unlisted_before else "")
+    note = tr("Days from {first} up to {last} are affected too, and are too many to list.")
+    note = note.format(first=change.first, last=change.unlisted_before) if change.unlisted_before else ""
+    return Table(tr("Days affected"), "", columns, rows, note)

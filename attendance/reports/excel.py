@@ -13,7 +13,8 @@ from xlsxwriter.exceptions import FileCreateError
 
 from attendance.errors import AttendanceError
 from attendance.progress import Progress
-from attendance.reports.table import COLOURS, NUMBERS, Column, Kind, Table, as_text
+from attendance.reports.table import COLOURS, NUMBERS, Column, Kind, Table, as_data
+from resources.language import tr
 
 MOST_ROWS = 1_048_575
 _EPOCH = datetime(1899, 12, 30)
@@ -38,7 +39,8 @@ _SERIALS: dict[Kind, Callable[[Any], float]] = {
 
 def write(table: Table, path: Path, progress: Progress) -> None:
     if len(table.rows) > MOST_ROWS:
-        raise AttendanceError(f"Excel holds at most {MOST_ROWS:,} rows. Save as CSV, or choose fewer dates.")
+        cause = tr("Excel holds at most {most:,} rows.").format(most=MOST_ROWS)
+        raise AttendanceError(cause, tr("Save as CSV, or choose fewer dates."))
     try:
         # The scratch folder takes the half-written rows with it if the work fails or is cancelled.
         with (
@@ -85,7 +87,7 @@ def _width(column: Column, cells: set[Any]) -> float:
     cells.discard(None)
     if column.kind not in ("text", "status") and cells:
         cells = {max(cells)}
-    texts = sorted((as_text(column.kind, cell) for cell in cells), key=len)[-50:]
+    texts = sorted((as_data(column.kind, cell) for cell in cells), key=len)[-50:]
     widths = [sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text) for text in texts]
     return min(max(len(column.name), *widths, 0) * 1.1 + 4, 50)
 

@@ -17,15 +17,12 @@ from attendance.reports.selection import EVERYONE, Who
 from attendance.reports.table import CODES, Column, Kind, Table
 from attendance.site import Site
 from attendance.timekeeping import days
+from resources.language import tr
 from storage.tables import punches
 
 
 def _columns(*named: tuple[str, Kind]) -> tuple[Column, ...]:
     return tuple(Column(name, name, kind) for name, kind in named)
-
-
-def _lacking(count: int, outcome: str) -> str:
-    return f"Days that lack a punch ({count}) {outcome}." if count else ""
 
 
 def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
@@ -46,8 +43,8 @@ def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: P
     columns = _columns(
         ("Employee", "text"), ("Time", "second"), ("Log Type", "text"), ("Location / Device ID", "text")
     )
-    note = _lacking(unresolved, "are exported as they stand")
-    return Table("Frappe HRMS", who.subtitle(site, first, last), columns, rows, note)
+    note = tr("Days that lack a punch ({count}) are exported as they stand.") if unresolved else ""
+    return Table("Frappe HRMS", who.subtitle(site, first, last), columns, rows, note.format(count=unresolved))
 
 
 def odoo(
@@ -73,19 +70,21 @@ def odoo(
             shared.add(person.name)
         rows += [(employee, clock.wall(start), clock.wall(end)) for start, end in spans]
     notes = [
-        f"Import it as an Odoo user whose time zone is {clock.zone(last).key}.",
-        _lacking(unresolved, "are left out"),
-        f"People who share a name have their ID after it: {', '.join(sorted(shared))}." if shared else "",
+        tr("Import it as an Odoo user whose time zone is {zone}."),
+        tr("Days that lack a punch ({count}) are left out.") if unresolved else "",
+        tr("People who share a name have their ID after it: {names}.") if shared else "",
     ]
+    facts = {"zone": clock.zone(last).key, "count": unresolved, "names": ", ".join(sorted(shared))}
+    note = " ".join(filter(None, notes)).format(**facts)
     columns = _columns(("Employee", "text"), ("Check In", "second"), ("Check Out", "second"))
-    return Table("Odoo", who.subtitle(site, first, last), columns, rows, " ".join(filter(None, notes)))
+    return Table("Odoo", who.subtitle(site, first, last), columns, rows, note)
 
 
 def moodle(site: Site, meeting: Meeting) -> Table:
     """One meeting for Moodle's attendance activity, absentees included."""
     roll = marks.roll(site, meeting)
     if not roll.counts:
-        raise AttendanceError("That meeting was cancelled or never taken, so it has no marks to export.")
+        raise AttendanceError(tr("That meeting was cancelled or never taken, so it has no marks to export."))
     rows = [(mark.person.person_id, CODES[mark.status]) for mark in roll.members]
     return Table("Moodle", str(meeting.day), _columns(("idnumber", "text"), ("status", "status")), rows)
 
@@ -96,7 +95,8 @@ def save_moodle(
     """Writes a file for each meeting that counts, and returns their paths."""
     taken = [roll.meeting for roll in marks.between(site, course, first, last) if roll.counts]
     if not taken:
-        raise AttendanceError(f"{course.name} has no meeting that was taken from {first} to {last}.")
+        cause = tr("{name} has no meeting that was taken from {first} to {last}.")
+        raise AttendanceError(cause.format(name=course.name, first=first, last=last))
     folder.mkdir(parents=True, exist_ok=True)
     clock, stem = Clock(site), re.sub(r"\W+", "-", course.name).strip("-")[:50] or "class"
     paths = [folder / f"{stem}-{clock.local(meeting.starts_at):%Y-%m-%d-%H%M}.csv" for meeting in taken]

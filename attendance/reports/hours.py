@@ -13,29 +13,31 @@ from attendance.reports.table import CODES, Column, Table
 from attendance.site import Site
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
+from resources.language import tr
 
 MOST_GRID_DAYS = 366
 _DAILY = (
-    Column("date", "Date", "date"),
+    Column("date", tr("Date"), "date"),
     *PERSON_COLUMNS,
-    Column("shift", "Shift"),
-    Column("status", "Status", "status"),
-    Column("first_in", "In", "time"),
-    Column("last_out", "Out", "time"),
-    Column("worked", "Worked", "duration"),
-    Column("worked_minutes", "Worked (min)", "count", printed=False),
-    Column("late_minutes", "Late (min)", "count"),
-    Column("early_minutes", "Left early (min)", "count"),
-    Column("overtime_minutes", "Overtime (min)", "count"),
-    Column("punches", "Punches"),
-    Column("note", "Note"),
+    Column("shift", tr("Shift")),
+    Column("status", tr("Status"), "status"),
+    Column("first_in", tr("In"), "time"),
+    Column("last_out", tr("Out"), "time"),
+    Column("worked", tr("Worked"), "duration"),
+    Column("worked_minutes", tr("Worked (min)"), "count", printed=False),
+    Column("late_minutes", tr("Late (min)"), "count"),
+    Column("early_minutes", tr("Left early (min)"), "count"),
+    Column("overtime_minutes", tr("Overtime (min)"), "count"),
+    Column("punches", tr("Punches")),
+    Column("note", tr("Note")),
 )
 
 
 def _note(day: Day) -> str:
     if not (day.holiday or day.leave or day.faults or day.unpaid):
         return ""
-    leave = [f"{kind} leave" if share == 1 else f"half a day of {kind} leave" for kind, share in day.leave]
+    whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
+    leave = [(whole if share == 1 else half).format(kind=kind) for kind, share in day.leave]
     faults = [KINDS[fault].note for fault, _ in day.faults]
     unpaid = KINDS["outside shift"].note if day.unpaid else ""
     return "; ".join(dict.fromkeys(filter(None, [day.holiday, *leave, *faults, unpaid])))
@@ -66,7 +68,7 @@ def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pr
         for person, found in days.between(site, who.people(site, first, last), first, last, progress)
         for day in found
     ]
-    return Table("Daily attendance", who.subtitle(site, first, last), _DAILY, rows, signed=True)
+    return Table(tr("Daily attendance"), who.subtitle(site, first, last), _DAILY, rows, signed=True)
 
 
 def _absent_days(found: Sequence[Day]) -> float:
@@ -97,28 +99,30 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
         )
         totals.append((row, leave))
     kinds = sorted({kind for _, leave in totals for kind in leave})
-    parts = "worked", "regular", "overtime", "late"
+    parts = {"worked": tr("Worked"), "regular": tr("Regular"), "overtime": tr("Overtime"), "late": tr("Late")}
+    in_hours, paid = tr("{label} (hours)"), ("regular", "overtime")
     columns = (
         *PERSON_COLUMNS,
-        Column("days_worked", "Days worked", "count"),
-        *(Column(part, part.capitalize(), "duration") for part in parts),
-        *(Column(f"{p}_hours", f"{p.capitalize()} (hours)", "decimal", p in parts[1:3]) for p in parts),
-        Column("late_days", "Days late", "count"),
-        Column("early_minutes", "Left early (min)", "count", printed=False),
-        Column("absent_days", "Days absent", "count"),
-        Column("unresolved_days", "Days unresolved", "count"),
-        Column("leave_days", "Days of leave", "count"),
-        *(Column(f"leave_{kind}_days", f"of which {kind}", "count") for kind in kinds),
+        Column("days_worked", tr("Days worked"), "count"),
+        *(Column(part, label, "duration") for part, label in parts.items()),
+        *(Column(f"{p}_hours", in_hours.format(label=parts[p]), "decimal", p in paid) for p in parts),
+        Column("late_days", tr("Days late"), "count"),
+        Column("early_minutes", tr("Left early (min)"), "count", printed=False),
+        Column("absent_days", tr("Days absent"), "count"),
+        Column("unresolved_days", tr("Days unresolved"), "count"),
+        Column("leave_days", tr("Days of leave"), "count"),
+        *(Column(f"leave_{kind}_days", tr("of which {kind}").format(kind=kind), "count") for kind in kinds),
     )
     rows = [(*row, *(leave.get(kind, 0) for kind in kinds)) for row, leave in totals]
-    note = "An unresolved day lacks a punch. Its hours are in no total until it is corrected."
-    return Table("Timesheet", who.subtitle(site, first, last), columns, rows, note, signed=True)
+    note = tr("An unresolved day lacks a punch. Its hours are in no total until it is corrected.")
+    return Table(tr("Timesheet"), who.subtitle(site, first, last), columns, rows, note, signed=True)
 
 
 def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
     """A row for each person and a column for each date, which holds a letter for the status."""
     if (last - first).days >= MOST_GRID_DAYS:
-        raise AttendanceError(f"A grid holds at most {MOST_GRID_DAYS} dates. Choose fewer.")
+        cause = tr("A grid holds at most {most} dates.").format(most=MOST_GRID_DAYS)
+        raise AttendanceError(cause, tr("Choose fewer."))
     span = dates(first, last)
     rows = []
     for person, found in days.between(site, who.people(site, first, last), first, last, progress):
@@ -128,11 +132,11 @@ def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
     columns = (
         *PERSON_COLUMNS[:2],
         *(Column(str(day), f"{day:%a}"[:2] + f" {day.day}", "status") for day in span),
-        Column("worked", "Worked", "duration"),
-        Column("absent_days", "Days absent", "count"),
+        Column("worked", tr("Worked"), "duration"),
+        Column("absent_days", tr("Days absent"), "count"),
     )
-    legend = ", ".join(f"{code} {status}" for status, code in CODES.items() if status != "excused")
-    return Table("Attendance grid", who.subtitle(site, first, last), columns, rows, legend, signed=True)
+    legend = ", ".join(f"{code} {tr(status)}" for status, code in CODES.items() if status != "excused")
+    return Table(tr("Attendance grid"), who.subtitle(site, first, last), columns, rows, legend, signed=True)
 
 
 def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> Table:
@@ -140,29 +144,29 @@ def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> T
     clock = Clock(site)
     today = clock.today()
     rows = []
-    for person, found in days.between(
-        site, who.people(site, today, today), today - 2 * DAY, today + DAY, progress
-    ):
+    chosen = who.people(site, today, today)
+    for person, found in days.between(site, chosen, today - 2 * DAY, today + DAY, progress):
         latest = next((day for day in reversed(found) if day.counted), None)
         if latest and latest.inside:
             since, seen = clock.wall(latest.counted[0][0]), clock.wall(latest.counted[-1][0])
             rows.append((person.person_id, person.name, person.department, latest.shift, since, seen))
     columns = (
         *PERSON_COLUMNS,
-        Column("shift", "Shift"),
-        Column("first_in", "Arrived", "time"),
-        Column("last_punch", "Last punch", "time"),
+        Column("shift", tr("Shift")),
+        Column("first_in", tr("Arrived"), "time"),
+        Column("last_punch", tr("Last punch"), "time"),
     )
-    subtitle = f"{who.subtitle(site, today, today)} · at {clock.local(site.now()):%H:%M}"
-    return Table("Who is in", subtitle, columns, rows)
+    now = tr("at {time:%H:%M}").format(time=clock.local(site.now()))
+    subtitle = f"{who.subtitle(site, today, today)} · {now}"
+    return Table(tr("Who is in"), subtitle, columns, rows)
 
 
 def headcount(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
     """A row for each date, with how many people had each status."""
     counts: Counter[tuple[date, str]] = Counter()
     for _, found in days.between(site, who.people(site, first, last), first, last, progress):
-        counts.update(day[:2] for day in found)
+        counts.update((day.day, day.status) for day in found)
     statuses = [status for status in CODES if status != "excused"]
-    columns = Column("date", "Date", "date"), *(Column(s, s.capitalize(), "count") for s in statuses)
+    columns = Column("date", tr("Date"), "date"), *(Column(s, tr(s).capitalize(), "count") for s in statuses)
     rows = [(day, *(counts[day, status] for status in statuses)) for day in dates(first, last)]
-    return Table("Headcount", who.subtitle(site, first, last), columns, rows)
+    return Table(tr("Headcount"), who.subtitle(site, first, last), columns, rows)

@@ -1,4 +1,4 @@
-"""How today and the last weeks stand, at the door and in class."""
+"""Figures for the overview page: who is in today, and attendance over recent weeks."""
 
 from collections import Counter
 from datetime import date, datetime
@@ -64,7 +64,7 @@ def turnouts_of(site: Site, course: courses.Course, first: date, last: date) -> 
 
 
 def turnouts(site: Site, first: date, last: date, progress: Progress = silent) -> list[Turnout]:
-    """Of every class, in order of time."""
+    """Returns the meetings of every class with their marks counted, in order of time."""
     found, listed = [], courses.listing(site)
     for done, course in enumerate(listed):
         progress(done, len(listed))

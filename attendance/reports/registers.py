@@ -9,9 +9,10 @@ from attendance.classes.courses import Course
 from attendance.classes.meetings import Meeting
 from attendance.clock import Clock
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import CODES, Column, Table
+from attendance.reports.table import CODES, Code, Column, Table
 from attendance.rules.marks import percentage
 from attendance.site import Site
+from resources.language import mark, tr
 
 _STATUSES = "present", "late", "excused", "absent"
 
@@ -30,22 +31,21 @@ def register(
     level = settings.ATTENDANCE_LEVEL.get(site) if level is None else level
     rolls = [roll for roll in marks.between(site, course, first, last) if roll.counts]
     members = {person.uuid: person for person, _ in courses.memberships(site, course, first, last)}
-    listed = members | {mark.person.uuid: mark.person for roll in rolls for mark in roll.visitors}
+    listed = members | {one.person.uuid: one.person for roll in rolls for one in roll.visitors}
     cells: defaultdict[str, list[str | None]] = defaultdict(lambda: [None] * len(rolls))
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for index, roll in enumerate(rolls):
-        for mark in roll.members:
-            cells[mark.person.uuid][index] = CODES[mark.status]
-            counts[mark.person.uuid][mark.status] += 1
-        for mark in roll.visitors:
-            cells[mark.person.uuid][index] = "v"
+        for one in roll.members:
+            cells[one.person.uuid][index] = CODES[one.status]
+            counts[one.person.uuid][one.status] += 1
+        for one in roll.visitors:
+            cells[one.person.uuid][index] = "v"
     chosen = listed.keys() if who == EVERYONE else {person.uuid for person in who.people(site, first, last)}
     rows = []
     for uuid, person in listed.items():
         percent = percentage(counts[uuid])
-        standing = (
-            "visitor" if uuid not in members else "below" if percent is not None and percent < level else None
-        )
+        below = percent is not None and percent < level
+        standing = mark("visitor") if uuid not in members else mark("below") if below else None
         if uuid in chosen and (standing == "below" or not only_below):
             totals = (counts[uuid][status] if uuid in members else None for status in _STATUSES)
             rows.append((person.person_id, person.name, *cells[uuid], *totals, percent, standing))
@@ -53,46 +53,32 @@ def register(
     columns = (
         *PERSON_COLUMNS[:2],
         *(Column(f"{at:%Y-%m-%d %H:%M}", f"{at:%d %b %H:%M}", "status") for at in starts),
-        *(Column(status, status.capitalize(), "count") for status in _STATUSES),
+        *(Column(status, tr(status).capitalize(), "count") for status in _STATUSES),
         Column("percentage", "%", "percent"),
-        Column("standing", "Standing", "status"),
+        Column("standing", tr("Standing"), "status"),
     )
-    legend = ", ".join(f"{CODES[status]} {status}" for status in _STATUSES)
-    note = f"{legend}, v visitor. Below means under {level}%. Excused meetings do not count."
-    return Table(
-        f"Register: {course.name}", who.subtitle(site, first, last), columns, rows, note, signed=True
-    )
+    legend = ", ".join(f"{CODES[status]} {tr(status)}" for status in _STATUSES)
+    note = tr("{legend}, v visitor. Below means under {level}%. Excused meetings do not count.")
+    title, subtitle = tr("Register: {name}").format(name=course.name), who.subtitle(site, first, last)
+    return Table(title, subtitle, columns, rows, note.format(legend=legend, level=level), signed=True)
 
 
 def roll_call(site: Site, meeting: Meeting) -> Table:
     """One meeting's marks, with visitors last."""
     clock, roll = Clock(site), marks.roll(site, meeting)
-    rows = [
-        (
-            m.person.person_id,
-            m.person.name,
-            status,
-            m.source,
-            m.at and clock.local(m.at).replace(tzinfo=None),
-            m.note,
-        )
-        for m, status in [*((m, m.status) for m in roll.members), *((m, "visitor") for m in roll.visitors)]
-    ]
+    rows = []
+    for one, status in [*((m, m.status) for m in roll.members), *((m, "visitor") for m in roll.visitors)]:
+        at = one.at and clock.local(one.at).replace(tzinfo=None)
+        rows.append((one.person.person_id, one.person.name, status, Code(one.source), at, one.note))
     columns = (
         *PERSON_COLUMNS[:2],
-        Column("status", "Status", "status"),
-        Column("marked_by", "Marked by"),
-        Column("time", "Time", "time"),
-        Column("note", "Note"),
+        Column("status", tr("Status"), "status"),
+        Column("marked_by", tr("Marked by")),
+        Column("time", tr("Time"), "time"),
+        Column("note", tr("Note")),
     )
     subtitle = f"{EVERYONE.subtitle(site, meeting.day, meeting.day)} · {clock.local(meeting.starts_at):%H:%M}"
-    note = (
-        "This meeting was cancelled."
-        if roll.meeting.cancelled
-        else ""
-        if roll.taken
-        else "Roll call was not taken."
-    )
-    return Table(
-        f"Roll call: {courses.get(site, meeting.course).name}", subtitle, columns, rows, note, signed=True
-    )
+    note = "" if roll.taken else tr("Roll call was not taken.")
+    note = tr("This meeting was cancelled.") if roll.meeting.cancelled else note
+    title = tr("Roll call: {name}").format(name=courses.get(site, meeting.course).name)
+    return Table(title, subtitle, columns, rows, note, signed=True)

@@ -10,7 +10,8 @@ from typing import TextIO
 from attendance.errors import AttendanceError
 from attendance.files import replacing
 from attendance.progress import Progress, silent
-from attendance.reports.table import Kind, Table, as_text
+from attendance.reports.table import Kind, Table, as_data
+from resources.language import tr
 
 Writer = Callable[[Table, Path, Progress], None]
 FORMATS = (".csv", ".xlsx", ".pdf")
@@ -21,21 +22,22 @@ _BATCH = 1000
 
 def check_format(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
-        raise AttendanceError(f"End the name of {path.name} in .csv, .xlsx or .pdf, to choose its format.")
+        cause = tr("End the name of {file} in .csv, .xlsx or .pdf, to choose its format.")
+        raise AttendanceError(cause.format(file=path.name))
 
 
 def save(table: Table, path: Path, *, pdf: Writer | None = None, progress: Progress = silent) -> None:
-    """A failure leaves any earlier file whole. For a PDF, pass ``gui.pdf.write`` as ``pdf``."""
+    """Saves a table. A failure leaves any earlier file whole. For a PDF, pass ``gui.pdf.write`` as ``pdf``."""
     check_format(path)
     writer = {".csv": _write_csv, ".xlsx": _write_excel, ".pdf": pdf}[path.suffix.lower()]
     if writer is None:
-        raise AttendanceError("This can be saved only as .csv or .xlsx.")
+        raise AttendanceError(tr("This can be saved only as .csv or .xlsx."))
     with replacing(path) as draft:
         writer(table, draft, progress)
 
 
 def _cell(kind: Kind, value: object) -> str:
-    text = as_text(kind, value)
+    text = as_data(kind, value)
     # The apostrophe stops a spreadsheet from running the text as a formula.
     return f"'{text}" if kind == "text" and _FORMULA.match(text) else text
 

@@ -9,10 +9,15 @@ from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.reports.table import Column
 from attendance.site import Site
+from resources.language import tr, trn
 from storage.tables import classes
 from storage.tables.classes import Course
 
-PERSON_COLUMNS = Column("person_id", "ID"), Column("name", "Name"), Column("department", "Department")
+PERSON_COLUMNS = (
+    Column("person_id", tr("ID")),
+    Column("name", tr("Name")),
+    Column("department", tr("Department")),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,28 +29,28 @@ class Who:
     person_ids: tuple[str, ...] = ()
 
     def people(self, site: Site, first: date, last: date) -> list[Person]:
-        chosen = [roster.require(site, id_) for id_ in dict.fromkeys(self.person_ids)] or roster.everyone(
-            site
-        )
+        chosen = [roster.require(site, id_) for id_ in dict.fromkeys(self.person_ids)]
+        chosen = chosen or roster.everyone(site)
         if self.department is not None:
             wanted = roster.tidy(self.department).casefold()
             if wanted and wanted not in map(str.casefold, roster.departments(site)):
-                raise AttendanceError(f"No one is in the department {self.department}.")
+                cause = tr("No one is in the department {department}.")
+                raise AttendanceError(cause.format(department=self.department))
             chosen = [person for person in chosen if person.department.casefold() == wanted]
         if self.course:
-            members = {
-                m.person for m in classes.memberships_between(site.store, self.course.uuid, first, last)
-            }
+            found = classes.memberships_between(site.store, self.course.uuid, first, last)
+            members = {membership.person for membership in found}
             chosen = [person for person in chosen if person.uuid in members]
         return chosen
 
     def subtitle(self, site: Site, first: date, last: date) -> str:
+        count = len(self.person_ids)
         parts = (
             settings.ORGANISATION.get(site),
-            str(first) if first == last else f"{first} to {last}",
+            str(first) if first == last else tr("{first} to {last}").format(first=first, last=last),
             self.department,
             self.course.name if self.course else "",
-            ", ".join(self.person_ids) if len(self.person_ids) <= 5 else f"{len(self.person_ids)} people",
+            ", ".join(self.person_ids) if count <= 5 else trn("{count} person", "{count} people", count),
         )
         return " · ".join(filter(None, parts))
 

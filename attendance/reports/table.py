@@ -1,9 +1,11 @@
-"""A report before it has a format."""
+"""A report as columns and rows, before it is shown or saved."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
+
+from resources.language import mark, tr
 
 Kind = Literal["text", "status", "date", "time", "second", "duration", "count", "decimal", "percent"]
 """A time is a local datetime to the minute, and a second is one to the second. A duration is in minutes."""
@@ -21,19 +23,24 @@ COLOURS = {
     "off": "#EEEEEE",
 }
 CODES = {
-    "present": "P",
-    "late": "L",
-    "incomplete": "?",
-    "absent": "A",
-    "leave": "V",
-    "excused": "E",
-    "holiday": "H",
-    "off": "·",
-    "expected": "…",
-    "in": "I",
+    mark("present"): "P",
+    mark("late"): "L",
+    mark("incomplete"): "?",
+    mark("absent"): "A",
+    mark("leave"): "V",
+    mark("excused"): "E",
+    mark("holiday"): "H",
+    mark("off"): "·",
+    mark("expected"): "…",
+    mark("in"): "I",
 }
-"""For grids, where a word would not fit."""
+"""The letter for each status, for grids, where a word would not fit."""
 COLOURS |= {code: COLOURS[status] for status, code in CODES.items() if status in COLOURS}
+COLOURS |= {tr(status): colour for status, colour in COLOURS.items()}
+
+
+class Code(str):
+    """A cell that is translated on screen and on paper, and stays as it is in files for other programs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +69,7 @@ class Table:
         """Each row by column name, with dates and times as they are written in CSV."""
         return [
             {
-                column.name: cell if cell is None or column.kind in NUMBERS else as_text(column.kind, cell)
+                column.name: cell if cell is None or column.kind in NUMBERS else as_data(column.kind, cell)
                 for column, cell in zip(self.columns, row, strict=True)
             }
             for row in self.rows
@@ -74,7 +81,7 @@ def hours_and_minutes(minutes: int) -> str:
 
 
 NUMBERS = ("count", "decimal", "percent")
-TEXT_OF: dict[Kind, Callable[[Any], str]] = {
+_TEXT_OF: dict[Kind, Callable[[Any], str]] = {
     "text": str,
     "status": str,
     "date": str,
@@ -87,5 +94,12 @@ TEXT_OF: dict[Kind, Callable[[Any], str]] = {
 }
 
 
+def as_data(kind: Kind, cell: object) -> str:
+    """Returns a cell as CSV and JSON have it, which is the same in every language."""
+    return "" if cell is None else _TEXT_OF[kind](cell)
+
+
 def as_text(kind: Kind, cell: object) -> str:
-    return "" if cell is None else TEXT_OF[kind](cell)
+    """Returns a cell as people read it, with statuses and codes translated."""
+    text = as_data(kind, cell)
+    return tr(text) if text and (kind == "status" or isinstance(cell, Code)) else text

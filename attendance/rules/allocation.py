@@ -19,7 +19,7 @@ class Share:
 
 
 def allocate(plans: Sequence[Plan], stamps: Sequence[Stamp]) -> list[Share]:
-    """One share for each plan. Plans are for consecutive dates, and stamps are in order of time."""
+    """Returns each plan's punches. Plans are for consecutive dates, and stamps are in order of time."""
     shares = [Share() for _ in plans]
     midnights = [plan.midnight for plan in plans]
     shifts = [(plan.slot, share) for plan, share in zip(plans, shares, strict=True) if plan.slot]
@@ -97,7 +97,7 @@ def _is_open(slot: Slot, share: Share) -> bool:
 
 
 def is_one_visit(stamps: Sequence[Stamp]) -> bool:
-    """A lone punch, or undirected ones so close together that they say no more than one."""
+    """Whether the punches amount to one: a lone punch, or undirected ones within a few minutes."""
     if stamps[-1][0] - stamps[0][0] > ONE_VISIT:
         return False
     return len(stamps) == 1 or all(stamp[1] == "unspecified" for stamp in stamps)

@@ -12,7 +12,7 @@ SHORTEST_GAP = 3
 
 
 def gaps(up: Iterable[Span], now: int) -> list[Span]:
-    """``up`` is in order of start. Time before any camera first ran is not downtime."""
+    """Returns the gaps between the spans ``up``, which are in order. Time before the first is no gap."""
     found: list[Span] = []
     covered = None
     for since, until in [*up, (now, now)]:

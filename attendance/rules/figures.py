@@ -34,7 +34,7 @@ def slot_for(name: str, start: int, end: int, grace: int, unpaid_break: int, pai
 
 
 def with_leave(plan: Plan, kind: str, half: str | None) -> Plan:
-    """Leave is used up only on a day that would have been worked."""
+    """Returns the plan with leave added. Leave is used up only on a day that would have been worked."""
     slot = plan.slot
     if slot is None and (plan.kind != "no shift" or plan.holiday):
         return plan
@@ -73,7 +73,7 @@ def _read(stamps: Sequence[Stamp], slot: Slot | None) -> _Reading:
 
 
 def _is_unpaired(stamps: Sequence[Stamp]) -> bool:
-    """First in to last out still gives hours, but some may be missing from them."""
+    """Whether the punches start with an out or end with an in, so that some hours may be missing."""
     return stamps[0][1] == "out" or stamps[-1][1] == "in"
 
 
@@ -159,14 +159,31 @@ def _shift_day(plan: Plan, slot: Slot, share: Share, now: int) -> Day:
         worked = _rounded(worked, rules.rounding)
         overtime = worked - scheduled if worked - scheduled >= max(rules.minimum_overtime, 1) else 0
     return Day(
-        plan.day, status, slot.name, slot.start, slot.end, scheduled, first_in, last_out, worked, overtime,
-        late, early, plan.holiday, plan.leave, spans, counted, tuple(share.repeats), unpaid,
-        tuple(faults), inside,
-    )  # fmt: skip
+        plan.day,
+        status,
+        shift=slot.name,
+        start=slot.start,
+        end=slot.end,
+        scheduled=scheduled,
+        first_in=first_in,
+        last_out=last_out,
+        worked=worked,
+        overtime=overtime,
+        late=late,
+        early=early,
+        holiday=plan.holiday,
+        leave=plan.leave,
+        spans=spans,
+        counted=counted,
+        repeats=tuple(share.repeats),
+        unpaid=unpaid,
+        faults=tuple(faults),
+        inside=inside,
+    )
 
 
 def _join_strays(own: list[Stamp], strays: list[list[Stamp]]) -> tuple[list[Stamp], tuple[Span, ...]]:
-    """A whole span is a call-out of its own. A lone stray is the shift's very early in or very late out."""
+    """Adds paid punches outside the shift: a pair as a span of its own, a lone one to the shift's."""
     extra: tuple[Span, ...] = ()
     for span in strays:
         if found := _read(span, None).spans:
@@ -177,7 +194,7 @@ def _join_strays(own: list[Stamp], strays: list[list[Stamp]]) -> tuple[list[Stam
 
 
 def _other_day(plan: Plan, share: Share, now: int) -> Day:
-    """A day off, a holiday, or any day of someone who has no shift."""
+    """Works out a day off, a holiday, or any day of someone who has no shift."""
     groups = [(span, span[0][0] + LONGEST_SPAN) for span in share.strays]
     if share.own:
         groups.append((share.own, plan.next_midnight - 1))
@@ -205,8 +222,18 @@ def _other_day(plan: Plan, share: Share, now: int) -> Day:
     if status == "present":
         worked = _rounded(sum([end - start for start, end in spans]), plan.rules.rounding)
         overtime = worked if plan.kind == "off" or plan.holiday else 0
-    counted = tuple([stamp for stamps, _ in groups for stamp in stamps])
     return Day(
-        plan.day, status, "", None, None, 0, readings[0].first_in, readings[-1].last_out, worked, overtime,
-        0, 0, plan.holiday, plan.leave, spans, counted, tuple(share.repeats), (), tuple(faults), inside,
-    )  # fmt: skip
+        plan.day,
+        status,
+        first_in=readings[0].first_in,
+        last_out=readings[-1].last_out,
+        worked=worked,
+        overtime=overtime,
+        holiday=plan.holiday,
+        leave=plan.leave,
+        spans=spans,
+        counted=tuple([stamp for stamps, _ in groups for stamp in stamps]),
+        repeats=tuple(share.repeats),
+        faults=tuple(faults),
+        inside=inside,
+    )

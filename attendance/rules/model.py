@@ -18,7 +18,7 @@ ONE_VISIT = 15
 
 
 def exception_key(kind: str, day: date, *parts: str) -> str:
-    """Changes if the punches do, so that an acknowledgement covers only what was seen."""
+    """Returns an exception's key. It changes with the punches, so acknowledging covers only those seen."""
     return f"{day:%Y%m%d}-{sha256(' '.join((kind, *parts)).encode()).hexdigest()[:10]}"
 
 

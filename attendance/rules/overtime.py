@@ -12,8 +12,9 @@ def week_of(day: date, week_start: int) -> date:
 
 
 def by_week(days: Iterable[Day], rules_on: Mapping[date, Rules]) -> list[Day]:
-    """Short days offset long ones. Overtime falls on the days that take the week past its scheduled time.
+    """Works overtime out again by the week, so that short days offset long ones.
 
+    Overtime falls on the days that take the week past its scheduled time.
     Work on a day off or holiday stays overtime, and a day with a missing punch is left out of both sides.
     Days on a daily basis stay as they are, and a change of basis or of the week's start ends a week.
     """

@@ -1,8 +1,8 @@
 """Choosing public holidays, and adding and removing the site's own."""
 
 import re
-from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 from attendance import names
 from attendance.clock import EARLIEST, check_dates, dates
@@ -11,6 +11,7 @@ from attendance.site import Site
 from attendance.timekeeping import changes, holiday_calendar
 from attendance.timekeeping.holiday_calendar import between as between
 from attendance.timekeeping.holiday_calendar import region as region
+from resources.language import mark, tr
 from storage.tables import settings
 from storage.tables.schedules import HOLIDAYS, Holiday
 
@@ -43,77 +44,63 @@ def _code(text: str, choices: dict[str, str]) -> str | None:
 def country_code(country: str) -> str:
     code = _code("GB" if country.upper() == "UK" else country, countries())
     if code is None:
-        raise AttendanceError(
-            f"No holidays are known for {country}. Give a two-letter code, such as GB or US."
-        )
+        cause = tr("No holidays are known for {country}.").format(country=country)
+        raise AttendanceError(cause, tr("Give a two-letter code, such as GB or US."))
     return code
 
 
 def set_region(site: Site, country: str, part: str = "", *, preview: bool = False) -> changes.Effect:
-    """By code or name. It holds for every date that is not closed. No country means no public holidays."""
+    """Chooses whose public holidays apply, by code or name, for all open dates. No country means none."""
     chosen = [country and country_code(country), ""]
     if country and part:
         known = regions(country)
         chosen[1] = _code(part, known) or ""
         if not chosen[1]:
-            raise AttendanceError(
-                f"{part} is not a region of {country}. There are: {', '.join(known) or 'none'}."
-            )
+            cause = tr("{part} is not a region of {country}.").format(part=part, country=country)
+            remedy = tr("There are: {names}.") if known else tr("There are none.")
+            raise AttendanceError(cause, remedy.format(names=", ".join(known)))
 
     def write() -> None:
         settings.put(site.store, holiday_calendar.REGION_SETTING, chosen)
-        site.audit("choose public holidays", " ".join(chosen).strip() or "none")
+        site.audit("choose public holidays", name=" ".join(chosen).strip(), code=not country and mark("none"))
 
     return changes.compare(site, write, EARLIEST, None, None, preview)
 
 
-def _change(
-    site: Site,
-    action: str,
-    detail: str,
-    write: Callable[[date], None],
-    first: date,
-    last: date,
-    preview: bool,
-) -> changes.Effect:
+def _dates(first: date, last: date) -> list[date]:
     check_dates(first, last)
     if (last - first).days >= LONGEST:
-        raise AttendanceError(f"A holiday can last up to {LONGEST} days. Check the dates.")
-    return changes.make(
-        site, action, detail, lambda: [*map(write, dates(first, last))], first, last, None, preview
-    )
+        cause = tr("A holiday can last up to {most} days.").format(most=LONGEST)
+        raise AttendanceError(cause, tr("Check the dates."))
+    return dates(first, last)
 
 
 def add(
     site: Site, name: str, first: date, last: date | None = None, *, preview: bool = False
 ) -> changes.Effect:
     """Adds a holiday of the site's own, or renames the one on that date."""
-    name = names.checked(name, "the holiday a name")
-    return _change(
-        site,
-        "add holiday",
-        name,
-        lambda day: HOLIDAYS.save(site.store, [Holiday(day, name)]),
-        first,
+    name, last = (
+        names.checked(name, tr("Give the holiday a name, of at most {most} characters.")),
         last or first,
-        preview,
     )
+    write = partial(HOLIDAYS.save, site.store, [Holiday(day, name) for day in _dates(first, last)])
+    return changes.make(site, mark("add holiday"), write, first, last, preview=preview, name=name)
 
 
 def remove(site: Site, first: date, last: date | None = None, *, preview: bool = False) -> changes.Effect:
     """Makes these ordinary days, even a public holiday."""
     last = last or first
-    check_dates(first, last)
+    span = _dates(first, last)
     kept, public = between(site, first, last), holiday_calendar.public(site, first, last)
     if not kept:
-        raise AttendanceError("There is no holiday then.")
+        raise AttendanceError(tr("There is no holiday then."))
 
-    def write(day: date) -> None:
-        if day in public:
-            HOLIDAYS.save(site.store, [Holiday(day, public[day], observed=False)])
-        else:
-            HOLIDAYS.delete(site.store, day=day)
+    def write() -> None:
+        for day in span:
+            if day in public:
+                HOLIDAYS.save(site.store, [Holiday(day, public[day], observed=False)])
+            else:
+                HOLIDAYS.delete(site.store, day=day)
 
-    return _change(
-        site, "remove holiday", ", ".join(dict.fromkeys(kept.values())), write, first, last, preview
-    )
+    name = ", ".join(dict.fromkeys(kept.values()))
+    return changes.make(site, mark("remove holiday"), write, first, last, preview=preview, name=name)

@@ -8,6 +8,7 @@ from attendance.clock import DAY, check_dates
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import changes
+from resources.language import mark, tr
 from storage.tables import schedules
 from storage.tables.people import Person
 from storage.tables.schedules import LEAVE
@@ -18,7 +19,7 @@ USUAL_KINDS = "annual", "sick", "unpaid"
 
 
 def kinds(site: Site) -> list[str]:
-    """To offer in a list. Any other can be typed."""
+    """Returns the types of leave to offer in a list. Any other can be typed."""
     return sorted({*USUAL_KINDS, *schedules.leave_kinds(site.store)})
 
 
@@ -31,14 +32,13 @@ def save(site: Site, leave: Leave, *, preview: bool = False) -> changes.Effect:
     """Adds the leave, or saves the fields that were edited."""
     with site.store.write():
         old = LEAVE.one(site.store, uuid=leave.uuid)
-        return _save(site, edits.merged(leave, old, "That leave"), old, preview)
+        return _save(site, edits.merged(leave, old), old, preview)
 
 
 def _save(site: Site, leave: Leave, old: Leave | None, preview: bool) -> changes.Effect:
     check_dates(leave.first, leave.last)
-    leave = replace(
-        leave, kind=names.checked(leave.kind, "the type of leave").lower(), note=names.tidy(leave.note)
-    )
+    kind = names.checked(leave.kind, tr("Give the type of leave, of at most {most} characters."))
+    leave = replace(leave, kind=kind.lower(), note=names.tidy(leave.note))
     old = old or leave
 
     def write() -> None:
@@ -46,7 +46,10 @@ def _save(site: Site, leave: Leave, old: Leave | None, preview: bool) -> changes
             overlaps = other.uuid != leave.uuid and other.first <= leave.last and leave.first <= other.last
             if overlaps and {other.half, leave.half} != {"first", "second"}:
                 raise AttendanceError(
-                    f"They have {other.kind} leave from {other.first} to {other.last}. Remove it first."
+                    tr("They have {kind} leave from {first} to {last}.").format(
+                        kind=other.kind, first=other.first, last=other.last
+                    ),
+                    tr("Remove it first."),
                 )
         LEAVE.save(site.store, [leave])
 
@@ -54,9 +57,9 @@ def _save(site: Site, leave: Leave, old: Leave | None, preview: bool) -> changes
     if (old.kind, old.half, old.first) == (leave.kind, leave.half, leave.first) and old.last != leave.last:
         # Lengthening leave that began in a closed period changes nothing there.
         first = min(old.last, leave.last) + DAY
-    detail = f"{leave.half} half" if leave.half else "whole days"
+    code = {"first": mark("first half"), "second": mark("second half"), None: mark("whole days")}[leave.half]
     return changes.make(
-        site, "record leave", detail, write, first, last, {leave.person}, preview, personal=True
+        site, mark("record leave"), write, first, last, {leave.person}, preview, personal=True, code=code
     )
 
 
@@ -66,7 +69,7 @@ def remove(site: Site, person: Person, first: date, last: date, *, preview: bool
     def write() -> None:
         found = between(site, first, last, person)
         if not found:
-            raise AttendanceError(f"{person.name} has no leave then.")
+            raise AttendanceError(tr("{name} has no leave then.").format(name=person.name))
         for old in found:
             LEAVE.delete(site.store, uuid=old.uuid)
             rest = (old.first, first - DAY), (last + DAY, old.last)
@@ -74,6 +77,4 @@ def remove(site: Site, person: Person, first: date, last: date, *, preview: bool
                 site.store, [Leave(old.person, old.kind, a, b, old.half, old.note) for a, b in rest if a <= b]
             )
 
-    return changes.make(
-        site, "remove leave", "any type", write, first, last, {person.uuid}, preview, personal=True
-    )
+    return changes.make(site, mark("remove leave"), write, first, last, {person.uuid}, preview, personal=True)

@@ -10,6 +10,7 @@ from attendance.errors import AttendanceError
 from attendance.schedules import shifts, versions
 from attendance.site import Site
 from attendance.timekeeping.changes import Effect
+from resources.language import tr
 from storage.tables.schedules import ASSIGNMENTS, ROTATIONS
 from storage.tables.schedules import Rotation as Rotation
 
@@ -23,13 +24,12 @@ def listing(site: Site, day: date | None = None) -> list[Rotation]:
 
 
 def require(site: Site, name: str, day: date | None = None) -> Rotation:
-    return names.require(listing(site, day), name, "rotation")
+    return names.require(listing(site, day), name, tr("There is no rotation named {name}."))
 
 
 def steps_from(site: Site, words: Iterable[str]) -> tuple[str | None, ...]:
-    """From names of shifts, and "off"."""
-    known = shifts.listing(site)
-    return tuple(None if w.strip().lower() == OFF else names.require(known, w, "shift").uuid for w in words)
+    """Returns a rotation's steps for a list of shift names and "off"."""
+    return tuple(None if word.strip().lower() == OFF else shifts.require(site, word).uuid for word in words)
 
 
 def step_names(site: Site, rotation: Rotation) -> list[str]:
@@ -41,10 +41,12 @@ def _checked(site: Site, rotation: Rotation) -> Rotation:
     check_dates(rotation.anchor)
     used = set(rotation.steps) - {None}
     if not used or len(rotation.steps) > LONGEST or used - {shift.uuid for shift in shifts.listing(site)}:
-        raise AttendanceError(f"A rotation needs at least one shift, and can be up to {LONGEST} days long.")
-    crews = tuple((names.checked(name, "each crew a name"), offset) for name, offset in rotation.crews)
+        cause = tr("A rotation needs at least one shift, and can be up to {most} days long.")
+        raise AttendanceError(cause.format(most=LONGEST))
+    request = tr("Give each crew a name, of at most {most} characters.")
+    crews = tuple((names.checked(name, request), offset) for name, offset in rotation.crews)
     if len({name.casefold() for name, _ in crews}) < len(crews):
-        raise AttendanceError("Give each crew a name of its own.")
+        raise AttendanceError(tr("Give each crew a name of its own."))
     return replace(rotation, steps=tuple(rotation.steps), crews=crews)
 
 
@@ -58,14 +60,10 @@ def edit(site: Site, rotation: Rotation, since: date | None = None, *, preview: 
     with site.store.write():
         edited = [_checked(site, version) for version in versions.edited(site, ROTATIONS, rotation, since)]
         for assignment in ASSIGNMENTS.find(site.store, schedule=rotation.uuid):
-            if (
-                assignment.crew
-                and (assignment.last or since) >= since
-                and assignment.crew not in dict(edited[0].crews)
-            ):
-                raise AttendanceError(
-                    f"People are assigned to the crew {assignment.crew}, so it has to stay."
-                )
+            crew = assignment.crew
+            if crew and (assignment.last or since) >= since and crew not in dict(edited[0].crews):
+                cause = tr("People are assigned to the crew {crew}, so it has to stay.")
+                raise AttendanceError(cause.format(crew=crew))
         return versions.store(site, ROTATIONS, edited, preview)
 
 

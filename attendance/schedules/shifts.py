@@ -11,6 +11,7 @@ from attendance.schedules import versions
 from attendance.settings import WEEKDAYS
 from attendance.site import Site
 from attendance.timekeeping.changes import Effect
+from resources.language import tr
 from storage.tables.schedules import SHIFTS
 from storage.tables.schedules import Shift as Shift
 
@@ -19,15 +20,14 @@ _DAY_SETS = {"daily": "mon-sun", "all": "mon-sun", "weekdays": "mon-fri", "weeke
 
 
 def parse_days(text: str) -> tuple[int, ...]:
-    """From "mon-fri", "sun-thu", "mon,wed,fri" or "daily"."""
+    """Returns the weekdays, with Monday as 0, in "mon-fri", "sun-thu", "mon,wed,fri" or "daily"."""
 
     def number(word: str) -> int:
         for index, name in enumerate(_DAY_NAMES):
             if len(word) > 1 and name.startswith(word):
                 return index
-        raise AttendanceError(
-            f"{text!r} does not name days of the week. Write mon-fri, mon,wed,fri or daily."
-        )
+        cause = tr("{text!r} does not name days of the week.").format(text=text)
+        raise AttendanceError(cause, tr("Write mon-fri, mon,wed,fri or daily."))
 
     days: set[int] = set()
     for part in re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text.strip(" ,").lower())):
@@ -49,17 +49,20 @@ def listing(site: Site, day: date | None = None) -> list[Shift]:
 
 
 def require(site: Site, name: str, day: date | None = None) -> Shift:
-    return names.require(listing(site, day), name, "shift")
+    return names.require(listing(site, day), name, tr("There is no shift named {name}."))
 
 
 def _checked(shift: Shift) -> Shift:
     start, end = (moment.hour * 60 + moment.minute for moment in (shift.start, shift.end))
     length = (end - start) % (24 * 60) or 24 * 60
     if not shift.days or not set(shift.days) <= set(range(7)):
-        raise AttendanceError("Choose at least one day of the week for the shift.")
-    for what, minutes in (("grace", shift.grace), ("break", shift.unpaid_break)):
+        raise AttendanceError(tr("Choose at least one day of the week for the shift."))
+    for minutes, cause in (
+        (shift.grace, tr("The grace must be shorter than the shift, which lasts {length} minutes.")),
+        (shift.unpaid_break, tr("The break must be shorter than the shift, which lasts {length} minutes.")),
+    ):
         if not 0 <= minutes < length:
-            raise AttendanceError(f"The {what} must be shorter than the shift, which lasts {length} minutes.")
+            raise AttendanceError(cause.format(length=length))
     return replace(shift, days=tuple(sorted(set(shift.days))))
 
 

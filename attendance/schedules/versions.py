@@ -10,6 +10,7 @@ from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import changes
 from attendance.timekeeping.planner import Version, grouped, in_force
+from resources.language import mark, tr
 from storage.records import Records
 from storage.tables.schedules import ASSIGNMENTS, ROTATIONS, SHIFTS, Rotation, Shift
 
@@ -19,16 +20,9 @@ def current(site: Site, records: Records[Version], day: date | None) -> list[Ver
     return [in_force(its, day) or its[0] for its in grouped(records.find(site.store), "uuid").values()]
 
 
-def everything(site: Site, day: date | None = None) -> list[Shift | Rotation]:
+def choices(site: Site, day: date | None = None) -> list[Shift | Rotation]:
+    """Returns every shift and rotation, as it is on a date."""
     return [*current(site, SHIFTS, day), *current(site, ROTATIONS, day)]
-
-
-def _free_name(site: Site, version: Shift | Rotation) -> str:
-    return names.free_name(version, everything(site), _word(version))
-
-
-def _word(version: Shift | Rotation) -> str:
-    return type(version).__name__.lower()
 
 
 def _rotations_with(site: Site, uuid: str) -> list[Rotation]:
@@ -38,9 +32,10 @@ def _rotations_with(site: Site, uuid: str) -> list[Rotation]:
 def add(site: Site, records: Records[Version], version: Version) -> Version:
     check_dates(None if version.since == date.min else version.since)
     with site.store.write():
-        version = replace(version, name=_free_name(site, version))
+        version = replace(version, name=names.free_name(version, choices(site)))
         records.save(site.store, [version])
-        site.audit(f"add {_word(version)}", version.name)
+        action = mark("add shift") if isinstance(version, Shift) else mark("add rotation")
+        site.audit(action, name=version.name)
     version.as_stored()
     return version
 
@@ -49,7 +44,7 @@ def edited(site: Site, records: Records[Version], wanted: Version, since: date) 
     """The versions from ``since`` on, each with the fields that were edited in ``wanted``."""
     versions = records.find(site.store, uuid=wanted.uuid)
     if not versions:
-        raise AttendanceError(f"{wanted.name} has been removed.")
+        raise AttendanceError(tr("{name} has been removed.").format(name=wanted.name))
     base = in_force(versions, since) or versions[0]
     altered = wanted.edits()
     if altered is None:
@@ -75,20 +70,22 @@ def store(site: Site, records: Records[Version], versions: list[Version], previe
     whom = {a.person for uuid in schedules for a in ASSIGNMENTS.find(site.store, schedule=uuid)}
 
     def write() -> None:
-        name = _free_name(site, first)
+        name = names.free_name(first, choices(site))
         records.save(site.store, versions)
         records.save(site.store, [replace(v, name=name) for v in records.find(site.store, uuid=first.uuid)])
 
-    return changes.make(site, f"edit {_word(first)}", first.name, write, first.since, None, whom, preview)
+    action = mark("edit shift") if isinstance(first, Shift) else mark("edit rotation")
+    return changes.make(site, action, write, first.since, None, whom, preview, name=first.name)
 
 
 def remove(site: Site, records: Records[Version], version: Version) -> None:
     with site.store.write():
         for rotation in _rotations_with(site, version.uuid):
-            raise AttendanceError(
-                f"{version.name} is part of the rotation {rotation.name}, so it has to stay."
-            )
+            cause = tr("{shift} is part of the rotation {rotation}, so it has to stay.")
+            raise AttendanceError(cause.format(shift=version.name, rotation=rotation.name))
         if ASSIGNMENTS.one(site.store, schedule=version.uuid):
-            raise AttendanceError(f"People's days depend on {version.name}. Remove their assignments first.")
+            cause = tr("People's days depend on {name}.").format(name=version.name)
+            raise AttendanceError(cause, tr("Remove their assignments first."))
         records.delete(site.store, uuid=version.uuid)
-        site.audit(f"remove {_word(version)}", version.name)
+        action = mark("remove shift") if isinstance(version, Shift) else mark("remove rotation")
+        site.audit(action, name=version.name)

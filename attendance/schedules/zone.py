@@ -5,8 +5,10 @@ from zoneinfo import available_timezones
 
 from attendance.clock import LATEST, Clock, has_past
 from attendance.errors import AttendanceError
+from attendance.names import either
 from attendance.site import Site
 from attendance.timekeeping import changes
+from resources.language import mark, tr
 from storage.tables import settings
 from storage.tables.schedules import ZONES, ZoneChange
 
@@ -26,13 +28,17 @@ def _known(name: str) -> str:
     found = [zone for zone in zones if zone.casefold() == wanted]
     found = found or [zone for zone in zones if zone.casefold().endswith(f"/{wanted}")]
     if len(found) != 1:
-        hint = " or ".join(found) or "a name such as Europe/London or America/New_York"
-        raise AttendanceError(f"{name} is not a time zone. Give {hint}.")
+        remedy = (
+            tr("Give {zones}.").format(zones=either(found))
+            if found
+            else tr("Give a name such as Europe/London or America/New_York.")
+        )
+        raise AttendanceError(tr("{name} is not a time zone.").format(name=name), remedy)
     return found[0]
 
 
 def change(site: Site, name: str, since: date | None = None, *, preview: bool = False) -> changes.Effect:
-    """From today unless given. With no punches before today it covers all dates, ready for imports."""
+    """Sets the zone from a date, today unless given. With no earlier punches, it sets it for all dates."""
     name, store = _known(name), site.store
     first = since or Clock(site).today()
     always = not since and not has_past(site)
@@ -43,10 +49,10 @@ def change(site: Site, name: str, since: date | None = None, *, preview: bool = 
                 ZONES.delete(store, since=later.since)
         if always:
             settings.put(store, "timezone", name)
-            site.audit("change time zone", f"{name}, for all dates")
+            site.audit("change time zone", name=name, all_dates=True)
         else:
             ZONES.save(store, [ZoneChange(first, name)])
 
     if always:
         return changes.compare(site, write, LATEST, None, None, preview)
-    return changes.make(site, "change time zone", name, write, first, preview=preview)
+    return changes.make(site, mark("change time zone"), write, first, preview=preview, name=name)

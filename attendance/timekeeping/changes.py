@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attendance.clock import DAY, EARLIEST, Clock, check_dates, refuse_if_closed
 from attendance.rules.model import Day
@@ -41,7 +41,6 @@ class _Preview(Exception):
 def make(
     site: Site,
     action: str,
-    detail: str,
     write: Callable[[], object],
     first: date,
     last: date | None = None,
@@ -49,18 +48,20 @@ def make(
     preview: bool = False,
     *,
     personal: bool = False,
+    **facts: Any,
 ) -> Effect:
-    """``whom`` holds UUIDs, and None is everyone. If ``personal``, the log has an entry for each."""
+    """Runs ``write`` as a change between two dates, logs it with ``facts``, and returns its effect.
+
+    ``whom`` holds UUIDs, and None is everyone. If ``personal``, the log has an entry for each of them.
+    """
     check_dates(first, last)
-    detail += f", from {first}" + (f" to {last}" if last else "")
-    if first < Clock(site).today():
-        detail += ", back-dated"
+    facts |= {"first": first, "last": last, "back_dated": first < Clock(site).today()}
 
     def logged() -> None:
         refuse_if_closed(site, first, last)
         write()
         for person in whom if personal and whom else [None]:
-            site.audit(action, detail, person=person)
+            site.audit(action, person=person, **facts)
 
     return compare(site, logged, first, last, whom, preview)
 

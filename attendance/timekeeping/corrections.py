@@ -9,6 +9,7 @@ from attendance.errors import AttendanceError
 from attendance.rules.model import Day
 from attendance.site import Site
 from attendance.timekeeping import days
+from resources.language import mark, tr
 from storage.tables import people, punches
 from storage.tables.people import Person
 from storage.tables.punches import Direction as Direction
@@ -18,12 +19,12 @@ from storage.tables.punches import Punch as Punch
 def get(site: Site, uuid: str) -> Punch:
     punch = punches.by_uuid(site.store, uuid)
     if punch is None:
-        raise AttendanceError(f"There is no punch {uuid}.")
+        raise AttendanceError(tr("There is no punch {uuid}.").format(uuid=uuid))
     return punch
 
 
 def at(site: Site, person: Person, moment: datetime) -> Punch:
-    """The person's punch at this time. Without seconds, any in that minute will do if it is the only one."""
+    """Finds the person's punch at a time. Without seconds, it finds the only punch in that minute."""
     clock = Clock(site)
     check_dates(moment.date())
     start = clock.instant(moment)
@@ -32,10 +33,12 @@ def at(site: Site, person: Person, moment: datetime) -> Punch:
     found = [punch for punch in found if not punch.meeting]
     found = [punch for punch in found if punch.at == start][:1] or ([] if start.second else found)
     if not found:
-        raise AttendanceError(f"{person.name} has no punch at {moment:%Y-%m-%d %H:%M}.")
+        cause = tr("{name} has no punch at {time:%Y-%m-%d %H:%M}.")
+        raise AttendanceError(cause.format(name=person.name, time=moment))
     if len(found) > 1:
-        times = " and ".join(f"{clock.local(punch.at):%H:%M:%S}" for punch in found)
-        raise AttendanceError(f"{person.name} has punches at {times}. Give the seconds too.")
+        times = ", ".join(f"{clock.local(punch.at):%H:%M:%S}" for punch in found)
+        cause = tr("{name} has punches at {times}.").format(name=person.name, times=times)
+        raise AttendanceError(cause, tr("Give the seconds too."))
     return found[0]
 
 
@@ -48,16 +51,15 @@ def add(
     *,
     author: str = "",
 ) -> Punch:
-    """A time without an offset is local. The author is whoever is logged in, unless given."""
-    return _record(
-        site, "add punch", Punch(past_instant(site, moment), person.uuid, "manual", direction), reason, author
-    )
+    """Adds a punch. A time without an offset is local, and the author is the site's actor unless given."""
+    new = Punch(past_instant(site, moment), person.uuid, "manual", direction)
+    return _record(site, mark("add punch"), new, reason, author)
 
 
 def void(site: Site, uuid: str, reason: str, *, author: str = "") -> Punch:
     old = get(site, uuid)
     new = Punch(old.at, old.person, "manual", old.direction, meeting=old.meeting, corrects=uuid, void=True)
-    return _record(site, "void punch", new, reason, author)
+    return _record(site, mark("void punch"), new, reason, author)
 
 
 def replace(
@@ -71,9 +73,9 @@ def replace(
 ) -> Punch:
     old = get(site, uuid)
     if old.meeting:
-        raise AttendanceError("That punch is a class mark. Change the mark instead.")
+        raise AttendanceError(tr("That punch is a class mark."), tr("Change the mark instead."))
     new = Punch(past_instant(site, moment), old.person, "manual", direction or old.direction, corrects=uuid)
-    return _record(site, "replace punch", new, reason, author)
+    return _record(site, mark("replace punch"), new, reason, author)
 
 
 def past_instant(site: Site, moment: datetime) -> datetime:
@@ -81,7 +83,8 @@ def past_instant(site: Site, moment: datetime) -> datetime:
     check_dates(moment.date())
     instant = Clock(site).instant(moment).replace(microsecond=0)
     if instant > site.now():
-        raise AttendanceError(f"{moment:%Y-%m-%d %H:%M} has not come yet. Check the date.")
+        cause = tr("{time:%Y-%m-%d %H:%M} has not come yet.").format(time=moment)
+        raise AttendanceError(cause, tr("Check the date."))
     return instant
 
 
@@ -92,22 +95,22 @@ def _days_around(site: Site, punch: Punch) -> list[Day]:
 
 
 def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> Punch:
-    reason = names.checked(reason, "a reason for the correction")
+    reason = names.checked(reason, tr("Give a reason for the correction, of at most {most} characters."))
     punch = altered(punch, reason=reason, author=names.tidy(author) or site.actor)
     with site.store.write():
         if punch.corrects:
             old = get(site, punch.corrects)
             if old.void or punches.correction_of(site.store, old.uuid):
-                raise AttendanceError("That punch has already been voided or replaced.")
+                raise AttendanceError(tr("That punch has already been voided or replaced."))
             for day in _days_around(site, old):
                 if day.closed and any(stamp[2] == old.uuid for stamp in day.punches):
                     refuse_if_closed(site, day.day, day.day)
         elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
-            raise AttendanceError("They already have a punch at that time.")
+            raise AttendanceError(tr("They already have a punch at that time."))
         punches.append(site.store, [punch], site.now())
         # Only the rules can tell which day the new punch belongs to.
         for day in _days_around(site, punch):
             if day.closed and any(stamp[2] == punch.uuid for _, stamps in day.faults for stamp in stamps):
                 refuse_if_closed(site, day.day, day.day)
-        site.audit(action, f"punch {punch.uuid}", person=punch.person)
+        site.audit(action, punch=punch.uuid, person=punch.person)
     return punch

@@ -14,6 +14,7 @@ from attendance.rules.model import Day as Day
 from attendance.site import Site
 from attendance.timekeeping import frozen
 from attendance.timekeeping.planner import Planner, rules_on
+from resources.language import tr
 from storage.tables import periods, punches
 from storage.tables.people import Person
 from storage.tables.punches import Punch
@@ -30,8 +31,9 @@ def between(
     """Each person's days, in order. A date outside their employment is left out unless it has punches."""
     check_dates(first, last)
     if len(people) * ((last - first).days + 1) > MOST_DAYS:
-        raise AttendanceError(f"That is more than {MOST_DAYS:,} days in all. Choose fewer dates or people.")
-    ledger = _Ledger(site, first, last)
+        cause = tr("That is more than {most:,} days in all.").format(most=MOST_DAYS)
+        raise AttendanceError(cause, tr("Choose fewer dates or people."))
+    ledger = _Calculator(site, first, last)
     for done, person in enumerate(people):
         progress(done, len(people))
         yield person, [day for day in ledger.days(person) if first <= day.day <= last]
@@ -43,7 +45,7 @@ def of(site: Site, person: Person, first: date, last: date) -> list[Day]:
     return days
 
 
-class _Ledger:
+class _Calculator:
     def __init__(self, site: Site, first: date, last: date) -> None:
         self._site, self._clock, self._now = site, Clock(site), unix_minute(site.now())
         self._rules = rules = rules_on(site, first - _WEEK, last + _WEEK)
@@ -83,7 +85,7 @@ class _Ledger:
         return overtime.by_week(days, self._rules) if self._weekly else days
 
     def _load(self, person: Person) -> tuple[list[Plan], Sequence[Stamp], dict[date, Day]]:
-        """Looks as far back as it must for a day's figures not to depend on the range asked for."""
+        """Reads plans, punches and frozen days, from far enough back that the range asked for changes nothing."""
         margins = 1
         while True:
             first, last = self._first - margins * _MARGIN, self._last + _MARGIN

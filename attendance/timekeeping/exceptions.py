@@ -14,7 +14,7 @@ from attendance.rules import downtime
 from attendance.rules.model import Day, Fault, Span, Stamp, exception_key
 from attendance.site import Site
 from attendance.timekeeping import days, unmatched
-from resources.language import tr, trn
+from resources.language import mark, tr, trn
 from storage.tables import people, periods, punches, sightings, uptime
 from storage.tables.people import Person
 from storage.tables.periods import Acknowledgement
@@ -41,7 +41,7 @@ class Item:
 
 
 def recent(site: Site, last: date | None = None) -> tuple[date, date]:
-    """The dates to list when none are given: since the first punch, or as many as take a moment."""
+    """Returns the dates to list by default: from the first punch, cut short if that would be slow."""
     clock = Clock(site)
     last = last or clock.today()
     check_dates(last)
@@ -61,7 +61,7 @@ def between(
     acknowledged: bool = False,
     progress: Progress = silent,
 ) -> list[Item]:
-    """In order of date. Those that were acknowledged are left out unless asked for."""
+    """Returns the exceptions in order of date, without the acknowledged ones unless asked."""
     check_dates(first, last)
     clock = Clock(site)
     start, end = clock.midnight(first), clock.midnight(last + DAY)
@@ -88,7 +88,8 @@ def between(
 
 
 def _time(moment: datetime, day: date) -> str:
-    return f"{moment:%H:%M}" if moment.date() == day else f"{moment:%H:%M} on {moment.date()}"
+    time = f"{moment:%H:%M}"
+    return time if moment.date() == day else tr("{time} on {day}").format(time=time, day=moment.date())
 
 
 def _of_day(person: Person, day: Day, down: list[Span], clock: Clock) -> Iterator[Item]:
@@ -139,51 +140,51 @@ def require(site: Site, key: str) -> Item:
     try:
         day = datetime.strptime(key.partition("-")[0], "%Y%m%d").date()
     except ValueError:
-        raise AttendanceError(f"{key} is not an exception's key. Copy one from the list.") from None
+        cause = tr("{key} is not an exception's key.").format(key=key)
+        raise AttendanceError(cause, tr("Copy one from the list.")) from None
     for item in between(site, day, day, acknowledged=True):
         if item.key == key:
             return item
-    raise AttendanceError(f"There is no exception {key}. It may have been resolved.")
+    raise AttendanceError(tr("There is no exception {key}. It may have been resolved.").format(key=key))
 
 
 def acknowledge(
     site: Site, items: Sequence[Item], reason: str, *, as_work: bool = False, author: str = ""
 ) -> None:
-    """Lets them stand. ``as_work`` also pays punches outside the shift. A sighting is dismissed."""
-    reason = names.checked(reason, "a reason")
+    """Accepts exceptions as they are, and dismisses sightings. ``as_work`` pays punches outside the shift."""
+    reason = names.checked(reason, tr("Give a reason, of at most {most} characters."))
+    author = author or site.actor
     with site.store.write():
         for item in items:
             if as_work:
                 if not item.payable:
-                    raise AttendanceError("Only unpaid punches outside a shift can be counted as work.")
+                    raise AttendanceError(tr("Only unpaid punches outside a shift can be counted as work."))
                 refuse_if_closed(site, item.day, item.day)
             uuid = item.person.uuid if item.person else None
-            entry = Acknowledgement(
-                item.key, uuid, item.day, as_work, author or site.actor, reason, site.now()
-            )
+            entry = Acknowledgement(item.key, uuid, item.day, as_work, author, reason, site.now())
             if item.acknowledged and item.acknowledged.as_work:
                 continue
             periods.ACKNOWLEDGEMENTS.save(site.store, [entry])
             if item.sighting:
                 sightings.close(site.store, item.sighting, "dismissed")
-            action = "count as work" if as_work else "acknowledge exception"
-            site.audit(action, f"{item.kind}, {item.day}", person=uuid)
+            action = mark("count as work") if as_work else mark("acknowledge exception")
+            site.audit(action, code=item.kind, on=item.day, person=uuid)
 
 
 def withdraw(site: Site, item: Item) -> None:
     """Takes back an acknowledgement."""
     with site.store.write():
         if item.acknowledged is None:
-            raise AttendanceError("That exception has not been acknowledged.")
+            raise AttendanceError(tr("That exception has not been acknowledged."))
         if item.acknowledged.as_work:
             refuse_if_closed(site, item.day, item.day)
         periods.ACKNOWLEDGEMENTS.delete(site.store, key=item.key)
-        site.audit("withdraw acknowledgement", f"{item.kind}, {item.day}", person=item.acknowledged.person)
+        site.audit("withdraw acknowledgement", code=item.kind, on=item.day, person=item.acknowledged.person)
 
 
 def match(site: Site, unknown_id: str, person: Person) -> int:
     """Gives a person all the punches that were imported under an unknown ID. Returns how many were new."""
     unknown_id = names.tidy(unknown_id)
     if unknown_id not in periods.unmatched_ids(site.store):
-        raise AttendanceError(f"No imported punches are waiting under the ID {unknown_id}.")
+        raise AttendanceError(tr("No imported punches are waiting under the ID {id}.").format(id=unknown_id))
     return unmatched.give(site, unknown_id, person)

@@ -9,24 +9,23 @@ from attendance.rules.model import Day
 from attendance.site import Site
 from storage.tables import periods
 
-_FIGURES = slice(1, Day._fields.index("leave"))
-_DETAIL = slice(_FIGURES.stop, Day._fields.index("faults"))
+_DETAIL = "leave", "spans", "counted", "repeats", "unpaid"
+"""The fields of a ``Day`` that are stored together as a JSON list. Stored rows depend on this order."""
 
 
 def keep(site: Site, period: str, person: str, days: Iterable[Day]) -> None:
-    rows = (
-        (day.day.isoformat(), *list(day)[_FIGURES], json.dumps(day[_DETAIL], separators=(",", ":")))
-        for day in days
-    )
-    periods.freeze(site.store, period, person, rows)
+    def row(day: Day) -> dict[str, Any]:
+        detail = json.dumps([getattr(day, name) for name in _DETAIL], separators=(",", ":"))
+        return day._asdict() | {"day": day.day.isoformat(), "detail": detail}
+
+    periods.freeze(site.store, period, person, map(row, days))
 
 
 def recall(site: Site, person: str, first: date, last: date) -> dict[date, Day]:
-    rows = periods.frozen(site.store, person, first, last)
-    details = json.loads(f"[{','.join([row[-1] for row in rows])}]")
     days = {}
-    for row, detail in zip(rows, details, strict=True):
-        day = date.fromisoformat(row[0])
-        parts: list[Any] = [tuple(map(tuple, part)) if part else () for part in detail]
-        days[day] = Day._make((day, *row[1:-1], *parts, (), False, True))
+    for row in periods.frozen(site.store, person, first, last):
+        for name, part in zip(_DETAIL, json.loads(row.pop("detail")), strict=True):
+            row[name] = tuple(map(tuple, part))
+        day = date.fromisoformat(row.pop("day"))
+        days[day] = Day(day, closed=True, **row)
     return days

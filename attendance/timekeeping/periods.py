@@ -9,6 +9,7 @@ from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.site import Site
 from attendance.timekeeping import days, exceptions, frozen
+from resources.language import tr, trn
 from storage.tables import people, periods
 from storage.tables.people import Person
 from storage.tables.periods import PERIODS
@@ -28,15 +29,20 @@ class Obstacles:
 
     @property
     def message(self) -> str:
-        """Empty if the period can be closed."""
+        """Why the period cannot be closed, or nothing if it can."""
         if not self.over:
-            return "The period is not over yet."
+            return tr("The period is not over yet.")
         if self.still_working:
             whom = ", ".join(person.name for person in self.still_working[:5])
-            return f"Not every shift in the period is over. Still expected or in: {whom}."
+            return tr("Not every shift in the period is over. Still expected or in: {whom}.").format(
+                whom=whom
+            )
         if count := len(self.open_exceptions):
-            many = "1 exception" if count == 1 else f"{count:,} exceptions"
-            return f"The period has {many} to resolve or acknowledge first."
+            return trn(
+                "The period has {count} exception to resolve or acknowledge first.",
+                "The period has {count:,} exceptions to resolve or acknowledge first.",
+                count,
+            )
         return ""
 
 
@@ -48,15 +54,16 @@ def listing(site: Site) -> list[Period]:
 def containing(site: Site, day: date) -> Period:
     for period in periods.overlapping(site.store, day, day):
         return period
-    raise AttendanceError(f"{day} is not in a closed period.")
+    raise AttendanceError(tr("{day} is not in a closed period.").format(day=day))
 
 
 def obstacles(site: Site, first: date, last: date, progress: Progress = silent) -> Obstacles:
     check_dates(first, last)
     if (last - first).days >= LONGEST:
-        raise AttendanceError(f"A pay period can last up to {LONGEST} days.")
+        raise AttendanceError(tr("A pay period can last up to {most} days.").format(most=LONGEST))
     for period in periods.overlapping(site.store, first, last):
-        raise AttendanceError(f"{period.first} to {period.last} is already closed.")
+        cause = tr("{first} to {last} is already closed.")
+        raise AttendanceError(cause.format(first=period.first, last=period.last))
     working = [
         person
         for person, found in days.between(site, people.everyone(site.store), max(first, last - DAY), last)
@@ -77,13 +84,13 @@ def close(site: Site, first: date, last: date, progress: Progress = silent) -> P
         PERIODS.save(site.store, [period])
         for person, its in found:
             frozen.keep(site, period.uuid, person.uuid, its)
-        site.audit("close period", f"{first} to {last}")
+        site.audit("close period", first=first, last=last)
     return period
 
 
 def reopen(site: Site, period: Period, reason: str) -> None:
-    """Its figures are worked out afresh, with any punches that came after it was closed."""
-    reason = names.checked(reason, "a reason for reopening")
+    """Reopens a period. Its days are worked out afresh, with any punches that came after closing."""
+    reason = names.checked(reason, tr("Give a reason for reopening, of at most {most} characters."))
     with site.store.write():
         PERIODS.delete(site.store, uuid=period.uuid)
-        site.audit("reopen period", f"{period.first} to {period.last}: {reason}")
+        site.audit("reopen period", first=period.first, last=period.last, reason=reason)

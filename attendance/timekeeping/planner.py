@@ -21,7 +21,7 @@ Version = TypeVar("Version", Shift, Rotation)
 
 
 def in_force(versions: Sequence[Version], day: date) -> Version | None:
-    """``versions`` are those of one shift or rotation, oldest first."""
+    """Returns the version of a shift or rotation that holds on a date. ``versions`` are oldest first."""
     return next((version for version in reversed(versions) if version.since <= day), None)
 
 
@@ -38,10 +38,7 @@ def last_day_of(person: Person, clock: Clock) -> date | None:
 
 def rules_on(site: Site, first: date, last: date) -> dict[date, Rules]:
     """The rules for hours on each date."""
-    dated = (
-        *(settings.COOL_DOWN_MINUTES, settings.EARLY_COUNTS, settings.MINIMUM_OVERTIME),
-        *(settings.OVERTIME_BASIS, settings.WEEK_START, settings.ROUNDING),
-    )
+    dated = [one for one in vars(settings).values() if isinstance(one, settings.DatedSetting)]
     changed_on = {since for setting in dated for since, _ in setting.history(site)}
     found, rules = {}, None
     for day in dates(first, last):
@@ -82,20 +79,20 @@ class Planner:
     def plans(self, person: Person) -> list[Plan]:
         plans = self._free.copy()
         for assignment in self._assignments.get(person.uuid, ()):
-            part = self._part(assignment.first, assignment.last)
+            part = self._slice_of(assignment.first, assignment.last)
             plans[part] = self._schedule(assignment.schedule, assignment.crew)[part]
-        employed = self._part(person.employed_from, last_day_of(person, self._clock))
+        employed = self._slice_of(person.employed_from, last_day_of(person, self._clock))
         plans[: employed.start] = self._away[: employed.start]
         plans[employed.stop :] = self._away[employed.stop :]
         for leave in self._leave.get(person.uuid, ()):
-            part = self._part(leave.first, leave.last)
+            part = self._slice_of(leave.first, leave.last)
             plans[part] = [with_leave(plan, leave.kind, leave.half) for plan in plans[part]]
         for paid in self._paid.get(person.uuid, ()):
             index = (paid.day - self.first).days
             plans[index] = plans[index]._replace(agreed_work=(*plans[index].agreed_work, paid.key))
         return plans
 
-    def _part(self, first: date | None, last: date | None) -> slice:
+    def _slice_of(self, first: date | None, last: date | None) -> slice:
         start = max(((first or self.first) - self.first).days, 0)
         return slice(start, max(((last or self.last) - self.first).days + 1, 0))
 

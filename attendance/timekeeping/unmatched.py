@@ -19,7 +19,7 @@ def _owner_part(owner: str) -> str:
 
 
 def import_uuid(owner: str, written: int) -> str:
-    """The same whenever a file is read, even under another time zone, so that it never adds a punch twice.
+    """Returns an imported punch's UUID. It is the same in any time zone, so no file adds a punch twice.
 
     ``written`` stands for the time as the file gives it. It comes first, which keeps a big import's writes
     to the index close together.
@@ -41,5 +41,5 @@ def give(site: Site, person_id: str, person: Person) -> int:
         ]
         added = punches.append_imported(site.store, rows, site.actor, site.now())
         periods.UNMATCHED.save(site.store, (replace(punch, person=person.uuid) for punch in waiting))
-        site.audit("match imported punches", f"{added} punches", person=person.uuid)
+        site.audit("match imported punches", punches=added, person=person.uuid)
     return added

@@ -1,6 +1,6 @@
 """Closed pay periods, their frozen days, and what has been decided about exceptions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
@@ -50,28 +50,29 @@ ACKNOWLEDGEMENTS = Records("acknowledgements", Acknowledgement, key="key")
 UNMATCHED = Records("unmatched_punches", UnmatchedPunch, order="at")
 
 _STILL_UNMATCHED = f"person IS NULL AND {IN_EFFECT}"
-_FIGURES = """day, status, shift, start, "end", scheduled, first_in, last_out, worked, overtime, late, early,
-    holiday, detail"""
+_MINUTES = "start", "end", "scheduled", "first_in", "last_out", "worked", "overtime", "late", "early"
+_FROZEN = "day", "status", "shift", *_MINUTES, "holiday", "detail"
+_FROZEN_COLUMNS = ", ".join(f'"{name}"' for name in _FROZEN)
 
 
 def overlapping(store: Store, first: date, last: date) -> list[Period]:
     return PERIODS.where(store, "first <= ? AND last >= ?", last, first)
 
 
-def freeze(store: Store, period: str, person: str, days: Iterable[Sequence[object]]) -> None:
+def freeze(store: Store, period: str, person: str, days: Iterable[Mapping[str, object]]) -> None:
+    """Stores a person's days for a closed period. Each day has a value for each name in ``_FROZEN``."""
     with store.write() as db:
         db.executemany(
-            f"INSERT INTO frozen_days (period, person, {_FIGURES}) VALUES (?{', ?' * 15})",
-            ((period, person, *day) for day in days),
+            f"INSERT INTO frozen_days (period, person, {_FROZEN_COLUMNS}) VALUES (?, ?{', ?' * len(_FROZEN)})",
+            ((period, person, *[day[name] for name in _FROZEN]) for day in days),
         )
 
 
-def frozen(store: Store, person: str, first: date, last: date) -> list[Any]:
-    """Rows as they were given to ``freeze``, in order of date."""
-    return store.rows(
-        f"SELECT {_FIGURES} FROM frozen_days WHERE person = ? AND day BETWEEN ? AND ? ORDER BY day",
-        [person, first.isoformat(), last.isoformat()],
-    )
+def frozen(store: Store, person: str, first: date, last: date) -> list[dict[str, Any]]:
+    """Returns the days that ``freeze`` stored, in order of date."""
+    query = f"SELECT {_FROZEN_COLUMNS} FROM frozen_days WHERE person = ? AND day BETWEEN ? AND ? ORDER BY day"
+    rows = store.rows(query, [person, first.isoformat(), last.isoformat()])
+    return [dict(zip(_FROZEN, row, strict=True)) for row in rows]
 
 
 def has_figures(store: Store, person: str, first: date, last: date) -> bool:
@@ -94,7 +95,7 @@ def paid_outside_shift(store: Store, first: date, last: date) -> list[Acknowledg
 
 
 def unmatched_between(store: Store, start: datetime, end: datetime) -> list[UnmatchedPunch]:
-    """Those that still belong to no one."""
+    """Returns the imported punches that still belong to no one."""
     return UNMATCHED.where(store, f"{_STILL_UNMATCHED} AND at >= ? AND at < ?", start, end)
 
 
@@ -109,10 +110,8 @@ def given_to(store: Store, person: str) -> list[str]:
 
 
 def unmatched_ids(store: Store) -> list[str]:
-    return [
-        id_
-        for (id_,) in store.rows(f"SELECT DISTINCT person_id FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
-    ]
+    rows = store.rows(f"SELECT DISTINCT person_id FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
+    return [id_ for (id_,) in rows]
 
 
 def earliest_unmatched(store: Store) -> datetime | None:

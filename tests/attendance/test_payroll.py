@@ -159,7 +159,7 @@ def test_a_closed_period_is_frozen_until_it_is_reopened(office):
     assert (office.figures(ana, MONDAY)[1], kinds(office)) == (457, ["after closing"])
     periods.reopen(site, period, "late punch")
     assert (office.figures(ana, MONDAY)[1], kinds(office)) == (570, [])
-    assert office.log()[-1] == ("reopen period", "2026-03-01 to 2026-03-31: late punch")
+    assert office.log()[-1] == ("reopen period", "from 2026-03-01, to 2026-03-31, reason: late punch")
 
 
 def test_a_week_across_a_closed_period_pays_its_overtime_once(office):
