@@ -116,12 +116,8 @@ def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list
                 clock_time += f" {cells[half_at]}"
             at = to_time(clock_time if day else "")
         except ValueError:
-            raise AttendanceError(
-                tr("Row {row}: {text!r} is not a date and time.").format(
-                    row=number, text=cells[time_at][:60]
-                ),
-                tr("Write 2026-03-31 17:30."),
-            ) from None
+            cause = tr("{text!r} is not a date and time.").format(text=cells[time_at][:60])
+            raise in_row(number, AttendanceError(cause, tr("Write 2026-03-31 17:30."))) from None
         if at.tzinfo and _TWO_TIMES.search(cells[time_at].strip()):
             raise AttendanceError(
                 tr("Row {row}: {time} could be two times, or one with an offset.").format(
@@ -157,9 +153,7 @@ def _refuse_row_numbers(layout: Layout, rows: list[_Row]) -> None:
     for index in layout.unused(_PERSON_HEADERS):
         others = [cells[index] for _, cells in layout.rows(silent) if "".join(cells[index : index + 1])]
         if len(set(others)) < len(others):
-            cause = tr(
-                "{header} is different on every row, so it may number the punches, and {other} the people."
-            )
+            cause = tr("{header} differs on every row, so it may number the punches, and {other} the people.")
             cause = cause.format(header=header, other=layout.headers[index])
             raise ColumnsNeeded(cause, layout.headers, "person_id")
 

@@ -22,12 +22,11 @@ Row = tuple[int, list[str]]
 MOST_WORKBOOK_BYTES = 300_000_000
 MOST_CELLS = 20_000_000
 _WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# Names are too short to tell the Latin code pages apart, so this computer's own comes first.
-_ENCODINGS = (
-    *("ascii", "utf_8", "utf_16"),
-    locale.getencoding() if sys.platform == "win32" else "cp1252",
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949"),
-)
+_UNICODE = {"ascii", "utf_8", "utf_16"}
+_OWN = locale.getencoding() if sys.platform == "win32" else "cp1252"
+# Names are too short to tell the Latin code pages apart, so only one is tried: this computer's, if it has one.
+_LATIN = _OWN if _OWN in ("cp1250", "cp1254", "cp1257", "cp1258") else "cp1252"
+_ENCODINGS = [*_UNICODE, _OWN, _LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949"]
 
 
 def in_row(number: int, error: AttendanceError) -> AttendanceError:
@@ -97,16 +96,15 @@ def _decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
         except (LookupError, UnicodeError):
             cause = tr("{file} cannot be read as {encoding}.")
             raise AttendanceError(cause.format(file=path.name, encoding=encoding)) from None
-    ranked = [
-        (not name.startswith(("ascii", "utf")), round(match.chaos, 1), _ENCODINGS.index(name), match)
-        for match in from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=10, preemptive_behaviour=False)
-        for name in set(match.could_be_from_charset) & set(_ENCODINGS)
-    ]
-    if not ranked:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    # Valid Unicode is taken as it is, even if its symbols make a code page look likelier.
+    for match in matches:
+        if _UNICODE.intersection(match.could_be_from_charset):
+            return str(match), ""
+    if (best := matches.best()) is None:
         cause = tr("{file} is not a table.").format(file=path.name)
         raise AttendanceError(cause, tr("Save it as CSV UTF-8, xlsx, xls or ods."))
-    judged, _, index, match = min(ranked, key=lambda entry: entry[:3])
-    return str(match), _ENCODINGS[index] if judged else ""
+    return str(best), best.encoding
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:

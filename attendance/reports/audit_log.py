@@ -73,9 +73,6 @@ def table(
         )
         for at, by, action, *who, text, facts in entries
     ]
-    parts = (
-        first and _FACTS["first"].format(first),
-        last and _FACTS["last"].format(last),
-        person and person.name,
-    )
-    return Table(tr("Audit log"), " · ".join(filter(None, parts)), _COLUMNS, rows)
+    parts = [_FACTS[end].format(day) for end, day in (("first", first), ("last", last)) if day]
+    parts += [person.name] if person else []
+    return Table(tr("Audit log"), " · ".join(parts), _COLUMNS, rows)

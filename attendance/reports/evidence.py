@@ -32,6 +32,8 @@ _PUNCH_COLUMNS = (
     Column("punch", tr("Punch"), printed=False),
     Column("corrects", tr("Corrects"), printed=False),
 )
+# How a punch was made, and its direction, are stored as codes. This lists them for translators.
+_CODES = mark("face"), mark("face and PIN"), mark("PIN"), mark("manual"), mark("import"), mark("out")
 
 
 def _cells(punch: Punch, state: str, clock: Clock) -> tuple[object, ...]:

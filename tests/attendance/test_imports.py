@@ -66,6 +66,10 @@ def test_a_roster_reads_the_same_however_it_was_saved(file, content):
     assert listed(file(content)) == BOTH
 
 
+def test_unicode_full_of_symbols_is_not_taken_for_a_code_page(file):
+    assert listed(file("id,name\n1,é§¶±×°\n")) == [("1", "é§¶±×°")]
+
+
 def test_other_code_pages(file):
     text = "id,name\n1,Иван Петров\n2,Мария Соколова\n3,Юрий Щукин\n"
     assert listed(file(text.encode("cp1251")))[2] == ("3", "Юрий Щукин")

@@ -5,8 +5,12 @@ import openpyxl
 import pytest
 
 from attendance import reports
+from attendance.classes import courses
 from attendance.errors import AttendanceError
 from attendance.imports import roster
+from attendance.progress import silent
+from attendance.report_list import REPORTS
+from attendance.reports import audit_log, catalogue
 from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]
@@ -113,3 +117,22 @@ def test_a_failed_export_leaves_the_earlier_file_whole(site_with_a_week, tmp_pat
     with pytest.raises(AttendanceError, match="No space"):
         reports.save(table, path, progress=full_disk)
     assert [(found.name, found.read_text()) for found in path.parent.iterdir()] == [(name, "earlier")]
+
+
+def test_every_listed_report_can_be_made(site_with_a_week):
+    course = courses.save(site_with_a_week, courses.Course("Maths"))
+    for name, report in REPORTS.items():
+        who = reports.Who(course=course if report.covers == "class" else None)
+        table = catalogue.make(site_with_a_week, catalogue.Request(name, *WEEK, who), silent)
+        assert table.rows or report.covers != "dates"
+        assert table.columns
+
+
+def test_codes_are_translated_for_people_but_not_for_programs(site_with_a_week, tmp_path, monkeypatch):
+    monkeypatch.setattr("attendance.reports.table.tr", str.upper)
+    log = audit_log.table(site_with_a_week)
+    assert "ADD PERSON" in [reports.as_text("text", row[2]) for row in log.rows]
+    assert reports.as_text("status", "late") == "LATE"
+    assert "add person" in [row["action"] for row in log.records()]
+    reports.save(log, tmp_path / "log.csv")
+    assert "add person" in (tmp_path / "log.csv").read_text(encoding="utf-8")
