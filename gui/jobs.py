@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from attendance.errors import explain
 from attendance.progress import Progress
-from gui.text import REMEDIES, without_commands
+from gui.text import REMEDIES
 from gui.widgets.basic import button, column, label, row, timer
 from gui.widgets.dialogs import tell
 from gui.widgets.toasts import float_over, toast
@@ -42,7 +42,7 @@ class Cancelled(Exception):
 def message_for(error: BaseException) -> str:
     """Returns the message to show for an error. One that Rollbook did not expect is also logged."""
     if problem := explain(error):
-        return without_commands(problem.worded(REMEDIES))
+        return problem.worded(REMEDIES)
     logging.getLogger("rollbook").error("Unexpected error", exc_info=error)
     return tr(
         "Something went wrong that Rollbook did not expect ({kind}). What was saved before is safe. "

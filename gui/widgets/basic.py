@@ -36,7 +36,8 @@ _GROWING = 1000
 
 def label(text: str = "", role: Role = "", *, wrap: bool = False, centre: bool = False) -> QLabel:
     """Makes a plain-text label. Never use QLabel itself, which would read a name such as ``<b>Ana`` as HTML."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
     made.setProperty("role", role)
     # Absolute, or a line that starts with an Arabic name would move to the right.
     side = Qt.AlignmentFlag.AlignHCenter if centre else Qt.AlignmentFlag.AlignAbsolute
