@@ -117,12 +117,18 @@ def _write_pdf(table: "Table", path: Path, progress: "Progress") -> None:
 
 def print_table(table: "Table", as_json: bool = False, empty: str = "") -> None:
     """Prints a report. Except in JSON, leaves out the columns that are empty or only repeat another."""
-    rows = table.records()
-    if not as_json:
-        names = [c.name for c in table.columns if c.printed or c.name == "key"]
-        names = [name for name in names if any(row[name] not in (None, "") for row in rows)]
-        rows = [{name: row[name] for name in names} for row in rows]
-    show(rows, as_json, empty, codes=[c.name for c in table.columns if c.kind == "status"])
+    from attendance.reports.table import NUMBERS, as_text
+
+    if as_json:
+        show(table.records(), as_json)
+        return
+    printed = [(at, c) for at, c in enumerate(table.columns) if c.printed or c.name == "key"]
+    filled = [(at, c) for at, c in printed if any(row[at] not in (None, "") for row in table.rows)]
+    rows = (
+        {c.name: row[at] if c.kind in NUMBERS else as_text(c.kind, row[at]) for at, c in filled}
+        for row in table.rows
+    )
+    show(rows, as_json, empty)
 
 
 def deliver(table: "Table", output: Path | None, as_json: bool) -> None:
