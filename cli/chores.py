@@ -7,24 +7,30 @@ from contextlib import contextmanager
 from attendance.errors import explain
 from attendance.maintenance import upkeep
 from attendance.site import Site
+from cli.failures import REMEDIES
+from resources.language import tr
+from resources.problems import Problem
 
 POLL_SECONDS = 60.0
 _BACKLOG_SECONDS = 0.5
+_WARNING = tr("Warning: {text}")
 
 
 @contextmanager
 def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
-    """Does what is due after the command, so that its results come first, and during one that runs on."""
+    """Runs any upkeep that is due after the command, so that its results come first, and during a long one."""
     ended = threading.Event()
 
     def catch_up(*, back_up: bool) -> None:
         try:
             warnings = upkeep.run(site, back_up=back_up) if upkeep.is_due(site, back_up=back_up) else []
         except Exception as error:
-            # It is not the command that failed, and a watch must have its next turn.
-            warnings = [str(explain(error) or f"The daily upkeep failed: {error!r}")]
+            # The command itself has not failed, and a long one must try again later.
+            warnings = [
+                explain(error) or Problem(tr("The daily upkeep failed: {error!r}").format(error=error))
+            ]
         for warning in warnings:
-            warn(f"Warning: {warning}")
+            warn(_WARNING.format(text=warning.worded(REMEDIES)))
 
     def repeat() -> None:
         while not ended.wait(POLL_SECONDS):
@@ -35,10 +41,10 @@ def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
         while not is_over:
             is_over = ended.wait(_BACKLOG_SECONDS)
             if site.backlog.flush() and warned:
-                warn("The punches that were kept aside are now in the database.")
+                warn(tr("The punches that were kept aside are now in the database."))
             warning = site.backlog.warning
             if warning and warning != warned:
-                warn(f"Warning: {warning}")
+                warn(_WARNING.format(text=warning))
             warned = warning
 
     threads = [threading.Thread(target=job, name="upkeep", daemon=True) for job in (repeat, empty_backlog)]

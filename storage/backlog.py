@@ -14,6 +14,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import TypeVar, get_args
 
+from resources.language import mark, tr
 from storage import errors, values
 from storage.database import Store
 from storage.reserved_file import ReservedFile
@@ -49,7 +50,7 @@ class WrongTries:
     at: datetime
     credential: str
     salt: str
-    """Tells the secret that was tried from one that has replaced it since."""
+    """Identifies the PIN or password that was tried, in case it has been replaced since."""
     failures: int
 
 
@@ -91,7 +92,7 @@ def _save(store: Store, entry: Entry, now: datetime) -> None:
         case WrongTries() if (held := credentials.get(store, entry.credential)) and held.salt == entry.salt:
             credentials.set_failures(store, entry.credential, entry.failures, entry.at)
         case Audited():
-            audit.append(store, entry.at, entry.actor, entry.action, None, "")
+            audit.append(store, entry.at, entry.actor, entry.action)
 
 
 def _failure_of(step: Callable[[], object]) -> sqlite3.Error | None:
@@ -103,25 +104,26 @@ def _failure_of(step: Callable[[], object]) -> sqlite3.Error | None:
 
 
 class Backlog:
-    """Safe to share between threads. Every process that has the data folder open shares its file."""
+    """The entries that wait for the database. Threads may share it, and processes share its file."""
 
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store, self._now = store, now
         self._file = ReservedFile(store.folder / FILE_NAME)
-        self._in_memory: list[Entry] = [self._loss()] if self._file.was_damaged else []
+        self._in_memory: list[Entry] = [self._note_of_loss()] if self._file.was_damaged else []
         self._writing = threading.Lock()
         self._failure: sqlite3.Error | None = None
 
     @property
     def warning(self) -> str:
-        """Why entries are waiting and what to do about it. Empty if none are, or if the database is only busy."""
+        """Why entries are waiting, in words. Empty if none are, or if the database is only busy."""
         if self._failure is None:
             return ""
-        kept = "They are lost if Rollbook is closed first." if self._in_memory else "None is lost."
-        return f"{errors.cause(self._failure)} Punches are being kept aside until that is put right. {kept}"
+        risk = tr("They are lost if Rollbook is closed first.") if self._in_memory else tr("None is lost.")
+        kept = tr("Punches are being kept aside until that is put right.")
+        return f"{errors.cause(self._failure)} {kept} {risk}"
 
     def waiting(self, kind: type[E]) -> list[E]:
-        """The entries of one kind that are not in the database yet, the oldest first."""
+        """Returns the entries of one kind that are not in the database yet, the oldest first."""
         return [entry for entry in self.entries() if isinstance(entry, kind)]
 
     @contextmanager
@@ -137,7 +139,7 @@ class Backlog:
             return
         with self._writing, ExitStack() as transaction:
             filed = self._file.read()
-            earlier = [*map(self._entry, filed.values()), *self._in_memory]
+            earlier = [*map(self._parse, filed.values()), *self._in_memory]
             # In a queue of people, only the first waits for the database.
             write = self._store.write(0 if earlier else _PATIENCE_SECONDS)
             failure = _failure_of(lambda: transaction.enter_context(write))
@@ -160,7 +162,7 @@ class Backlog:
             new.append(entry)
 
     def flush(self) -> bool:
-        """Moves what is waiting into the database, if it can. True if there was something and it has moved."""
+        """Moves waiting entries into the database. Returns whether there were some, and all have moved."""
         if self.is_empty():
             self._failure = None
             return False
@@ -175,18 +177,18 @@ class Backlog:
                 _save(copy, entry, self._now())
 
     def entries(self) -> list[Entry]:
-        """All that is not in the database yet, the oldest first."""
-        return [*map(self._entry, self._file.read().values()), *self._in_memory]
+        """Returns every entry that is not in the database yet, the oldest first."""
+        return [*map(self._parse, self._file.read().values()), *self._in_memory]
 
-    def _entry(self, text: str) -> Entry:
-        """A garbled text becomes a line for the audit log, so that it holds up no other."""
+    def _parse(self, text: str) -> Entry:
+        """Decodes an entry. A garbled one becomes a note in the audit log, so that it holds up no other."""
         try:
             return _decode(text)
         except (ValueError, KeyError, TypeError):
-            return self._loss()
+            return self._note_of_loss()
 
-    def _loss(self) -> Audited:
-        return Audited(self._now(), "Rollbook", "lose damaged backlog entry")
+    def _note_of_loss(self) -> Audited:
+        return Audited(self._now(), "Rollbook", mark("lose damaged backlog entry"))
 
     def is_empty(self) -> bool:
         return not (self._in_memory or self._file.read())

@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
+from filelock import BaseFileLock
 from sqlite_utils import Database
 
 from resources.language import tr
 from resources.problems import Remedy
 from storage import errors, files, locks
-from storage.locks import Connection
 from storage.migrations import applied, migrations
 
 FILE_NAME = "rollbook.db"
@@ -28,17 +28,15 @@ _POLL_SECONDS = 0.004
 _RECONNECT_SECONDS = 1
 DRAFT = ".draft-"
 
-Access = Literal["mode=rw", "mode=ro", "immutable=1"]
-
 
 def copies_folder(folder: Path) -> Path:
-    """Where a data folder keeps copies of its database."""
+    """Returns the folder in which a data folder keeps copies of its database."""
     return folder / "backups"
 
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
-    """An empty private file, removed at the end unless it has been published. Hold ``locks.copying``."""
+    """Yields an empty private file, and removes it unless it was renamed. Hold ``locks.copying``."""
     files.make_private_folder(folder)
     draft = folder / f"{DRAFT}{secrets.token_hex(8)}"
     try:
@@ -47,6 +45,15 @@ def draft_in(folder: Path) -> Iterator[Path]:
     finally:
         for path in folder.glob(f"{draft.name}*"):
             path.unlink()
+
+
+class Connection(sqlite3.Connection):
+    """A connection that can be weakly referenced, and closes when it is dropped, as at the end of its thread."""
+
+    def __del__(self) -> None:
+        # One that failed to open cannot be closed.
+        with suppress(sqlite3.ProgrammingError):
+            self.close()
 
 
 class _Link(NamedTuple):
@@ -101,25 +108,25 @@ class Store:
             raise
 
     @classmethod
-    def of_file(cls, path: Path, access: Access = "mode=rw") -> Self:
-        """A database file just as it is: not made, locked or migrated."""
+    def of_file(cls, path: Path, access: str = "mode=rw") -> Self:
+        """Opens a database file as it is, without making, locking or upgrading it."""
         store = cls.__new__(cls)
         store._point_at(path, access)
         return store
 
     @classmethod
     def for_reading(cls, path: Path) -> Self:
-        """As ``of_file``, read-only."""
+        """Opens a database file as it is, for reading only."""
         return cls.of_file(path, "mode=ro")
 
-    def _point_at(self, path: Path, access: Access) -> None:
-        self.folder, self.path, self._access = path.parent, path, str(access)
+    def _point_at(self, path: Path, access: str) -> None:
+        self.folder, self.path, self._access = path.parent, path, access
         # An empty authority, so that a Windows share's server is read as part of the path.
         place = path.absolute().as_uri().removeprefix("file:")
         self._address = f"file:{'' if place.startswith('///') else '//'}{place}"
         self._local = threading.local()
         self._connections: weakref.WeakSet[Connection] = weakref.WeakSet()
-        self._lock: Connection | None = None
+        self._lock: BaseFileLock | None = None
         self._upgraded_in_memory: Database | None = None
 
     def _open_folder(self) -> None:
@@ -143,7 +150,8 @@ class Store:
         with locks.copying(self.folder):
             versions = applied(self.db)
             if not versions and self.db.table_names():
-                raise errors.Damaged(f"{self.path} is not a Rollbook database. Choose another data folder.")
+                cause = tr("{path} is not a Rollbook database.").format(path=self.path)
+                raise errors.Damaged(cause, tr("Choose another data folder."))
             self.db.enable_wal()
             if versions and migrations.pending(self.db):
                 self.copy_to(copies_folder(self.folder) / f"before-upgrade-{date.today()}-{versions[-1]}.db")
@@ -163,10 +171,10 @@ class Store:
         """This thread's connection."""
         link: _Link | None = getattr(self._local, "link", None)
         if link is None or (link.unwritable and time.monotonic() - link.made_at > _RECONNECT_SECONDS):
-            link = self._link_afresh()
+            link = self._reconnect()
         return link.db
 
-    def _link_afresh(self) -> "_Link":
+    def _reconnect(self) -> _Link:
         if old := getattr(self._local, "link", None):
             self._local.link = None
             old.db.close()
@@ -215,7 +223,7 @@ class Store:
 
     @contextmanager
     def write(self, patience: float = BUSY_SECONDS) -> Iterator[sqlite3.Connection]:
-        """A transaction: all or nothing, and on disk when the outermost block ends. Blocks may nest.
+        """Runs the block as a transaction, which is on disk when the outermost block ends. Blocks may nest.
 
         ``patience`` is how many seconds to wait for another writer.
         """
@@ -225,7 +233,7 @@ class Store:
                 yield db.conn
             return
         if self._local.link.unwritable:
-            db, unwritable, _ = self._link_afresh()
+            db, unwritable, _ = self._reconnect()
             if unwritable:
                 raise unwritable
         _begin(db.conn, patience)
@@ -233,7 +241,7 @@ class Store:
             yield db.conn
 
     def write_if_possible(self, write: Callable[[], object]) -> None:
-        """For a cache: skips the write if the database is busy, full or read-only."""
+        """Runs a write that may be skipped, as for a cache, unless the database is busy, full or read-only."""
         with suppress(sqlite3.OperationalError), self.write(patience=0.5):
             write()
 
@@ -251,7 +259,7 @@ class Store:
 
     @contextmanager
     def in_memory(self) -> Iterator["Store"]:
-        """A snapshot that needs no disk, for when that is full or read-only. It can hold up to 1 GB."""
+        """Yields a snapshot of up to 1 GB in memory, for when the disk is full or read-only."""
         with self.of_file(self.path) as copy:
             copy._address, copy._access = f"file:/{secrets.token_hex(8)}", "vfs=memdb"
             # The copy lasts only while it has a connection.
@@ -260,7 +268,7 @@ class Store:
             yield copy
 
     def copy_to(self, path: Path) -> None:
-        """A snapshot that appears whole or not at all."""
+        """Saves a snapshot, which appears whole or not at all."""
         with draft_in(path.parent) as draft:
             self.snapshot(draft)
             files.publish(draft, path)
@@ -269,7 +277,7 @@ class Store:
         for connection in list(self._connections):
             connection.close()
         if self._lock:
-            self._lock.close()
+            self._lock.release()
 
     def __enter__(self) -> Self:
         return self
@@ -284,7 +292,7 @@ def is_made(folder: Path) -> bool:
 
 
 def require_present(folder: Path) -> None:
-    """Starting afresh where a database has vanished would hide the loss, and in time rotate its backups away."""
+    """Refuses a folder that has backups but no database. A new one would hide the loss and rotate them away."""
     if not is_made(folder) and any(copies_folder(folder).glob("*.db")):
         raise errors.Damaged(
             tr("The database {path} is missing or empty.").format(path=folder / FILE_NAME),

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from resources.language import tr
 from storage import files
 from storage.database import Store
 from storage.errors import InUse
@@ -58,7 +59,7 @@ def missed(store: Store, erasures: Sequence[Erasure]) -> list[Erasure]:
 
 
 def apply(store: Store, erasures: Sequence[Erasure]) -> int:
-    """Carries out those that this database has missed. Returns how many found something. Call ``wipe`` next."""
+    """Carries out the erasures that this database has missed, and returns how many removed data. Call ``wipe`` next."""
     found = 0
     with store.write() as db:
         for erasure in missed(store, erasures):
@@ -79,14 +80,8 @@ def apply(store: Store, erasures: Sequence[Erasure]) -> int:
     return found
 
 
-def skip(store: Store, erasure: Erasure) -> None:
-    """Notes an erasure as dealt with, without carrying it out."""
-    with store.write() as db:
-        db.execute("INSERT OR IGNORE INTO erasures VALUES (?, ?, ?, ?, 1)", erasure)
-
-
 def drop_faces(store: Store) -> int:
-    """Everyone's, with their consent left standing. Returns how many samples there were."""
+    """Deletes everyone's samples but keeps their consent. Returns how many samples there were."""
     with store.write() as db:
         db.execute("DELETE FROM fitted")
         return db.execute("DELETE FROM samples").rowcount
@@ -102,7 +97,7 @@ def mark_wiped(store: Store, uuids: Iterable[str]) -> None:
 
 
 def wipe(store: Store) -> None:
-    """Leaves no byte of anything deleted in the database's file or its log."""
+    """Rewrites the database's file and empties its log, so that no byte of anything deleted is left."""
     # First, so that a reader who is in the way costs no rewrite.
     _empty_log(store)
     # secure_delete misses the stale copies that SQLite leaves in a page when it moves rows to another.
@@ -114,5 +109,5 @@ def _empty_log(store: Store) -> None:
     deadline = time.monotonic() + READER_SECONDS
     while not store.empty_log():
         if time.monotonic() > deadline:
-            raise InUse("Another program is reading the database. Close it.")
+            raise InUse(tr("Another program is reading the database."), tr("Close it."))
         time.sleep(0.1)

@@ -60,17 +60,17 @@ class InUse(StorageError):
 
 
 def code(error: BaseException) -> int:
-    """SQLite's primary result code, or 0."""
+    """Returns SQLite's primary result code, or 0 for any other error."""
     return int(getattr(error, "sqlite_errorcode", None) or 0) & 0xFF
 
 
 def is_damage(error: BaseException) -> bool:
-    """As against a failure of the disk or of permissions, which says nothing about the data."""
+    """Whether the data itself is damaged, and not just out of reach because of the disk or permissions."""
     return isinstance(error, Damaged) or _PROBLEMS.get(code(error)) is DAMAGED
 
 
 def is_garbled(error: BaseException) -> bool:
-    """As ``is_damage``, for SQL known to be right: a ruined schema or text gives a general error, or no code."""
+    """Whether SQL that is known to be right failed from damage. A ruined schema or text gives only a general error."""
     return is_damage(error) or code(error) in (0, sqlite3.SQLITE_ERROR)
 
 
@@ -87,16 +87,16 @@ def _is_full(error: BaseException) -> bool:
 
 
 def cause(error: sqlite3.Error) -> str:
-    """Why the database took no write, in one short sentence."""
+    """Returns why the database could not be written, in one short sentence."""
     if _is_full(error):
-        return "The disk is full."
+        return tr("The disk is full.")
     if is_damage(error):
-        return "The database is damaged."
-    return "The data folder cannot be written to."
+        return DAMAGED.cause
+    return tr("The data folder cannot be written to.")
 
 
 def explain(error: BaseException) -> Problem | None:
-    """A failure of SQLite in words for the user, or None if it is something else."""
+    """Returns a failure of SQLite in words for the user, or None for any other error."""
     if not isinstance(error, sqlite3.Error):
         return None
     unknown = Problem(tr("The database could not be used: {error}.").format(error=error), Remedy.RUN_CHECKS)

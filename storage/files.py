@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def make_private(path: Path) -> None:
-    """Leaves an existing file unopened: closing any handle on a database drops this process's locks on it."""
+    """Makes a file for its owner only. An existing one is not opened: closing it would drop SQLite's locks on it."""
     if not path.exists():
         path.touch(mode=0o600)
 
@@ -22,7 +22,7 @@ def make_private_folder(folder: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Makes a new name last. Windows and some network disks neither need nor allow it."""
+    """Flushes a folder's list of names to disk. Windows and some network disks neither need nor allow it."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
@@ -32,7 +32,7 @@ def sync_folder(folder: Path) -> None:
 
 
 def append(path: Path, text: str) -> None:
-    """On disk when this returns."""
+    """Appends text to a private file, and flushes it to disk."""
     make_private(path)
     with path.open("a", encoding="utf-8") as file:
         file.write(text)
@@ -42,7 +42,7 @@ def append(path: Path, text: str) -> None:
 
 
 def publish(draft: Path, path: Path) -> None:
-    """At every moment, ``path`` is either the whole earlier file or the whole new one."""
+    """Renames a finished draft to ``path``, which at every moment is the whole old file or the whole new one."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     draft.replace(path)

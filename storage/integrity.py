@@ -2,9 +2,9 @@
 
 import sqlite3
 from dataclasses import dataclass
-from datetime import datetime
 
-from storage import errors, migrations, values
+from resources.language import tr
+from storage import errors, migrations
 from storage.database import Store
 from storage.tables import imports
 
@@ -17,21 +17,19 @@ class Summary:
     punches: int
     faces: int
     """How many people have face samples."""
-    latest: datetime | None
-    """The time of the newest punch."""
 
 
 def faults(store: Store) -> list[str]:
-    """In SQLite's words. Raises only for what is not damage, such as a newer version or a failing disk."""
+    """Lists the damage in a database. Raises only for other trouble, such as a newer version or a failing disk."""
     try:
         if not migrations.applied(store.db):
-            return ["it is not a Rollbook database"]
+            return [tr("it is not a Rollbook database")]
         # Each row is looked up in each index, which thrashes the usual 2 MB cache.
         store.rows("PRAGMA cache_size = -200000")
         present = migrations.schema(store.db)
         expected = migrations.expected_schema(store.db)
         found = [
-            f"the {kind} {name} is missing or altered"
+            tr("{name} is missing or altered").format(name=name)
             for (kind, name), sql in expected.items()
             if present.get((kind, name)) != sql
         ]
@@ -39,8 +37,9 @@ def faults(store: Store) -> list[str]:
             line for (line,) in store.rows(f"PRAGMA integrity_check({_MOST_FAULTS})") if line != "ok"
         ]
         if not found:
+            fault = tr("rows of {table} refer to missing {parent}")
             orphans = store.rows('SELECT DISTINCT "table", parent FROM pragma_foreign_key_check')
-            found = [f"rows of {table} refer to missing {parent}" for table, parent in orphans]
+            found = [fault.format(table=table, parent=parent) for table, parent in orphans]
     except (sqlite3.Error, UnicodeDecodeError) as error:
         if not errors.is_garbled(error):
             raise
@@ -54,26 +53,25 @@ def require_sound(store: Store) -> None:
 
 
 def drop_foreign_triggers(store: Store) -> None:
-    """A file from elsewhere must not bring SQL that runs by itself."""
+    """Drops any trigger that is not Rollbook's, so that a file from elsewhere cannot run SQL of its own."""
     for kind, name in migrations.schema(store.db).keys() - migrations.expected_schema(store.db).keys():
         if kind == "trigger":
             store.rows('DROP TRIGGER "{}"'.format(name.replace('"', '""')))
 
 
 def counted_punches(store: Store) -> str:
-    """The SQL condition that leaves out the punches of unfinished imports, of which version 1 has none."""
+    """Returns the SQL condition that leaves out the punches of unfinished imports. Version 1 has none."""
     if "unfinished_imports" in store.db.table_names() and store.rows("SELECT 1 FROM unfinished_imports"):
         return imports.IN_EFFECT
     return "1"
 
 
 def summary(store: Store) -> Summary:
-    counted = f"FROM punches WHERE {counted_punches(store)}"
-    [(people, punches, faces, latest)] = store.rows(
-        f"""SELECT (SELECT count(*) FROM people), (SELECT count(*) {counted}),
-        (SELECT count(DISTINCT person) FROM samples), (SELECT max(at) {counted})"""
+    [counts] = store.rows(
+        f"""SELECT (SELECT count(*) FROM people), (SELECT count(*) FROM punches WHERE {counted_punches(store)}),
+        (SELECT count(DISTINCT person) FROM samples)"""
     )
-    return Summary(people, punches, faces, latest and values.instant(latest))
+    return Summary(*counts)
 
 
 def has_people(store: Store) -> bool:
@@ -85,7 +83,7 @@ def has_faces(store: Store) -> bool:
 
 
 def last_written(store: Store) -> int:
-    """The latest Unix second that the computer's clock showed during recent writes."""
+    """Returns the latest Unix second that the computer's clock showed during recent writes."""
     [(latest,)] = store.rows(
         """SELECT max(at) FROM (
             SELECT * FROM (SELECT recorded_at AS at FROM punches ORDER BY rowid DESC LIMIT 200)

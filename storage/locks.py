@@ -1,65 +1,60 @@
-"""Locks between processes. They are SQLite's, so they work on every system and end with their process."""
+"""Locks on a data folder, between threads and between processes. The system ends each with its process."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from storage import errors
-from storage.files import make_private
+from filelock import BaseFileLock, FileLock, Timeout
 
-_OPEN, _COPIES, _IMPORT = "open.lock", "copies.lock", "import.lock"
-
-
-class Connection(sqlite3.Connection):
-    """Can be weakly referenced, and closes when it is dropped, as at the end of its thread."""
-
-    def __del__(self) -> None:
-        # One that failed to open cannot be closed.
-        with suppress(sqlite3.ProgrammingError):
-            self.close()
+from resources.language import tr
+from storage.errors import InUse
 
 
-def _take(path: Path, begin: str, seconds: float, refusal: str) -> Connection:
-    make_private(path)
-    lock = sqlite3.connect(path, seconds, isolation_level=None, check_same_thread=False, factory=Connection)
+def _lock(path: Path) -> BaseFileLock:
+    # A soft lock is only a file's presence, and would outlive a crash.
+    return FileLock(path, mode=0o600, thread_local=False, fallback_to_soft=False)
+
+
+@contextmanager
+def _holding(path: Path, seconds: float, cause: str, remedy: str = "") -> Iterator[None]:
     try:
-        lock.executescript(f"PRAGMA journal_mode = OFF; {begin}; SELECT * FROM sqlite_schema")
-    except sqlite3.Error as error:
-        lock.close()
-        if errors.code(error) == sqlite3.SQLITE_BUSY:
-            raise errors.InUse(refusal) from None
-        if errors.is_damage(error):
-            # The file holds nothing, so whatever ruined it must not stand in the way of a restore.
-            path.write_bytes(b"")
-            return _take(path, begin, seconds, refusal)
-        raise
-    return lock
+        held = _lock(path).acquire(seconds)
+    except Timeout:
+        raise InUse(cause, remedy or tr("Try again when that is done.")) from None
+    with held:
+        yield
 
 
-def share(folder: Path, seconds: float) -> Connection:
-    """Held by everyone who has the data folder open, until they close it."""
-    return _take(folder / _OPEN, "BEGIN", seconds, "A backup is being restored. Try again when that is done.")
+def share(folder: Path, seconds: float) -> BaseFileLock:
+    """Marks the data folder as open until the returned lock is released. Waits for a restore to end."""
+    # Each opener holds a file of its own. filelock's ReadWriteLock needs hard links on a disk without
+    # permissions, such as exFAT, which has none.
+    with _holding(folder / "open.lock", seconds, tr("A backup is being restored.")):
+        paths = (folder / f"open-{number}.lock" for number in count())
+        while True:
+            with suppress(Timeout):
+                (lock := _lock(next(paths))).acquire(0)
+                return lock
 
 
 @contextmanager
 def alone(folder: Path) -> Iterator[None]:
-    refusal = "Rollbook is open on this data folder. Close its window and stop its commands, then try again."
-    with closing(_take(folder / _OPEN, "BEGIN EXCLUSIVE", 1, refusal)):
+    """Keeps everyone from opening the data folder. Raises ``InUse`` if anyone has it open."""
+    cause = tr("Rollbook is open on this data folder.")
+    remedy = tr("Close its window and stop its commands, then try again.")
+    with _holding(folder / "open.lock", 1, cause, remedy):
+        for path in folder.glob("open-*.lock"):
+            with _holding(path, 1, cause, remedy):
+                pass
         yield
 
 
-@contextmanager
-def copying(folder: Path, seconds: float = 600) -> Iterator[None]:
-    """Held to make or clean copies of the database, so that none is made behind an erasure's back."""
-    refusal = "Rollbook is busy with a backup. Try again when that is done."
-    with closing(_take(folder / _COPIES, "BEGIN EXCLUSIVE", seconds, refusal)):
-        yield
+def copying(folder: Path) -> AbstractContextManager[None]:
+    """Locks the copies of the database, so that none is made while an erasure is cleaning them."""
+    return _holding(folder / "copies.lock", 600, tr("Rollbook is busy with a backup."))
 
 
-@contextmanager
-def importing(folder: Path, seconds: float) -> Iterator[None]:
-    """Held during an import of punches. Whoever holds it knows that any other unfinished import was cut short."""
-    refusal = "Another import is running. Try again when it is done."
-    with closing(_take(folder / _IMPORT, "BEGIN EXCLUSIVE", seconds, refusal)):
-        yield
+def importing(folder: Path, seconds: float) -> AbstractContextManager[None]:
+    """Locks out other imports of punches, so the holder knows that any unfinished one was cut short."""
+    return _holding(folder / "import.lock", seconds, tr("Another import is running."))

@@ -9,6 +9,7 @@ from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
 
+from resources.language import tr
 from storage.errors import TooNew
 
 migrations = Migrations("rollbook")
@@ -23,18 +24,12 @@ def _run(db: Database, version: str) -> None:
         db.executescript(script.read_text(encoding="utf-8"))
 
 
-@migrations()
-def v1(db: Database) -> None:
-    _run(db, "v1")
-
-
-@migrations()
-def v2(db: Database) -> None:
-    _run(db, "v2")
+migrations(name="v1")(lambda db: _run(db, "v1"))
+migrations(name="v2")(lambda db: _run(db, "v2"))
 
 
 def applied(db: Database) -> list[str]:
-    """The versions that a database has been through. Only reads, and refuses one from a later Rollbook."""
+    """Returns the versions that a database has been through, without writing. Refuses one from a later Rollbook."""
     if migrations.migrations_table not in db.table_names():
         return []
     names = [migration.name for migration in migrations.applied(db)]
@@ -42,8 +37,8 @@ def applied(db: Database) -> list[str]:
         known = {migration.name for migration in migrations.pending(empty)}
     if not known.issuperset(names):
         raise TooNew(
-            "This data was written by a newer version of Rollbook, and has been left untouched. "
-            "Install the newer version to use it."
+            tr("This data was written by a newer version of Rollbook, and has been left untouched."),
+            tr("Install the newer version to use it."),
         )
     return names
 
@@ -57,7 +52,7 @@ def schema(db: Database) -> Schema:
 
 
 def expected_schema(db: Database) -> Schema:
-    """What a database of the same version has when it is new."""
+    """Returns the schema that a new database of the same version has."""
     return _schema_after(tuple(applied(db)))
 
 

@@ -12,7 +12,7 @@ _NAMED = """SELECT uuid, name FROM classes UNION ALL SELECT uuid, name FROM rota
 
 
 def rows_about(store: Store, person: str) -> dict[str, tuple[list[str], list[Any]]]:
-    """The column names and the rows of each table that has any."""
+    """Returns the column names and rows of each table that has rows about this person."""
     links = store.rows(
         """SELECT name, min("from") FROM sqlite_schema, pragma_foreign_key_list(name)
         WHERE type = 'table' AND "table" = 'people' GROUP BY name"""
@@ -27,7 +27,7 @@ def rows_about(store: Store, person: str) -> dict[str, tuple[list[str], list[Any
 
 
 def names(store: Store) -> dict[str, str]:
-    """What the UUIDs of classes, meetings, schedules and pay periods stand for."""
+    """Returns a readable name for the UUID of each class, meeting, schedule and pay period."""
     return dict(store.rows(_NAMED))
 
 

@@ -24,12 +24,12 @@ class Editable:
         return self
 
     def values(self) -> dict[str, Any]:
-        """Its fields by name."""
+        """Returns its fields by name."""
         names: tuple[str, ...] = self.__match_args__
         return {name: getattr(self, name) for name in names}
 
     def edits(self) -> dict[str, Any] | None:
-        """The fields that have changed since it was read. None for a new record, or a copy with a new UUID."""
+        """Returns the fields changed since it was read. None for a new record, or a copy with a new UUID."""
         if self._as_read is None:
             return None
         changes = {
@@ -68,7 +68,7 @@ def _stored(value: object) -> object:
 
 
 class Records(Generic[T]):
-    """``key`` names the columns that identify a record, and ``order`` is the SQL order of results."""
+    """One table of records. ``key`` names the columns that identify one, and ``order`` sorts results."""
 
     def __init__(self, table: str, kind: type[T], *, key: str = "uuid", order: str = "rowid") -> None:
         hints = {name: hint for name, hint in get_type_hints(kind).items() if not name.startswith("_")}
@@ -78,7 +78,7 @@ class Records(Generic[T]):
         self._readers = [_reader(hint) for hint in hints.values()]
 
     def where(self, store: Store, condition: str, *arguments: object) -> list[T]:
-        """For the other modules of this package: the records that meet an SQL condition."""
+        """Returns the records that meet an SQL condition. Only for use within ``storage``."""
         rows = store.rows(
             f"SELECT {self._columns} FROM {self._table} WHERE {condition} ORDER BY {self._order}",
             [*map(_stored, arguments)],
@@ -87,25 +87,26 @@ class Records(Generic[T]):
         return [record.as_stored() if isinstance(record, Editable) else record for record in found]
 
     def find(self, store: Store, **equal: object) -> list[T]:
-        """The records with these values, or all of them."""
+        """Returns the records that have these values, or all records if none is given."""
         return self.where(store, _matching(equal), *equal.values())
 
     def one(self, store: Store, **equal: object) -> T | None:
         return next(iter(self.find(store, **equal)), None)
 
-    def save(self, store: Store, records: Iterable[T]) -> None:
-        """Adds each record, or updates the one with the same key."""
-        marks = ", ".join(f"?{number}" for number in range(1, len(self._names) + 1))
+    def save(self, store: Store, records: Iterable[T], *, update: bool = True, **when_new: object) -> None:
+        """Adds each record, or with ``update`` changes the one with its key. ``when_new`` fills other columns."""
+        # sqlite-utils' upsert_all is five times slower, and an import can bring millions of rows.
+        new = ", ".join(f'excluded."{name}"' for name in self._names)
+        sql = f"""INSERT INTO {self._table} ({", ".join([self._columns, *when_new])})
+            VALUES ({", ".join("?" * (len(self._names) + len(when_new)))})
+            ON CONFLICT ({self._key}) DO {f"UPDATE SET ({self._columns}) = ({new})" if update else "NOTHING"}"""
+        rows = ([*(getattr(record, name) for name in self._names), *when_new.values()] for record in records)
         with store.write() as db:
-            db.executemany(
-                f"""INSERT INTO {self._table} ({self._columns}) VALUES ({marks})
-                ON CONFLICT ({self._key}) DO UPDATE SET ({self._columns}) = ({marks})""",
-                ([_stored(getattr(record, name)) for name in self._names] for record in records),
-            )
+            db.executemany(sql, ([*map(_stored, row)] for row in rows))
 
     def delete(self, store: Store, **equal: object) -> None:
-        with store.write() as db:
-            db.execute(f"DELETE FROM {self._table} WHERE {_matching(equal)}", [*map(_stored, equal.values())])
+        with store.write():
+            store.db.table(self._table).delete_where(_matching(equal), [*map(_stored, equal.values())])
 
 
 def _read(reader: Callable[[Any], Any] | None, value: object) -> object:

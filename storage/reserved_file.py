@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from storage import errors, files
-from storage.locks import Connection
+from storage.database import Connection
 
 # Enough for about 4,000 punches.
 _RESERVED_BYTES = 1_000_000
@@ -15,13 +15,13 @@ _BUSY_SECONDS = 2
 
 
 class ReservedFile:
-    """Safe to share between threads and processes. It raises no failure of the disk, since the door must go on."""
+    """The queue, safe to share between threads and processes. It raises no disk error, so check-in goes on."""
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
         self._db: Connection | None = None
         self.was_damaged = False
-        """It could not be read, and has been started afresh."""
+        """Whether the file could not be read, and was replaced by an empty one."""
         with suppress(OSError, sqlite3.Error):
             try:
                 self._open(path)
@@ -47,14 +47,14 @@ class ReservedFile:
             self._reserve()
 
     def read(self) -> dict[int, str]:
-        """The texts in order, by their numbers, which are never used twice."""
+        """Returns the texts in order, by their numbers, which are never used twice."""
         with self._lock, suppress(sqlite3.Error):
             if self._db:
                 return dict(self._db.execute("SELECT number, entry FROM entries ORDER BY number"))
         return {}
 
     def add(self, texts: Iterable[str]) -> bool:
-        """True if they are on disk."""
+        """Appends the texts, and returns whether they reached the disk."""
         return self._change("INSERT INTO entries (entry) VALUES (?)", [[text] for text in texts])
 
     def remove(self, numbers: Collection[int]) -> None:

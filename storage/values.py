@@ -1,6 +1,6 @@
-"""How instants, dates and identifiers are written in the database."""
+"""How instants and identifiers are written in the database."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from uuid import uuid4
 
 
@@ -16,11 +16,3 @@ def seconds(instant: datetime) -> int:
 
 def instant(unix_seconds: int) -> datetime:
     return datetime.fromtimestamp(unix_seconds, UTC)
-
-
-def day_text(day: date | None) -> str | None:
-    return day.isoformat() if day else None
-
-
-def day(text: str | None) -> date | None:
-    return date.fromisoformat(text) if text else None

@@ -12,34 +12,36 @@ from attendance.progress import Progress, silent
 from attendance.site import Site
 from recognition.engines.models import MODELS
 from recognition.errors import RecognitionError
+from resources.language import mark, tr
+from resources.problems import Problem, Remedy
 from storage import errors, files, integrity, locks, values
 from storage.backlog import Audited
 from storage.backup import copies, portable, salvage
 from storage.backup.copies import Copy as Copy
+from storage.backup.salvage import FOLDER_SETTING, USED_SETTING
 from storage.database import FILE_NAME, Store, copies_folder, draft_in
 from storage.tables import settings
 
-FOLDER_SETTING, USED_SETTING = "backup folder", "backup folders used"
-ADVICE = "Choose a folder on another disk for the daily backups, so that they outlive this one."
+SAME_DISK = Problem(tr("The daily backups are on the same disk as the data."), Remedy.CHOOSE_BACKUP_FOLDER)
 
 
 def chosen_folder(site: Site) -> Path | None:
-    """Where the daily backups go. None means the data folder, as it also does while the chosen disk is away."""
+    """Returns the folder chosen for the daily backups. Without one, or while it is away, they go to the data folder."""
     place = settings.get(site.store, FOLDER_SETTING)
     return Path(place) if place else None
 
 
 def used_folders(site: Site) -> list[Path]:
-    """The chosen folder and every earlier one, whether or not their disks are plugged in."""
+    """Returns the chosen folder and every earlier one, whether or not their disks are plugged in."""
     return [*map(Path, salvage.backup_folders(site.store))]
 
 
 def on_another_disk(site: Site) -> bool:
-    """If not, show ``ADVICE``."""
-    return apart(site.folder, _destination(site))
+    """Whether the daily backups go to another disk than the data. If not, show ``SAME_DISK``."""
+    return on_different_disks(site.folder, _destination(site))
 
 
-def apart(one: Path, other: Path) -> bool:
+def on_different_disks(one: Path, other: Path) -> bool:
     return other.is_dir() and one.stat().st_dev != other.stat().st_dev
 
 
@@ -48,10 +50,9 @@ def choose_folder(site: Site, parent: Path | None, progress: Progress = silent) 
     place = ""
     if parent:
         if not parent.is_dir():
-            raise AttendanceError(
-                f"There is no folder {parent}. Check its name, and that its disk is plugged in."
-            )
-        # One of our own: two sites can share a disk, and an empty mount point is not mistaken for it.
+            cause = tr("There is no folder {path}.").format(path=parent)
+            raise AttendanceError(cause, tr("Check its name, and that its disk is plugged in."))
+        # A folder of its own lets two sites share a disk, and is not there in an empty mount point.
         station = settings.keep_first(site.store, "station", values.new_uuid())
         folder = parent.resolve() / f"rollbook-backups-{station[:8]}"
         files.make_private_folder(folder)
@@ -60,7 +61,7 @@ def choose_folder(site: Site, parent: Path | None, progress: Progress = silent) 
     with site.store.write():
         settings.put(site.store, USED_SETTING, salvage.backup_folders(site.store))
         settings.put(site.store, FOLDER_SETTING, place)
-        site.audit("choose backup folder", place or "the data folder")
+        site.audit("choose backup folder", name=place, code=None if place else mark("the data folder"))
     return make_daily(site, progress)
 
 
@@ -85,7 +86,7 @@ def make_daily(site: Site, progress: Progress = silent) -> Path:
 
 
 def listing(folder: Path) -> list[Copy]:
-    """The copies that a data folder can be restored from, the best first. Works if it cannot be opened."""
+    """Lists the copies that a data folder can be restored from, the best first, even if it cannot be opened."""
     chosen = remembered_folder(folder)
     found = copies.within(copies_folder(folder), *([Path(chosen)] if chosen else []))
     usable = [copy for copy in found if copy.kind != "damaged"]
@@ -93,7 +94,7 @@ def listing(folder: Path) -> list[Copy]:
 
 
 def remembered_folder(folder: Path) -> str | None:
-    """The setting, from the database or else its spare. None if neither can say."""
+    """Reads the chosen backup folder from the database, or else from its spare. None if neither can be read."""
     for path in filter(Path.exists, (folder / FILE_NAME, *copies.spares(folder))):
         with Store.for_reading(path) as store:
             if isinstance(place := salvage.setting(store, FOLDER_SETTING), str):
@@ -101,26 +102,27 @@ def remembered_folder(folder: Path) -> str | None:
     return None
 
 
-def make_portable(site: Site, path: Path, passphrase: str, progress: Progress = silent) -> list[str]:
-    """Everything, with the faces, their key and the models, for any computer. Returns warnings."""
+def make_portable(site: Site, path: Path, passphrase: str, progress: Progress = silent) -> list[Problem]:
+    """Saves everything, with the faces, their key and the models, for any computer. Returns warnings."""
     passwords.check_form(passphrase, "passphrase")
     if path.resolve().is_relative_to(site.folder.resolve()) and (
         path.name.startswith(FILE_NAME) or (path.exists() and not portable.is_portable(path))
     ):
-        raise AttendanceError(f"{path} is part of Rollbook's own data. Choose another place for the backup.")
+        cause = tr("{path} is part of Rollbook's own data.").format(path=path)
+        raise AttendanceError(cause, tr("Choose another place for the backup."))
     with ExitStack() as stack:
         copy, contents = _snapshot(site, stack)
         integrity.require_sound(copy)
         key, warnings = _key_of(copy)
-        parts: dict[str, Path | bytes] = {FILE_NAME: contents, **_whole_models(site)}
+        parts: dict[str, Path | bytes] = {FILE_NAME: contents, **_sound_models(site)}
         with replacing(path, private=True) as draft:
             portable.write(draft, passwords.as_typed_anywhere(passphrase), key, parts, progress)
-    site.backlog.add(Audited(site.now(), site.actor, "make portable backup"))
+    site.backlog.add(Audited(site.now(), site.actor, mark("make portable backup")))
     return warnings
 
 
 def _snapshot(site: Site, stack: ExitStack) -> tuple[Store, Path | bytes]:
-    """A copy of the database, with the punches that wait in the backlog, and its file or its bytes.
+    """Copies the database, with the backlog's punches. Returns the open copy, and its file or its bytes.
 
     It is not encrypted, so it is made in the data folder or else in memory, and never on the backup's disk.
     """
@@ -143,18 +145,18 @@ def _snapshot(site: Site, stack: ExitStack) -> tuple[Store, Path | bytes]:
     return copy, copy.db.conn.serialize()
 
 
-def _key_of(store: Store) -> tuple[bytes | None, list[str]]:
+def _key_of(store: Store) -> tuple[bytes | None, list[Problem]]:
     from storage.crypto import readability
 
     try:
         return readability.proven_key(store), []
     except KeyUnavailable as error:
-        warning = f"The faces in this backup cannot be used without their key. {error}"
+        warning = error.after(tr("The faces in this backup cannot be used without their key."))
         return None, [warning] if integrity.has_faces(store) else []
 
 
-def _whole_models(site: Site) -> dict[str, Path]:
-    """So that a computer with no network goes on with the same engine."""
+def _sound_models(site: Site) -> dict[str, Path]:
+    """Returns the model files if they are intact, so that a computer with no network keeps the same engine."""
     folder = models.folder(site)
     with suppress(OSError, RecognitionError):
         return {model.file: folder / model.file for model in MODELS if model.read(folder)}

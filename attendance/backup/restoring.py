@@ -14,32 +14,33 @@ from attendance.faces import models
 from attendance.progress import Progress, silent
 from attendance.site import Site, user_name
 from recognition.engines.models import MODELS
+from resources.language import mark, tr
+from resources.problems import Problem, Remedy
 from storage import erasures, files, integrity, locks
 from storage.backup import copies, portable, salvage, swap
-from storage.backup.carry_over import Carrier
+from storage.backup.carry_over import Carried, Carrier
 from storage.crypto import keys, readability
 from storage.crypto.vault import Vault
 from storage.database import FILE_NAME, Store, copies_folder, draft_in
-from storage.integrity import Summary as Summary
 from storage.tables import audit, settings
 
 _SQLITE = b"SQLite format 3\0"
 # What a rescue leaves behind: each table's key, and its name for the user.
 _NOT_RESCUED = {
-    "leave": ("uuid", "Leave"),
-    "marks": ("position", "Marks made by hand"),
-    "assignments": ("uuid", "Shift assignments"),
-    "periods": ("uuid", "Closed pay periods"),
-    "unmatched_punches": ("uuid", "Imported punches with no person"),
+    "leave": ("uuid", tr("Leave")),
+    "marks": ("position", tr("Marks made by hand")),
+    "assignments": ("uuid", tr("Shift assignments")),
+    "periods": ("uuid", tr("Closed pay periods")),
+    "unmatched_punches": ("uuid", tr("Imported punches with no person")),
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Restored:
-    summary: Summary
+    summary: integrity.Summary
     set_aside: Path | None
     """What the folder held before. Unless it was damaged, restoring it undoes this restore."""
-    notes: list[str]
+    notes: list[Problem]
 
 
 @dataclass(slots=True)
@@ -47,13 +48,16 @@ class _Unpacked:
     store: Store
     is_portable: bool
     key: bytes | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+    def note(self, text: str, remedy: str | Remedy = "", **values: object) -> None:
+        self.notes.append(Problem(text.format(**values), remedy))
 
 
 def needs_passphrase(path: Path) -> bool:
-    """True for a portable backup and False for an automatic one. Anything else is refused."""
+    """Whether a file is a portable backup and not an automatic one. Raises if it is neither."""
     if not path.is_file():
-        raise AttendanceError(f"There is no file {path}.")
+        raise AttendanceError(tr("There is no file {path}.").format(path=path))
     if path.name == FILE_NAME:
         # Not read here: closing it would drop the locks of a site that has it open.
         return False
@@ -61,12 +65,14 @@ def needs_passphrase(path: Path) -> bool:
         return True
     with path.open("rb") as file:
         if file.read(len(_SQLITE)) != _SQLITE:
-            raise AttendanceError(f"{path} is not a Rollbook backup. Nothing was changed.")
+            raise AttendanceError(
+                tr("{path} is not a Rollbook backup. Nothing was changed.").format(path=path)
+            )
     return False
 
 
-def check(folder: Path, path: Path, passphrase: str = "", progress: Progress = silent) -> Summary:
-    """What a backup holds, or why it cannot be restored. Changes nothing, and the site may be open."""
+def check(folder: Path, path: Path, passphrase: str = "", progress: Progress = silent) -> integrity.Summary:
+    """Returns what a backup holds, or raises if it cannot be restored. Changes nothing, and the site may be open."""
     files.make_private_folder(folder)
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -83,7 +89,7 @@ def restore(
     *,
     key_folder: Path | None = None,
 ) -> Restored:
-    """Close every site on the folder first. A failure at any point leaves either the old data or the new."""
+    """Replaces the folder's data with a backup, wholly or not at all. Close every site on the folder first."""
     files.make_private_folder(folder)
     with tempfile.TemporaryDirectory() as scratch:
         with locks.alone(folder), _unpack(folder, path, passphrase, Path(scratch), progress) as backup:
@@ -91,16 +97,14 @@ def restore(
             _carry_over(folder, backup, key_folder, damaged=damaged)
             summary = integrity.summary(backup.store)
             progress(1, 1)
-            _audit(backup.store, "restore backup", f"{summary.people} people, {summary.punches} punches")
+            _audit(backup.store, mark("restore backup"), people=summary.people, punches=summary.punches)
             if not damaged and (newer := swap.punches_left_behind(folder, backup.store)):
-                backup.notes.append(f"Punches that are now only in the data set aside: {newer:,}.")
+                backup.note(tr("Punches that are now only in the data set aside: {count:,}."), count=newer)
             aside = swap.replace(folder, backup.store, date.today(), damaged=damaged)
         if damaged and aside:
-            backup.notes.append(
-                f"The damaged file is deleted after {copies.FACE_DAYS} days or at the next erasure. "
-                "Copy it elsewhere if someone is to examine it."
-            )
-        return Restored(summary, aside, backup.notes + _move_in(folder, Path(scratch)))
+            text = tr("The damaged file is deleted after {days} days or at the next erasure.")
+            backup.note(text, tr("Copy it elsewhere if someone is to examine it."), days=copies.FACE_DAYS)
+        return Restored(summary, aside, backup.notes + _install_models_and_spare(folder, Path(scratch)))
 
 
 @contextmanager
@@ -109,7 +113,7 @@ def _unpack(
 ) -> Iterator[_Unpacked]:
     is_portable = needs_passphrase(path)
     if path.resolve() == (folder / FILE_NAME).resolve():
-        raise AttendanceError(f"{path} is the database itself. Choose a backup.")
+        raise AttendanceError(tr("{path} is the database itself.").format(path=path), tr("Choose a backup."))
     portable.require_room(path.stat().st_size, folder)
     with (
         locks.copying(folder),
@@ -129,19 +133,18 @@ def _unpack(
         yield backup
 
 
-def _audit(store: Store, action: str, detail: str) -> None:
-    audit.append(store, datetime.now(UTC), user_name(), action, None, detail)
+def _audit(store: Store, action: str, **facts: object) -> None:
+    audit.append(store, datetime.now(UTC), user_name(), action, facts=facts)
 
 
 def _require_sound(store: Store, path: Path) -> None:
     if faults := integrity.faults(store):
-        raise AttendanceError(
-            f"{path} cannot be restored: {faults[0]}. Nothing was changed. Try another backup."
-        )
+        cause = tr("{path} cannot be restored: {fault}. Nothing was changed.")
+        raise AttendanceError(cause.format(path=path, fault=faults[0]), tr("Try another backup."))
 
 
 def _carry_over(folder: Path, backup: _Unpacked, key_folder: Path | None, *, damaged: bool) -> None:
-    """Brings into the backup what must outlive the data that it replaces, and notes what does not."""
+    """Copies into the backup what must be kept from the current data, and notes what is lost."""
     now = datetime.now(UTC)
     waiting = swap.take_in_backlog(folder, now, damaged=damaged)
     with swap.sources(folder) as sources:
@@ -149,78 +152,63 @@ def _carry_over(folder: Path, backup: _Unpacked, key_folder: Path | None, *, dam
         for source in sources:
             erasures.add_to_list(folder, source.erasures)
         carrier = Carrier(sources, backup.store, erasures.listed(folder))
-        _repeat_erasures(carrier, backup)
+        carried = carrier.carry(damaged=damaged, is_portable=backup.is_portable)
+        _finish_erasures(backup, carried.erasures)
         if damaged:
-            _rescue(carrier, backup.notes)
-        _carry_faces(carrier, backup, damaged=damaged)
+            _note_rescue(backup, carrier, carried)
+        if any(source.twins is None for source in sources):
+            text = tr("The damaged database's twin marks could not be read, so no face was taken from it.")
+            backup.note(text, tr("Check that all twins are marked."))
+        if count := carried.twins_added:
+            backup.note(tr("People kept because their twin is in the backup: {count:,}."), count=count)
+        if ids := ", ".join(carried.leavers):
+            backup.note(tr("People with a face who keep their last day or stay archived: {ids}."), ids=ids)
         _settle_faces(backup, key_folder)
         # A sound database has them too, so they are counted with the rest of the data set aside.
-        if (lost := carrier.waiting_punches(waiting, now)) and damaged:
-            backup.notes.append(f"Punches that were kept aside for people who could not be kept: {lost:,}.")
-        backup.notes += [
-            f"The ID {old} was taken, so its holder is now {new}." for old, new in carrier.new_ids
-        ]
+        if (lost := carrier.add_backlog(waiting, now)) and damaged:
+            text = tr("Punches that were kept aside for people who could not be kept: {count:,}.")
+            backup.note(text, count=lost)
+        for old, new in carried.new_ids:
+            backup.note(tr("The ID {old} was taken, so its holder is now {new}."), old=old, new=new)
         if not damaged and (people := carrier.people_lost()):
-            backup.notes.append(f"People who are now only in the data set aside: {people:,}.")
+            backup.note(tr("People who are now only in the data set aside: {count:,}."), count=people)
         if faces := carrier.faces_lost():
-            backup.notes.append(
-                f"People whose face could not be kept: {faces:,}. "
-                f"The data set aside loses its faces after {copies.FACE_DAYS} days."
-            )
+            backup.note(tr("People whose face could not be kept: {count:,}."), count=faces)
+            backup.note(tr("The data set aside loses its faces after {days} days."), days=copies.FACE_DAYS)
         used = [place for source in sources for place in salvage.backup_folders(source.store)]
     _settle_backup_folders(folder, backup, [*dict.fromkeys(used)])
 
 
-def _repeat_erasures(carrier: Carrier, backup: _Unpacked) -> None:
-    store = backup.store
-    if erased := carrier.repeat_erasures(date.today().isoformat()):
-        erasures.wipe(store)
-        _audit(store, "repeat erasures", f"{erased} people")
-        backup.notes.append(f"Erasures and deletions made since the backup stay in force: {erased}.")
-    erasures.mark_wiped(store, erasures.unwiped(store))
+def _finish_erasures(backup: _Unpacked, count: int) -> None:
+    if count:
+        erasures.wipe(backup.store)
+        _audit(backup.store, mark("repeat erasures"), people=count)
+        backup.note(tr("Erasures and deletions made since the backup stay in force: {count}."), count=count)
+    erasures.mark_wiped(backup.store, erasures.unwiped(backup.store))
 
 
-def _rescue(carrier: Carrier, notes: list[str]) -> None:
-    carrier.people()
-    rescued, lost = carrier.punches()
-    if rescued:
-        notes.append(f"Punches newer than the backup, read from the damaged database: {rescued:,}.")
-    for what, count in (("Punches", lost), ("People", carrier.people_lost())):
+def _note_rescue(backup: _Unpacked, carrier: Carrier, carried: Carried) -> None:
+    if saved := carried.punches:
+        backup.note(
+            tr("Punches newer than the backup, read from the damaged database: {count:,}."), count=saved
+        )
+    for text, count in (
+        (tr("Punches newer than the backup that could not be read or kept: {count}."), carried.punches_lost),
+        (tr("People newer than the backup that could not be read or kept: {count}."), carrier.people_lost()),
+    ):
         if count != 0:
-            number = "an unknown number" if count is None else f"{count:,}"
-            notes.append(f"{what} newer than the backup that could not be read or kept: {number}.")
+            backup.note(text, count=tr("an unknown number") if count is None else f"{count:,}")
     counts = {name: carrier.rows_lost(table, key) for table, (key, name) in _NOT_RESCUED.items()}
     others = "".join(f" {name}: {count:,}." for name, count in counts.items() if count)
-    notes.append(f"Other changes since the backup have to be made again.{others}")
-
-
-def _carry_faces(carrier: Carrier, backup: _Unpacked, *, damaged: bool) -> None:
-    """Carries the faces, and what guards them whether they come from here or from the backup."""
-    before = len(carrier.added)
-    if not carrier.twins():
-        backup.notes.append(
-            "The damaged database's twin marks could not be read, so no face was taken from it. "
-            "Check that all twins are marked."
-        )
-    if twins := len(carrier.added) - before:
-        backup.notes.append(f"People kept because their twin is in the backup: {twins:,}.")
-    carrier.consents()
-    if damaged or not backup.is_portable:
-        carrier.faces(keep_key=backup.is_portable)
-    carrier.pins()
-    if leavers := carrier.leavers():
-        backup.notes.append(
-            f"People with a face who keep their last day or stay archived: {', '.join(leavers)}."
-        )
+    backup.note(tr("Other changes since the backup have to be made again.") + others)
 
 
 def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
     store = backup.store
     has_faces = integrity.has_faces(store)
     if not has_faces and not backup.is_portable:
-        backup.notes.append(
-            "Daily backups hold no faces, and none were here. Enrol people again if they had any."
-        )
+        text = tr("Daily backups hold no faces, and none were here.")
+        backup.note(text, tr("Enrol people again if they had any."))
     # Even without faces, since cameras' addresses are encrypted with it too.
     if backup.key:
         keys.adopt(store, backup.key, key_folder)
@@ -228,32 +216,31 @@ def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
         vault = Vault(readability.proven_key(store))
     except KeyUnavailable as error:
         if has_faces:
-            backup.notes.append(str(error))
+            backup.notes.append(error)
         else:
             erasures.drop_faces(store)
             keys.forget(store)
         return
-    lost = readability.unreadable(store, vault)
-    readability.drop(store, lost, readability.spoilt_engines(store, vault))
-    if lost:
-        backup.notes.append(f"The face samples of {len(lost)} people were damaged. Enrol them again.")
+    if lost := len(readability.drop_damaged(store, vault)):
+        backup.note(
+            tr("People whose face samples were damaged: {count:,}."), tr("Enrol them again."), count=lost
+        )
 
 
 def _settle_backup_folders(folder: Path, backup: _Unpacked, used: list[str]) -> None:
-    """Keeps this computer's own: a file must not decide where copies of the data are written or changed."""
+    """Keeps this computer's backup folders, since a restored file must not decide where data is written."""
     here = backups.remembered_folder(folder) or ""
-    if not here and settings.get(backup.store, backups.FOLDER_SETTING):
-        backup.notes.append(f"Daily backups now go to the data folder. {backups.ADVICE}")
+    if not here and settings.get(backup.store, salvage.FOLDER_SETTING):
+        backup.note(tr("Daily backups now go to the data folder."), Remedy.CHOOSE_BACKUP_FOLDER)
     if others := [place for place in salvage.backup_folders(backup.store) if place not in used]:
-        backup.notes.append(
-            f"Deleting someone here will not remove them from the older backups in: {', '.join(others)}"
-        )
-    settings.put(backup.store, backups.FOLDER_SETTING, here)
-    settings.put(backup.store, backups.USED_SETTING, used)
+        text = tr("Deleting someone here will not remove them from the older backups in: {folders}")
+        backup.note(text, folders=", ".join(others))
+    settings.put(backup.store, salvage.FOLDER_SETTING, here)
+    settings.put(backup.store, salvage.USED_SETTING, used)
 
 
-def _move_in(folder: Path, model_files: Path) -> list[str]:
-    """The restore has happened, so what fails here is only a note."""
+def _install_models_and_spare(folder: Path, model_files: Path) -> list[Problem]:
+    """Installs any models and makes a spare. The restore is already done, so a failure is returned as a note."""
     try:
         with Site(folder) as site:
             if any(model_files.iterdir()):
@@ -261,7 +248,7 @@ def _move_in(folder: Path, model_files: Path) -> list[str]:
             with locks.copying(folder):
                 copies.make_spare(site.store, date.today())
     except Exception as error:
-        if not (message := explain(error)):
+        if not (problem := explain(error)):
             raise
-        return [str(message)]
+        return [problem]
     return []

@@ -10,6 +10,7 @@ import platformdirs
 
 from attendance.files import replacing
 from attendance.site import Site
+from resources.language import mark
 
 
 def is_on(site: Site) -> bool:
@@ -20,7 +21,7 @@ def is_on(site: Site) -> bool:
 def turn(site: Site, *, on: bool) -> None:
     path, content = _entry(site)
     with site.store.write():
-        site.audit("start at login", "on" if on else "off")
+        site.audit("start at login", code=mark("on") if on else mark("off"))
         if on:
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as draft:
@@ -33,7 +34,7 @@ def _program() -> list[str]:
     if getattr(sys, "frozen", False):
         return [sys.executable]
     # By way of this Python, since the rollbook command need not be on the path at login.
-    code = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r}); from cli.app import main; main()"
+    code = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}); from cli.app import main; main()"
     # On Windows, the one that opens no console.
     return [sys.executable.replace("python.exe", "pythonw.exe"), "-c", code]
 
@@ -42,11 +43,7 @@ def _entry(site: Site) -> tuple[Path, bytes]:
     command = [*_program(), "--data", str(site.folder.resolve()), "--kiosk"]
     system: str = sys.platform
     if system == "darwin":
-        agent = {
-            "Label": "rollbook.kiosk",
-            "ProgramArguments": command,
-            "RunAtLoad": True,
-        }
+        agent = {"Label": "rollbook.kiosk", "ProgramArguments": command, "RunAtLoad": True}
         return Path.home() / "Library/LaunchAgents/rollbook.kiosk.plist", plistlib.dumps(agent)
     if system == "win32":
         line = " ".join(f'"{part}"' for part in command).replace("%", "%%")
@@ -58,6 +55,6 @@ def _entry(site: Site) -> tuple[Path, bytes]:
 
 
 def _desktop_quoted(argument: str) -> str:
-    """A desktop entry is unescaped twice: as a string, and then as a command."""
+    """Quotes an argument for a desktop entry, which is unescaped twice: as a string, and then as a command."""
     quoted = re.sub(r'["`$\\]', r"\\\g<0>", argument)
     return '"' + quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%") + '"'

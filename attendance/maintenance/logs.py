@@ -21,26 +21,26 @@ _HIDDEN = [
 
 
 def discreet(text: str) -> str:
-    """The text without anything that may be a secret or face data."""
+    """Returns the text without anything that may be a secret or face data."""
     for pattern, replacement in _HIDDEN:
         text = pattern.sub(replacement, text)
     return "\n".join(line[:_LONGEST_LINE] for line in text.splitlines())
 
 
-class _Discreet(logging.Formatter):
-    """Works on the finished text, so that tracebacks are covered too."""
+class _DiscreetFormatter(logging.Formatter):
+    """Hides secrets in the finished text, so that tracebacks are covered too."""
 
     def format(self, record: logging.LogRecord) -> str:
         return discreet(super().format(record))
 
 
-class _OwnersFile(RotatingFileHandler):
+class _PrivateLog(RotatingFileHandler):
     def _open(self) -> TextIOWrapper:
         Path(self.baseFilename).touch(mode=0o600)
         return super()._open()
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full or read-only disk is reported elsewhere, and the default would print the record unfiltered."""
+        """Ignores a disk error, which is reported elsewhere. The default would print the record unfiltered."""
 
 
 def path(folder: Path) -> Path:
@@ -50,7 +50,7 @@ def path(folder: Path) -> Path:
 def start(folder: Path) -> None:
     """Sends this process's warnings and faults to the data folder's log, instead of to any earlier one."""
     stop()
-    handler = _OwnersFile(
+    handler = _PrivateLog(
         path(folder),
         maxBytes=_LARGEST_BYTES,
         backupCount=_OLDER_FILES,
@@ -58,12 +58,12 @@ def start(folder: Path) -> None:
         errors="backslashreplace",
         delay=True,
     )
-    handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setFormatter(_DiscreetFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.getLogger().addHandler(handler)
 
 
 def stop() -> None:
     root = logging.getLogger()
-    for handler in [handler for handler in root.handlers if isinstance(handler, _OwnersFile)]:
+    for handler in [handler for handler in root.handlers if isinstance(handler, _PrivateLog)]:
         root.removeHandler(handler)
         handler.close()

@@ -1,8 +1,8 @@
-"""What has to happen by itself from time to time."""
+"""Upkeep: the backups, purges and warnings that happen by themselves every hour."""
 
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import date
@@ -12,6 +12,8 @@ from attendance.clock import Clock
 from attendance.errors import explain
 from attendance.privacy.countdown import Countdown
 from attendance.site import ROLLBOOK, Site
+from resources.language import tr, trn
+from resources.problems import Problem
 from storage import erasures, errors, files, integrity, locks, values
 from storage.backup import copies
 from storage.database import copies_folder
@@ -26,7 +28,7 @@ SLIP_SECONDS = 120
 
 @dataclass
 class _State:
-    """In a file, so that a command which only reads never waits for the database. Times are Unix seconds."""
+    """What upkeep remembers, in a file so that it never waits for the database. Times are Unix seconds."""
 
     ran: int = 0
     set_back_from: int = 0
@@ -52,24 +54,24 @@ def _save(site: Site, state: _State) -> None:
         (site.folder / _STATE).write_text(json.dumps(asdict(state)))
 
 
-def run(site: Site, *, back_up: bool = True) -> list[str]:
-    """Does whatever is due and returns plain warnings. Call it at start and hourly, off the GUI thread."""
+def run(site: Site, *, back_up: bool = True) -> list[Problem]:
+    """Does whatever is due and returns warnings. Call it at start and hourly, off the GUI thread."""
     from attendance.backup import backups
     from attendance.privacy import erasure, leavers
 
     site, state = site.acting_as(ROLLBOOK), _load(site)
-    warnings: list[str] = []
-    failures: dict[str, str] = {}
+    warnings: list[Problem] = []
+    failures: dict[str, Problem] = {}
 
     def attempt(failure: str, job: Callable[[], object]) -> None:
         try:
             job()
         except Exception as error:
-            if not (message := explain(error)):
+            if not (problem := explain(error)):
                 raise
             # On a full or read-only disk every job fails for the one reason, each in its own words.
-            reason = "disk" if errors.is_unwritable(error.__cause__ or error) else str(message)
-            failures[reason] = f"{failure} {message}".strip()
+            reason = "disk" if errors.is_unwritable(error.__cause__ or error) else str(problem)
+            failures[reason] = problem.after(failure)
 
     def note_the_time() -> None:
         was = _newly_set_back_from(site, state)
@@ -83,20 +85,21 @@ def run(site: Site, *, back_up: bool = True) -> list[str]:
     def wipe() -> None:
         try:
             site.repeat_erasures()
-            warnings.extend(erasure.finish(site))
+            warnings.extend(map(Problem, erasure.finish(site)))
             _expire_set_aside(site, state)
         finally:
             state.stuck = erasures.unwiped(site.store)
             _save(site, state)
 
     attempt("", note_the_time)
-    attempt("Leavers' faces could not be purged.", lambda: warnings.extend(leavers.purge(site)))
+    attempt(tr("Leavers' faces could not be purged."), lambda: warnings.extend(leavers.purge(site)))
     attempt("", wipe)
     attempt("", lambda: imports.remove_abandoned(site.store))
     attempt(
-        "Today's backup was not made.", lambda: back_up and backups.is_due(site) and backups.make_daily(site)
+        tr("Today's backup was not made."),
+        lambda: back_up and backups.is_due(site) and backups.make_daily(site),
     )
-    attempt("", lambda: warnings.extend(filter(None, (_clock_warning(site, state), *_disk_warnings(site)))))
+    attempt("", lambda: warnings.extend(_warnings(site, state, backups.chosen_folder(site))))
     return [*failures.values(), *warnings]
 
 
@@ -107,12 +110,10 @@ def _expire_set_aside(site: Site, state: _State) -> None:
         for copy in copies.within(copies_folder(site.folder)):
             if copy.kind in ("daily", "spare"):
                 continue
-            since, seen, warned = earlier.get(
-                copy.path.name, (copy.day.toordinal(), copy.day.toordinal(), None)
-            )
-            wait = Countdown(date.fromordinal(since), date.fromordinal(seen), warned).on(
-                today, copies.FACE_DAYS
-            )
+            made = copy.day.toordinal()
+            since, seen, warned = earlier.get(copy.path.name, (made, made, None))
+            wait = Countdown(date.fromordinal(since), date.fromordinal(seen), warned)
+            wait = wait.on(today, copies.FACE_DAYS)
             state.set_aside[copy.path.name] = wait.since.toordinal(), wait.seen.toordinal(), wait.warned
             if wait.is_over(copies.FACE_DAYS):
                 copies.clean(copy, [], every_face=True)
@@ -120,68 +121,55 @@ def _expire_set_aside(site: Site, state: _State) -> None:
 
 def is_due(site: Site, *, back_up: bool = True) -> bool:
     """Whether ``run`` has anything to do. Quick enough to ask after every command."""
+    from attendance.privacy import leavers
+
     state = _load(site)
-    if erasures.unwiped(site.store) not in ([], state.stuck) or leavers_changed(site):
+    if erasures.unwiped(site.store) not in ([], state.stuck) or leavers.have_changed(site):
         return True
     late = values.seconds(site.now()) - state.ran >= _HOUR or (back_up and not state.tried_backup)
     return integrity.has_people(site.store) and (late or bool(_newly_set_back_from(site, state)))
 
 
-def leavers_changed(site: Site) -> bool:
-    """Whether someone has left or come back since the last run, which starts or stops the wait for their purge."""
-    from attendance.privacy import leavers
-
-    return leavers.have_changed(site)
-
-
 def _newly_set_back_from(site: Site, state: _State) -> int:
-    """What the clock once showed, if that is later than now and has not been noticed. Otherwise 0."""
+    """Returns the time that the clock was set back from, if that has not been noticed yet. Otherwise 0."""
     written = integrity.last_written(site.store)
     latest = max(state.ran, written if written > state.set_back_from else 0)
     return latest if latest > values.seconds(site.now()) + SLIP_SECONDS else 0
 
 
-def _clock_warning(site: Site, state: _State) -> str:
+def _warnings(site: Site, state: _State, backup_folder: Path | None) -> Iterator[Problem]:
     # For a day at most, since the clock may have been wrong before and right now.
-    if values.seconds(site.now()) >= min(state.set_back_from, state.set_back_to + _DAY):
-        return ""
-    return clock_set_back(state.set_back_from - state.set_back_to)
+    if values.seconds(site.now()) < min(state.set_back_from, state.set_back_to + _DAY):
+        yield clock_set_back(state.set_back_from - state.set_back_to)
+    yield from low_space(site.folder, site.store.path.stat().st_size)
+    if backup_folder:
+        yield from low_space(backup_folder, 0) if backup_folder.is_dir() else [out_of_reach(backup_folder)]
 
 
-def clock_set_back(seconds: int) -> str:
-    return (
-        f"The computer's clock has been set back by at least {_span(seconds)}. Nothing recorded is lost, but "
-        "punches take the time that the clock shows. Check the date and time, and correct any punch that is wrong."
+def clock_set_back(seconds: int) -> Problem:
+    if seconds >= 2 * _DAY:
+        span = trn("{count} day", "{count} days", seconds // _DAY)
+    elif seconds >= 2 * _HOUR:
+        span = trn("{count} hour", "{count} hours", seconds // _HOUR)
+    else:
+        span = trn("{count} minute", "{count} minutes", seconds // 60)
+    cause = tr(
+        "The computer's clock has been set back by at least {span}. Nothing recorded is lost, but "
+        "punches take the time that the clock shows."
+    )
+    return Problem(
+        cause.format(span=span), tr("Check the date and time, and correct any punch that is wrong.")
     )
 
 
-def _span(seconds: int) -> str:
-    unit, name = next(
-        pair for pair in ((_DAY, "days"), (_HOUR, "hours"), (60, "minutes")) if seconds >= 2 * pair[0]
-    )
-    return f"{seconds // unit} {name}"
-
-
-def _disk_warnings(site: Site) -> list[str]:
-    from attendance.backup import backups
-
-    chosen, size = backups.chosen_folder(site), site.store.path.stat().st_size
-    warnings = [low_space(site.folder, size)]
-    if chosen:
-        warnings.append(low_space(chosen, 0) if chosen.is_dir() else out_of_reach(chosen))
-    return warnings
-
-
-def low_space(folder: Path, database_bytes: int) -> str:
-    free = shutil.disk_usage(folder).free
+def low_space(folder: Path, database_bytes: int) -> Iterator[Problem]:
+    """Yields a warning if the folder's disk is nearly full."""
     # An erasure rewrites the database, and a backup copies it twice.
-    if free >= _LOW_BYTES + 3 * database_bytes:
-        return ""
-    return f"The disk that holds {folder} has only {free // 10**6} MB free. Make room on it."
+    if (free := shutil.disk_usage(folder).free) < _LOW_BYTES + 3 * database_bytes:
+        cause = tr("The disk that holds {folder} has only {size} MB free.")
+        yield Problem(cause.format(folder=folder, size=free // 10**6), tr("Make room on it."))
 
 
-def out_of_reach(chosen: Path) -> str:
-    return (
-        f"The backup folder {chosen} cannot be reached, so backups are going to the data folder. "
-        "Plug its disk in, or choose another folder."
-    )
+def out_of_reach(chosen: Path) -> Problem:
+    cause = tr("The backup folder {folder} cannot be reached, so backups are going to the data folder.")
+    return Problem(cause.format(folder=chosen), tr("Plug its disk in, or choose another folder."))

@@ -26,7 +26,7 @@ class Countdown:
     """Days of warning so far, or None before the first."""
 
     def on(self, today: date, days: int, earliest: date = date.min) -> "Countdown":
-        """Brings it up to today, for a wait of ``days`` that starts no sooner than ``earliest``."""
+        """Returns the countdown as of today, for a wait of ``days`` that starts no sooner than ``earliest``."""
         pause, since = (today - self.seen).days, self.since
         if abs(pause) > _LONGEST_PAUSE_DAYS:
             since += timedelta(pause - (1 if pause > 0 else -1))
@@ -38,7 +38,7 @@ class Countdown:
         return Countdown(start, today, self.warned + min(pause, _WEEKEND_DAYS))
 
     def ends(self, days: int) -> date:
-        """The day on which it runs out, if Rollbook stays in use."""
+        """Returns the day on which it runs out, if Rollbook stays in use."""
         return max(_end(self.since, days), self.seen + timedelta(WARNING_DAYS - (self.warned or 0)))
 
     def is_over(self, days: int) -> bool:

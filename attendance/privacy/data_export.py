@@ -7,18 +7,18 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from attendance.clock import Clock
-from attendance.errors import explain
 from attendance.files import replacing
 from attendance.progress import Progress, silent
 from attendance.reports.saving import print_csv
 from attendance.reports.table import Column, Table
 from attendance.site import Site
+from resources.language import tr
 from storage import person_rows, values
 from storage.errors import StorageError
 from storage.tables import faces, features
 from storage.tables.people import Person
 
-_ABOUT = """All that Rollbook holds on {name} ({person_id}), as of {now}.
+_ABOUT = tr("""All that Rollbook holds on {name} ({person_id}), as of {now}.
 
 Each .csv file opens in a spreadsheet. Times are local, with their offset from UTC.
 punches.csv has each time recorded; a correction names the punch that it replaces or voids.
@@ -27,18 +27,18 @@ audit.csv has what administrators have done about this person.
 A PIN is kept only as a hash, which is left out. credentials.csv shows that there is one.
 faces/ has the face samples, and the measurements that an engine calculated from them.
 A file with nothing to put in it is left out.
-"""
+""")
 _UNIX_MINUTES = {"frozen_days": {"start", "end", "first_in", "last_out"}}
 
 
 def export(site: Site, person: Person, path: Path, progress: Progress = silent) -> list[str]:
-    """Not encrypted, and readable by its owner only. Returns warnings, such as that the faces could not be read."""
+    """Saves the ZIP file, unencrypted and readable by its owner only. Returns warnings, as when faces are left out."""
     clock, warnings = Clock(site), []
     tables, names = person_rows.rows_about(site.store, person.uuid), person_rows.names(site.store)
     with replacing(path, private=True) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
         for done, (name, (columns, rows)) in enumerate(tables.items()):
             progress(done, len(tables))
-            readers = [_reader(name, column, clock, names) for column in columns]
+            readers = [_cell_reader(name, column, clock, names) for column in columns]
             cells = [
                 tuple(None if cell is None else read(cell) for read, cell in zip(readers, row, strict=True))
                 for row in rows
@@ -49,15 +49,17 @@ def export(site: Site, person: Person, path: Path, progress: Progress = silent) 
             if "samples" in tables:
                 _add_faces(site, person, archive)
         except StorageError as error:
-            warnings.append(f"The face data is left out. {explain(error)}")
+            warnings.append(str(error.after(tr("The face data is left out."))))
         now = clock.local(site.now()).isoformat(" ", "minutes")
         about = _ABOUT.format(name=person.name, person_id=person.person_id, now=now)
-        archive.writestr("README.txt", about + ("The face data could not be read.\n" if warnings else ""))
+        archive.writestr(
+            "README.txt", about + (tr("The face data could not be read.") + "\n" if warnings else "")
+        )
         site.audit("export person", person=person.uuid)
     return warnings
 
 
-def _reader(table: str, column: str, clock: Clock, names: dict[str, str]) -> Callable[[Any], object]:
+def _cell_reader(table: str, column: str, clock: Clock, names: dict[str, str]) -> Callable[[Any], object]:
     unit = 60 if column in _UNIX_MINUTES.get(table, ()) else int(column == "at" or column.endswith("_at"))
     if unit:
         return lambda number: clock.local(values.instant(number * unit)).isoformat() if number else None

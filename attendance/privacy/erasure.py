@@ -8,6 +8,8 @@ from attendance.clock import Clock
 from attendance.errors import AttendanceError, KeyUnavailable, explain
 from attendance.progress import Progress, silent
 from attendance.site import Site
+from resources.language import mark, tr
+from resources.problems import Problem
 from storage import erasures, locks, values
 from storage.backup import copies, identities
 from storage.backup.copies import Copy
@@ -17,19 +19,15 @@ from storage.erasures import Erasure
 from storage.tables import faces, people, periods
 from storage.tables.people import Person
 
-PORTABLE_WARNING = (
+PORTABLE_WARNING = tr(
     "A portable backup made before now still holds this data, and restored on another computer would bring it "
     "back. Delete such backups, and make a new one."
 )
 """For the question that comes before an erasure or a deletion."""
 
 
-class Unfinished(AttendanceError):
-    """An erasure will happen, but some of its bytes are still on disk. Upkeep tries again."""
-
-
 def damaged_files(site: Site) -> list[Path]:
-    """The damaged databases that were set aside. They cannot be cleaned, so the next erasure deletes them."""
+    """Lists the damaged databases that were set aside. They cannot be cleaned, so the next erasure deletes them."""
     return [copy.path for copy in copies.within(copies_folder(site.folder)) if copy.kind == "damaged"]
 
 
@@ -38,7 +36,7 @@ def erase_face(site: Site, person: Person, progress: Progress = silent) -> list[
 
     Returns what the user should know about the copies.
     """
-    return _erase(site, [person], "face", "erase face") + finish(site, progress)
+    return _erase(site, [person], "face", mark("erase face")) + finish(site, progress)
 
 
 def delete_person(site: Site, person: Person, progress: Progress = silent) -> list[str]:
@@ -47,24 +45,25 @@ def delete_person(site: Site, person: Person, progress: Progress = silent) -> li
     Returns what the user should know about the copies.
     """
     unmatched = periods.given_to(site.store, person.uuid)
-    notes = _erase(site, [person], "person", "delete person") + finish(site, progress, unmatched)
-    return notes + [
-        f"The backup folder {folder} cannot be reached, and may still hold this person. "
+    notes = _erase(site, [person], "person", mark("delete person")) + finish(site, progress, unmatched)
+    text = tr(
+        "The backup folder {folder} cannot be reached, and may still hold this person. "
         "Rollbook removes them from it when it is next plugged in."
-        for folder in backups.used_folders(site)
-        if not folder.is_dir()
+    )
+    return notes + [
+        text.format(folder=folder) for folder in backups.used_folders(site) if not folder.is_dir()
     ]
 
 
 def purge(site: Site, leavers: Sequence[Person]) -> None:
     """Destroys leavers' face data. Their consent expires, and is not withdrawn. Call ``finish`` afterwards."""
-    _erase(site, leavers, "face", "purge leaver's face", is_purge=True)
+    _erase(site, leavers, "face", mark("purge leaver's face"), is_purge=True)
 
 
 def _erase(
     site: Site, whom: Sequence[Person], extent: str, action: str, *, is_purge: bool = False
 ) -> list[str]:
-    uuids, notes = _records_of(site, whom)
+    uuids, notes = _all_uuids(site, whom)
     prefix = erasures.PURGE if is_purge else ""
     done = [Erasure(prefix + values.new_uuid(), uuid, extent, values.seconds(site.now())) for uuid in uuids]
     is_listed = False
@@ -72,7 +71,7 @@ def _erase(
         with site.store.write():
             for person in whom:
                 if people.by_uuid(site.store, person.uuid) is None:
-                    raise AttendanceError(f"{person.person_id} has already been deleted.")
+                    raise AttendanceError(tr("{id} has already been deleted.").format(id=person.person_id))
                 site.audit(action, person=person.uuid)
             erasures.apply(site.store, done)
             # Listed before the commit, so that no erasure is ever in force without being on the list.
@@ -81,14 +80,13 @@ def _erase(
     except Exception as error:
         if not is_listed:
             raise
-        raise Unfinished(
-            f"The erasure is noted, and Rollbook will carry it out as soon as it can. {explain(error)}"
-        ) from error
+        noted = tr("The erasure is noted, and Rollbook will carry it out as soon as it can.")
+        raise (explain(error) or Problem("")).after(noted) from error
     return notes
 
 
-def _records_of(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str]]:
-    """Every UUID that these people have, here or in a copy, and a note on any record that is in doubt."""
+def _all_uuids(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str]]:
+    """Returns every UUID that these people have, here or in a copy, and a note on any record that is in doubt."""
     found = copies.within(copies_folder(site.folder), *backups.used_folders(site))
     current, rosters = Source(site.store).people, identities.rosters(copy.path for copy in found)
     uuids, notes = [], []
@@ -96,10 +94,9 @@ def _records_of(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str
         others, in_doubt = identities.other_uuids(person.uuid, current, rosters)
         uuids += [person.uuid, *others]
         if in_doubt:
-            notes.append(
-                "Someone with the same ID or the same name, but not both, was left in these copies. "
-                f"If that is the same person, delete them: {', '.join(map(str, in_doubt))}"
-            )
+            text = tr("Someone with the same ID or the same name, but not both, was left in these copies.")
+            remedy = tr("If that is the same person, delete them: {files}")
+            notes.append(f"{text} {remedy.format(files=', '.join(map(str, in_doubt)))}")
     return uuids, notes
 
 
@@ -114,12 +111,13 @@ def finish(site: Site, progress: Progress = silent, unmatched: Sequence[str] = (
         try:
             return _wipe(site, pending, progress, unmatched)
         except Exception as error:
-            if not (pending and explain(error)):
+            if not (pending and (problem := explain(error))):
                 raise
-            raise Unfinished(
+            text = tr(
                 "The erased data is out of use, but could not yet be wiped from every file. "
-                f"Rollbook will try again by itself. {explain(error)}"
-            ) from error
+                "Rollbook will try again by itself."
+            )
+            raise problem.after(text) from error
 
 
 def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Sequence[str]) -> list[str]:
@@ -132,9 +130,9 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Seq
         copies.remove(spare)
     steps = 2 + len(away)
     progress(0, steps)
-    notes = _clean(
-        (copy for copy in copies.within(own) if pending or copy.kind != "damaged"), done, unmatched
-    )
+    # A damaged copy can only be deleted, so it is left until there is a new erasure.
+    here = [copy for copy in copies.within(own) if pending or copy.kind != "damaged"]
+    notes = _clean(here, done, unmatched)
     if pending:
         progress(1, steps)
         erasures.wipe(store)
@@ -150,18 +148,17 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Seq
         except Exception as error:
             if not explain(error):
                 raise
+            text = tr("The backups in {folder} could not be changed, and may still hold deleted people.")
             notes.append(
-                f"The backups in {folder} could not be changed, and may still hold deleted people. "
-                "Check that its disk is not full or read-only."
+                text.format(folder=folder) + " " + tr("Check that its disk is not full or read-only.")
             )
     return notes
 
 
 def _clean(found: Iterable[Copy], done: Sequence[Erasure], unmatched: Sequence[str]) -> list[str]:
+    text = tr("{path} was deleted: it was damaged, so no one could be erased from it.")
     return [
-        f"{copy.path} was deleted: it was damaged, so no one could be erased from it."
-        for copy in found
-        if not copies.clean(copy, done, unmatched=unmatched)
+        text.format(path=copy.path) for copy in found if not copies.clean(copy, done, unmatched=unmatched)
     ]
 
 
@@ -176,13 +173,11 @@ def discard_unreadable_faces(site: Site) -> int:
     store = site.store
     with locks.copying(site.folder), store.write():
         try:
-            vault = Vault(readability.proven_key(store))
-            lost = readability.unreadable(store, vault)
-            readability.drop(store, lost, readability.spoilt_engines(store, vault))
+            lost = readability.drop_damaged(store, Vault(readability.proven_key(store)))
         except KeyUnavailable:
             lost = [*faces.sample_counts(store)]
             erasures.drop_faces(store)
             keys.forget(store)
             copies.retire_spares(site.folder)
-        site.audit("discard unreadable faces", f"{len(lost)} people")
+        site.audit("discard unreadable faces", people=len(lost))
     return len(lost)

@@ -1,5 +1,6 @@
 """Announces and then purges the faces of people who have left."""
 
+from collections.abc import Iterator
 from dataclasses import astuple
 from datetime import date
 
@@ -9,6 +10,8 @@ from attendance.privacy import erasure
 from attendance.privacy.countdown import WARNING_DAYS, Countdown
 from attendance.site import Site
 from attendance.timekeeping.planner import last_day_of
+from resources.language import tr
+from resources.problems import Problem
 from storage.tables import leavings, people, punches
 from storage.tables.leavings import LEAVINGS, Leaving
 from storage.tables.people import Person
@@ -17,7 +20,7 @@ _MOST_NAMED = 10
 
 
 def _current(site: Site) -> dict[Person, Leaving]:
-    """Each leaver who has a face, with their wait as it is stored, or as it would start today."""
+    """Returns each leaver who has a face, with their wait as it is stored, or as it would start today."""
     clock, found = Clock(site), {}
     today, stored = clock.today(), {leaving.person: leaving for leaving in LEAVINGS.find(site.store)}
     for uuid in leavings.candidates(site.store):
@@ -37,7 +40,7 @@ def have_changed(site: Site) -> bool:
 
 
 def _countdowns(site: Site) -> dict[Person, Leaving]:
-    """As ``_current``, brought up to today."""
+    """Returns each leaver who has a face, with their wait brought up to today."""
     clock, days, found = Clock(site), RETENTION_DAYS.get(site), {}
     for person, leaving in _current(site).items():
         start = leaving.last_day
@@ -54,7 +57,7 @@ def _countdown(leaving: Leaving) -> Countdown:
     return Countdown(leaving.since, leaving.seen, leaving.warned)
 
 
-def purge(site: Site) -> list[str]:
+def purge(site: Site) -> list[Problem]:
     """Erases the faces that are due. Returns what to tell the user about those, and about the ones due soon.
 
     Call ``erasure.finish`` afterwards to wipe the freed pages.
@@ -70,34 +73,31 @@ def purge(site: Site) -> list[str]:
             waiting = {person: leaving for person, leaving in waiting.items() if person not in due}
             LEAVINGS.delete(store)
             LEAVINGS.save(store, waiting.values())
-            for leaving in waiting.values():
-                if leaving.warned is not None and leaving.person not in announced:
-                    site.audit(
-                        "announce purge of face", person=leaving.person, due=_countdown(leaving).ends(days)
-                    )
+            for person, day in _announced(waiting, days).items():
+                if person.uuid not in announced:
+                    site.audit("announce purge of face", person=person.uuid, due=day)
             if due:
                 erasure.purge(site, due)
-    soon = {
-        person: _countdown(leaving).ends(days)
-        for person, leaving in waiting.items()
-        if leaving.warned is not None
-    }
-    return _messages(due, soon)
+    return [*_messages(due, _announced(waiting, days))]
 
 
-def _messages(erased: list[Person], soon: dict[Person, date]) -> list[str]:
-    said = []
+def _announced(waiting: dict[Person, Leaving], days: int) -> dict[Person, date]:
+    """Returns the day of the purge for each leaver whose warnings have begun."""
+    return {who: _countdown(wait).ends(days) for who, wait in waiting.items() if wait.warned is not None}
+
+
+def _messages(erased: list[Person], soon: dict[Person, date]) -> Iterator[Problem]:
     if erased:
-        said.append(f"Leavers' faces have been erased, as announced: {_listed([*map(_name, erased)])}.")
+        names = _listed([*map(_name, erased)])
+        yield Problem(tr("Leavers' faces have been erased, as announced: {names}.").format(names=names))
     if soon:
-        whom = _listed(
-            [f"{_name(person)} on {soon[person]}" for person in sorted(soon, key=soon.__getitem__)]
+        ordered = sorted(soon, key=soon.__getitem__)
+        names = _listed([tr("{name} on {day}").format(name=_name(who), day=soon[who]) for who in ordered])
+        remedy = tr(
+            "If someone has not left, restore them from the archive or correct their last day. "
+            "If today's date is wrong, set the computer's clock."
         )
-        said.append(
-            f"Leavers' faces will be erased: {whom}. If someone has not left, restore them from the archive "
-            "or correct their last day. If today's date is wrong, set the computer's clock."
-        )
-    return said
+        yield Problem(tr("Leavers' faces will be erased: {names}.").format(names=names), remedy)
 
 
 def _name(person: Person) -> str:
@@ -105,7 +105,6 @@ def _name(person: Person) -> str:
 
 
 def _listed(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return ", ".join(items[:_MOST_NAMED]) + (
-        f" and {more:,} more, named in the audit log" if more > 0 else ""
-    )
+    names, more = ", ".join(items[:_MOST_NAMED]), len(items) - _MOST_NAMED
+    text = tr("{names} and {count:,} more, named in the audit log")
+    return text.format(names=names, count=more) if more > 0 else names

@@ -1,4 +1,4 @@
-"""Restoring a backup where the Backups page cannot be reached: at first run, or after damage or a lost key."""
+"""The dialog that restores a backup. It also works at first run, and after damage or a lost key."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from attendance.progress import Progress
 from gui.jobs import Jobs, Work
-from gui.text import without_commands
+from gui.text import REMEDIES
 from gui.widgets import dialogs
 from gui.widgets.basic import button, field
 from resources.language import tr
@@ -48,7 +48,9 @@ def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Wo
 
             def restore(progress: Progress) -> str:
                 notes = restoring.restore(folder, path, secret, progress).notes
-                return "\n\n".join([tr("The backup has been restored."), *map(without_commands, notes)])
+                return "\n\n".join(
+                    [tr("The backup has been restored."), *(n.worded(REMEDIES) for n in notes)]
+                )
 
             held = restoring.check(folder, path, secret, progress)
             text = tr(

@@ -9,10 +9,11 @@ from attendance.maintenance import upkeep
 from attendance.site import Site
 from gui.context import Context
 from gui.setup.restore import offer_restore
-from gui.text import without_commands
+from gui.text import REMEDIES
 from gui.widgets import dialogs
 from gui.widgets.basic import Banner, button, column
 from resources.language import tr, trn
+from resources.problems import Problem
 
 _HOUR_MS = 3_600_000
 _BACKLOG_MS = 1000
@@ -46,7 +47,7 @@ class Notices(QWidget):
     def run_upkeep(self) -> None:
         site = self._context.site
 
-        def run(_: object) -> tuple[list[str], bool]:
+        def run(_: object) -> tuple[list[Problem], bool]:
             warnings = upkeep.run(site)
             try:
                 if samples.sample_counts(site):
@@ -55,13 +56,13 @@ class Notices(QWidget):
                 return warnings, True
             return warnings, False
 
-        def show(found: tuple[list[str], bool]) -> None:
+        def show(found: tuple[list[Problem], bool]) -> None:
             lost = tr(
                 "The key to the face data cannot be found, so faces are not being recognised. Hours and PINs "
                 "still work. Log in as the user who set Rollbook up, or restore a portable backup."
             )
             self._key.say(lost if found[1] else "")
-            self._warn(without_commands("\n".join(found[0])))
+            self._warn("\n".join(warning.worded(REMEDIES) for warning in found[0]))
 
         self._context.jobs.run(self, run, show, title=None, failed=self._warn)
 
@@ -78,15 +79,16 @@ class Notices(QWidget):
         self._context.jobs.run(self, lambda _: backlog.flush(), show, title=None, failed=self._warn)
 
     def _follow_leavers(self) -> None:
-        site = self._context.site
-
         def follow(changed: bool) -> None:
             if changed:
                 self.run_upkeep()
 
-        self._context.jobs.run(
-            self, lambda _: upkeep.leavers_changed(site), follow, title=None, failed=self._warn
-        )
+        def look(_: object) -> bool:
+            from attendance.privacy import leavers
+
+            return leavers.have_changed(self._context.site)
+
+        self._context.jobs.run(self, look, follow, title=None, failed=self._warn)
 
     def _warn(self, text: str) -> None:
         self._warnings.say(text)

@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
 from itertools import count
 
 from storage import erasures, errors, integrity
@@ -16,8 +16,21 @@ from storage.tables import faces, leavings, punches, settings
 from storage.tables.punches import Punch
 
 
+@dataclass(slots=True)
+class Carried:
+    """What ``Carrier.carry`` did, for the notes to the user."""
+
+    erasures: int = 0
+    punches: int = 0
+    punches_lost: int | None = 0
+    twins_added: int = 0
+    leavers: list[str] = field(default_factory=list)
+    new_ids: list[tuple[str, str]] = field(default_factory=list)
+    """Each ID that an added person could not keep, with the one that they got."""
+
+
 class Carrier:
-    """``sources`` are the data folder's databases, the newest last, and ``erased`` is its list of erasures."""
+    """Updates a backup from ``sources``, the data folder's databases (newest last), and from its list of erasures."""
 
     def __init__(self, sources: Sequence[Source], backup: Store, erased: Sequence[Erasure]) -> None:
         self._sources, self._backup, self._erased = sources, backup, erased
@@ -28,29 +41,47 @@ class Carrier:
             for uuid, row in source.people.items()
             if uuid not in self._deleted
         }
-        theirs = {uuid: row for uuid, row in Source(backup).people.items() if uuid not in self._deleted}
-        self._there = identities.matched(self._people, theirs)
-        self.added: list[str] = []
-        """The UUIDs of the people who were not in the backup."""
-        self.new_ids: list[tuple[str, str]] = []
-        """Each ID that an added person could not keep, with the one that they got."""
+        roster = {uuid: row for uuid, row in Source(backup).people.items() if uuid not in self._deleted}
+        self._in_backup = identities.matched(self._people, roster)
+        """Maps today's UUID of each person in the backup to their UUID there, which differs if they were re-added."""
+        self._added: list[str] = []
+        self._carried = Carried()
 
-    def repeat_erasures(self, today: str) -> int:
-        """Repeats those that the backup missed, but no purge of someone who has not left. Returns how many."""
+    def carry(self, *, damaged: bool, is_portable: bool) -> Carried:
+        """Makes the changes, each after those that it depends on. The other public methods come after this."""
+        carried = self._carried
+        carried.erasures = self._repeat_erasures(date.today().isoformat())
+        if damaged:
+            self._add_people()
+            carried.punches, carried.punches_lost = self._add_punches()
+        before = len(self._added)
+        self._add_twins()
+        carried.twins_added = len(self._added) - before
+        # A sample needs its person and its consent. PINs and last days then go to twins and to those with a face.
+        self._add_consents()
+        if damaged or not is_portable:
+            self._add_faces(keep_key=is_portable)
+        self._add_pins()
+        carried.leavers = self._keep_last_days()
+        return carried
+
+    def _repeat_erasures(self, today: str) -> int:
+        """Repeats the erasures that the backup missed, but no purge of someone who has not left. Returns how many."""
         purges = {uuid for source in self._sources for uuid in source.purges()}
         people, repeated = Source(self._backup).people | self._people, []
         for erasure in erasures.missed(self._backup, self._erased):
             person = people.get(erasure.person)
             if (erasure.is_purge or erasure.uuid in purges) and person and not _has_left(person, today):
-                erasures.skip(self._backup, erasure)
+                # Listed as done, so that it is not repeated when the restored data is opened.
+                self._insert("erasures", erasure._asdict() | {"wiped": 1})
             else:
-                repeated.append(erasure._replace(person=self._there.get(erasure.person, erasure.person)))
+                repeated.append(erasure._replace(person=self._backup_uuid(erasure.person)))
         return erasures.apply(self._backup, repeated)
 
-    def people(self) -> None:
+    def _add_people(self) -> None:
         """Adds everyone whom the backup lacks, unless it is another site's."""
         station = settings.get(self._backup, "station")
-        if self._there or (
+        if self._in_backup or (
             station and station in (salvage.setting(s.store, "station") for s in self._sources)
         ):
             with self._backup.write():
@@ -58,7 +89,7 @@ class Carrier:
                     self._add(uuid)
 
     def _add(self, uuid: str) -> None:
-        if uuid in self._there or uuid not in self._people:
+        if uuid in self._in_backup or uuid not in self._people:
             return
         row = self._people[uuid]
         wanted = row["person_id"]
@@ -69,17 +100,17 @@ class Carrier:
         choices = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
         free = next(choice for choice in choices if not self._holder(choice))
         if self._insert("people", row | {"person_id": free}):
-            self._there[uuid] = uuid
-            self.added.append(uuid)
+            self._in_backup[uuid] = uuid
+            self._added.append(uuid)
             if free != wanted:
-                self.new_ids.append((wanted, free))
+                self._carried.new_ids.append((wanted, free))
 
     def _holder(self, person_id: str) -> str | None:
         rows = self._backup.rows("SELECT uuid FROM people WHERE person_id = ?", [person_id])
         return rows[0][0] if rows else None
 
-    def punches(self) -> tuple[int, int | None]:
-        """Adds those that the backup lacks. Returns how many, and how many are lost: None if that is unknown."""
+    def _add_punches(self) -> tuple[int, int | None]:
+        """Adds the punches that the backup lacks. Returns how many, and how many are lost (None if unknown)."""
         added, lost = 0, None
         with self._backup.write():
             for source in self._sources:
@@ -98,26 +129,22 @@ class Carrier:
                 unwanted += 1
                 continue
             in_doubt = batch is not None and "unfinished_imports" in source.gaps
-            if (
-                not in_doubt
-                and not source.has_garbled_time(row)
-                and self._insert("punches", self._theirs(row))
-            ):
+            is_sound = not (in_doubt or source.has_garbled_time(row))
+            if is_sound and self._insert("punches", self._for_backup(row)):
                 kept += 1
             else:
                 refused += 1
         if "punches" not in source.gaps:
             return kept, refused
         with suppress(*UNREADABLE):
-            return kept, sum(
-                not self._has("punches", "uuid", *key) for key in source.keys("punches")
-            ) - unwanted
+            missing = sum(not self._has("punches", "uuid", *key) for key in source.keys("punches"))
+            return kept, missing - unwanted
         return kept, None
 
-    def waiting_punches(self, waiting: Sequence[Punch], now: datetime) -> int:
+    def add_backlog(self, waiting: Sequence[Punch], now: datetime) -> int:
         """Adds the backlog's punches. Returns how many are left out because the backup lacks their person."""
         wanted = [
-            replace(punch, person=self._there.get(punch.person, punch.person))
+            replace(punch, person=self._backup_uuid(punch.person))
             for punch in waiting
             if punch.person not in self._deleted
         ]
@@ -126,16 +153,16 @@ class Carrier:
         return len(wanted) - len(kept)
 
     def people_lost(self) -> int | None:
-        """How many of the newest source's people the backup still lacks, or None if that is unknown."""
+        """Counts the newest source's people whom the backup still lacks. None if that is unknown."""
         for source in self._sources[-1:]:
             with suppress(*UNREADABLE):
                 unread = [uuid for (uuid,) in source.keys("people")] if "people" in source.gaps else []
-                missing = {*source.people, *unread} - self._there.keys() - self._deleted
+                missing = {*source.people, *unread} - self._in_backup.keys() - self._deleted
                 return sum(not self._has("people", "uuid", uuid) for uuid in missing)
         return None
 
     def rows_lost(self, table: str, key: str) -> int:
-        """How many readable rows of a table the newest source has, and the backup lacks."""
+        """Counts the readable rows of a table that the newest source has and the backup lacks."""
         lost = 0
         for source in self._sources[-1:]:
             unfinished = {row["batch"] for row in source.rows("unfinished_imports")}
@@ -143,29 +170,31 @@ class Carrier:
             lost += sum(not self._has(table, key, row[key]) for row in rows)
         return lost
 
-    def twins(self) -> bool:
-        """Adds the marks on the backup's people, with any twin whom it lacks. False if some cannot be read."""
+    def _add_twins(self) -> None:
+        """Marks the backup's people as twins where they are now, and adds any twin whom it lacks."""
         pairs = [pair for source in self._sources for pair in source.twins or []]
         with self._backup.write():
             # Again while it adds anyone, since a triplet may be marked only against the one just added.
             known = -1
-            while known < len(self._there):
-                known = len(self._there)
+            while known < len(self._in_backup):
+                known = len(self._in_backup)
                 for one, other in pairs:
-                    if one in self._there:
+                    if one in self._in_backup:
                         self._add(other)
             for one, other in pairs:
-                if one in self._there and other in self._there:
+                if one in self._in_backup and other in self._in_backup:
                     for person, twin in ((one, other), (other, one)):
-                        self._insert("twins", {"person": self._there[person], "twin": self._there[twin]})
-        return all(source.twins is not None for source in self._sources)
+                        self._insert(
+                            "twins",
+                            {"person": self._in_backup[person], "twin": self._in_backup[twin]},
+                        )
 
-    def consents(self) -> None:
+    def _add_consents(self) -> None:
         """Adds the consents given since the backup, and the end of any that has ended."""
         with self._backup.write() as db:
             for source in self._sources:
                 for row in self._unerased(source, "consents"):
-                    self._insert("consents", self._theirs(row))
+                    self._insert("consents", self._for_backup(row))
                     db.execute(
                         """UPDATE OR IGNORE consents SET withdrawn_at = coalesce(withdrawn_at, ?),
                         expired_at = coalesce(expired_at, ?)
@@ -173,8 +202,8 @@ class Carrier:
                         [row["withdrawn_at"], row.get("expired_at"), row["uuid"]],
                     )
 
-    def faces(self, *, keep_key: bool) -> None:
-        """Adds the samples of the people whom the backup has. Call ``consents`` and ``twins`` first."""
+    def _add_faces(self, *, keep_key: bool) -> None:
+        """Adds the samples of the people whom the backup has."""
         backup = self._backup
         for source in self._sources:
             key, is_bound = salvage.setting(source.store, "key"), keep_key or integrity.has_faces(backup)
@@ -189,43 +218,44 @@ class Carrier:
                     settings.put(backup, "key", key)
 
     def faces_lost(self) -> int:
-        """How many people have a face in the newest source that can be read, and none in the backup."""
-        had = {row["person"] for row in self._newest("samples")}
-        return len({self._there.get(uuid, uuid) for uuid in had} - faces.sample_counts(self._backup).keys())
+        """Counts the people who have a face in the newest readable source, and none in the backup."""
+        had = {row["person"] for row in self._latest_rows("samples")}
+        return len({self._backup_uuid(uuid) for uuid in had} - faces.sample_counts(self._backup).keys())
 
-    def pins(self) -> None:
+    def _add_pins(self) -> None:
         """Gives twins, whose faces need one, and added people the PINs that they have now."""
         twins = {uuid for (uuid,) in self._backup.rows("SELECT person FROM twins")}
         with self._backup.write():
-            for row in map(self._theirs, self._newest("credentials")):
-                if row["person"] in twins or row["person"] in self.added:
+            for row in map(self._for_backup, self._latest_rows("credentials")):
+                if row["person"] in twins or row["person"] in self._added:
                     self._insert("credentials", row | {"name": row["person"]}, "REPLACE")
 
-    def leavers(self) -> list[str]:
+    def _keep_last_days(self) -> list[str]:
         """Keeps the end date and archiving of everyone who has a face. Returns the IDs that this changed."""
-        enrolled, theirs, changed = faces.sample_counts(self._backup), Source(self._backup).people, []
+        enrolled, roster, changed = faces.sample_counts(self._backup), Source(self._backup).people, []
         with self._backup.write() as db:
-            for uuid, there in self._there.items():
-                if there not in enrolled:
+            for uuid, backup_uuid in self._in_backup.items():
+                if backup_uuid not in enrolled:
                     continue
-                now, then = self._people[uuid], theirs[there]
+                now, then = self._people[uuid], roster[backup_uuid]
                 last_day = now["employed_to"] or then["employed_to"]
                 archived = then["archived_at"] or now["archived_at"]
                 if (last_day, archived) != (then["employed_to"], then["archived_at"]):
                     db.execute(
                         """UPDATE people SET employed_to = ?1, archived_at = ?2,
                         employed_from = min(employed_from, coalesce(?1, employed_from)) WHERE uuid = ?3""",
-                        [last_day, archived, there],
+                        [last_day, archived, backup_uuid],
                     )
                     changed.append(then["person_id"])
-                leavings.LEAVINGS.delete(self._backup, person=there)
-            for row in self._newest("leavings"):
-                self._insert("leavings", self._theirs(row), "REPLACE")
-            leavings.announce_again(self._backup)
+                leavings.LEAVINGS.delete(self._backup, person=backup_uuid)
+            for row in self._latest_rows("leavings"):
+                self._insert("leavings", self._for_backup(row), "REPLACE")
+            # Every purge waits for a whole new period of warnings.
+            db.execute("UPDATE leavings SET warned = NULL")
         return changed
 
-    def _newest(self, table: str) -> list[Row]:
-        """A table's rows in the newest source, after those of earlier sources if it has gaps. No pictures."""
+    def _latest_rows(self, table: str) -> list[Row]:
+        """Returns a table's rows, without crops, from the newest source, after older sources' if it has gaps."""
         rows: list[Row] = []
         for source in reversed(self._sources):
             found = self._unerased(source, table) if table == "samples" else source.rows(table)
@@ -235,23 +265,26 @@ class Carrier:
         return rows
 
     def _unerased(self, source: Source, table: str) -> Iterator[Row]:
-        """The rows of everyone but those whose erasure the source has missed."""
+        """Yields a table's rows, except for people whose erasure the source has missed."""
         had = {erasure.uuid for erasure in source.erasures}
         erased = {erasure.person for erasure in self._erased if erasure.uuid not in had}
         return (row for row in source.rows(table) if row["person"] not in erased)
 
-    def _theirs(self, row: Row) -> Row:
-        """The row, with the UUID that its person has in the backup."""
-        return row | {"person": self._there.get(row["person"], row["person"])}
+    def _backup_uuid(self, person: str) -> str:
+        return self._in_backup.get(person, person)
+
+    def _for_backup(self, row: Row) -> Row:
+        """Returns the row with the UUID that its person has in the backup."""
+        return row | {"person": self._backup_uuid(row["person"])}
 
     def _has(self, table: str, column: str, value: object) -> bool:
         return bool(self._backup.rows(f"SELECT 1 FROM {table} WHERE {column} = ?", [value]))
 
-    def _insert(self, table: str, row: Row, if_there: str = "IGNORE") -> int:
-        """Returns 1 if the row went in. One that is garbled or belongs to no one here is left out."""
+    def _insert(self, table: str, row: Row, on_conflict: str = "IGNORE") -> int:
+        """Inserts a row and returns 1, or returns 0 if it is already there, garbled, or belongs to no one here."""
         columns = ", ".join('"{}"'.format(name.replace('"', '""')) for name in row)
         try:
-            sql = f"INSERT OR {if_there} INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})"
+            sql = f"INSERT OR {on_conflict} INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})"
             return self._backup.db.conn.execute(sql, [*row.values()]).rowcount
         except sqlite3.Error as error:
             if errors.code(error) not in (sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_ERROR):

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from resources.language import mark
 from storage import erasures, errors, files, integrity
 from storage.database import DRAFT, Store, copies_folder, draft_in
 from storage.erasures import Erasure
@@ -19,26 +20,27 @@ from storage.erasures import Erasure
 DAYS_KEPT, MONTHS_KEPT = 7, 6
 FACE_DAYS = 30
 """How long faces stay in data that was set aside, where no one can see them to ask for their erasure."""
-_NAME = re.compile(r"(daily|spare|before-upgrade|set-aside|damaged)-(\d{4}-\d\d-\d\d)(-[\w-]+)?\.db")
+_KINDS = mark("daily"), mark("spare"), mark("before-upgrade"), mark("set-aside"), mark("damaged")
+_NAME = re.compile(rf"({'|'.join(_KINDS)})-(\d{{4}}-\d\d-\d\d)(-[\w-]+)?\.db")
 
 
 @dataclass(frozen=True, slots=True)
 class Copy:
     path: Path
     kind: str
-    """ "daily" has no faces. "spare", "before-upgrade", "set-aside" and "damaged" may."""
+    """One of ``_KINDS``. Any but "daily" may hold faces."""
     day: date
 
 
 def within(*folders: Path) -> list[Copy]:
-    """The newest first. Other files there are never touched."""
+    """Lists the copies in these folders, the newest first. Files with other names are ignored."""
     names = ((path, _NAME.fullmatch(path.name)) for folder in folders for path in folder.glob("*.db"))
     found = [Copy(path, name[1], date.fromisoformat(name[2])) for path, name in names if name]
     return sorted(found, key=lambda copy: (copy.day, copy.path.name), reverse=True)
 
 
 def spares(folder: Path) -> list[Path]:
-    """A data folder's whole copy, from which a restore takes the faces if the database is beyond reading."""
+    """Lists the spare copies, from which a restore takes the faces if the database cannot be read."""
     return [copy.path for copy in within(copies_folder(folder)) if copy.kind == "spare"]
 
 
@@ -53,7 +55,7 @@ def daily_path(destination: Path, day: date) -> Path:
 
 
 def make_spare(store: Store, day: date) -> Path:
-    """A damaged database never takes the place of a sound copy."""
+    """Replaces the spare with a new snapshot, unless the database is damaged."""
     path = copies_folder(store.folder) / f"spare-{day}.db"
     with draft_in(path.parent) as draft:
         store.snapshot(draft)
@@ -80,7 +82,7 @@ def make_daily(spare: Path, destination: Path, day: date) -> Path:
 
 
 def _rotate(destination: Path, today: date) -> None:
-    """By count, not age, so that neither a wrong clock nor a long holiday removes the last good ones."""
+    """Removes old daily backups. It goes by count, so that a wrong clock or a long holiday cannot remove them all."""
     dailies = [copy for copy in within(destination) if copy.kind == "daily" and copy.day <= today]
     last_of_month = {copy.day.replace(day=1): copy for copy in reversed(dailies)}
     for copy in {*dailies[DAYS_KEPT:]} - {*list(last_of_month.values())[-MONTHS_KEPT:]}:
@@ -101,7 +103,7 @@ def sweep(folder: Path) -> None:
 def clean(
     copy: Copy, done: Sequence[Erasure], *, every_face: bool = False, unmatched: Sequence[str] = ()
 ) -> bool:
-    """Takes a copy through the erasures made since. Returns False if it was damaged, and so was deleted.
+    """Repeats in a copy the erasures that it has missed. Returns False if it was damaged, and so was deleted.
 
     ``unmatched`` names a deleted person's imported punches, which in an older copy belong to no one yet.
     """

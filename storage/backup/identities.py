@@ -10,15 +10,15 @@ Roster = Mapping[str, Row]
 """A database's people, by UUID."""
 
 
-def _marks(person: Row) -> tuple[str, str]:
+def _id_and_name(person: Row) -> tuple[str, str]:
     # Neither is enough alone: IDs are handed on, and names are shared.
     return person["person_id"], str(person["name"]).casefold()
 
 
 def matched(ours: Roster, theirs: Roster) -> dict[str, str]:
-    """For each of our people who is among theirs, the UUID that they have there."""
-    others = {_marks(row): uuid for uuid, row in theirs.items() if uuid not in ours}
-    found = {uuid: uuid if uuid in theirs else others.get(_marks(row)) for uuid, row in ours.items()}
+    """Maps the UUID of each of our people who is in their roster to the UUID that they have there."""
+    others = {_id_and_name(row): uuid for uuid, row in theirs.items() if uuid not in ours}
+    found = {uuid: uuid if uuid in theirs else others.get(_id_and_name(row)) for uuid, row in ours.items()}
     return {uuid: there for uuid, there in found.items() if there}
 
 
@@ -31,19 +31,19 @@ def rosters(paths: Iterable[Path]) -> dict[Path, Roster]:
 
 
 def other_uuids(person: str, current: Roster, copies: Mapping[Path, Roster]) -> tuple[set[str], list[Path]]:
-    """The UUIDs that a person has only in copies, and the copies with someone who may or may not be them."""
+    """Returns the UUIDs that a person has only in copies, and the copies with someone who may or may not be them."""
     beside = [roster for roster in (current, *copies.values()) if person in roster]
-    marks = {_marks(roster[person]) for roster in beside}
-    ids, names = ({mark[part] for mark in marks} for part in (0, 1))
+    labels = {_id_and_name(roster[person]) for roster in beside}
+    ids, names = ({label[part] for label in labels} for part in (0, 1))
     # Whoever is listed beside them anywhere is someone else.
     known = {uuid for roster in beside for uuid in roster}
     strangers = [
-        (path, uuid, _marks(row))
+        (path, uuid, _id_and_name(row))
         for path, roster in copies.items()
         for uuid, row in roster.items()
         if uuid not in known
     ]
-    same = {uuid for _, uuid, mark in strangers if mark in marks}
+    same = {uuid for _, uuid, label in strangers if label in labels}
     alike = {
         path for path, uuid, (id_, name) in strangers if uuid not in same and (id_ in ids or name in names)
     }

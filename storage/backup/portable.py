@@ -1,6 +1,6 @@
 """The file that carries a site to another computer, encrypted with a passphrase.
 
-After the mark and a salt come blocks sealed with AES-256-GCM under an Argon2id key, each numbered by its nonce.
+After the header and a salt come blocks sealed with AES-256-GCM under an Argon2id key, each numbered by its nonce.
 The first is JSON: the key to the faces, and the size of each part. The parts follow. Nothing is compressed
 and no name in the file is used as a path, so it can make nothing larger than itself or anywhere else.
 """
@@ -18,11 +18,12 @@ from argon2.low_level import Type, hash_secret_raw
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+from resources.language import tr
 from storage.errors import StorageError
 
 MOST_BYTES = 20_000_000_000
 _FAMILY = b"Rollbook backup "
-_MARK = _FAMILY + b"1\n"
+_HEADER = _FAMILY + b"1\n"
 _SALT, _CONTENTS, _BLOCK, _TAG = 16, 4096, 1 << 20, 16
 
 
@@ -33,25 +34,24 @@ def is_portable(path: Path) -> bool:
 
 def require_room(size: int, folder: Path) -> None:
     if size > MOST_BYTES:
-        raise StorageError(f"A backup can hold at most {MOST_BYTES // 10**9} GB.")
+        raise StorageError(tr("A backup can hold at most {size} GB.").format(size=MOST_BYTES // 10**9))
     if size > shutil.disk_usage(folder).free:
-        raise StorageError(
-            f"The disk that holds {folder} is too full: this needs {size // 10**6 + 1} MB free."
-        )
+        cause = tr("The disk that holds {folder} is too full: this needs {size} MB free.")
+        raise StorageError(cause.format(folder=folder, size=size // 10**6 + 1))
 
 
 class _Blocks:
     def __init__(self, file: BinaryIO, passphrase: str, salt: bytes) -> None:
-        # RFC 9106's second recommended setting. It is fixed by the mark, so a file cannot ask for more.
+        # RFC 9106's second recommended setting. It is fixed by the header, so a file cannot ask for more.
         key = hash_secret_raw(passphrase.encode(errors="surrogatepass"), salt, 3, 65_536, 4, 32, Type.ID)
         self._file, self._cipher = file, AESGCM(key)
         self._nonces = (number.to_bytes(12) for number in count())
 
     def write(self, block: bytes) -> None:
-        self._file.write(self._cipher.encrypt(next(self._nonces), block, _MARK))
+        self._file.write(self._cipher.encrypt(next(self._nonces), block, _HEADER))
 
     def read(self, size: int) -> bytes:
-        return self._cipher.decrypt(next(self._nonces), self._file.read(size + _TAG), _MARK)
+        return self._cipher.decrypt(next(self._nonces), self._file.read(size + _TAG), _HEADER)
 
 
 def _block_sizes(size: int) -> Iterator[int]:
@@ -71,7 +71,7 @@ def write(
     total, salt = sum(sizes.values()), os.urandom(_SALT)
     require_room(total, path.parent)
     with path.open("wb") as file:
-        file.write(_MARK + salt)
+        file.write(_HEADER + salt)
         blocks = _Blocks(file, passphrase, salt)
         blocks.write(json.dumps({"key": key.hex() if key else "", "sizes": sizes}).encode().ljust(_CONTENTS))
         for name, part in parts.items():
@@ -85,20 +85,21 @@ def read(
     path: Path, passphrase: str, parts: Mapping[str, Path], progress: Callable[[int, int], None]
 ) -> bytes | None:
     """Writes each part that the file has to the place given for it, and returns the key to the faces."""
-    damaged = StorageError(f"{path} is damaged or incomplete. Nothing was changed. Try another copy of it.")
+    cause = tr("{path} is damaged or incomplete. Nothing was changed.")
+    damaged = StorageError(cause.format(path=path), tr("Try another copy of it."))
     total = path.stat().st_size
     with path.open("rb") as file:
-        if file.read(len(_MARK)) != _MARK:
-            raise StorageError(f"{path} was made by a newer version of Rollbook. Install that to restore it.")
-        if total < len(_MARK) + _SALT + _CONTENTS + _TAG:
+        if file.read(len(_HEADER)) != _HEADER:
+            cause = tr("{path} was made by a newer version of Rollbook.")
+            raise StorageError(cause.format(path=path), tr("Install that to restore it."))
+        if total < len(_HEADER) + _SALT + _CONTENTS + _TAG:
             raise damaged
         blocks = _Blocks(file, passphrase, file.read(_SALT))
         try:
             contents = blocks.read(_CONTENTS)
         except InvalidTag:
-            raise StorageError(
-                f"The passphrase is wrong, or {path} is damaged. Nothing was changed."
-            ) from None
+            cause = tr("The passphrase is wrong, or {path} is damaged. Nothing was changed.")
+            raise StorageError(cause.format(path=path)) from None
         try:
             key, sizes = _parse(contents, parts, total)
             for name, whole in sizes.items():

@@ -13,7 +13,9 @@ from storage.tables import settings
 
 Row = dict[str, Any]
 UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
-_MOST_FAILURES = 3000
+FOLDER_SETTING, USED_SETTING = "backup folder", "backup folders used"
+_LONGEST_GAP_ROWS = 2_000_000
+_ROW_BY_ROW = 200
 
 
 def setting(store: Store, name: str) -> Any:
@@ -23,14 +25,14 @@ def setting(store: Store, name: str) -> Any:
 
 
 def backup_folders(store: Store) -> list[str]:
-    """Every folder that has been chosen for this database's daily backups."""
-    used = setting(store, "backup folders used")
+    """Returns every folder that has ever been chosen for this database's daily backups."""
+    used = setting(store, USED_SETTING)
     if used is None:
         # Version 1 kept them only in the audit log.
         with suppress(*UNREADABLE):
             chosen = store.rows("SELECT detail FROM audit WHERE action = 'choose backup folder'")
             used = [place for (place,) in chosen if place != "the data folder"]
-    return [*filter(None, dict.fromkeys([*(used or []), setting(store, "backup folder")]))]
+    return [*filter(None, dict.fromkeys([*(used or []), setting(store, FOLDER_SETTING)]))]
 
 
 class Source:
@@ -41,29 +43,28 @@ class Source:
         self.gaps: set[str] = set()
 
     def rows(self, table: str) -> Iterator[Row]:
-        """Each row that can be read, in order. One query a row, so that a damaged page costs only its own."""
-        start, failures = 0, 0
-        while failures < _MOST_FAILURES:
+        """Yields each row that can be read, in order. One query a row, so that damage loses no other rows."""
+        start, skipped = 0, 0
+        while skipped < _LONGEST_GAP_ROWS:
             try:
                 cursor = self.store.db.conn.execute(
-                    f"SELECT rowid, * FROM {table} WHERE rowid >= ? ORDER BY rowid LIMIT 1", [start]
+                    f"SELECT rowid, * FROM {table} WHERE rowid >= ? ORDER BY rowid LIMIT 1", [start + skipped]
                 )
                 row = cursor.fetchone()
             except UNREADABLE as error:
                 if str(error).startswith("no such table"):
                     return
                 self.gaps.add(table)
-                failures += 1
-                # Row by row at first, then in strides that cross any stretch of damage.
-                start += 1 + failures**3 // 10**7
+                # Row by row at first. Then each step is 0.5% of the gap so far, to cross a long one quickly.
+                skipped += 1 + skipped // _ROW_BY_ROW
                 continue
             if row is None:
                 return
-            start, failures = max(start, row[0]) + 1, 0
+            start, skipped = max(start + skipped, row[0]) + 1, 0
             yield {column[0]: value for column, value in zip(cursor.description[1:], row[1:], strict=True)}
 
     def keys(self, table: str, columns: str = "uuid") -> Iterator[tuple[Any, ...]]:
-        """A table's primary keys, from their index, which damage to the table spares. Raises if it is damaged."""
+        """Reads a table's primary keys from their index, which may outlast the table. Raises if it is damaged too."""
         return self.store.db.conn.execute(
             f"SELECT {columns} FROM {table} INDEXED BY sqlite_autoindex_{table}_1 ORDER BY {columns}"
         )
@@ -87,7 +88,7 @@ class Source:
         return None
 
     def purges(self) -> set[str]:
-        """The UUIDs of the erasures that its audit log shows to be purges. Version 1 has no other mark."""
+        """Returns the UUIDs of the erasures that the audit log shows as purges, the only sign in version 1."""
         with suppress(*UNREADABLE):
             rows = self.store.rows(
                 """SELECT uuid FROM erasures JOIN audit USING (person)
@@ -97,7 +98,7 @@ class Source:
         return set()
 
     def has_garbled_time(self, punch: Row) -> bool:
-        """Two indexes hold the time as well. If both can be read and neither agrees, the row's time is wrong."""
+        """Whether a punch's time is wrong: the two indexes that also hold it can be read, and neither agrees."""
         with suppress(*UNREADABLE):
             return not self.store.rows(
                 """SELECT 1 FROM punches INDEXED BY punches_by_time WHERE at = ?1 UNION ALL

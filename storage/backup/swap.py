@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import date, datetime
 from pathlib import Path
 
+from resources.language import tr
 from storage import files, integrity
 from storage.backlog import Backlog
 from storage.backup import copies
@@ -41,7 +42,7 @@ def is_damaged(folder: Path) -> bool:
 
 @contextmanager
 def sources(folder: Path) -> Iterator[list[Source]]:
-    """The spare, which was checked when it was made, and then the database, which may be damaged."""
+    """Opens the spare, which was checked when it was made, and then the database, which may be damaged."""
     paths = [*copies.spares(folder), *([folder / FILE_NAME] if is_made(folder) else [])]
     with ExitStack() as stack:
         yield [Source(stack.enter_context(Store.for_reading(path))) for path in paths]
@@ -57,7 +58,7 @@ def take_in_backlog(folder: Path, now: datetime, *, damaged: bool) -> list[Punch
 
 
 def punches_left_behind(folder: Path, backup: Store) -> int:
-    """How many punches a sound database has that the backup lacks."""
+    """Counts the punches that a sound database has and the backup lacks."""
     if not is_made(folder):
         return 0
     with Store.for_reading(folder / FILE_NAME) as current:
@@ -70,7 +71,7 @@ def punches_left_behind(folder: Path, backup: Store) -> int:
 
 
 def replace(folder: Path, backup: Store, today: date, *, damaged: bool) -> Path | None:
-    """Returns where the database that was there has been set aside."""
+    """Sets the database aside and puts the backup in its place. Returns where the old one is, if there was one."""
     path, aside = folder / FILE_NAME, None
     log = folder / f"{FILE_NAME}-wal"
     if is_made(folder):
@@ -85,7 +86,7 @@ def replace(folder: Path, backup: Store, today: date, *, damaged: bool) -> Path 
             # The last connection to close folds the log into the database and removes it.
             if log.exists():
                 copies.remove(aside)
-                raise InUse("Another program has the database open. Close it, then try again.")
+                raise InUse(tr("Another program has the database open."), tr("Close it, then try again."))
     if damaged:
         copies.retire_spares(folder)
     backup.close()

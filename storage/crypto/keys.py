@@ -7,6 +7,8 @@ from pathlib import Path
 import keyring
 import platformdirs
 
+from resources.language import tr
+from resources.problems import Remedy
 from storage import files, values
 from storage.database import Store
 from storage.errors import KeyUnavailable
@@ -14,14 +16,14 @@ from storage.tables import settings
 
 _SERVICE = "Rollbook"
 _KEYRING = "keyring"
-WAYS_FORWARD = (
-    "Hours and PINs are not affected. Log in as the user who set Rollbook up, put the key back, or restore a "
-    "portable backup. Failing those, run 'rollbook discard-faces' and enrol everyone again."
-)
+
+
+def unavailable(cause: str) -> KeyUnavailable:
+    return KeyUnavailable(cause + " " + tr("Hours and PINs are not affected."), Remedy.RECOVER_KEY)
 
 
 def load_or_create(store: Store, folder: Path | None = None) -> bytes:
-    """The data folder's key. It is made once: in ``folder`` if given, else in the best place there is."""
+    """Returns the data folder's key. A new one is saved in ``folder`` if given, else in the keyring or a file."""
     if settings.get(store, "key") is None:
         settings.keep_first(store, "key", _record_of(secrets.token_bytes(32), folder))
     return load(store)
@@ -30,28 +32,26 @@ def load_or_create(store: Store, folder: Path | None = None) -> bytes:
 def load(store: Store) -> bytes:
     record = settings.get(store, "key")
     if record is None:
-        raise KeyUnavailable(f"The database does not say where the key to the face data is. {WAYS_FORWARD}")
-    key, place = _find(record["id"], record["place"])
-    if not key:
-        raise KeyUnavailable(
-            f"The key to the face data cannot be read from {_in_words(place)}. {WAYS_FORWARD}"
-        )
-    return key
+        raise unavailable(tr("The database does not say where the key to the face data is."))
+    if key := _find(record["id"], record["place"])[0]:
+        return key
+    raise unavailable(tr("The key to the face data cannot be read from {place}.").format(place=place(store)))
 
 
 def place(store: Store) -> str | None:
-    """Where the key is kept, in words. None until the first face is enrolled."""
+    """Returns where the key is kept, in words. None until the first face is enrolled."""
     record = settings.get(store, "key")
-    return _in_words(_find(record["id"], record["place"])[1]) if record else None
+    found = _find(record["id"], record["place"])[1] if record else None
+    return tr("this user's keyring") if found == _KEYRING else found
 
 
 def adopt(store: Store, key: bytes, folder: Path | None) -> None:
-    """Keeps on this computer a key that came in a backup."""
+    """Saves on this computer a key that came in a backup."""
     settings.put(store, "key", _record_of(key, folder))
 
 
 def forget(store: Store) -> None:
-    """The next enrolment makes a new key. The old one stays where it is, for any copy that needs it."""
+    """Unlinks the key, so that the next enrolment makes a new one. The old one is kept for any copy that needs it."""
     with store.write() as db:
         db.execute("DELETE FROM settings WHERE name = 'key'")
 
@@ -60,10 +60,6 @@ def _record_of(key: bytes, folder: Path | None) -> dict[str, str]:
     # The key is saved before it is named, so that nothing is ever encrypted with an unsaved one.
     key_id = values.new_uuid()
     return {"id": key_id, "place": _save(key_id, key.hex(), folder)}
-
-
-def _in_words(place: str) -> str:
-    return "this user's keyring" if place == _KEYRING else place
 
 
 def _save(key_id: str, key: str, folder: Path | None) -> str:
@@ -87,7 +83,7 @@ def _users_folder() -> Path:
 
 
 def _find(key_id: str, recorded: str) -> tuple[bytes, str]:
-    """The key and its place, or no bytes. It may have moved with the home folder since it was recorded."""
+    """Returns the key (empty if not found) and its place. It may have moved with the home folder."""
     for place in (recorded, str(_users_folder() / f"{key_id}.key")):
         with suppress(Exception):
             text = keyring.get_password(_SERVICE, key_id) if place == _KEYRING else _read(Path(place))

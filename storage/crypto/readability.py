@@ -1,12 +1,13 @@
 """Whether the stored faces can still be opened."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
+from resources.language import tr
 from storage.crypto import keys
 from storage.crypto.vault import Vault
 from storage.database import Store
-from storage.errors import KeyUnavailable, StorageError
+from storage.errors import StorageError
 from storage.tables import faces, features
 
 
@@ -19,22 +20,23 @@ def _opens(read: Callable[[], object]) -> bool:
 
 
 def proven_key(store: Store) -> bytes:
-    """The key, unless it cannot be reached or opens no one's face."""
+    """Returns the key. Raises ``KeyUnavailable`` if it cannot be reached, or opens no one's face."""
     key = keys.load(store)
     vault, people = Vault(key), faces.sample_counts(store)
     if people and not any(_opens(partial(list, faces.crops(store, vault, person))) for person in people):
-        raise KeyUnavailable(f"The key in {keys.place(store)} opens none of the faces. {keys.WAYS_FORWARD}")
+        where = keys.place(store)
+        raise keys.unavailable(tr("The key in {place} opens none of the faces.").format(place=where))
     return key
 
 
 def unreadable(store: Store, vault: Vault) -> list[str]:
-    """The people who have a damaged sample."""
+    """Returns the people who have a damaged sample."""
     people = faces.sample_counts(store)
     return [person for person in people if not _opens(partial(list, faces.crops(store, vault, person)))]
 
 
-def spoilt_engines(store: Store, vault: Vault) -> set[str]:
-    """The engines whose cached features or fitted model are damaged."""
+def damaged_engines(store: Store, vault: Vault) -> set[str]:
+    """Returns the engines whose cached features or fitted model are damaged."""
     described = store.rows("SELECT DISTINCT engine, person FROM features")
     return {
         engine
@@ -47,9 +49,12 @@ def spoilt_engines(store: Store, vault: Vault) -> set[str]:
     }
 
 
-def drop(store: Store, people: Iterable[str], engines: Iterable[str]) -> None:
+def drop_damaged(store: Store, vault: Vault) -> list[str]:
+    """Deletes the face data that will not open. Returns the people who lost their samples."""
+    people, engines = unreadable(store, vault), damaged_engines(store, vault)
     with store.write() as db:
-        db.executemany("DELETE FROM samples WHERE person = ?", ([person] for person in people))
+        db.executemany("DELETE FROM samples WHERE person = ?", zip(people))
         for engine in engines:
             features.drop(store, engine)
             db.execute("DELETE FROM fitted WHERE engine = ?", [engine])
+    return people

@@ -5,13 +5,14 @@ import os
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+from resources.language import tr
 from storage.errors import StorageError
 
 _NONCE_BYTES = 12
 
 
 class Vault:
-    """AES-256-GCM. ``belongs_to`` is authenticated, so a face moved to another person's row will not open."""
+    """Encrypts with AES-256-GCM. ``belongs_to`` is authenticated, so a face moved to another's row will not open."""
 
     def __init__(self, key: bytes) -> None:
         self._cipher = AESGCM(key)
@@ -24,4 +25,4 @@ class Vault:
         try:
             return self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], belongs_to.encode())
         except (InvalidTag, ValueError):
-            raise StorageError("Stored face data is damaged, or belongs to another key.") from None
+            raise StorageError(tr("Stored face data is damaged, or belongs to another key.")) from None

@@ -13,7 +13,7 @@ MarkStatus = Literal["present", "late", "excused", "absent"]
 
 @dataclass(frozen=True, slots=True)
 class Course(Editable):
-    """What users call a class, which Python keeps as a word of its own."""
+    """A class. It has this name because ``class`` is a keyword."""
 
     name: str
     grace: int = 5

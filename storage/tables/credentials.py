@@ -5,6 +5,7 @@ from datetime import datetime
 
 from storage import values
 from storage.database import Store
+from storage.records import Records
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +19,11 @@ class Credential:
         return self.hash.split("$")[-2]
 
 
+_CREDENTIALS = Records("credentials", Credential, key="name")
+
+
 def get(store: Store, name: str) -> Credential | None:
-    rows = store.rows("SELECT hash, failures, failed_at FROM credentials WHERE name = ?", [name])
-    return next((Credential(hashed, count, values.instant(at)) for hashed, count, at in rows), None)
+    return _CREDENTIALS.one(store, name=name)
 
 
 def put(store: Store, name: str, hashed: str, person: str | None) -> None:
@@ -39,5 +42,5 @@ def set_failures(store: Store, name: str, failures: int, at: datetime) -> None:
 
 
 def holders(store: Store) -> set[str]:
-    """The people who have a PIN."""
+    """Returns the UUIDs of the people who have a PIN."""
     return {person for (person,) in store.rows("SELECT person FROM credentials WHERE person IS NOT NULL")}

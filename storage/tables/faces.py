@@ -41,7 +41,7 @@ def add_sample(store: Store, vault: "Vault", person: str, consent: str, jpeg: by
 
 
 def crops(store: Store, vault: "Vault", person: str) -> Iterator[tuple[str, bytes]]:
-    """Each of a person's samples: its UUID and its JPEG, the oldest first."""
+    """Yields the UUID and JPEG of each of a person's samples, the oldest first."""
     for uuid, sealed in store.rows(
         "SELECT uuid, crop FROM samples WHERE person = ? ORDER BY rowid", [person]
     ):
@@ -55,7 +55,7 @@ def sample_counts(store: Store) -> dict[str, int]:
 def scores_since_enrolment(
     store: Store, engine: str, count: int
 ) -> Iterator[tuple[str, list[float], list[float]]]:
-    """For each person, the first and the last scores of their punches since their newest sample."""
+    """Yields each person with the first and the last ``count`` scores of their punches since their newest sample."""
     since = """SELECT at, score FROM punches
         WHERE person = ? AND at >= ? AND engine = ? AND score IS NOT NULL ORDER BY at"""
     for person, taken_at in store.rows("SELECT person, max(taken_at) FROM samples GROUP BY person"):

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from storage.crypto.vault import Vault
 
 Contents = Mapping[str, str]
-"""For each person in the gallery, a mark that changes whenever their features do."""
+"""For each person in the gallery, a text that changes whenever their features do."""
 
 
 def revision(store: Store) -> int:
@@ -18,7 +18,7 @@ def revision(store: Store) -> int:
 
 
 def add(store: Store, vault: "Vault", sample: str, person: str, engine: str, data: bytes) -> None:
-    """Does nothing if the sample has been erased or described meanwhile."""
+    """Saves a sample's features, unless the sample has been erased or already has them."""
     with store.write() as db:
         db.execute(
             """INSERT OR IGNORE INTO features (sample, person, engine, data)
@@ -35,7 +35,7 @@ def of_person(store: Store, vault: "Vault", engine: str, person: str) -> bytes:
 
 
 def contents(store: Store, engine: str) -> Contents:
-    """In order of enrolment, so that the same photos give the same matcher. Archived people are left out."""
+    """Lists the gallery without archived people, in order of enrolment so that the fit is repeatable."""
     return dict(
         store.rows(
             """SELECT person, count(*) || ':' || max(id) FROM features
@@ -47,7 +47,7 @@ def contents(store: Store, engine: str) -> Contents:
 
 
 def undescribed(store: Store, engine: str) -> list[str]:
-    """The people who have a sample that this engine has not described."""
+    """Returns the people who have a sample without features from this engine."""
     counts = "SELECT person, count(*) FROM {} GROUP BY person"
     sql = f"{counts.format('samples')} EXCEPT {counts.format('features WHERE engine = ?')}"
     return [person for person, _ in store.rows(sql, [engine])]
@@ -64,7 +64,7 @@ def load_fitted(store: Store, vault: "Vault", engine: str) -> tuple[Contents, by
 
 
 def save_fitted(store: Store, vault: "Vault", engine: str, fitted_on: Contents, data: bytes) -> None:
-    """Does nothing if the gallery has changed since, or a face erased during the fit would be stored again."""
+    """Saves the fitted model unless the gallery has changed, since it might then hold a face that was just erased."""
     sealed = vault.seal(data, f"fitted {engine}")
     with store.write() as db:
         if contents(store, engine) == fitted_on:

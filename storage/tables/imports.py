@@ -29,7 +29,7 @@ _FIRST_SLICE_ROWS = 2000
 
 @contextmanager
 def batch(store: Store) -> Iterator[int]:
-    """Starts an import and gives its number. Unless the block calls ``finish``, its rows are removed again."""
+    """Starts an import and yields its number. Unless the block calls ``finish``, its rows are removed again."""
     with locks.importing(store.folder, seconds=1):
         _remove_unfinished(store)
         # Random, so that the rows that a rescue brings from another database cannot have the same.

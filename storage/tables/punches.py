@@ -42,11 +42,12 @@ class Punch:
 _NAMES = [column.name for column in fields(Punch)]
 _COLUMNS = ", ".join(_NAMES)
 _after_time = attrgetter(*_NAMES[1:])
-STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
+# A punch stands unless it has been corrected, or only voids another.
+_STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
 
 
 def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
-    """Returns how many were new. One whose UUID is already stored adds nothing."""
+    """Saves the punches whose UUIDs are not stored yet, and returns how many those were."""
     station = settings.keep_first(store, "station", values.new_uuid())
     with store.write() as db:
         return db.executemany(
@@ -59,8 +60,8 @@ def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
         ).rowcount
 
 
-def select(store: Store, condition: str, *arguments: object) -> list[Punch]:
-    """For the other modules of this package: punches that meet an SQL condition, in order of time."""
+def _select(store: Store, condition: str, *arguments: object) -> list[Punch]:
+    """Returns the punches that meet an SQL condition, in order of time."""
     rows = store.rows(
         f"SELECT {_COLUMNS} FROM punches WHERE {condition} AND {IN_EFFECT} ORDER BY at, rowid", arguments
     )
@@ -70,24 +71,24 @@ def select(store: Store, condition: str, *arguments: object) -> list[Punch]:
 def between(
     store: Store, start: datetime, end: datetime, person: str | None = None, *, history: bool = False
 ) -> list[Punch]:
-    """Punches from start up to but not including end. With history, corrected and voiding rows too."""
-    condition = f"at >= ? AND at < ? AND {'1' if history else STANDING}"
+    """Returns the punches from start up to but not including end. ``history`` adds corrected and voiding ones."""
+    condition = f"at >= ? AND at < ? AND {'1' if history else _STANDING}"
     span = values.seconds(start), values.seconds(end)
     if person is None:
-        return select(store, condition, *span)
-    return select(store, f"person = ? AND {condition}", person, *span)
+        return _select(store, condition, *span)
+    return _select(store, f"person = ? AND {condition}", person, *span)
 
 
 def at_meeting(store: Store, meeting: str) -> list[Punch]:
-    return select(store, f"meeting = ? AND {STANDING}", meeting)
+    return _select(store, f"meeting = ? AND {_STANDING}", meeting)
 
 
 def by_uuid(store: Store, uuid: str) -> Punch | None:
-    return next(iter(select(store, "uuid = ?", uuid)), None)
+    return next(iter(_select(store, "uuid = ?", uuid)), None)
 
 
 def correction_of(store: Store, uuid: str) -> Punch | None:
-    return next(iter(select(store, "corrects = ?", uuid)), None)
+    return next(iter(_select(store, "corrects = ?", uuid)), None)
 
 
 def earliest(store: Store) -> datetime | None:
@@ -96,20 +97,20 @@ def earliest(store: Store) -> datetime | None:
 
 
 def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int, Direction, str]]:
-    """(minute, direction, UUID) of a person's standing punches between two Unix minutes, without class marks.
+    """Returns (minute, direction, UUID) of a person's standing punches between two Unix minutes, but none for a class.
 
     Ties are ordered by what the punches say, so that the order in which they arrived never matters.
     """
     return store.rows(
         f"""SELECT at / 60, direction, uuid FROM punches
-        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {STANDING} AND {IN_EFFECT}
+        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {_STANDING} AND {IN_EFFECT}
         ORDER BY at, direction""",
         [person, start * 60, end * 60],
     )
 
 
 def known(store: Store, person: str, start: datetime, end: datetime) -> list[tuple[int, str]]:
-    """(Unix second, UUID) of all that a person ever had between two instants, voided or not."""
+    """Returns (Unix second, UUID) of a person's punches between two instants, voided ones too, but none for a class."""
     return store.rows(
         f"SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL AND {IN_EFFECT}",
         [person, values.seconds(start), values.seconds(end)],
@@ -119,7 +120,7 @@ def known(store: Store, person: str, start: datetime, end: datetime) -> list[tup
 def append_imported(
     store: Store, rows: Sequence[ImportedRow], author: str, now: datetime, batch: int | None = None
 ) -> int:
-    """Like ``append`` for millions. With a ``batch`` from ``imports.batch``, they count once that is finished."""
+    """Saves imported punches, and returns how many were new. With a ``batch``, they count once it is finished."""
     fixed = settings.keep_first(store, "station", values.new_uuid()), author, values.seconds(now), batch
     with store.write() as db:
         if batch is None:
@@ -134,8 +135,4 @@ def append_imported(
 
 
 def standing_uuids(store: Store, start: datetime, end: datetime, person: str) -> set[str]:
-    rows = store.rows(
-        f"SELECT uuid FROM punches WHERE person = ? AND at >= ? AND at < ? AND {STANDING} AND {IN_EFFECT}",
-        [person, values.seconds(start), values.seconds(end)],
-    )
-    return {uuid for (uuid,) in rows}
+    return {punch.uuid for punch in between(store, start, end, person)}

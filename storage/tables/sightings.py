@@ -1,11 +1,12 @@
 """The review list: faces that were seen but not sure enough for a punch."""
 
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from storage import values
 from storage.database import Store
+from storage.records import Records
 from storage.tables.punches import Direction
 
 Cause = Literal["unsure", "no turn", "twin"]
@@ -27,37 +28,25 @@ class Sighting:
     uuid: str = field(default_factory=values.new_uuid)
 
 
-_NAMES = [column.name for column in fields(Sighting)]
+_SIGHTINGS = Records("sightings", Sighting, order="at")
 
 
 def add(store: Store, sighting: Sighting) -> None:
-    with store.write() as db:
-        db.execute(
-            f"INSERT INTO sightings ({', '.join(_NAMES)}) VALUES ({', '.join('?' * len(_NAMES))}) "
-            "ON CONFLICT (uuid) DO NOTHING",
-            (values.seconds(sighting.at), *astuple(sighting)[1:]),
-        )
-
-
-def _select(store: Store, condition: str, *arguments: object) -> list[Sighting]:
-    rows = store.rows(f"SELECT {', '.join(_NAMES)} FROM sightings WHERE {condition} ORDER BY at", arguments)
-    return [Sighting(values.instant(row[0]), *row[1:]) for row in rows]
+    _SIGHTINGS.save(store, [sighting], update=False)
 
 
 def between(store: Store, start: datetime, end: datetime, candidate: str | None = None) -> list[Sighting]:
-    """In any state, from start up to but not including end."""
-    span = values.seconds(start), values.seconds(end)
-    return _select(store, "at >= ?1 AND at < ?2 AND (?3 IS NULL OR candidate = ?3)", *span, candidate)
+    """Returns the sightings in any state, from start up to but not including end."""
+    condition = "at >= ?1 AND at < ?2 AND (?3 IS NULL OR candidate = ?3)"
+    return _SIGHTINGS.where(store, condition, start, end, candidate)
 
 
 def still_open(store: Store) -> list[Sighting]:
-    return _select(store, "state = 'open'")
+    return _SIGHTINGS.find(store, state="open")
 
 
 def close(store: Store, uuid: str, state: State) -> bool:
-    """False if it was no longer open."""
+    """Accepts or dismisses a sighting. Returns False if it was no longer open."""
+    sql = "UPDATE sightings SET state = ? WHERE uuid = ? AND state = 'open'"
     with store.write() as db:
-        changed = db.execute(
-            "UPDATE sightings SET state = ? WHERE uuid = ? AND state = 'open'", [state, uuid]
-        )
-        return changed.rowcount > 0
+        return db.execute(sql, [state, uuid]).rowcount > 0

@@ -8,10 +8,9 @@ def of(store: Store, person: str) -> list[str]:
 
 
 def mark(store: Store, one: str, other: str, *, alike: bool) -> None:
-    sql = (
-        "INSERT OR IGNORE INTO twins VALUES (?, ?)"
-        if alike
-        else "DELETE FROM twins WHERE person = ? AND twin = ?"
+    add, remove = (
+        "INSERT OR IGNORE INTO twins VALUES (?, ?)",
+        "DELETE FROM twins WHERE (person, twin) = (?, ?)",
     )
     with store.write() as db:
-        db.executemany(sql, [(one, other), (other, one)])
+        db.executemany(add if alike else remove, [(one, other), (other, one)])

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from storage import values
 from storage.database import Store
+from storage.records import Records
 
 BEAT = timedelta(seconds=60)
 
@@ -16,8 +17,11 @@ class Span:
     until: datetime
 
 
+_SPANS = Records("uptime", Span, order="since")
+
+
 def beat(store: Store, camera: str, now: datetime) -> None:
-    """Says that the camera works. Beats that come about every ``BEAT`` join into one span."""
+    """Records that the camera works now. Beats that come about every ``BEAT`` join into one span."""
     at = values.seconds(now)
     with store.write() as db:
         joined = db.execute(
@@ -29,8 +33,4 @@ def beat(store: Store, camera: str, now: datetime) -> None:
 
 
 def between(store: Store, start: datetime, end: datetime) -> list[Span]:
-    rows = store.rows(
-        "SELECT camera, since, until FROM uptime WHERE until >= ? AND since < ? ORDER BY since",
-        [values.seconds(start), values.seconds(end)],
-    )
-    return [Span(camera, values.instant(since), values.instant(until)) for camera, since, until in rows]
+    return _SPANS.where(store, "until >= ? AND since < ?", start, end)

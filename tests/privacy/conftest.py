@@ -74,6 +74,11 @@ def as_version_1():
                         db.conn.execute(
                             f"INSERT INTO main.{table.name} SELECT {columns} FROM new.{table.name}"
                         )
+                # Version 1 named the folder in the detail, and had no facts.
+                db.conn.execute(
+                    """UPDATE main.audit SET detail = (SELECT json_extract(facts, '$.name') FROM new.audit n
+                    WHERE n.id = main.audit.id) WHERE action = 'choose backup folder'"""
+                )
         draft.replace(path)
 
     return rewrite

@@ -229,7 +229,9 @@ def test_a_damaged_database_never_replaces_a_good_backup(data, rollbook):
     good = {path: path.read_bytes() for path in data.glob("backups/*")}
     ruin(data / "rollbook.db", (data / "rollbook.db").read_bytes().index(b"unspecified") // 4096 * 4096)
     with Site(data, now=lambda: datetime.now(UTC) + timedelta(1)) as site:
-        assert any("backup was not made. The database is damaged" in warning for warning in upkeep.run(site))
+        assert any(
+            "backup was not made. The database is damaged" in str(warning) for warning in upkeep.run(site)
+        )
     assert {path: path.read_bytes() for path in data.glob("backups/*")} == good
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from attendance.backup import backups, restoring
 from attendance.checkin import pins, punching
-from attendance.faces import samples as enrolled
+from attendance.faces.samples import mark_twins, sample_counts, twins_of
 from attendance.imports import punches
 from attendance.maintenance import upkeep
 from attendance.people import consent, roster
@@ -53,7 +53,7 @@ def damage(data, *names):
 
 
 def restore(data, backup):
-    return " ".join(restoring.restore(data, backup, "correct horse").notes)
+    return " ".join(map(str, restoring.restore(data, backup, "correct horse").notes))
 
 
 @pytest.mark.parametrize("name", ["Yolanda Xerxes", "Another Holder"])
@@ -74,7 +74,7 @@ def test_deleting_reaches_the_same_person_under_another_uuid_but_not_another_hol
 def test_a_namesake_who_had_the_id_before_is_left_alone(site, daily):
     earlier = roster.save(site, replace(roster.require(site, "1"), person_id="1-old"))
     erasure.delete_person(site, add(site, "1", earlier.name))
-    assert enrolled.sample_counts(site)[earlier.uuid] == 5
+    assert sample_counts(site)[earlier.uuid] == 5
     assert restoring.check(site.folder, next(site.folder.glob("backups/daily*"))).people == 3
 
 
@@ -134,14 +134,14 @@ def test_a_restore_keeps_twin_marks_their_pins_archiving_and_withdrawals(
     rollbook("backup", tmp_path / "portable")
     with Site(data) as site:
         one, two, three = roster.everyone(site)
-        enrolled.mark_twins(site, one, enrol_fourth(site, tmp_path))
+        mark_twins(site, one, enrol_fourth(site, tmp_path))
         pins.set_pin(site, one, "582916")
         roster.archive(site, two)
         erasure.erase_face(site, three)
     said = restore(data, tmp_path / kind)
     assert "their twin is in the backup: 1" in said and "stay archived: 2." in said
     with Site(data) as site:
-        assert [twin.person_id for twin in enrolled.twins_of(site, one)] == ["4"]
+        assert [twin.person_id for twin in twins_of(site, one)] == ["4"]
         assert pins.punch(site, "1", "582916", punching.Post("Keypad")).new
         assert roster.require(site, "2").archived_at
         assert consent.history(site, three)[-1].withdrawn_at
@@ -162,11 +162,11 @@ def test_a_consent_given_and_withdrawn_since_a_portable_backup_stays_withdrawn(d
 def test_no_face_is_rescued_without_its_twin_marks(data, daily, rollbook, tmp_path, index_too):
     with Site(data) as site:
         fourth = enrol_fourth(site, tmp_path)
-        enrolled.mark_twins(site, roster.require(site, "1"), fourth)
+        mark_twins(site, roster.require(site, "1"), fourth)
     damage(data, "twins", *["sqlite_autoindex_twins_1"] * index_too)
     assert ("twin marks could not be read" in restore(data, daily)) == index_too
     with Site(data) as site:
-        assert bool(enrolled.twins_of(site, fourth)) != index_too
+        assert bool(twins_of(site, fourth)) != index_too
     assert samples(rollbook)["4"] == (0 if index_too else 5)
 
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 import pytest
 
 from attendance.backup import backups
-from attendance.faces import samples as enrolled
 from attendance.faces.gallery import Gallery
+from attendance.faces.samples import pictures
 from attendance.maintenance import upkeep
 from attendance.people import consent, roster
 from attendance.privacy import erasure
@@ -29,7 +29,7 @@ def test_no_picture_feature_key_or_pin_is_in_the_folders_bytes(site, data, key, 
     plain = [features.load_fitted(site.store, site.vault, "basic")[1]]
     for person in roster.everyone(site):
         plain += [
-            *enrolled.pictures(site, person),
+            *pictures(site, person),
             features.of_person(site.store, site.vault, "basic", person.uuid),
         ]
     varied = [piece for piece in pieces(plain) if len(set(piece)) > 12]
@@ -154,7 +154,7 @@ def test_a_backup_disk_never_holds_a_face_and_loses_a_deleted_person_when_it_is_
     away = disk.rename(tmp_path / "unplugged")
     erasure.delete_person(site, roster.require(site, "1"))
     assert b"Quillon" in all_bytes(away) and b"Quillon" not in all_bytes(data)
-    assert "cannot be reached" in upkeep.run(site)[0]
+    assert "cannot be reached" in str(upkeep.run(site)[0])
     assert not disk.exists() and any(data.glob("backups/daily*"))
     away.rename(disk)
     assert upkeep.run(site) == []
@@ -167,7 +167,7 @@ def test_the_export_has_all_on_one_person_and_nothing_on_others(site, rollbook, 
     rollbook("people", "export", "3", "-o", path)
     with zipfile.ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    assert [files[name] for name in files if name.endswith(".jpg")] == enrolled.pictures(site, person)
+    assert [files[name] for name in files if name.endswith(".jpg")] == pictures(site, person)
     assert {"consents.csv", "audit.csv", "credentials.csv", "faces/basic.features"} <= files.keys()
     [punch] = csv.DictReader(io.StringIO(files["punches.csv"].decode("utf-8-sig")))
     assert punch["at"].startswith("2020-03-0") and punch["method"] == "PIN"

@@ -45,14 +45,14 @@ def test_a_full_disk_is_explained_and_loses_nothing(site, data):
     with pytest.raises(sqlite3.OperationalError) as caught:
         for saved in range(1000):
             corrections.add(site, roster.require(site, "1"), site.now() - timedelta(hours=saved), "forgot")
-    assert "disk is full" in explain(caught.value)
+    assert "disk is full" in str(explain(caught.value))
     assert punch_count(data) == 3 + saved
 
 
 def test_a_nearly_full_disk_is_noticed(site, monkeypatch):
     usage = shutil.disk_usage(site.folder)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=50_000_000))
-    assert "only 50 MB free" in upkeep.run(site)[0]
+    assert "only 50 MB free" in str(upkeep.run(site)[0])
 
 
 @contextmanager
@@ -148,7 +148,7 @@ def test_a_clock_set_back_is_noticed_logged_once_and_loses_nothing(site, data, r
     assert rollbook("people", "list").err == ""
     assert states(rollbook("doctor", "--json"))["clock"] == "warning"
     site.now = lambda: start - timedelta(hours=2)
-    assert "set back" in upkeep.run(site)[0]
+    assert "set back" in str(upkeep.run(site)[0])
     assert pins.punch(site, "3", "493817", punching.Post("Keypad")).new
     site.now = lambda: start + timedelta(minutes=1)
     assert upkeep.run(site) == []

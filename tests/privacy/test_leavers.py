@@ -7,7 +7,7 @@ import pytest
 
 from attendance.backup import backups, restoring
 from attendance.checkin import punching
-from attendance.faces import samples as enrolled
+from attendance.faces.samples import sample_counts
 from attendance.maintenance import upkeep
 from attendance.people import consent, roster
 from attendance.privacy import erasure, leavers
@@ -34,7 +34,7 @@ def use(site, days):
     for number in days:
         go_to(site, number)
         leavers.purge(site)
-        if len(enrolled.sample_counts(site)) < 3:
+        if len(sample_counts(site)) < 3:
             return number
     return None
 
@@ -64,10 +64,12 @@ def test_a_purge_is_announced_happens_on_the_day_named_and_is_no_withdrawal(site
     assert upkeep.is_due(site, back_up=False)
     assert use(site, range(21)) is None and leavers.purge(site) == []
     go_to(site, 21)
-    assert f"Quillon Example (1) on {day(31)}. If someone has not left" in upkeep.run(site, back_up=False)[-1]
+    assert f"Quillon Example (1) on {day(31)}. If someone has not left" in str(
+        upkeep.run(site, back_up=False)[-1]
+    )
     assert use(site, range(22, 31)) is None
     go_to(site, 31)
-    assert "have been erased" in upkeep.run(site, back_up=False)[0]
+    assert "have been erased" in str(upkeep.run(site, back_up=False)[0])
     assert present(theirs, data) == 0
     [given] = rollbook("people", "consent", "1", "--json").rows
     assert given["withdrawn"] is None and given["expired"].startswith(str(day(31)))
@@ -133,7 +135,7 @@ def test_version_1_leavers_wait_from_the_upgrade_and_its_purges_are_no_withdrawa
         assert consent.history(site, purged)[0].withdrawn_at is None
         assert [given.expired_at for given in consent.history(site, purged)] == [MONDAY - timedelta(400)]
         go_to(site, 0)
-        assert leavers.purge(site) == [] and len(enrolled.sample_counts(site)) == 2
+        assert leavers.purge(site) == [] and len(sample_counts(site)) == 2
 
 
 def test_a_restore_repeats_a_purge_only_while_the_person_is_a_leaver(data, rollbook, tmp_path):
@@ -164,5 +166,5 @@ def test_a_backup_made_on_the_eve_of_a_purge_is_announced_afresh(data, tmp_path)
 def test_upkeep_says_once_that_it_cannot_write(site):
     roster.archive(site, roster.require(site, "1"), date(2020, 3, 2))
     site.store.rows("PRAGMA query_only = ON")
-    [warning] = upkeep.run(site)
+    [warning] = map(str, upkeep.run(site))
     assert "read-only" in warning

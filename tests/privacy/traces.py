@@ -13,7 +13,10 @@ _READ = (
 
 def all_bytes(*folders):
     """Read by another process: closing a database's file here would drop this one's locks on it."""
-    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    # Windows lets no one read a lock file while it is held, and they are empty.
+    files = [
+        path for folder in folders for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
+    ]
     return subprocess.run([sys.executable, "-Sc", _READ, *files], capture_output=True, check=True).stdout
 
 

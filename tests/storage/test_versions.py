@@ -100,11 +100,12 @@ def test_another_programs_database_is_left_alone(rollbook, tmp_path):
 
 def test_processes_can_make_and_use_one_folder_at_once(tmp_path):
     script = """import sys, pathlib
-from attendance import people, upkeep
+from attendance.maintenance import upkeep
+from attendance.people import roster
 from attendance.site import Site
 sys.stdin.read()
 with Site(pathlib.Path(sys.argv[1])) as site:
-    people.save(site, people.Person(sys.argv[2], "Example"))
+    roster.save(site, roster.Person(sys.argv[2], "Example"))
     assert upkeep.run(site) == []"""
     runs = [
         subprocess.Popen([sys.executable, "-c", script, tmp_path, name], stdin=subprocess.PIPE)

@@ -16,7 +16,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from attendance.backup import backups, restoring
-from attendance.faces import samples as enrolled
+from attendance.faces import samples
 from attendance.maintenance import doctor, upkeep
 from attendance.people import roster
 from attendance.site import Site
@@ -82,7 +82,7 @@ class Stage:
             self.command("punches", "import", first)
         with Site(self.data) as site:
             self.before = _punches(site)
-            self.samples = enrolled.sample_counts(site)
+            self.samples = samples.sample_counts(site)
             self.erased = roster.require(site, "1").uuid
             self.crops = [
                 c for (c,) in site.store.rows("SELECT crop FROM samples WHERE person = ?", [self.erased])
@@ -184,7 +184,7 @@ def _check(job: Job, stage: Stage) -> int:
     expect(not damage, f"the doctor found damage: {damage}")
     with Site(stage.data) as site:
         expect(not upkeep.run(site), "upkeep had warnings")
-        now, samples = _punches(site), enrolled.sample_counts(site)
+        now, counts = _punches(site), samples.sample_counts(site)
         was_erased = bool(erasures.known(site.store))
         expect(job is not migration or "rehearsal" in site.store.db.table_names(), "it did not migrate")
     copies = {copy.path: copy.kind for copy in backups.listing(stage.data)}
@@ -200,9 +200,9 @@ def _check(job: Job, stage: Stage) -> int:
     kept = {
         person: count for person, count in stage.samples.items() if not was_erased or person != stage.erased
     }
-    expect(kept.items() <= samples.items(), "a face is missing")
+    expect(kept.items() <= counts.items(), "a face is missing")
     if job is enrolment:
-        expect(set(samples.values()) == {len(sample_site.PHOTOS)}, "someone is half enrolled")
+        expect(set(counts.values()) == {len(sample_site.PHOTOS)}, "someone is half enrolled")
     if job is importing:
         expect(len(now) in (len(stage.before), 2 * len(stage.before)), "the file is half imported")
     if job is backup:

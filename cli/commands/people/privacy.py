@@ -8,18 +8,20 @@ import click
 
 from cli.base import json_option, open_site, people, progress_bar, root, say, show
 from cli.options import deliver, from_option, output_option, to_option
+from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.people.roster import Person
     from attendance.site import Site
 
 _id_argument = click.argument("person_id", metavar="ID")
-_yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_yes_option = click.option("--yes", is_flag=True, help=tr("Do not ask first."))
 
 
 def _confirm(question: str, yes: bool) -> None:
     if not yes:
-        click.confirm(f"{question} This cannot be undone. Go on?", abort=True, err=True)
+        click.confirm(question + " " + tr("This cannot be undone. Go on?"), abort=True, err=True)
 
 
 def _ask_about(person_id: str, warning: str, yes: bool) -> tuple["Site", "Person"]:
@@ -30,8 +32,12 @@ def _ask_about(person_id: str, warning: str, yes: bool) -> tuple["Site", "Person
     person = roster.require(site, person_id)
     say(erasure.PORTABLE_WARNING)
     for path in erasure.damaged_files(site):
-        say(f"The damaged database {path} cannot be cleaned, so it will be deleted whole.")
-    _confirm(warning.format(person.name), yes)
+        say(
+            tr("The damaged database {path} cannot be cleaned, so it will be deleted whole.").format(
+                path=path
+            )
+        )
+    _confirm(warning.format(name=person.name), yes)
     return site, person
 
 
@@ -42,12 +48,11 @@ def erase_face(person_id: str, yes: bool) -> None:
     """Withdraw someone's consent and destroy their face data. Their hours and PIN stay."""
     from attendance.privacy import erasure
 
-    site, person = _ask_about(person_id, "The face data of {} will be destroyed.", yes)
-    with progress_bar("Erasing") as progress:
+    site, person = _ask_about(person_id, tr("The face data of {name} will be destroyed."), yes)
+    with progress_bar(tr("Erasing")) as progress:
         notes = erasure.erase_face(site, person, progress)
-    say(f"The face data of {person.name} is destroyed. Their hours are kept.")
-    for note in notes:
-        say(note)
+    done = tr("The face data of {name} is destroyed. Their hours are kept.").format(name=person.name)
+    say("\n".join([done, *notes]))
 
 
 @people.command()
@@ -57,35 +62,27 @@ def delete(person_id: str, yes: bool) -> None:
     """Destroy all that is held on someone, their hours too. For a leaver, archive them instead."""
     from attendance.privacy import erasure
 
-    warning = "All on {} will be destroyed, with their hours, even in closed pay periods."
+    warning = tr("All on {name} will be destroyed, with their hours, even in closed pay periods.")
     site, person = _ask_about(person_id, warning, yes)
-    with progress_bar("Deleting") as progress:
+    with progress_bar(tr("Deleting")) as progress:
         notes = erasure.delete_person(site, person, progress)
-    say(f"{person.name} is deleted.")
-    for note in notes:
-        say(note)
+    say("\n".join([tr("{name} is deleted.").format(name=person.name), *notes]))
 
 
 @people.command()
 @_id_argument
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The .zip file to write.",
-)
+@click.option("-o", "--output", required=True, type=_FILE, help=tr("The .zip file to write."))
 def export(person_id: str, output: Path) -> None:
     """Save all that is held on someone, faces included, as a ZIP file to hand to them."""
     from attendance.people import roster
     from attendance.privacy import data_export
 
     if output.suffix.lower() != ".zip":
-        raise click.BadParameter("end its name in .zip.", param_hint="--output")
+        raise click.BadParameter(tr("end its name in .zip."), param_hint="--output")
     site = open_site()
     for warning in data_export.export(site, roster.require(site, person_id), output):
         say(warning)
-    say(f"Wrote {output}. It is not encrypted, so delete it once it is handed over.")
+    say(tr("Wrote {path}. It is not encrypted, so delete it once it is handed over.").format(path=output))
 
 
 @people.command("consent")
@@ -109,7 +106,7 @@ def show_consent(person_id: str, as_json: bool) -> None:
         }
         for given in consent.history(site, person)
     )
-    show(rows, as_json, "No consent is recorded.")
+    show(rows, as_json, tr("No consent is recorded."))
 
 
 @root.command("discard-faces")
@@ -120,9 +117,10 @@ def discard_faces(yes: bool) -> None:
 
     site = open_site()
     _confirm(
-        "If the key cannot be reached, everyone's face will be discarded; otherwise only damaged ones.", yes
+        tr("If the key cannot be reached, everyone's face will be discarded; otherwise only damaged ones."),
+        yes,
     )
-    say(f"People who must now enrol again: {erasure.discard_unreadable_faces(site)}.")
+    say(tr("People who must now enrol again: {count}.").format(count=erasure.discard_unreadable_faces(site)))
 
 
 @root.group()
@@ -131,7 +129,7 @@ def notice() -> None:
 
 
 @notice.command("show")
-@click.option("--template", is_flag=True, help="Leave {organisation} and {retention} in, for editing.")
+@click.option("--template", is_flag=True, help=tr("Leave {organisation} and {retention} in, for editing."))
 def show_notice(template: bool) -> None:
     """Print the notice."""
     from attendance.people import consent
@@ -140,13 +138,13 @@ def show_notice(template: bool) -> None:
 
 
 @notice.command("set")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=_FILE)
 def set_notice(file: Path) -> None:
     """Use the text in FILE. {organisation} and {retention} in it are filled in from the settings."""
     from attendance.people import consent
 
     consent.set_notice(open_site(), consent.read_notice(file))
-    say("The notice is set. Consent already given keeps the text that it was given to.")
+    say(tr("The notice is set. Consent already given keeps the text that it was given to."))
 
 
 @notice.command("reset")
@@ -155,7 +153,7 @@ def reset_notice() -> None:
     from attendance.people import consent
 
     consent.set_notice(open_site(), "")
-    say("The notice is Rollbook's own again.")
+    say(tr("The notice is Rollbook's own again."))
 
 
 @root.command()
@@ -164,17 +162,16 @@ def password() -> None:
     from attendance.access import passwords
 
     site = open_site()
-    code = passwords.set_password(
-        site, click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
-    )
-    say("The password is set. Keep this recovery code away from the computer; it is shown only once.")
+    typed = click.prompt(tr("New password"), hide_input=True, confirmation_prompt=True, err=True)
+    code = passwords.set_password(site, typed)
+    say(tr("The password is set. Keep this recovery code away from the computer; it is shown only once."))
     click.echo(code)
 
 
 @root.command()
-@from_option("The first date. From the beginning unless given.")
-@to_option("The last date. To the end unless given.")
-@click.option("--person", "person_id", metavar="ID", help="Only what was done about this person.")
+@from_option(tr("The first date. From the beginning unless given."))
+@to_option(tr("The last date. To the end unless given."))
+@click.option("--person", "person_id", metavar="ID", help=tr("Only what was done about this person."))
 @output_option
 @json_option
 def audit(

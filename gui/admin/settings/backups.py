@@ -8,13 +8,15 @@ from attendance.backup.backups import Copy
 from gui.admin.views import AdminPage, View
 from gui.jobs import Work
 from gui.setup.restore import offer_restore
+from gui.text import REMEDIES
 from gui.widgets.basic import Banner, Card, EmptyState, button, field, label, row
 from gui.widgets.dialogs import FormDialog, file_to_save, folder_to_open, tell
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
 from resources.language import tr
+from resources.problems import Problem
 
-_KINDS = {"daily": tr("Daily"), "spare": tr("Spare, with faces"), "damaged": tr("Damaged")}
+_KINDS = {"daily": tr("Daily"), "spare": tr("Spare, with faces")}
 
 
 class BackupsView(View):
@@ -43,7 +45,7 @@ class BackupsView(View):
         )
         columns: list[Column[Copy]] = [
             date_column(tr("Date"), lambda copy: copy.day),
-            Column(tr("Kind"), lambda copy: _KINDS.get(copy.kind, copy.kind.capitalize()), 190),
+            Column(tr("Kind"), lambda copy: _KINDS.get(copy.kind, tr(copy.kind).capitalize()), 190),
             Column(tr("File"), lambda copy: copy.path.name),
         ]
         empty = EmptyState(
@@ -64,24 +66,16 @@ class BackupsView(View):
 
         def show(found: tuple[Path | None, bool, list[Copy]]) -> None:
             folder, safe, copies = found
-            where = (
-                tr("They go to {path}").format(path=folder)
-                if folder
-                else tr("They are kept in the data folder.")
-            )
-            self._place.setText(where)
+            chosen = tr("They go to {path}").format(path=folder)
+            self._place.setText(chosen if folder else tr("They are kept in the data folder."))
             self._default.setVisible(folder is not None)
-            self._advice.say("" if safe else tr(backups.ADVICE))
+            self._advice.say("" if safe else backups.SAME_DISK.worded(REMEDIES))
             self.table.set_rows(copies)
 
-        self.load(
-            lambda _: (
-                backups.chosen_folder(site),
-                backups.on_another_disk(site),
-                backups.listing(site.folder),
-            ),
-            show,
-        )
+        def read(_: object) -> tuple[Path | None, bool, list[Copy]]:
+            return backups.chosen_folder(site), backups.on_another_disk(site), backups.listing(site.folder)
+
+        self.load(read, show)
 
     def _choose(self) -> None:
         if folder := folder_to_open(self, tr("Choose a folder for the daily backups")):
@@ -100,16 +94,16 @@ class BackupsView(View):
         )
         secret.setFocus()
 
-        def read() -> Work[list[str]] | str:
+        def read() -> Work[list[Problem]] | str:
             if secret.text() != again.text():
                 return tr("The two passphrases are not the same.")
             kinds = tr("Rollbook backup") + " (*.rollbook)"
             path = file_to_save(dialog, tr("Save the backup"), f"backup-{self.today}.rollbook", kinds)
             return partial(backups.make_portable, self.site, path, secret.text()) if path else ""
 
-        def done(warnings: list[str]) -> None:
+        def done(warnings: list[Problem]) -> None:
             if warnings:
-                tell(self, tr("The backup is saved"), "\n\n".join(warnings))
+                tell(self, tr("The backup is saved"), "\n\n".join(w.worded(REMEDIES) for w in warnings))
             self.saved(tr("The backup is saved."))
 
         dialog.submit(read, done)

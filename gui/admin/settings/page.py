@@ -18,7 +18,7 @@ from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
-from gui.text import without_commands
+from gui.text import REMEDIES
 from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
 from gui.widgets.date_fields import DateRange
 from gui.widgets.dialogs import confirm
@@ -76,7 +76,7 @@ class ChecksView(View):
         super().__init__(page)
         self._lines = column(spacing=14)
         self._lines.addWidget(label(tr("Checking…"), "muted"))
-        self._discard = button(tr("Discard unreadable faces…"), self._give_up, kind="danger")
+        self._discard = button(tr("Discard unreadable faces…"), self._discard_faces, kind="danger")
         self._install = InstallButtons(
             self.context, lambda: self.context.toast(tr("The models are installed."))
         )
@@ -97,26 +97,21 @@ class ChecksView(View):
             name, state = label(_CHECKS.get(finding.check, finding.check), "strong"), label(words)
             name.setFixedWidth(140)
             state.setFixedWidth(84)
-            line = row(
-                Glyph(tone, 20, tone),
-                name,
-                state,
-                label(without_commands(finding.message), "muted", wrap=True),
-            )
+            message = label(finding.problem.worded(REMEDIES), "muted", wrap=True)
+            line = row(Glyph(tone, 20, tone), name, state, message)
             line.setStretch(3, 1)
             self._lines.addLayout(line)
         troubled = {(finding.check, finding.state) for finding in findings}
         self._discard.setVisible(("key", "damaged") in troubled)
         self._install.setVisible(("models", "ok") not in troubled)
 
-    def _give_up(self) -> None:
+    def _discard_faces(self) -> None:
         folder, key_folder = self.site.folder, self.site.key_folder
 
         def discard(_: Progress) -> str:
             with Site(folder, key_folder=key_folder) as site:
-                return tr("People who must enrol again: {count}.").format(
-                    count=erasure.discard_unreadable_faces(site)
-                )
+                count = erasure.discard_unreadable_faces(site)
+            return tr("People who must enrol again: {count}.").format(count=count)
 
         text = tr(
             "If the key cannot be reached, everyone's face is discarded; otherwise only the damaged ones. "
