@@ -95,6 +95,7 @@ def test_a_damaged_database_is_explained_and_the_doctor_names_the_way_out(data, 
     spoil(data / "rollbook.db")
     assert "Restore the newest backup" in rollbook("people", "list", code=1).err
     found = rollbook("doctor", "--json", code=1).rows
+    assert any("Restore the newest backup: 'rollbook doctor'" in row["message"] for row in found)
     newest = next(row["message"] for row in found if row["check"] == "backups").removeprefix("The newest is ")
     rollbook("restore", newest)
     assert punch_count(data) == 3 and samples(rollbook) == {"1": 5, "2": 5, "3": 5}
