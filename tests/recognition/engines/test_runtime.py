@@ -10,8 +10,8 @@ TWO_FIRST_INFERENCES = """
 import sys, threading, time
 from pathlib import Path
 import numpy as np
-from recognition import models
-from recognition.runtime import ANY_SIZE, Network
+from recognition.engines import models
+from recognition.engines.openvino_runtime import ANY_SIZE, Network
 
 # OpenVINO's bindings ask for NumPy's version once. Sleeping there lets the other thread in.
 real = np.lib.NumpyVersion
