@@ -1,6 +1,6 @@
 """Enrolling many people from ``FOLDER/<person ID>/<photos>``."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from attendance.site import Site
 from recognition.engines.engine import Engine
 from recognition.sources.photos import files_in, is_stray, name_order
 from resources.language import tr
+from resources.problems import Problem
 from storage import erasures
 
 
@@ -27,7 +28,7 @@ class Outcome:
     added: int
     """New samples."""
     refused: bool
-    problems: list[str]
+    problems: Sequence[str | Problem]
 
 
 def enrol_folder(
@@ -105,12 +106,12 @@ def _enrol(site: Site, gallery: Gallery, read: _PersonFolder, consent: Consent, 
     problems = [photo.problem for photo in read.photos if photo.problem]
     if not prepared.samples:
         if not fresh and is_withdrawn(site, person):
-            return Outcome(person.person_id, 0, True, [str(ConsentWithdrawn(person))])
+            return Outcome(person.person_id, 0, True, [ConsentWithdrawn(person)])
         if refused := len(problems) == len(read.photos):
             problems.append(tr("{id} has no usable photo.").format(id=person.person_id))
         return Outcome(person.person_id, 0, refused, problems)
     try:
         enrolment.enrol(site, gallery, person, prepared, consent, fresh=fresh)
     except (AlreadyEnrolled, ConsentWithdrawn, Removed) as error:
-        return Outcome(person.person_id, 0, True, [*problems, str(error)])
+        return Outcome(person.person_id, 0, True, [*problems, error])
     return Outcome(person.person_id, len(prepared.samples), False, problems)

@@ -21,6 +21,7 @@ from recognition.errors import RecognitionError
 from recognition.faces import Image
 from recognition.sources.photos import read_photo
 from resources.language import tr
+from resources.problems import Remedy
 from storage.tables import faces, features, people, twins
 from storage.tables.faces import Consent as Consent
 
@@ -56,11 +57,7 @@ class AlreadyEnrolled(AttendanceError):
 class ConsentWithdrawn(AttendanceError):
     def __init__(self, person: Person) -> None:
         cause = tr("{id} was not enrolled: they withdrew their consent.").format(id=person.person_id)
-        remedy = tr(
-            "If they agree afresh, select them under People and choose Enrol, "
-            "or give the enroll command --fresh-consent with their ID."
-        )
-        super().__init__(cause, remedy)
+        super().__init__(cause, Remedy.TAKE_FRESH_CONSENT)
 
 
 @dataclass(frozen=True, eq=False)
