@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks import common, peers
-from benchmarks.common import ENROLLED_PHOTOS, header, row, share
+from benchmarks.support import common, peers
+from benchmarks.support.common import ENROLLED_PHOTOS, header, row, share
 from recognition import quality
 from recognition.engines.engine import find_faces
 from recognition.enrolment.samples import stored_features

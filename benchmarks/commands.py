@@ -12,8 +12,8 @@ from pathlib import Path
 
 import cv2
 
-from benchmarks import common
-from benchmarks.common import header, row
+from benchmarks.support import common
+from benchmarks.support.common import header, row
 from recognition.sources.photos import photos_in, read_photo
 
 SIZES = (15, 150, 1500)

@@ -9,9 +9,9 @@ from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
 from attendance.faces import enrolment
 from attendance.faces.identify import identify
-from benchmarks import common, peers
-from benchmarks.common import ENROLLED_PHOTOS, header, row, share
-from benchmarks.scene import FPS, Scene
+from benchmarks.support import common, peers
+from benchmarks.support.common import ENROLLED_PHOTOS, header, row, share
+from benchmarks.support.scene import FPS, Scene
 from recognition.faces import Box
 from recognition.sources.photos import read_photo
 

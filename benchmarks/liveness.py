@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import numpy as np
 
-from benchmarks import common
-from benchmarks.common import header, row, share
+from benchmarks.support import common
+from benchmarks.support.common import header, row, share
 from recognition.engines.engine import find_faces
 from recognition.sources.photos import read_photo
 from recognition.sources.recordings import read_recording

@@ -22,7 +22,7 @@ from attendance.faces import enrolment, models
 from attendance.faces.gallery import Gallery
 from attendance.people import roster
 from attendance.site import Site
-from benchmarks import common, sample_office
+from benchmarks.support import common, sample_office
 from gui import theme
 from recognition.sources.photos import read_photo
 from tests.support.user import User, show_window

@@ -17,12 +17,12 @@ from attendance.faces.gallery import Gallery
 from attendance.faces.gallery_updater import Keeper
 from attendance.people import roster
 from attendance.site import Site
-from benchmarks import common
-from benchmarks.common import ENROLLED_PHOTOS, header, row
+from benchmarks.support import common
+from benchmarks.support.common import ENROLLED_PHOTOS, header, row
 from benchmarks.visits import view
 from recognition.faces import unit
-from storage.tables import faces, features
 from storage.tables import people as stored_people
+from storage.tables.biometric import faces, features
 from tests.support import props
 
 PEOPLE = 10_000

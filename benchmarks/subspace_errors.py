@@ -9,8 +9,8 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from recognition.subspace.datasets import Faces, read_faces
-from recognition.subspace.evaluation import Protocol, Result, evaluate
+from recognition.subspace.experiment.datasets import Faces, read_faces
+from recognition.subspace.experiment.evaluation import Protocol, Result, evaluate
 from recognition.subspace.methods import METHODS, Method, sodsp
 from recognition.subspace.projection import Parameters
 

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.subspace_errors import head, row
 from recognition.subspace import fit
 from recognition.subspace.checks import Floats, Ints
-from recognition.subspace.datasets import read_faces
+from recognition.subspace.experiment.datasets import read_faces
 from recognition.subspace.scatter import total_scatter
 from recognition.subspace.sodsp import STARTING_WEIGHTS, criterion, spectrum
 

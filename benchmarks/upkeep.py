@@ -20,8 +20,9 @@ from attendance.maintenance import doctor, upkeep
 from attendance.people import roster
 from attendance.privacy import erasure
 from attendance.site import Site
-from storage.tables import faces, features, punches
 from storage.tables import people as stored_people
+from storage.tables import punches
+from storage.tables.biometric import faces, features
 from storage.tables.punches import Punch
 
 SITES = ((50, 25_000), (1000, 1_000_000))

@@ -12,8 +12,8 @@ import numpy as np
 from attendance.checkin import review
 from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
-from benchmarks import common
-from benchmarks.common import ENROLLED_PHOTOS, header, row, share
+from benchmarks.support import common
+from benchmarks.support.common import ENROLLED_PHOTOS, header, row, share
 from recognition.engines.engine import find_faces
 from recognition.faces import Box, square
 from recognition.sources.photos import photos_in, read_photo

@@ -103,7 +103,7 @@ def actions(user, site, scratch):
         def work(progress):
             from attendance import demo
             from attendance.faces import enrolment
-            from benchmarks import common
+            from benchmarks.support import common
             from recognition.sources.photos import read_photo
 
             gallery, consent = context.gallery, enrolment.Consent("on record", demo.CREDIT)
@@ -238,7 +238,8 @@ def measure(count):
 
 if __name__ == "__main__":
     # Here, so that the window's own process does not load OpenCV ahead of time.
-    from benchmarks import common, sample_office, scale
+    from benchmarks import scale
+    from benchmarks.support import common, sample_office
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, nargs="+", default=[10, 150, 10_000])

@@ -1,1 +1,1 @@
-"""Passwords, and the limit on wrong tries that PINs share."""
+"""Passwords and PINs, and the limit on wrong tries."""

@@ -24,7 +24,8 @@ from recognition.visits.visit import Decision
 from recognition.visits.visit import View as View
 from resources.language import tr
 from storage.backlog import Heartbeat
-from storage.tables import people, twins, uptime
+from storage.tables import people, uptime
+from storage.tables.biometric import twins
 from storage.tables.punches import Liveness
 
 # Someone who looks away for less than this has not left.

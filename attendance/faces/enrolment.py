@@ -22,8 +22,9 @@ from recognition.faces import Image
 from recognition.sources.photos import read_photo
 from resources.language import tr
 from resources.problems import Remedy
-from storage.tables import faces, features, people, twins
-from storage.tables.faces import Consent as Consent
+from storage.tables import people
+from storage.tables.biometric import faces, features, twins
+from storage.tables.biometric.faces import Consent as Consent
 
 # A sample is matched against for years, so it must be better than a face that is only recognised.
 STRICTER = 1.25

@@ -16,8 +16,8 @@ from recognition.enrolment.samples import Sample, stored_features
 from recognition.matching.matcher import Matcher
 from recognition.matching.projection import Samples
 from resources.language import tr
-from storage.tables import faces, features
-from storage.tables.features import Contents
+from storage.tables.biometric import faces, features
+from storage.tables.biometric.features import Contents
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from recognition.errors import RecognitionError
 from recognition.faces import Box, Image
 from recognition.matching.matcher import Result
 from recognition.sources.photos import photos_in, read_scaled
-from storage.tables import people, twins
+from storage.tables import people
+from storage.tables.biometric import twins
 
 
 @dataclass(frozen=True, slots=True)

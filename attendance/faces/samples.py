@@ -7,7 +7,8 @@ from attendance.faces import models
 from attendance.people.roster import Person, everyone
 from attendance.site import Site
 from resources.language import mark, tr
-from storage.tables import faces, people, twins
+from storage.tables import people
+from storage.tables.biometric import faces, twins
 
 _PUNCHES_COMPARED = 10
 _DRIFT_RATIO = 1.4

@@ -1,6 +1,6 @@
 """Saves what the enrolment wizard has gathered about one person."""
 
-from attendance.checkin import pins
+from attendance.access import pins
 from attendance.errors import AttendanceError
 from attendance.faces import enrolment
 from attendance.faces.gallery import Gallery

@@ -7,8 +7,9 @@ from attendance.errors import AttendanceError
 from attendance.settings import ORGANISATION, Setting
 from attendance.site import Site
 from resources.language import mark, tr, trn
-from storage.tables import consents, settings
-from storage.tables.consents import Agreement as Agreement
+from storage.tables import settings
+from storage.tables.biometric import consents
+from storage.tables.biometric.consents import Agreement as Agreement
 from storage.tables.people import Person
 
 # Illinois allows at most three years.

@@ -10,8 +10,9 @@ from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.schedules import assignments
 from attendance.site import Site
-from storage.tables import credentials, faces
+from storage.tables import credentials
 from storage.tables import people as stored
+from storage.tables.biometric import faces
 
 T = TypeVar("T")
 

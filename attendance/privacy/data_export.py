@@ -15,7 +15,7 @@ from attendance.site import Site
 from resources.language import tr
 from storage import person_rows, values
 from storage.errors import StorageError
-from storage.tables import faces, features
+from storage.tables.biometric import faces, features
 from storage.tables.people import Person
 
 _ABOUT = tr("""All that Rollbook holds on {name} ({person_id}), as of {now}.

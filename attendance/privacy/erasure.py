@@ -16,7 +16,8 @@ from storage.backup.copies import Copy
 from storage.backup.salvage import Source
 from storage.database import copies_folder
 from storage.erasures import Erasure
-from storage.tables import faces, people, periods
+from storage.tables import people, periods
+from storage.tables.biometric import faces
 from storage.tables.people import Person
 
 PORTABLE_WARNING = tr(

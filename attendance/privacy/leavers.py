@@ -12,8 +12,9 @@ from attendance.site import Site
 from attendance.timekeeping.planner import last_day_of
 from resources.language import tr
 from resources.problems import Problem
-from storage.tables import leavings, people, punches
-from storage.tables.leavings import LEAVINGS, Leaving
+from storage.tables import people, punches
+from storage.tables.biometric import leavings
+from storage.tables.biometric.leavings import LEAVINGS, Leaving
 from storage.tables.people import Person
 
 _MOST_NAMED = 10

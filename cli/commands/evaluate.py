@@ -12,8 +12,8 @@ from resources.language import tr
 from resources.problems import Problem
 
 if TYPE_CHECKING:
-    from recognition.subspace.datasets import Faces
-    from recognition.subspace.evaluation import Result
+    from recognition.subspace.experiment.datasets import Faces
+    from recognition.subspace.experiment.evaluation import Result
 
 # Spelt out, so that --help need not load numpy.
 METHOD_NAMES = ("raw", "pca", "lda", "olda", "mmc", "lpp", "olpp", "npe", "mfa", "sodsp")
@@ -85,8 +85,9 @@ def evaluate(
     cropped face photos for each person. Each split trains on a few random photos of each person and tests
     on the rest. Parameters and dimensions are chosen on the training photos alone.
     """
-    from recognition.subspace import METHODS, evaluation
-    from recognition.subspace.datasets import read_faces
+    from recognition.subspace import METHODS
+    from recognition.subspace.experiment import evaluation
+    from recognition.subspace.experiment.datasets import read_faces
 
     if plots and not importlib.util.find_spec("matplotlib"):
         install = tr('In Rollbook\'s source folder, run: pip install ".[plots]"')
@@ -128,7 +129,7 @@ def _by_split(result: "Result") -> dict[str, object]:
 
 def _draw(results: list["Result"], faces: "Faces", folder: Path, title: str) -> None:
     from attendance.files import replacing
-    from recognition.subspace import plots
+    from recognition.subspace.experiment import plots
 
     figures = {"errors.png": plots.error_curves(results, title)}
     if faces.layout is None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 
-from attendance.checkin import pins
+from attendance.access import pins
 from attendance.errors import AttendanceError
 from attendance.faces import samples
 from attendance.people.roster import Person

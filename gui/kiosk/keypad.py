@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from attendance.checkin import pins
+from attendance.access import pins
 from attendance.checkin.greeting import Greeting, greet
 from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError

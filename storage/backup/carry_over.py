@@ -12,7 +12,8 @@ from storage.backup import identities, salvage
 from storage.backup.salvage import UNREADABLE, Row, Source
 from storage.database import Store
 from storage.erasures import Erasure
-from storage.tables import faces, leavings, punches, settings
+from storage.tables import punches, settings
+from storage.tables.biometric import faces, leavings
 from storage.tables.punches import Punch
 
 

@@ -8,7 +8,7 @@ from storage.crypto import keys
 from storage.crypto.vault import Vault
 from storage.database import Store
 from storage.errors import StorageError
-from storage.tables import faces, features
+from storage.tables.biometric import faces, features
 
 
 def _opens(read: Callable[[], object]) -> bool:

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from attendance.checkin import cameras, pins
+from attendance.access import pins
+from attendance.checkin import cameras
 from attendance.faces import enrolment, models
 from attendance.faces.gallery import Gallery
 from attendance.people import roster

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 from sqlite_utils import Database
 
-from attendance.checkin import pins, punching
+from attendance.access import pins
+from attendance.checkin import punching
 from attendance.people import roster
 from attendance.site import Site
 from storage.migrations import migrations

@@ -8,8 +8,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from attendance.access import pins
 from attendance.backup import backups, restoring
-from attendance.checkin import pins, punching
+from attendance.checkin import punching
 from attendance.faces.samples import mark_twins, sample_counts, twins_of
 from attendance.imports import punches
 from attendance.maintenance import upkeep

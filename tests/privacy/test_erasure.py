@@ -17,7 +17,7 @@ from attendance.people import consent, roster
 from attendance.privacy import erasure
 from attendance.site import Site
 from storage import erasures
-from storage.tables import faces, features
+from storage.tables.biometric import faces, features
 from tests.privacy.traces import all_bytes, ciphertext, pieces, present, punch_count, ruin, samples
 from tests.support import sample_site
 

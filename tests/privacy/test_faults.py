@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from attendance.checkin import pins, punching
+from attendance.access import pins
+from attendance.checkin import punching
 from attendance.errors import explain
 from attendance.maintenance import upkeep
 from attendance.people import roster

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from attendance import reports
-from attendance.access import credentials, passwords
-from attendance.checkin import pins, punching, review
+from attendance.access import credentials, passwords, pins
+from attendance.checkin import punching, review
 from attendance.checkin.greeting import greet
 from attendance.checkin.punching import Post, Sighting
 from attendance.people import roster

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from attendance import reports
-from attendance.access import passwords
+from attendance.access import passwords, pins
 from attendance.backup import backups
-from attendance.checkin import pins, punching
+from attendance.checkin import punching
 from attendance.people import roster
 from attendance.site import Site
 from storage import integrity, migrations

@@ -16,7 +16,7 @@ def pins() -> None:
 @click.argument("person_id", metavar="ID")
 def set_pin(person_id: str) -> None:
     """Ask for a new PIN for one person. Also lifts a lock after wrong tries."""
-    from attendance.checkin import pins
+    from attendance.access import pins
 
     site = open_site()
     person = person_with(site, person_id)
@@ -28,7 +28,7 @@ def set_pin(person_id: str) -> None:
 @json_option
 def issue(ids: tuple[str, ...], as_json: bool) -> None:
     """Make and print random PINs: for these people, or for everyone who has none."""
-    from attendance.checkin import pins
+    from attendance.access import pins
 
     site = open_site()
     whom = [person_with(site, person_id) for person_id in dict.fromkeys(ids)] or pins.lacking(site)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QPlainTextEdit
 
-from attendance.checkin import pins
+from attendance.access import pins
 from attendance.errors import KeyUnavailable
 from attendance.faces import samples
 from attendance.people import consent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from attendance import reports
-from attendance.checkin import pins
+from attendance.access import pins
 from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.admin.dialogs import EditDialog, table_dialog

@@ -2,8 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from attendance.access import pins
 from attendance.access.credentials import FREE_TRIES, Locked
-from attendance.checkin import pins, punching, review
+from attendance.checkin import punching, review
 from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError
 from attendance.people import roster

@@ -7,7 +7,8 @@ from pathlib import Path
 import cv2
 import pytest
 
-from attendance.checkin import photo_roll, pins, review
+from attendance.access import pins
+from attendance.checkin import photo_roll, review
 from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
 from attendance.faces import samples as enrolled_people

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from attendance import settings
-from attendance.checkin import pins, punching
+from attendance.access import pins
+from attendance.checkin import punching
 from attendance.faces import samples
 from attendance.people import roster
 from attendance.privacy import erasure

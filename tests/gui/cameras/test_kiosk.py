@@ -3,7 +3,8 @@ from datetime import timedelta
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from attendance.checkin import pins, review
+from attendance.access import pins
+from attendance.checkin import review
 from attendance.faces import samples
 from attendance.people import roster
 from recognition.liveness import head_turn

@@ -5,7 +5,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from attendance.checkin import cameras, pins, review
+from attendance.access import pins
+from attendance.checkin import cameras, review
 from attendance.faces import capture, models, samples
 from attendance.people import consent, roster
 from tests.gui import door

@@ -6,8 +6,8 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from recognition.subspace import METHODS, scatter, tune
 from recognition.subspace.classifiers import margins
-from recognition.subspace.datasets import Faces
-from recognition.subspace.evaluation import Protocol, evaluate, random_split
+from recognition.subspace.experiment.datasets import Faces
+from recognition.subspace.experiment.evaluation import Protocol, evaluate, random_split
 from tests.recognition.subspace.reference import clusters
 
 FACES = Faces(*clusters(classes=6, each=12, features=20), layout=None)

@@ -11,8 +11,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 from attendance import settings
-from attendance.access import passwords
-from attendance.checkin import pins, punching
+from attendance.access import passwords, pins
+from attendance.checkin import punching
 from attendance.classes import courses, marks, meetings, timetable
 from attendance.faces import samples
 from attendance.imports import punch_file, punches
@@ -23,8 +23,8 @@ from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions, periods
 from storage import migrations
 from storage.tables import uptime
+from storage.tables.biometric.leavings import LEAVINGS, Leaving
 from storage.tables.classes import Course
-from storage.tables.leavings import LEAVINGS, Leaving
 from storage.tables.punches import Punch
 from storage.tables.schedules import Leave, Rotation, Shift
 from tests.support import sample_site

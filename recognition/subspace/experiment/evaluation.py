@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from recognition.subspace.checks import Floats, Ints
 from recognition.subspace.classifiers import margins
-from recognition.subspace.datasets import Faces
+from recognition.subspace.experiment.datasets import Faces
 from recognition.subspace.methods import Method
 from recognition.subspace.projection import Parameters, Projection
 from recognition.subspace.tuning import Tuner

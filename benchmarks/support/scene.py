@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from benchmarks.peers import YuNetSFace
+from benchmarks.support.peers import YuNetSFace
 from recognition.faces import Box, square
 from recognition.sources.photos import read_photo
 from tests.support import props

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from benchmarks.common import MODELS
+from benchmarks.support.common import MODELS
 from recognition.engines import models
 
 SFACE_THRESHOLD = 0.363

@@ -17,7 +17,7 @@ from attendance.progress import Progress, silent
 from attendance.site import Site
 from resources.language import tr
 from storage.tables import credentials as stored_credentials
-from storage.tables import twins
+from storage.tables.biometric import twins
 from storage.tables.punches import Punch
 
 # Someone can stand at the kiosk for any time before they type their PIN.

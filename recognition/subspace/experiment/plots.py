@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from recognition.subspace.checks import Ints
-from recognition.subspace.evaluation import RAW, Result
+from recognition.subspace.experiment.evaluation import RAW, Result
 from resources.language import tr
 
 _FACES_A_ROW = 8

@@ -1,0 +1,1 @@
+"""The experiment that compares the methods: its data sets, its protocol and its plots."""
