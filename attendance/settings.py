@@ -83,10 +83,6 @@ class DatedSetting(Setting[T]):
             )
 
 
-def one_of(*choices: str) -> tuple[str, ...]:
-    return choices
-
-
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 ORGANISATION = Setting("organisation", "", description=tr("The name printed on reports"))
 KIND = Setting("kind", "workplace", ("workplace", "school"), tr("Which pages and reports are offered"))

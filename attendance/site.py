@@ -82,7 +82,7 @@ class Site:
 
     def _prepare(self) -> None:
         if settings.get(self.store, "timezone") is None:
-            settings.keep_first(self.store, "timezone", tzlocal.get_localzone_name() or "UTC")
+            settings.put_if_missing(self.store, "timezone", tzlocal.get_localzone_name() or "UTC")
         self.repeat_erasures()
         self.backlog.flush()
 
@@ -106,14 +106,14 @@ class Site:
             self._vault = record or settings.get(self.store, "key"), vault
         return self._vault[1]
 
-    def audit(self, action: str, detail: str = "", *, person: str | None = None, **facts: object) -> None:
+    def audit(self, action: str, *, person: str | None = None, **facts: object) -> None:
         """Logs an administrative act. Call it inside the act's own ``store.write()``.
 
         Every such act passes through here with its actor, so raising here would refuse it and undo it.
         ``action`` is a code that never changes, ``person`` is a UUID, and ``reports.audit_log`` has words for
         each kind of fact. Keep people's names and IDs, and secrets, out of the facts.
         """
-        audit.append(self.store, self.now(), self.actor, action, person, detail, facts)
+        audit.append(self.store, self.now(), self.actor, action, person, facts)
 
     def close(self) -> None:
         self.backlog.close()

@@ -14,7 +14,7 @@ from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
 from attendance.faces import enrolment
 from attendance.faces.gallery import Gallery
-from attendance.faces.gallery_updater import Keeper
+from attendance.faces.gallery_updater import GalleryUpdater
 from attendance.people import roster
 from attendance.site import Site
 from benchmarks.support import common
@@ -65,7 +65,7 @@ def newcomers(folder, photos_of, launched):
         for probe in probes:
             matcher.match(probe)
         row("Matching one face", f"{time.perf_counter() - began:.2f} ms")
-        keeper, waits, pauses = Keeper(gallery, sys.excepthook), [], []
+        keeper, waits, pauses = GalleryUpdater(gallery, sys.excepthook), [], []
         for name, paths in photos_of.items():
 
             def enrol(name=name, paths=paths):

@@ -87,12 +87,12 @@ def data_folder() -> Path:
 def open_site() -> "Site":
     """Opens the chosen data folder until the command ends, and does any upkeep that is due."""
     from attendance.site import Site
-    from cli.chores import looked_after
+    from cli.chores import with_upkeep
 
     context = click.get_current_context()
     site = context.with_resource(Site(data_folder()))
     context.ensure_object(list).append(site.folder)
-    context.with_resource(looked_after(site, say))
+    context.with_resource(with_upkeep(site, say))
     return site
 
 

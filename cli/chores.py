@@ -17,7 +17,7 @@ _WARNING = tr("Warning: {text}")
 
 
 @contextmanager
-def looked_after(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
+def with_upkeep(site: Site, warn: Callable[[str], None]) -> Iterator[None]:
     """Runs any upkeep that is due after the command, so that its results come first, and during a long one."""
     ended = threading.Event()
 

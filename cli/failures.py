@@ -38,7 +38,7 @@ def describe(error: Exception, folder: Path | None) -> str:
     if problem := explain(error):
         return problem.worded(REMEDIES)
     message = tr("Rollbook met a problem that it did not expect: {error}").format(
-        error=logs.discreet(repr(error))
+        error=logs.without_secrets(repr(error))
     )
     if folder is None:
         return message

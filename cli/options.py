@@ -131,7 +131,7 @@ def print_table(table: "Table", as_json: bool = False, empty: str = "") -> None:
     show(rows, as_json, empty)
 
 
-def deliver(table: "Table", output: Path | None, as_json: bool) -> None:
+def print_or_save(table: "Table", output: Path | None, as_json: bool) -> None:
     """Saves a report to ``output``, or prints it if there is none."""
     from attendance import reports
 

@@ -15,12 +15,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from attendance.settings import Setting, one_of
+from attendance.settings import Setting
 
 Tone = Literal["info", "success", "warning", "error"]
 """Each tone names a colour, an icon and, with ``_soft`` after it, a background colour."""
 
-CHOICE = Setting("theme", "system", one_of("system", "light", "dark"))
+CHOICE = Setting("theme", "system", ("system", "light", "dark"))
 
 _ICONS = Path(str(files("resources") / "icons"))
 _COLOURS = {

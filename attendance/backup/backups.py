@@ -53,7 +53,7 @@ def choose_folder(site: Site, parent: Path | None, progress: Progress = silent) 
             cause = tr("There is no folder {path}.").format(path=parent)
             raise AttendanceError(cause, tr("Check its name, and that its disk is plugged in."))
         # A folder of its own lets two sites share a disk, and is not there in an empty mount point.
-        station = settings.keep_first(site.store, "station", values.new_uuid())
+        station = settings.put_if_missing(site.store, "station", values.new_uuid())
         folder = parent.resolve() / f"rollbook-backups-{station[:8]}"
         files.make_private_folder(folder)
         with locks.copying(site.folder), draft_in(folder):

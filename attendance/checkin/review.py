@@ -1,11 +1,13 @@
 """The review list: sightings that count for nothing until someone accepts them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from attendance.checkin import punching
 from attendance.checkin.punching import Receipt, Sighting
 from attendance.errors import AttendanceError
 from attendance.people.roster import Person, everyone
+from attendance.progress import Progress
 from attendance.site import Site
 from resources.language import mark, tr
 from storage.tables import sightings
@@ -46,6 +48,14 @@ def accept(site: Site, sighting: Sighting, person: Person | None = None) -> Rece
 def dismiss(site: Site, sighting: Sighting) -> None:
     with site.store.write():
         _close(site, sighting, "dismissed", sighting.candidate)
+
+
+def dismiss_all(site: Site, sightings: Sequence[Sighting], progress: Progress) -> None:
+    """Dismisses the sightings in one transaction, so that a failure or a cancellation dismisses none."""
+    with site.store.write():
+        for done, sighting in enumerate(sightings):
+            progress(done, len(sightings))
+            dismiss(site, sighting)
 
 
 def _close(site: Site, sighting: Sighting, state: State, person: str) -> None:

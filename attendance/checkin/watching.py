@@ -183,7 +183,7 @@ class Watcher:
         return replace(present[0], new=False) if present else None
 
 
-def not_in_future(
+def skip_future_frames(
     site: Site, frames: Iterable[Frame], start: datetime, warn: Callable[[str], object]
 ) -> Iterator[Frame]:
     """Yields a recording's frames, except those timed later than now, which would give punches in the future."""

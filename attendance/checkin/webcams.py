@@ -47,6 +47,6 @@ def trouble(name: str, state: str, source: str) -> str:
     return f"{_TROUBLES[state].format(name=name)} {advice(state, source)}"
 
 
-def identified(source: str) -> str:
+def lasting_source(source: str) -> str:
     """Turns a webcam's number or device file into a source that always means it. Other sources are unchanged."""
     return webcams.lasting_source(source, webcams.attached()) if is_webcam(source) else source

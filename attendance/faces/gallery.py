@@ -78,7 +78,7 @@ class Gallery:
         """Moves to the best engine and refits, while the old ones go on serving. Can be stopped and resumed."""
         store = self._site.store
         with self._update_lock:
-            if self.needs_update() or features.undescribed(store, self.serving.engine.name):
+            if self.needs_update() or features.people_without_features(store, self.serving.engine.name):
                 best, *weaker = usable_engines(models.folder(self._site))
                 engine = self.serving.engine if self.serving.engine.name == best else self._load(best)
                 self._describe_missing(engine, progress)
@@ -96,7 +96,7 @@ class Gallery:
     def _load_first(self) -> Serving:
         store, usable = self._site.store, usable_engines(models.folder(self._site))
         # An upgrade that was cut short leaves the old engine whole, and it serves until the upgrade ends.
-        name = next((name for name in usable if not features.undescribed(store, name)), usable[0])
+        name = next((name for name in usable if not features.people_without_features(store, name)), usable[0])
         engine = self._load(name)
         self._describe_missing(engine, silent)
         if stored := features.load_fitted(store, self._site.vault, name):
@@ -127,7 +127,7 @@ class Gallery:
             return [(uuid, sample.with_copies(engine) if sample else b"") for uuid, sample in read]
 
         # People may be enrolled with the old engine meanwhile.
-        while people := features.undescribed(store, engine.name):
+        while people := features.people_without_features(store, engine.name):
             # One core is left for the live view.
             described = parallel.in_order(describe, people, max(parallel.WORKERS - 1, 1))
             for done, (person, samples) in enumerate(zip(people, described, strict=True), 1):

@@ -10,7 +10,7 @@ _POLL_SECONDS = 0.3
 _AFTER_FAILURE_SECONDS = 30
 
 
-class Keeper:
+class GalleryUpdater:
     """Updates a gallery on two threads, so that a newcomer is recognised at once even during a long refit."""
 
     def __init__(self, gallery: Gallery, on_error: Callable[[Exception], None]) -> None:

@@ -13,7 +13,7 @@ from recognition.visits.visit import View
 Finding = Literal["recognised", "needs PIN"]
 
 
-class Rehearsal:
+class TrialMatch:
     """Tries to recognise one person, on one thread. ``finding`` is the best result so far."""
 
     def __init__(self, site: Site, gallery: Gallery, person: Person) -> None:

@@ -143,7 +143,7 @@ def apply(site: Site, file: PunchFile, match: Collection[str] = (), progress: Pr
             for group in done.groups:
                 person = group.person or now_known.get(group.person_id)
                 if person and (not group.person or group.person_id != person.person_id):
-                    unmatched.give(site, group.person_id, person)
+                    unmatched.assign_to(site, group.person_id, person)
             if total:
                 site.audit("import punches", added=done.added, unknown=done.unknown)
     return done

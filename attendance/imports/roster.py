@@ -238,7 +238,7 @@ def apply(
         waiting = set(periods.unmatched_ids(site.store))
         for person in done.added:
             if person.person_id in waiting:
-                unmatched.give(site, person.person_id, person)
+                unmatched.assign_to(site, person.person_id, person)
         for count, (_, person) in enumerate(done.changed):
             progress(len(done.changed) + count, 3 * len(done.changed))
             people.save(site, person)

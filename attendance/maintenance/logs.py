@@ -20,7 +20,7 @@ _HIDDEN = [
 ]
 
 
-def discreet(text: str) -> str:
+def without_secrets(text: str) -> str:
     """Returns the text without anything that may be a secret or face data."""
     for pattern, replacement in _HIDDEN:
         text = pattern.sub(replacement, text)
@@ -31,7 +31,7 @@ class _DiscreetFormatter(logging.Formatter):
     """Hides secrets in the finished text, so that tracebacks are covered too."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return discreet(super().format(record))
+        return without_secrets(super().format(record))
 
 
 class _PrivateLog(RotatingFileHandler):

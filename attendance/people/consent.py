@@ -21,7 +21,7 @@ _NAME = "consent notice"
 def template(site: Site) -> str:
     """The notice as it is edited: {organisation} and {retention} stand for the settings."""
     own: str = settings.get(site.store, _NAME, "")
-    return own or files("resources").joinpath("consent.txt").read_text(encoding="utf-8").strip()
+    return own or tr(files("resources").joinpath("consent.txt").read_text(encoding="utf-8").strip())
 
 
 def notice(site: Site) -> str:

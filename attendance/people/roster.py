@@ -75,7 +75,7 @@ def save(site: Site, person: Person) -> Person:
                 action, person=person.uuid, code=bool(moved) and mark("employed"), first=first, last=last
             )
         if not holder:
-            unmatched.give(site, person.person_id, person)
+            unmatched.assign_to(site, person.person_id, person)
     return person.as_stored()
 
 

@@ -1,11 +1,10 @@
 """Lists people with the details that the People page shows, and searches such lists."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple, TypeVar
 
 from attendance.clock import Clock
-from attendance.faces import samples
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.schedules import assignments
@@ -52,9 +51,9 @@ def names(site: Site) -> list[Entry]:
     return [Entry(person, words_of(person)) for person in roster.everyone(site) if not person.archived_at]
 
 
-def everyone(site: Site) -> list[Entry]:
+def everyone(site: Site, stale: Container[str]) -> list[Entry]:
+    """``stale`` holds the UUIDs of those who need fresh face samples."""
     counts, with_pin = faces.sample_counts(site.store), credentials.holders(site.store)
-    stale = {person.uuid for person in samples.needing_fresh_samples(site)}
     named = assignments.schedule_names(site)
     shifts = {
         uuid: " · ".join(filter(None, (named.get(one.schedule), one.crew)))

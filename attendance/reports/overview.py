@@ -44,7 +44,7 @@ def standings(site: Site, progress: Progress = silent) -> list[Standing]:
     return sorted(found, key=lambda one: -one.day.counted[-1][0] if one.day.counted else 0)
 
 
-def in_trend(day: days.Day) -> str:
+def trend_status(day: days.Day) -> str:
     return "late" if day.late else _IN_TREND.get(day.status, day.status)
 
 
@@ -52,7 +52,7 @@ def door_trend(site: Site, first: date, last: date, progress: Progress = silent)
     trend: Trend = {day: Counter() for day in dates(first, last)}
     for _, its in days.between(site, roster.everyone(site), first, last, progress):
         for day in its:
-            trend[day.day][in_trend(day)] += 1
+            trend[day.day][trend_status(day)] += 1
     return trend
 
 

@@ -187,4 +187,4 @@ def match(site: Site, unknown_id: str, person: Person) -> int:
     unknown_id = names.tidy(unknown_id)
     if unknown_id not in periods.unmatched_ids(site.store):
         raise AttendanceError(tr("No imported punches are waiting under the ID {id}.").format(id=unknown_id))
-    return unmatched.give(site, unknown_id, person)
+    return unmatched.assign_to(site, unknown_id, person)

@@ -27,7 +27,7 @@ def import_uuid(owner: str, written: int) -> str:
     return f"{written >> 16:08x}-{written & 0xFFFF:04x}{_owner_part(owner)}"
 
 
-def give(site: Site, person_id: str, person: Person) -> int:
+def assign_to(site: Site, person_id: str, person: Person) -> int:
     """Makes the punches that were imported under an ID a person's own, and returns how many were new."""
     with site.store.write():
         waiting = [punch for punch in periods.imported_under(site.store, person_id) if not punch.person]

@@ -96,7 +96,7 @@ def watch_source(
     """Calls ``tell`` with each new punch and its frame, until the source ends or Ctrl+C is pressed."""
     from attendance.checkin import webcams
     from attendance.checkin.punching import Post
-    from attendance.checkin.watching import Watcher, is_live, not_in_future, read_recording, safe_name
+    from attendance.checkin.watching import Watcher, is_live, read_recording, safe_name, skip_future_frames
     from attendance.classes import meetings
     from attendance.clock import Clock
 
@@ -109,7 +109,7 @@ def watch_source(
         raise click.UsageError(tr("A recording needs --start TIME, which says when it began."))
     if meeting:
         meetings.get(site, meeting)
-    source = webcams.identified(source) if live else source
+    source = webcams.lasting_source(source) if live else source
     gallery = open_gallery(site, wait=not live)
     post = Post(safe_name(source), direction or "unspecified", meeting)
     turn = not supervised if live else liveness
@@ -118,7 +118,7 @@ def watch_source(
     frames = (
         _live_frames(source, gallery)
         if live
-        else not_in_future(site, read_recording(Path(source), fps, say), began or site.now(), say)
+        else skip_future_frames(site, read_recording(Path(source), fps, say), began or site.now(), say)
     )
     if not gallery.serving.matcher.labels:
         say(tr("No one is enrolled yet, so everyone is a stranger."))
@@ -161,7 +161,7 @@ def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
     from attendance.checkin.watching import Camera, safe_name
     from attendance.checkin.webcams import ask_permission, trouble
     from attendance.errors import AttendanceError, explain
-    from attendance.faces.gallery_updater import Keeper
+    from attendance.faces.gallery_updater import GalleryUpdater
 
     context, name = click.get_current_context(), safe_name(source)
     ask_permission(source)
@@ -178,6 +178,8 @@ def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
         if state == "running"
         else tr("{problem} Retrying.").format(problem=trouble(name, state, source))
     )
-    context.call_on_close(Keeper(gallery, lambda error: say(str(explain(error) or repr(error)))).close)
+    context.call_on_close(
+        GalleryUpdater(gallery, lambda error: say(str(explain(error) or repr(error)))).close
+    )
     say(tr("Watching {name}. Press Ctrl+C to stop.").format(name=name))
     return camera.frames()

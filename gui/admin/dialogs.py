@@ -14,10 +14,11 @@ from attendance.progress import Progress
 from attendance.timekeeping.changes import Effect
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
+from gui.forms import FormDialog
 from gui.jobs import Work
 from gui.widgets.basic import button
 from gui.widgets.date_fields import readable
-from gui.widgets.dialogs import Dialog, FormDialog
+from gui.widgets.dialogs import Dialog
 from resources.language import tr, trn
 
 
@@ -88,11 +89,7 @@ class EditDialog(FormDialog):
                 self.accept()
                 self._view.saved(message)
 
-        def ended() -> None:
-            self._job = None
-
-        self.problem.say("")
-        self._job = self._jobs.run(self, work, done, failed=self.problem.say, ended=ended)
+        self.run_job(work, done)
 
     def _confirm(self, past: reports.Table) -> Dialog:
         count = len(past.rows)

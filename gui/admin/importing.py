@@ -16,12 +16,13 @@ from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.admin.sheets import Sheet
 from gui.admin.views import View
+from gui.forms import FormDialog
 from gui.jobs import Work, message_for
-from gui.text import caption, isolated
+from gui.text import escape_shortcuts, isolated
 from gui.widgets.basic import Banner, column, label, row, scrolling
-from gui.widgets.dialogs import Form, FormDialog, file_to_open
-from gui.widgets.fields import Choice, tick
-from gui.widgets.words import about, day_text
+from gui.widgets.dialogs import Form, file_to_open
+from gui.widgets.fields import Choice, check_box
+from gui.widgets.words import day_text, with_name
 from resources.language import tr, trn
 
 _MOST_NOTES = 3
@@ -83,7 +84,7 @@ class ImportDialog(FormDialog):
         plan: Callable[[Options, bool, Progress], Plan],
     ) -> None:
         super().__init__(
-            view, view.jobs, about(tr("Import {name}"), path.name), action=tr("Import"), width=1040
+            view, view.jobs, with_name(tr("Import {name}"), path.name), action=tr("Import"), width=1040
         )
         self._path, self._kind, self._make_plan = path, kind, plan
         self._plan: Plan | None = None
@@ -105,7 +106,11 @@ class ImportDialog(FormDialog):
             side.setRowVisible(rare, False)
         area = scrolling(column(label(tr("Which column is which"), "strong"), side, None))
         area.setFixedWidth(340)
-        self._said, self._zeros, self._preview = Banner(), tick("", changed=self._read), Sheet(tr("Preview"))
+        self._said, self._zeros, self._preview = (
+            Banner(),
+            check_box("", changed=self._read),
+            Sheet(tr("Preview")),
+        )
         self._zeros.hide()
         area.setMinimumHeight(440)
         right = column(self._said, self._zeros, self._preview, spacing=8)
@@ -205,5 +210,5 @@ class ImportDialog(FormDialog):
                 name=isolated(person.name[:24]),
                 count=len(plan.proposals),
             )
-            self._zeros.setText(caption(text))
+            self._zeros.setText(escape_shortcuts(text))
             self._zeros.setAccessibleName(text)

@@ -11,9 +11,9 @@ from attendance.people.roster import Person
 from attendance.people.search import Entry
 from gui.admin.dialogs import EditDialog
 from gui.admin.views import View, job
-from gui.text import caption, isolated
+from gui.forms import FormDialog
+from gui.text import escape_shortcuts, isolated
 from gui.widgets.basic import EmptyState, button, column, label, row
-from gui.widgets.dialogs import FormDialog
 from gui.widgets.fields import Choice, department_options, search_field
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import headcount, person_columns
@@ -151,7 +151,7 @@ class PeopleButton(QWidget):
 
     def _take(self, whom: list[Person]) -> None:
         self.chosen = whom
-        self._button.setText(caption(f" {_named(whom)}") if whom else self._unset)
+        self._button.setText(escape_shortcuts(f" {_named(whom)}") if whom else self._unset)
         self._clear.setVisible(bool(whom))
         self._changed()
 

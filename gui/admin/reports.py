@@ -21,7 +21,7 @@ from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, label, row
 from gui.widgets.date_fields import DateRange
 from gui.widgets.dialogs import folder_to_open
-from gui.widgets.fields import Choice, department_options, tick
+from gui.widgets.fields import Choice, check_box, department_options
 from resources.language import tr, trn
 
 _SUBTITLE = tr("Look first, then save as Excel, PDF or CSV.")
@@ -37,8 +37,8 @@ class ReportsView(View):
         self._department = Choice(tr("Department"), department_options([]), self.refresh)
         self._course: Choice[str] = Choice(tr("Class"), {"": ""}, self.refresh)
         self._whom = PeopleButton(self, self.refresh)
-        self._by_id = tick(tr("Write IDs instead of names"), changed=self.refresh)
-        self._below = tick(tr("Only those below the level"), changed=self.refresh)
+        self._by_id = check_box(tr("Write IDs instead of names"), changed=self.refresh)
+        self._below = check_box(tr("Only those below the level"), changed=self.refresh)
         self._empty, self._note = EmptyState("report", "", ""), label("", "muted", wrap=True)
         self.sheet = Sheet(tr("Preview"), self._empty)
         self.sheet.chosen.connect(self._trace)

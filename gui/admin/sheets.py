@@ -15,7 +15,7 @@ from gui.jobs import Work
 from gui.widgets.dialogs import file_to_save
 from gui.widgets.fields import menu_button
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import STATUSES, about
+from gui.widgets.words import STATUSES, with_name
 from resources.language import tr
 
 Row = tuple[Any, ...]
@@ -107,7 +107,7 @@ def save_button(
             reports.save(make(progress), path, pdf=pdf.write, progress=progress)
             if private:
                 path.chmod(0o600)
-            return about(tr("Saved {name}."), path.name)
+            return with_name(tr("Saved {name}."), path.name)
 
         view.jobs.run(owner or view, work, view.context.toast, title=tr("Saving…"))
 

@@ -16,9 +16,9 @@ from gui.context import Context
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateField, Stepper
 from gui.widgets.dialogs import Form
-from gui.widgets.fields import Choice, row_button, search_field, suggesting
+from gui.widgets.fields import Choice, row_button, search_field, suggestion_field
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import about, date_column, day_text, person_columns
+from gui.widgets.words import date_column, day_text, person_columns, with_name
 from resources.language import tr
 
 Row = tuple[Person, Leave, str]
@@ -93,11 +93,11 @@ class LeaveView(View):
     def _edit(self, chosen: Row | None = None) -> None:
         person = chosen[0] if chosen else self._person
         taken = chosen[1] if chosen else Leave("", leave.USUAL_KINDS[0], self.today, self.today)
-        title = about(tr("Leave for {name}"), person.name) if person else tr("Add leave")
+        title = with_name(tr("Leave for {name}"), person.name) if person else tr("Add leave")
         text = tr("Days off and holidays within it use none up.")
         dialog = EditDialog(self, title, text, width=520 if person else 920)
         picker = None if person else Picker(self, many=False).beside(dialog)
-        kind = dialog.form.add(tr("Type"), suggesting(self._kinds, taken.kind))
+        kind = dialog.form.add(tr("Type"), suggestion_field(self._kinds, taken.kind))
         first, last = _dates(dialog.form, taken.first, taken.last)
         half = dialog.form.add(tr("Part of the day"), Choice("", _HALVES).choose(taken.half))
         note = dialog.form.add(tr("Note"), field("", taken.note))
@@ -115,7 +115,9 @@ class LeaveView(View):
     def _remove(self, chosen: Row) -> None:
         person, taken, _ = chosen
         text = tr("All their leave on these dates is removed, and the rest is kept.")
-        dialog = EditDialog(self, about(tr("Remove leave of {name}"), person.name), text, action=tr("Remove"))
+        dialog = EditDialog(
+            self, with_name(tr("Remove leave of {name}"), person.name), text, action=tr("Remove")
+        )
         first, last = _dates(dialog.form, taken.first, taken.last)
         dialog.propose(
             lambda: partial(leave.remove, self.site, person, first.value, last.value), tr("Removed.")
@@ -192,7 +194,7 @@ class HolidaysView(View):
 
     def _remove(self, chosen: tuple[date, str]) -> None:
         text = tr("{day} becomes an ordinary day.").format(day=day_text(chosen[0]))
-        dialog = EditDialog(self, about(tr("Remove {name}?"), chosen[1]), text, action=tr("Remove"))
+        dialog = EditDialog(self, with_name(tr("Remove {name}?"), chosen[1]), text, action=tr("Remove"))
         dialog.propose(
             lambda: partial(holidays.remove, self.site, chosen[0]), tr("It is no longer a holiday.")
         )

@@ -17,7 +17,7 @@ from attendance.site import Site
 from gui.context import Context
 from gui.jobs import Job, Work
 from gui.page import Page
-from gui.text import caption
+from gui.text import escape_shortcuts
 from gui.widgets.basic import button, column, holder, row
 from resources.language import tr
 
@@ -241,7 +241,7 @@ class Tabs(View):
         self.bar.setAccessibleName(tr("Sections"))
         self.bar.setExpanding(False)
         for tab in tabs:
-            self.bar.addTab(caption(tab.title))
+            self.bar.addTab(escape_shortcuts(tab.title))
         self.body.addWidget(self.bar)
         self.setFocusProxy(self.bar)
         self._show_tabs_for_kind()

@@ -15,10 +15,11 @@ from attendance.checkin.cameras import ListedCamera
 from gui.context import Context
 from gui.feeds.feed import Feed
 from gui.feeds.preview import Preview
+from gui.forms import FormDialog
 from gui.jobs import Work
 from gui.widgets import dialogs
 from gui.widgets.basic import Banner, button, column, field, holder, label, row, timer
-from gui.widgets.fields import Choice, tick
+from gui.widgets.fields import Choice, check_box
 from resources.language import tr
 
 DIRECTIONS: dict[Any, str] = {
@@ -55,8 +56,8 @@ class CameraForm(QWidget):
         self._path_row = holder(row(self._path, video, folder))
         form.addRow(label(tr("Video")), self._path_row)
         self._direction = form.add(tr("Used for"), Choice("", DIRECTIONS).choose(self._camera.direction))
-        self._turn = tick(tr("Ask for a head turn"), self._camera.turn)
-        self._always = tick(tr("Record whenever Rollbook is open"), self._camera.always)
+        self._turn = check_box(tr("Ask for a head turn"), self._camera.turn)
+        self._always = check_box(tr("Record whenever Rollbook is open"), self._camera.always)
         notes = (
             tr("It stops a photo from being held up. Turn it off only where someone supervises."),
             tr("Otherwise it records only in Live and the kiosk."),
@@ -213,7 +214,7 @@ class CameraForm(QWidget):
 
 def edit_camera(owner: QWidget, context: Context, camera: ListedCamera | None = None) -> None:
     title = tr("Edit camera") if camera else tr("Add a camera")
-    dialog = dialogs.FormDialog(owner, context.jobs, title, width=860)
+    dialog = FormDialog(owner, context.jobs, title, width=860)
     form = CameraForm(context, camera)
     dialog.body.addWidget(form)
     dialog.submit(form.read, lambda _: context.changed.emit())

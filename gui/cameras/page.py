@@ -18,7 +18,7 @@ from gui.page import Page
 from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
-from gui.widgets.words import about
+from gui.widgets.words import with_name
 from resources.language import tr
 
 
@@ -98,7 +98,7 @@ class CamerasPage(Page):
         self._set(lambda: change(self.site, camera))
 
     def remove(self, camera: ListedCamera) -> None:
-        title = about(tr("Remove {name}?"), camera.name)
+        title = with_name(tr("Remove {name}?"), camera.name)
         text = tr("It stops recording. The punches that it has made are kept.")
         remove = partial(self.change_camera, cameras.remove, camera)
         dialogs.confirm(self, title, text, tr("Remove"), remove, danger=True)

@@ -143,10 +143,10 @@ class TrialTask(Task):
     """Tests the new enrolment, recording nothing. Calls ``found`` on the GUI thread when the result improves."""
 
     def __init__(self, draft: Draft, found: Callable[[str], None], _: Feed) -> None:
-        from attendance.faces.trial_match import Rehearsal
+        from attendance.faces.trial_match import TrialMatch
 
         context, self._names = draft.context, {draft.person.uuid: draft.person.name}
-        self._rehearsal = Rehearsal(context.site, context.gallery, draft.person)
+        self._rehearsal = TrialMatch(context.site, context.gallery, draft.person)
         self._found, self._soon = found, context.jobs.soon
 
     def step(self, frame: "Frame") -> Overlay:

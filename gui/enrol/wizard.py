@@ -15,6 +15,7 @@ from gui.context import Context
 from gui.enrol import draft as drafts
 from gui.enrol import panels
 from gui.enrol.draft import Draft, Shot
+from gui.forms import OneJobAtATime
 from gui.text import isolated
 from gui.widgets import dialogs
 from gui.widgets.basic import button, row, set_text
@@ -28,7 +29,7 @@ WHO, CONSENT, CAPTURE, CHECK, PIN, TEST = range(6)
 _PHOTO_KINDS = "*.jpg *.jpeg *.png *.webp *.heic *.avif *.bmp *.tif *.tiff *.pgm"
 
 
-class Wizard(dialogs.Dialog, dialogs.OneJobAtATime):
+class Wizard(dialogs.Dialog, OneJobAtATime):
     """The enrolment dialog. It borrows the camera while open, so that whoever stands there is not punched in."""
 
     _draft: Draft

@@ -21,7 +21,7 @@ from gui.jobs import Jobs, message_for
 
 if TYPE_CHECKING:
     from attendance.faces.gallery import Gallery
-    from attendance.faces.gallery_updater import Keeper
+    from attendance.faces.gallery_updater import GalleryUpdater
 
 MOST_CROPS = 200
 
@@ -46,7 +46,7 @@ class CameraHub(QObject):
         """The UUIDs of people being enrolled, whom other cameras must not punch as they turn their heads."""
         self._window, self._site, self._jobs, self._gallery = window, site, jobs, gallery
         self._made: list[Feed] = []
-        self._keeper: Keeper | None = None
+        self._keeper: GalleryUpdater | None = None
         self._starting = threading.Lock()
 
     @property
@@ -107,13 +107,13 @@ class CameraHub(QObject):
 
     def keep_gallery(self) -> None:
         """Starts keeping the gallery up to date with enrolments and new models. Call it off the GUI thread."""
-        from attendance.faces.gallery_updater import Keeper
+        from attendance.faces.gallery_updater import GalleryUpdater
 
         def complain(error: Exception) -> None:
             self._jobs.soon(partial(self.troubled.emit, message_for(error)))
 
         with self._starting:
-            self._keeper = self._keeper or Keeper(self._gallery(), complain)
+            self._keeper = self._keeper or GalleryUpdater(self._gallery(), complain)
 
     def keep_crops(self, crops: dict[str, QImage]) -> None:
         if crops:

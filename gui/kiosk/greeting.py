@@ -5,13 +5,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from attendance.checkin.greeting import Greeting
-from attendance.settings import Setting, one_of
+from attendance.settings import Setting
 from gui.widgets.basic import Glyph, column, label, restyle, row, timer
 from gui.widgets.toasts import announce
 from gui.widgets.words import time_of_day
 from resources.language import tr
 
-SOUND = Setting("kiosk-sound", "no", one_of("yes", "no"))
+SOUND = Setting("kiosk-sound", "no", ("yes", "no"))
 _SHOWN_MS = 5000
 
 

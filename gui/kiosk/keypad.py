@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from attendance.access import pins
+from attendance.checkin import pin_punching
 from attendance.checkin.greeting import Greeting, greet
 from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError
@@ -183,9 +183,9 @@ class Keypad(QWidget):
             """Checks the PIN and records the person. Returns None if it was really the next person's badge."""
             try:
                 if question:
-                    receipt = pins.confirm(site, question.sighting, typed)
+                    receipt = pin_punching.confirm(site, question.sighting, typed)
                 else:
-                    receipt = pins.punch(site, person_id, typed, post)
+                    receipt = pin_punching.punch(site, person_id, typed, post)
             except AttendanceError:
                 if from_badge and roster.find(site, typed):
                     return None

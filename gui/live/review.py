@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from attendance.checkin import review, review_batch
+from attendance.checkin import review
 from attendance.checkin.punching import Receipt, Sighting
 from attendance.clock import Clock
 from attendance.faces import samples
@@ -18,10 +18,10 @@ from attendance.people.roster import Person
 from gui.context import Context
 from gui.enrol.picker import PersonPicker
 from gui.feeds.preview import Portrait
+from gui.forms import FormDialog
 from gui.jobs import Job, Work
 from gui.page import Page
 from gui.text import isolated
-from gui.widgets import dialogs
 from gui.widgets.basic import Card, EmptyState, button, column, label, row
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import day_text, time_of_day
@@ -138,7 +138,7 @@ class ReviewPage(Page):
     def _pick_other(self) -> None:
         if not (one := self._shown):
             return
-        dialog = dialogs.FormDialog(self, self.jobs, tr("Who is it?"), action=tr("Record them"), width=680)
+        dialog = FormDialog(self, self.jobs, tr("Who is it?"), action=tr("Record them"), width=680)
         picker = PersonPicker(self.context)
         picker.setMinimumHeight(340)
         dialog.body.addWidget(picker)
@@ -159,7 +159,7 @@ class ReviewPage(Page):
 
     def _dismiss(self) -> None:
         sightings = [one.sighting for one in self.table.selected()]
-        self._act(partial(review_batch.dismiss_all, self.site, sightings))
+        self._act(partial(review.dismiss_all, self.site, sightings))
 
     def _act(self, work: Work[Any], done: Callable[[Any], None] | None = None) -> None:
         """Runs the work, and ignores further clicks briefly, so that a double click cannot reach the next sighting."""

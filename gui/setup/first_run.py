@@ -10,12 +10,13 @@ from attendance.faces import models
 from attendance.schedules import zone
 from gui.cameras.form import CameraForm
 from gui.context import Context
+from gui.forms import OneJobAtATime
 from gui.setup import overtime
 from gui.setup.models import InstallButtons
 from gui.setup.recovery_code import RecoveryCode
 from gui.setup.restore import offer_restore
 from gui.widgets.basic import Banner, Card, EmptyState, Glyph, Part, button, column, field, holder, label, row
-from gui.widgets.dialogs import Form, OneJobAtATime
+from gui.widgets.dialogs import Form
 from gui.widgets.steps import Steps
 from resources.language import tr
 

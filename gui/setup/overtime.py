@@ -8,7 +8,7 @@ from attendance import settings
 from attendance.settings import Setting
 from attendance.site import Site
 from gui.widgets.basic import row
-from gui.widgets.fields import Choice, number, tick
+from gui.widgets.fields import Choice, check_box, number
 from resources.language import tr
 
 _RULES: tuple[Setting[Any], ...] = (settings.OVERTIME_BASIS, settings.MINIMUM_OVERTIME, settings.EARLY_COUNTS)
@@ -33,7 +33,7 @@ class Overtime(QWidget):
         )
         self._least = number(0, 0, 600, tr("minutes or more"))
         self._least.setAccessibleName(tr("Least overtime"))
-        self._early = tick(tr("Arriving early counts as work"))
+        self._early = check_box(tr("Arriving early counts as work"))
         self.setLayout(row(self._basis, self._least, self._early, None))
 
     def fill(self, typed: Typed) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from attendance.progress import Progress
+from gui.forms import FormDialog
 from gui.jobs import Jobs, Work
 from gui.text import REMEDIES
 from gui.widgets import dialogs
@@ -14,7 +15,7 @@ from resources.language import tr
 
 
 def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Work[object]], None]) -> None:
-    dialog = dialogs.FormDialog(owner, jobs, tr("Restore a backup"), action=tr("Next"), width=600)
+    dialog = FormDialog(owner, jobs, tr("Restore a backup"), action=tr("Next"), width=600)
     choice = dialog.form.add(tr("Backup"), QComboBox())
     choice.setPlaceholderText(tr("Choose a file"))
 

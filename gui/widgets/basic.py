@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
-from gui.text import caption, tooltip
+from gui.text import escape_shortcuts, tooltip
 from gui.theme import Tone
 
 Role = Literal["", "title", "heading", "strong", "muted", "caption", "figure", "clock", "large"]
@@ -63,7 +63,7 @@ def button(
     bare: bool = False,
 ) -> QPushButton:
     """Makes a button, with ``text`` as its accessible name. ``bare`` shows only the icon, with a tooltip."""
-    made = _Button("" if bare else caption(f" {text}" if icon else text))
+    made = _Button("" if bare else escape_shortcuts(f" {text}" if icon else text))
     made.setAccessibleName(text)
     made.setProperty("kind", kind)
     made.setProperty("bare", bare)

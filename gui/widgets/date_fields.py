@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
 from gui.widgets.basic import button, label, row
-from gui.widgets.fields import Choice, tick
+from gui.widgets.fields import Choice, check_box
 from gui.widgets.words import day_text, pydate, qdate, weekday
 from resources.language import tr
 
@@ -55,7 +55,7 @@ class DateField(QDateEdit):
 class OptionalDate(QWidget):
     def __init__(self, name: str, unset: str, day: date | None, otherwise: date) -> None:
         super().__init__()
-        self._date, self._unset = DateField(day or otherwise, name), tick(unset, day is None)
+        self._date, self._unset = DateField(day or otherwise, name), check_box(unset, day is None)
         self._date.setDisabled(day is None)
         self._unset.toggled.connect(self._date.setDisabled)
         self.setLayout(row(self._date, self._unset, None))
@@ -104,7 +104,7 @@ def readable(read: Callable[[], T]) -> Callable[[], T | str]:
 class Weekdays(QWidget):
     def __init__(self, chosen: tuple[int, ...]) -> None:
         super().__init__()
-        self._boxes = [tick(weekday(number), number in chosen) for number in range(7)]
+        self._boxes = [check_box(weekday(number), number in chosen) for number in range(7)]
         self.setLayout(row(*self._boxes, None, spacing=0))
         self.setFocusProxy(self._boxes[0])
 

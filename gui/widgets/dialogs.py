@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TypeVar
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QWidget
 
-from gui.text import caption
+from gui.text import escape_shortcuts
 from gui.widgets.basic import Banner, button, column, label, row
 from resources.language import tr
-
-if TYPE_CHECKING:
-    from gui.jobs import Job, Jobs, Work
 
 W = TypeVar("W", bound=QWidget)
 
@@ -29,7 +26,7 @@ class Form(QFormLayout):
 
     def add(self, name: str, widget: W, note: str = "") -> W:
         """Adds a labelled field, and names it for screen readers. Give "" for a check box, which names itself."""
-        title = label(caption(name))
+        title = label(escape_shortcuts(name))
         title.setBuddy(widget)
         if name:
             widget.setAccessibleName(name)
@@ -60,66 +57,6 @@ class Dialog(QDialog):
         layout.addStrut(width - 48)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(layout)
-
-
-class OneJobAtATime:
-    """Mixed into a widget that runs its jobs one at a time, and shows their failures in ``problem``."""
-
-    problem: Banner
-    _jobs: "Jobs"
-    _job: "Job | None" = None
-
-    def run_job(self, work: "Work[Any] | str", done: Callable[[Any], object], title: str = "") -> None:
-        """Starts the work, unless a job is running. A string in its place says what is wrong with the form."""
-
-        def ended() -> None:
-            self._job = None
-
-        if not self._job:
-            owner, say = cast(QWidget, self), self.problem.say
-            say(work if isinstance(work, str) else "")
-            if not isinstance(work, str):
-                self._job = self._jobs.run(owner, work, done, title=title, failed=say, ended=ended)
-
-
-class FormDialog(Dialog, OneJobAtATime):
-    """Saves in a job, and stays open with the message if that fails.
-
-        dialog = FormDialog(self, jobs, tr("Add a holiday"))
-        name = dialog.form.add(tr("Name"), QLineEdit())
-        dialog.submit(lambda: partial(save, name.text()), lambda result: context.changed.emit())
-
-    where ``save(name, progress)`` is the work.
-    """
-
-    def __init__(
-        self, owner: QWidget, jobs: "Jobs", title: str, text: str = "", *, action: str = "", width: int = 480
-    ) -> None:
-        super().__init__(owner, title, text, width=width)
-        self._jobs = jobs
-        self.form = Form()
-        self.body.addLayout(self.form)
-        self.ok = button(action or tr("Save"), kind="primary")
-        self.buttons.addWidget(button(tr("Cancel"), self.reject))
-        self.buttons.addWidget(self.ok)
-        self.ok.setDefault(True)
-
-    def submit(self, read: Callable[[], "Work[Any] | str"], done: Callable[[Any], object]) -> None:
-        """Opens it. On Save, ``read`` reads the fields and returns the work, or a message that says what is wrong."""
-
-        def saved(result: object) -> None:
-            self.accept()
-            done(result)
-
-        self.ok.clicked.connect(lambda: None if self._job else self.run_job(read(), saved))
-        self.open()
-
-    def reject(self) -> None:
-        # Closing now would hide whether it was saved.
-        if self._job:
-            self._job.cancel()
-        else:
-            super().reject()
 
 
 def tell(owner: QWidget, title: str, text: str) -> Dialog:

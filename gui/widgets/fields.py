@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton, QSpinBox
 
-from gui.text import caption
+from gui.text import escape_shortcuts
 from gui.widgets.basic import button, field
 from gui.widgets.tables import Table
 from resources.language import tr
@@ -55,7 +55,7 @@ def department_options(departments: Iterable[str]) -> dict[str | None, str]:
     return {None: tr("All departments"), **{name: name for name in departments}}
 
 
-def suggesting(suggestions: Iterable[str], text: str) -> QComboBox:
+def suggestion_field(suggestions: Iterable[str], text: str) -> QComboBox:
     """Makes a field that takes any text, and offers some to pick from."""
     made = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -72,8 +72,8 @@ def number(value: int, least: int, most: int, unit: str = "") -> QSpinBox:
     return made
 
 
-def tick(text: str, on: bool = False, changed: Callable[[], object] | None = None) -> QCheckBox:
-    made = QCheckBox(caption(text))
+def check_box(text: str, on: bool = False, changed: Callable[[], object] | None = None) -> QCheckBox:
+    made = QCheckBox(escape_shortcuts(text))
     made.setAccessibleName(text)
     made.setChecked(on)
     if changed:
@@ -97,7 +97,7 @@ def menu_button(text: str, items: Callable[[], Mapping[str, Callable[[], object]
         menu = QMenu(made)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, chosen in items().items():
-            menu.addAction(caption(name)).triggered.connect(lambda _=False, chosen=chosen: chosen())
+            menu.addAction(escape_shortcuts(name)).triggered.connect(lambda _=False, chosen=chosen: chosen())
         corner = made.rect().bottomRight()
         menu.popup(made.mapToGlobal(corner + QPoint(-menu.sizeHint().width(), 4)))
 

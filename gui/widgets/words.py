@@ -81,5 +81,5 @@ def headcount(count: int) -> str:
     return trn("{count:,} person", "{count:,} people", count)
 
 
-def about(sentence: str, name: str) -> str:
+def with_name(sentence: str, name: str) -> str:
     return sentence.format(name=isolated(name))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from storage import errors
 from storage.database import Store
 from storage.erasures import Erasure
 from storage.tables import settings
@@ -55,6 +56,8 @@ class Source:
                 if str(error).startswith("no such table"):
                     return
                 self.gaps.add(table)
+                if errors.code(error) == sqlite3.SQLITE_NOTADB:
+                    return
                 # Row by row at first. Then each step is 0.5% of the gap so far, to cross a long one quickly.
                 skipped += 1 + skipped // _ROW_BY_ROW
                 continue

@@ -25,7 +25,7 @@ def unavailable(cause: str) -> KeyUnavailable:
 def load_or_create(store: Store, folder: Path | None = None) -> bytes:
     """Returns the data folder's key. A new one is saved in ``folder`` if given, else in the keyring or a file."""
     if settings.get(store, "key") is None:
-        settings.keep_first(store, "key", _record_of(secrets.token_bytes(32), folder))
+        settings.put_if_missing(store, "key", _record_of(secrets.token_bytes(32), folder))
     return load(store)
 
 

@@ -14,20 +14,19 @@ def append(
     actor: str,
     action: str,
     person: str | None = None,
-    detail: str = "",
     facts: Mapping[str, object] | None = None,
 ) -> None:
     with store.write() as db:
         db.execute(
-            "INSERT INTO audit (at, actor, action, person, detail, facts) VALUES (?, ?, ?, ?, ?, ?)",
-            [values.seconds(at), actor, action, person, detail, json.dumps(facts or {}, default=str)],
+            "INSERT INTO audit (at, actor, action, person, detail, facts) VALUES (?, ?, ?, ?, '', ?)",
+            [values.seconds(at), actor, action, person, json.dumps(facts or {}, default=str)],
         )
 
 
 def between(
     store: Store, start: datetime, end: datetime, person: str | None = None
 ) -> list[tuple[int, str, str, str | None, str | None, str, str | None]]:
-    """Unix second, actor, action, the person's ID and name, detail and facts, the oldest first."""
+    """Returns each entry's Unix second, actor, action, person's ID and name, detail and facts, the oldest first."""
     return store.rows(
         """SELECT at, actor, action, person_id, name, detail, facts FROM audit LEFT JOIN people ON uuid = person
         WHERE at >= ?1 AND at < ?2 AND (?3 IS NULL OR person = ?3) ORDER BY id""",

@@ -48,7 +48,7 @@ _STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.co
 
 def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
     """Saves the punches whose UUIDs are not stored yet, and returns how many those were."""
-    station = settings.keep_first(store, "station", values.new_uuid())
+    station = settings.put_if_missing(store, "station", values.new_uuid())
     with store.write() as db:
         return db.executemany(
             f"""INSERT INTO punches ({_COLUMNS}, station, recorded_at) VALUES ({"?, " * len(_NAMES)}?, ?)
@@ -121,7 +121,7 @@ def append_imported(
     store: Store, rows: Sequence[ImportedRow], author: str, now: datetime, batch: int | None = None
 ) -> int:
     """Saves imported punches, and returns how many were new. With a ``batch``, they count once it is finished."""
-    fixed = settings.keep_first(store, "station", values.new_uuid()), author, values.seconds(now), batch
+    fixed = settings.put_if_missing(store, "station", values.new_uuid()), author, values.seconds(now), batch
     with store.write() as db:
         if batch is None:
             # The same punch in an import that may yet be abandoned must not keep this one out.

@@ -16,7 +16,7 @@ def put(store: Store, name: str, value: object) -> None:
         db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
 
 
-def keep_first(store: Store, name: str, value: object) -> Any:
+def put_if_missing(store: Store, name: str, value: object) -> Any:
     """Stores the value unless there is one already, and returns whichever is kept."""
     if get(store, name) is None:
         with store.write() as db:

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from attendance.people import roster
+from gui.forms import FormDialog
 from gui.widgets.basic import Banner, column, holder
-from gui.widgets.dialogs import FormDialog
 from gui.widgets.tables import Column, Table
 from tests.support import ROOT
 

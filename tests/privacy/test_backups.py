@@ -197,7 +197,7 @@ def test_commands_that_change_something_back_up_once_a_day_and_say_nothing(data,
 def test_a_command_that_runs_on_backs_up_each_day(site, data, monkeypatch):
     monkeypatch.setattr(chores, "POLL_SECONDS", 0.01)
     start, warnings = site.now(), []
-    with chores.looked_after(site, warnings.append):
+    with chores.with_upkeep(site, warnings.append):
         for day in (0, 1):
             site.now = lambda day=day: start + timedelta(day)
             deadline = time.monotonic() + 30

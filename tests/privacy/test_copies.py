@@ -10,7 +10,7 @@ import pytest
 
 from attendance.access import pins
 from attendance.backup import backups, restoring
-from attendance.checkin import punching
+from attendance.checkin import pin_punching, punching
 from attendance.faces.samples import mark_twins, sample_counts, twins_of
 from attendance.imports import punches
 from attendance.maintenance import upkeep
@@ -143,7 +143,7 @@ def test_a_restore_keeps_twin_marks_their_pins_archiving_and_withdrawals(
     assert "their twin is in the backup: 1" in said and "stay archived: 2." in said
     with Site(data) as site:
         assert [twin.person_id for twin in twins_of(site, one)] == ["4"]
-        assert pins.punch(site, "1", "582916", punching.Post("Keypad")).new
+        assert pin_punching.punch(site, "1", "582916", punching.Post("Keypad")).new
         assert roster.require(site, "2").archived_at
         assert consent.history(site, three)[-1].withdrawn_at
         assert integrity.faults(site.store) == []

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from attendance.access import pins
-from attendance.checkin import punching
+from attendance.checkin import pin_punching, punching
 from attendance.errors import explain
 from attendance.maintenance import upkeep
 from attendance.people import roster
@@ -120,7 +119,7 @@ def test_with_the_key_lost_hours_and_pins_work_and_there_is_a_way_forward(
     assert "discard-faces" in rollbook("identify", photos / "1", code=1).err
     assert states(rollbook("doctor", "--json", code=1))["key"] == "damaged"
     with Site(data) as site:
-        assert pins.punch(site, "3", "493817", punching.Post("Keypad")).new
+        assert pin_punching.punch(site, "3", "493817", punching.Post("Keypad")).new
     assert rollbook("report", "daily", "--from", "2020-03-02", "--to", "2020-03-02", "--json").rows
     if way == "put it back":
         assert "without their key" in rollbook("backup", tmp_path / "keyless").err
@@ -144,14 +143,14 @@ def test_another_key_in_its_place_is_not_taken_for_damaged_faces(data, key, roll
 def test_a_clock_set_back_is_noticed_logged_once_and_loses_nothing(site, data, rollbook):
     start = site.now() + timedelta(hours=3, minutes=30)
     site.now = lambda: start
-    pins.punch(site, "3", "493817", punching.Post("Keypad"))
+    pin_punching.punch(site, "3", "493817", punching.Post("Keypad"))
     assert upkeep.run(site) == []
     assert "set back by at least 3 hours" in rollbook("people", "list").err
     assert rollbook("people", "list").err == ""
     assert states(rollbook("doctor", "--json"))["clock"] == "warning"
     site.now = lambda: start - timedelta(hours=2)
     assert "set back" in str(upkeep.run(site)[0])
-    assert pins.punch(site, "3", "493817", punching.Post("Keypad")).new
+    assert pin_punching.punch(site, "3", "493817", punching.Post("Keypad")).new
     site.now = lambda: start + timedelta(minutes=1)
     assert upkeep.run(site) == []
     assert rollbook("audit").out.count("clock set back") == 1 and punch_count(data) == 5

@@ -13,7 +13,7 @@ import pytest
 
 from attendance import reports
 from attendance.access import credentials, passwords, pins
-from attendance.checkin import punching, review
+from attendance.checkin import pin_punching, punching, review
 from attendance.checkin.greeting import greet
 from attendance.checkin.punching import Post, Sighting
 from attendance.people import roster
@@ -83,7 +83,7 @@ def test_a_pin_answers_a_sighting_while_the_database_is_busy(site, ana):
             False,
             True,
         ]
-        assert pins.confirm(site, asked, "1234").new
+        assert pin_punching.confirm(site, asked, "1234").new
     assert site.backlog.flush()
     assert stored(site) == [0] and review.waiting(site) == [(unanswered, ana)]
 
@@ -91,12 +91,12 @@ def test_a_pin_answers_a_sighting_while_the_database_is_busy(site, ana):
 def test_wrong_tries_are_limited_while_the_database_is_busy(site, ana):
     with busy(site):
         for _ in range(credentials.FREE_TRIES):
-            with pytest.raises(pins.WrongPin):
-                pins.punch(site, "1", "0000", KEYPAD)
+            with pytest.raises(pin_punching.WrongPin):
+                pin_punching.punch(site, "1", "0000", KEYPAD)
         with pytest.raises(credentials.Locked):
-            pins.punch(site, "1", "1234", KEYPAD)
+            pin_punching.punch(site, "1", "1234", KEYPAD)
     pins.set_pin(site, ana, "5678")
-    assert pins.punch(site, "1", "5678", KEYPAD).new
+    assert pin_punching.punch(site, "1", "5678", KEYPAD).new
 
 
 def test_a_waiting_punch_of_someone_deleted_since_leaves_no_trace(site, ana):
@@ -204,7 +204,7 @@ def test_a_door_on_a_full_disk_goes_on_and_catches_up(disk, office, full_at_star
     with Site(disk.data) as site:
         disk.fill()
         assert all(punch(site, office, 10 * number).new for number in range(300))
-        assert pins.punch(site, "1", "1234", KEYPAD).new and passwords.check_password(
+        assert pin_punching.punch(site, "1", "1234", KEYPAD).new and passwords.check_password(
             site, "example password"
         )
         assert site.backlog.warning.startswith("The disk is full.") and "None is lost" in site.backlog.warning

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from attendance import reports
-from attendance.access import passwords, pins
+from attendance.access import passwords
 from attendance.backup import backups
-from attendance.checkin import punching
+from attendance.checkin import pin_punching, punching
 from attendance.people import roster
 from attendance.site import Site
 from storage import integrity, migrations
@@ -54,7 +54,7 @@ def test_a_released_database_opens_whole(fixture, site, tmp_path):
         monday = reports.daily(old, date(2026, 3, 2), date(2026, 3, 2), reports.Who(person_ids=("1",)))
         assert [row["worked_minutes"] for row in monday.records()] == [450]
         assert passwords.check_password(old, "example password")
-        assert pins.punch(old, "1", "1234", punching.Post("Keypad")).new
+        assert pin_punching.punch(old, "1", "1234", punching.Post("Keypad")).new
 
 
 @each_release

@@ -61,7 +61,7 @@ def list_exceptions(output: Path | None, as_json: bool, **filters: Any) -> None:
     items, first, last = _selected(open_site(), **filters)
     dates = tr("{first} to {last}").format(first=first, last=last)
     if items or output:
-        options.deliver(reports.exceptions(items, dates), output, as_json)
+        options.print_or_save(reports.exceptions(items, dates), output, as_json)
     if any(item.sighting for item in items):
         say(tr("To turn a sighting into a punch: rollbook review accept SIGHTING"))
     say(

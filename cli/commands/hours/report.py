@@ -12,9 +12,9 @@ from cli.base import json_option, open_site, progress_bar, root, say
 from cli.options import (
     DATE,
     class_named,
-    deliver,
     output_option,
     person_with,
+    print_or_save,
 )
 from resources.language import tr, trn
 
@@ -69,7 +69,7 @@ def _add_command(listed: Report) -> None:
             first, last = options.date_range(site, first, last, month)
         with progress_bar(tr("Working out")) as progress:
             table = catalogue.make(site, catalogue.Request(listed.name, first, last, who, **typed), progress)
-        deliver(table, output, as_json)
+        print_or_save(table, output, as_json)
 
 
 for _listed in REPORTS.values():
@@ -88,7 +88,7 @@ def explain(person_id: str, day: date, output: Path | None, as_json: bool) -> No
     from attendance import reports
 
     site = open_site()
-    deliver(reports.explain(site, person_with(site, person_id), day), output, as_json)
+    print_or_save(reports.explain(site, person_with(site, person_id), day), output, as_json)
 
 
 @export.command(help=REPORTS["moodle"].summary)

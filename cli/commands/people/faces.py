@@ -80,7 +80,7 @@ def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> 
             else [enrol_afresh(site, gallery, folder, person_with(site, returning), given)]
         ):
             for problem in outcome.problems:
-                say(problem)
+                say(problem if isinstance(problem, str) else problem.worded(REMEDIES))
             if outcome.person_id:
                 outcomes.append(outcome)
     if all(outcome.refused for outcome in outcomes):

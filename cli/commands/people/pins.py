@@ -31,7 +31,7 @@ def issue(ids: tuple[str, ...], as_json: bool) -> None:
     from attendance.access import pins
 
     site = open_site()
-    whom = [person_with(site, person_id) for person_id in dict.fromkeys(ids)] or pins.lacking(site)
+    whom = [person_with(site, person_id) for person_id in dict.fromkeys(ids)] or pins.without_pin(site)
     with progress_bar(tr("Making PINs")) as progress:
         issued = pins.issue(site, whom, progress)
     rows = ({"person_id": person.person_id, "name": person.name, "pin": pin} for person, pin in issued)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.base import json_option, open_site, people, progress_bar, root, say, show
-from cli.options import deliver, from_option, output_option, to_option
+from cli.options import from_option, output_option, print_or_save, to_option
 from resources.language import tr
 
 if TYPE_CHECKING:
@@ -183,4 +183,4 @@ def audit(
 
     site = open_site()
     person = roster.require(site, person_id) if person_id else None
-    deliver(audit_log.table(site, first, last, person), output, as_json)
+    print_or_save(audit_log.table(site, first, last, person), output, as_json)

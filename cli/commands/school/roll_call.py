@@ -175,7 +175,7 @@ def show_roll(name: str, day: date | None, start: time | None, output: Path | No
     from attendance import reports
 
     site = open_site()
-    options.deliver(reports.roll_call(site, _meeting(site, name, day, start)), output, as_json)
+    options.print_or_save(reports.roll_call(site, _meeting(site, name, day, start)), output, as_json)
 
 
 @class_group.command("mark")

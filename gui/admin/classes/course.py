@@ -18,7 +18,7 @@ from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays
-from gui.widgets.fields import number, row_button, tick, while_selected
+from gui.widgets.fields import check_box, number, row_button, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text, headcount, person_columns, weekday
 from resources.language import tr, trn
@@ -91,7 +91,7 @@ class MembersView(View):
     def __init__(self, page: AdminPage, course: Course) -> None:
         super().__init__(page)
         self._course, self._count = course, label("", "muted")
-        self._former = tick(tr("Show former members too"), changed=self.refresh)
+        self._former = check_box(tr("Show former members too"), changed=self.refresh)
         columns: list[Column[tuple[Person, Membership]]] = [
             *person_columns(lambda pair: pair[0]),
             date_column(tr("From"), lambda pair: pair[1].first),

@@ -15,9 +15,9 @@ from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.widgets.basic import EmptyState, button, field, row
 from gui.widgets.dialogs import confirm
-from gui.widgets.fields import menu_button, number, row_button, tick
+from gui.widgets.fields import check_box, menu_button, number, row_button
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import about, weekday
+from gui.widgets.words import weekday, with_name
 from resources.language import tr, trn
 
 Row = tuple[Course, int, str]
@@ -93,13 +93,15 @@ class CourseView(Tabs):
             self.jobs.run(self, job(courses.remove, self.site, self._course), lambda _: self.page.back())
 
         text = tr("Only a class with no marks can be removed. Archive one whose term is over.")
-        confirm(self, about(tr("Remove {name}?"), self._course.name), text, tr("Remove"), remove, danger=True)
+        confirm(
+            self, with_name(tr("Remove {name}?"), self._course.name), text, tr("Remove"), remove, danger=True
+        )
 
 
 class ClassesView(View):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page)
-        self._archived = tick(tr("Show archived classes too"), changed=self.refresh)
+        self._archived = check_box(tr("Show archived classes too"), changed=self.refresh)
         columns: list[Column[Row]] = [
             Column(tr("Class"), lambda row: row[0].name),
             Column(tr("Members"), lambda row: f"{row[1]:,}", 110, True, lambda row: row[1]),

@@ -18,7 +18,7 @@ from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
 from gui.live.roll_call import RollCall
 from gui.widgets.basic import Banner, EmptyState, button, field, label, row
-from gui.widgets.fields import tick, while_selected
+from gui.widgets.fields import check_box, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import STATUSES, day_text, person_columns, status_column
 from resources.language import tr
@@ -66,7 +66,7 @@ class RollView(View):
         self._camera: RollCall | None = None
         self._began: datetime | None = None
         self._said, self._count = Banner(), label("", "heading")
-        self._only_missing = tick(tr("Only those still missing"), changed=self._filter)
+        self._only_missing = check_box(tr("Only those still missing"), changed=self._filter)
         columns: list[Column[Row]] = [
             *person_columns(lambda row: row[0].person),
             status_column(lambda row: row[1], 134),

@@ -16,7 +16,7 @@ from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, field, label, row
 from gui.widgets.date_fields import DateRange
-from gui.widgets.fields import Choice, row_button, tick, while_selected
+from gui.widgets.fields import Choice, check_box, row_button, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
 from resources.language import tr, trn
@@ -36,7 +36,7 @@ class ExceptionsView(View):
         self.dates.changed.connect(self.refresh)
         kinds = {code: kind.title for code, kind in KINDS.items()}
         self._kind = Choice(tr("Kind"), {"": tr("All kinds"), **kinds}, self._filter)
-        self._all = tick(tr("Show accepted ones too"), changed=self._filter)
+        self._all = check_box(tr("Show accepted ones too"), changed=self._filter)
         columns: list[Column[Item]] = [
             date_column(tr("Date"), lambda item: item.day),
             Column(tr("ID"), lambda item: item.person_id, 84),
@@ -120,7 +120,10 @@ class ExceptionsView(View):
         if any(item.sighting for item in items):
             text += " " + tr("An unsure sighting is dismissed, and makes no punch.")
         dialog = EditDialog(self, title, text, action=tr("Accept"))
-        reason, pay = dialog.form.add(tr("Reason"), field("")), tick(tr("Also count these punches as work"))
+        reason, pay = (
+            dialog.form.add(tr("Reason"), field("")),
+            check_box(tr("Also count these punches as work")),
+        )
         if all(item.payable for item in items):
             dialog.form.add("", pay)
         dialog.save(

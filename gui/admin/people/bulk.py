@@ -14,10 +14,12 @@ from gui.admin.dialogs import EditDialog, table_dialog
 from gui.admin.importing import ImportDialog, Plan, ask_for_file
 from gui.admin.views import View
 from gui.jobs import Work
+from gui.text import REMEDIES
 from gui.widgets.basic import button, field
 from gui.widgets.date_fields import DateField
 from gui.widgets.dialogs import files_to_open, folder_to_open
 from resources.language import tr
+from resources.problems import Problem
 
 _FIELDS = {
     "person_id": tr("ID"),
@@ -94,7 +96,7 @@ def enrol_photos(view: View) -> None:
                 reports.Column("added", tr("New samples"), "count"),
                 reports.Column("problems", tr("Problems")),
             )
-            rows = [(one.person_id, one.added, " ".join(one.problems)) for one in outcomes]
+            rows = [(one.person_id, one.added, " ".join(map(_worded, one.problems))) for one in outcomes]
             said = tr("Enrolled: {enrolled:,}. Not enrolled: {refused:,}.").format(
                 enrolled=sum(one.added > 0 for one in outcomes), refused=sum(one.refused for one in outcomes)
             )
@@ -146,3 +148,7 @@ def _show(view: View, table: reports.Table) -> None:
     dialog = table_dialog(view, table.title, table.subtitle, table, 860)
     dialog.buttons.addWidget(button(tr("Close"), dialog.accept, kind="primary"))
     dialog.open()
+
+
+def _worded(problem: str | Problem) -> str:
+    return problem if isinstance(problem, str) else problem.worded(REMEDIES)

@@ -9,8 +9,8 @@ from gui.admin.dialogs import Change, EditDialog
 from gui.admin.views import View, job
 from gui.widgets.basic import field
 from gui.widgets.date_fields import DateField, OptionalDate
-from gui.widgets.fields import suggesting
-from gui.widgets.words import about
+from gui.widgets.fields import suggestion_field
+from gui.widgets.words import with_name
 from resources.language import tr
 
 
@@ -22,7 +22,7 @@ def edit_person(view: View, known: Person | None = None) -> None:
     person_id = form.add(
         tr("ID"), field("", person.person_id), tr("The number or code that you know them by.")
     )
-    department = form.add(tr("Department"), suggesting(view.page.basics.departments, person.department))
+    department = form.add(tr("Department"), suggestion_field(view.page.basics.departments, person.department))
     email = form.add(tr("Email"), field("", person.email))
     first = form.add(
         tr("First day"), OptionalDate(tr("First day"), tr("Not set"), person.employed_from, view.today)
@@ -51,13 +51,13 @@ def archive(view: View, person: Person) -> None:
         "They can no longer punch, and their hours are kept. "
         "Their face data is erased after the time that is set under Settings, Privacy."
     )
-    dialog = EditDialog(view, about(tr("Archive {name}"), person.name), text, action=tr("Archive"))
+    dialog = EditDialog(view, with_name(tr("Archive {name}"), person.name), text, action=tr("Archive"))
     last = dialog.form.add(tr("Last day"), DateField(min(person.employed_to or view.today, view.today)))
     dialog.propose(lambda: partial(roster.archive, view.site, person, last.value), tr("Archived."))
 
 
 def bring_back(view: View, person: Person) -> None:
     text = tr("Their time away does not count as absence.")
-    dialog = EditDialog(view, about(tr("Bring back {name}"), person.name), text, action=tr("Bring back"))
+    dialog = EditDialog(view, with_name(tr("Bring back {name}"), person.name), text, action=tr("Bring back"))
     first = dialog.form.add(tr("First day back"), DateField(view.today))
     dialog.save(lambda: job(roster.restore, view.site, person, first.value), tr("They are back."))

@@ -23,7 +23,7 @@ from gui.widgets.basic import Banner, Card, EmptyState, button, clear, column, l
 from gui.widgets.dialogs import Dialog
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import about, date_column
+from gui.widgets.words import date_column, with_name
 from resources.language import tr, trn
 
 _SIDE, _MOST_SHOWN = 84, 6
@@ -41,7 +41,7 @@ class _FaceData:
 
 def _giver(given: Agreement) -> str:
     if given.given_by == "guardian":
-        return about(tr("Their guardian, {name}"), given.guardian)
+        return with_name(tr("Their guardian, {name}"), given.guardian)
     return tr("Themselves") if given.given_by == "person" else tr("On record")
 
 
@@ -133,7 +133,7 @@ class FaceView(View):
             self._twins.addLayout(line)
 
     def _mark_twin(self) -> None:
-        title = about(tr("The twin of {name}"), self.person.name)
+        title = with_name(tr("The twin of {name}"), self.person.name)
         mark = partial(samples.mark_twins, self.site, self.person)
         pick_one(self, title, "", tr("Mark as twins"), mark, tr("They are marked as twins."))
 

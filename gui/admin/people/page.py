@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from attendance.faces.samples import needing_fresh_samples
 from attendance.people import search
 from attendance.people.roster import Person
 from attendance.people.search import Entry
 from gui.admin.people import bulk, details, pins
 from gui.admin.people.record import Record
 from gui.admin.shifts.assignments import assign
-from gui.admin.views import AdminPage, View, job
+from gui.admin.views import AdminPage, View
 from gui.context import Context
 from gui.widgets.basic import EmptyState, button, holder, label, row
 from gui.widgets.fields import (
@@ -97,7 +98,8 @@ class Directory(View):
         self.page.open(Record(self.page, entry.person))
 
     def refresh(self) -> None:
-        self.load(job(search.everyone, self.site), self._show)
+        site = self.site
+        self.load(lambda _: search.everyone(site, {p.uuid for p in needing_fresh_samples(site)}), self._show)
 
     def _show(self, entries: list[Entry]) -> None:
         self._entries = entries

@@ -14,13 +14,13 @@ from gui.jobs import Work
 from gui.text import isolated
 from gui.widgets.basic import button, field
 from gui.widgets.dialogs import confirm, tell
-from gui.widgets.words import about
+from gui.widgets.words import with_name
 from resources.language import tr, trn
 
 
 def set_pin(view: View, person: Person) -> None:
     text = tr("Let them type it. A new PIN also lifts a lock after wrong tries.")
-    dialog = EditDialog(view, about(tr("A PIN for {name}"), person.name), text)
+    dialog = EditDialog(view, with_name(tr("A PIN for {name}"), person.name), text)
     pin, again = (dialog.form.add(name, field("", secret=True)) for name in (tr("PIN"), tr("PIN again")))
 
     def read() -> Work[object] | str:
@@ -38,7 +38,7 @@ def issue_for(view: View, whom: Sequence[Person]) -> None:
 
 
 def issue_lacking(view: View) -> None:
-    _issue(view, lambda: pins.lacking(view.site))
+    _issue(view, lambda: pins.without_pin(view.site))
 
 
 def _issue(view: View, whom: Callable[[], Sequence[Person]]) -> None:

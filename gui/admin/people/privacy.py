@@ -9,7 +9,7 @@ from attendance.progress import Progress
 from gui.admin.sheets import file_name
 from gui.admin.views import View
 from gui.widgets.dialogs import confirm, file_to_save, tell
-from gui.widgets.words import about
+from gui.widgets.words import with_name
 from resources.language import tr
 
 
@@ -46,7 +46,7 @@ def erase_face(view: View, person: Person) -> None:
     _destroy(
         view,
         partial(erasure.erase_face, view.site, person),
-        about(tr("Erase the face of {name}?"), person.name),
+        with_name(tr("Erase the face of {name}?"), person.name),
         tr("Their consent is withdrawn and their face data is destroyed. Their hours and PIN are kept."),
         tr("Erase the face"),
         tr("Their face data is destroyed."),
@@ -57,7 +57,7 @@ def delete(view: View, person: Person) -> None:
     _destroy(
         view,
         partial(erasure.delete_person, view.site, person),
-        about(tr("Delete {name} entirely?"), person.name),
+        with_name(tr("Delete {name} entirely?"), person.name),
         tr(
             "All that is held on them is destroyed, their hours too, even in closed pay periods. "
             "For someone who has only left, choose Archive instead."

@@ -6,11 +6,12 @@ from pathlib import Path
 from attendance.backup import backups
 from attendance.backup.backups import Copy
 from gui.admin.views import AdminPage, View
+from gui.forms import FormDialog
 from gui.jobs import Work
 from gui.setup.restore import offer_restore
 from gui.text import REMEDIES
 from gui.widgets.basic import Banner, Card, EmptyState, button, field, label, row
-from gui.widgets.dialogs import FormDialog, file_to_save, folder_to_open, tell
+from gui.widgets.dialogs import file_to_save, folder_to_open, tell
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column
 from resources.language import tr

@@ -17,7 +17,7 @@ from gui.widgets.basic import EmptyState, button, row
 from gui.widgets.date_fields import DateField, OptionalDate
 from gui.widgets.fields import Choice, row_button, search_field
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import about, date_column, person_columns
+from gui.widgets.words import date_column, person_columns, with_name
 from resources.language import tr
 
 Row = tuple[Person, Assignment, str, str]
@@ -100,7 +100,7 @@ class AssignmentsView(View):
         text = tr(
             "It will be as if it had never been made. To end it from a date, assign another shift or none."
         )
-        title = about(tr("Undo this assignment of {name}?"), chosen[0].name)
+        title = with_name(tr("Undo this assignment of {name}?"), chosen[0].name)
         dialog = EditDialog(self, title, text, action=tr("Undo it"))
         dialog.propose(
             lambda: partial(assignments.remove, self.site, chosen[1]), tr("The assignment is undone.")

@@ -16,7 +16,7 @@ from gui.admin.dialogs import EditDialog
 from gui.admin.views import View, job
 from gui.widgets.basic import button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import DateField, TimeField, Weekdays
-from gui.widgets.fields import Choice, number, tick
+from gui.widgets.fields import Choice, check_box, number
 from resources.language import tr
 
 W = TypeVar("W", bound=QWidget)
@@ -36,7 +36,7 @@ def edit_shift(view: View, known: Shift | None = None) -> None:
     unpaid = form.add(tr("Unpaid break"), number(shift.unpaid_break, 0, 600, tr("minutes")))
     ways = {False: tr("From first in to last out"), True: tr("The sum of each in and out")}
     pairs = form.add(tr("Hours are"), Choice("", ways).choose(shift.pairs))
-    holidays = form.add("", tick(tr("It is worked on holidays too"), shift.works_holidays))
+    holidays = form.add("", check_box(tr("It is worked on holidays too"), shift.works_holidays))
 
     def read() -> Shift:
         return replace(

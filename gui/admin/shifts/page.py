@@ -20,7 +20,7 @@ from gui.widgets.basic import EmptyState, button, row
 from gui.widgets.dialogs import confirm, tell
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import about, weekdays
+from gui.widgets.words import weekdays, with_name
 from resources.language import tr
 
 S = TypeVar("S", bound=Shift | Rotation)
@@ -73,7 +73,7 @@ class _Schedules(View, Generic[S]):
     def _remove(self, one: S) -> None:
         remove = partial(self.act, job(self._removing, self.site, one), tr("Removed."))
         text = tr("It can be removed only if no one is assigned to it.")
-        confirm(self, about(tr("Remove {name}?"), one.name), text, tr("Remove"), remove, danger=True)
+        confirm(self, with_name(tr("Remove {name}?"), one.name), text, tr("Remove"), remove, danger=True)
 
 
 class ShiftsView(_Schedules[Shift]):

@@ -69,7 +69,7 @@ class DoorBoard(Board):
             tile.put(sum(map(_COUNTED[status], days)))
         self.filter()
         today = self.today
-        self.chart(Counter(overview.in_trend(day) for day in days if day.day == today))
+        self.chart(Counter(overview.trend_status(day) for day in days if day.day == today))
 
     def filter(self) -> None:
         found = search.search(self._standings, self._search.text(), lambda one: one.words)

@@ -46,7 +46,7 @@ def contents(store: Store, engine: str) -> Contents:
     )
 
 
-def undescribed(store: Store, engine: str) -> list[str]:
+def people_without_features(store: Store, engine: str) -> list[str]:
     """Returns the people who have a sample without features from this engine."""
     counts = "SELECT person, count(*) FROM {} GROUP BY person"
     sql = f"{counts.format('samples')} EXCEPT {counts.format('features WHERE engine = ?')}"

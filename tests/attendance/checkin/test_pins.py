@@ -4,7 +4,7 @@ import pytest
 
 from attendance.access import pins
 from attendance.access.credentials import FREE_TRIES, Locked
-from attendance.checkin import punching, review
+from attendance.checkin import pin_punching, punching, review
 from attendance.checkin.punching import Post, Sighting
 from attendance.errors import AttendanceError
 from attendance.people import roster
@@ -22,7 +22,7 @@ def ana(site):
 
 
 def test_a_pin_punches_once_in_any_digits_and_is_stored_hashed(site, ana):
-    assert [pins.punch(site, " 007", pin, KEYPAD).new for pin in ("0412", "٠٤١٢")] == [True, False]
+    assert [pin_punching.punch(site, " 007", pin, KEYPAD).new for pin in ("0412", "٠٤١٢")] == [True, False]
     assert site.store.rows("SELECT hash FROM credentials")[0][0].startswith("$argon2id$")
 
 
@@ -35,26 +35,26 @@ def test_a_pin_is_4_to_12_digits(site, ana, pin):
 def test_wrong_tries_lock_for_longer_and_longer(site, ana):
     def wrong(minutes):
         site.now = lambda: NINE + timedelta(minutes=minutes)
-        with pytest.raises(pins.WrongPin):
-            pins.punch(site, "007", "9999", KEYPAD)
+        with pytest.raises(pin_punching.WrongPin):
+            pin_punching.punch(site, "007", "9999", KEYPAD)
 
     for _ in range(FREE_TRIES):
         wrong(0)
     with pytest.raises(Locked, match=r"in 1 minute\."):
-        pins.punch(site, "007", "0412", KEYPAD)
+        pin_punching.punch(site, "007", "0412", KEYPAD)
     wrong(1)
     with pytest.raises(Locked, match="in 2 minutes"):
-        pins.punch(site, "007", "0412", KEYPAD)
+        pin_punching.punch(site, "007", "0412", KEYPAD)
     site.now = lambda: NINE + timedelta(minutes=3)
-    assert pins.punch(site, "007", "0412", KEYPAD).new
+    assert pin_punching.punch(site, "007", "0412", KEYPAD).new
     wrong(3)
 
 
 def test_issued_pins_work_and_leave_existing_ones_alone(site, ana, rollbook):
     roster.save(site, roster.Person("8", "Bo"))
     (issued,) = rollbook("pins", "issue", "--json").rows
-    assert pins.punch(site, "8", issued["pin"], KEYPAD).new
-    assert pins.punch(site, "007", "0412", KEYPAD).new
+    assert pin_punching.punch(site, "8", issued["pin"], KEYPAD).new
+    assert pin_punching.punch(site, "007", "0412", KEYPAD).new
 
 
 def unsure(person, minutes=0):
@@ -66,10 +66,10 @@ def unsure(person, minutes=0):
 def test_a_pin_settles_a_sighting_and_a_wrong_one_does_not(site, ana):
     sighting = unsure(ana, -1)
     assert punching.queue(site, sighting) and not punching.queue(site, unsure(ana))
-    with pytest.raises(pins.WrongPin):
-        pins.confirm(site, sighting, "9999")
+    with pytest.raises(pin_punching.WrongPin):
+        pin_punching.confirm(site, sighting, "9999")
     assert (len(review.waiting(site)), punching.arrivals(site)) == (1, [])
-    pins.confirm(site, sighting, "0412")
+    pin_punching.confirm(site, sighting, "0412")
     # The face came a minute ago, but the person was known only just now.
     assert (review.waiting(site), punching.arrivals(site)) == ([], [(ana, NINE - timedelta(seconds=5))])
 

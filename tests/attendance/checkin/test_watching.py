@@ -8,11 +8,11 @@ import cv2
 import pytest
 
 from attendance.access import pins
-from attendance.checkin import photo_roll, review
+from attendance.checkin import photo_roll, pin_punching, review
 from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
 from attendance.faces import samples as enrolled_people
-from attendance.faces.gallery_updater import Keeper
+from attendance.faces.gallery_updater import GalleryUpdater
 from attendance.people import roster
 from recognition.sources.cameras import safe_name
 from storage.tables import punches
@@ -127,7 +127,7 @@ def test_twins_always_give_a_pin(enrolled, rollbook, tmp_path):
     assert recorded(steps) == [] and not any(step.names for step in steps)
     question = next(question for step in steps for question in step.questions)
     site.now = lambda: START + timedelta(seconds=2)
-    receipt = pins.confirm(site, question.sighting, "2222")
+    receipt = pin_punching.confirm(site, question.sighting, "2222")
     assert (receipt.person, receipt.punch.method, receipt.punch.at) == (twin, "face and PIN", START)
 
 
@@ -145,7 +145,7 @@ def test_someone_recognised_while_the_database_takes_no_writes_is_written_later(
 def test_a_running_gallery_follows_other_processes(enrolled, rollbook, tmp_path):
     site, gallery = enrolled
     leaver, errors = roster.require(site, "2"), []
-    keeper = Keeper(gallery, errors.append)
+    keeper = GalleryUpdater(gallery, errors.append)
     try:
         roster.save(site, replace(leaver, archived_at=START))
         rollbook("enroll", faces.folder_of(tmp_path / "new", [8], [1, 2]), "--consent", "Form 3")

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from attendance import settings
 from attendance.access import pins
-from attendance.checkin import punching
+from attendance.checkin import pin_punching, punching
 from attendance.faces import samples
 from attendance.people import roster
 from attendance.privacy import erasure
@@ -42,7 +42,7 @@ def test_today_follows_the_door_and_a_day_is_corrected_from_the_calendar(site, o
     pins.set_pin(site, jose, "4821")
     me = Administrator(open_window())
     assert [row[2] for row in me.rows("Today")] == ["Not in yet"] * 2
-    pins.punch(site, "001", "4821", punching.Post("Keypad"))
+    pin_punching.punch(site, "001", "4821", punching.Post("Keypad"))
     me.window.context.recorded.emit()
     me.until(lambda: me.rows("Today")[0] == ["001", "José", "Late", "09:20", ""])
     me.click("Not in yet")
@@ -77,7 +77,10 @@ def test_a_person_is_added_changed_archived_and_given_pins(site, open_window, tm
     me.menu("More", "Make PINs for everyone without one")
     issued = read_csv(me.save("CSV", tmp_path / "pins.csv"))
     assert open_to_others(tmp_path / "pins.csv") == []
-    assert pins.punch(site, "002", me.row("PINs", "002")[2], punching.Post("Keypad")).new and len(issued) == 2
+    assert (
+        pin_punching.punch(site, "002", me.row("PINs", "002")[2], punching.Post("Keypad")).new
+        and len(issued) == 2
+    )
     me.click("I have kept them")
 
     me.open("People", "Ana")
@@ -107,7 +110,7 @@ def test_a_person_is_added_changed_archived_and_given_pins(site, open_window, tm
     me.open("People", "<b>Ana")
     me.menu("More", "Bring back…")
     me.click("Bring back")
-    assert pins.punch(site, "001", "7351", punching.Post("Keypad")).new
+    assert pin_punching.punch(site, "001", "7351", punching.Post("Keypad")).new
 
 
 def test_faces_from_a_folder_need_consent_and_can_be_exported_erased_and_deleted(site, open_window, tmp_path):

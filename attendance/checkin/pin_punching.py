@@ -1,0 +1,41 @@
+"""Records someone who types their PIN at the keypad."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from attendance.access import pins
+from attendance.checkin import punching
+from attendance.checkin.punching import Post, Receipt, Sighting
+from attendance.errors import AttendanceError
+from attendance.people import roster
+from attendance.site import Site
+from resources.language import tr
+from storage.tables.biometric import twins
+from storage.tables.punches import Punch
+
+# Someone can stand at the kiosk for any time before they type their PIN.
+_EARLIEST = timedelta(seconds=5)
+
+
+class WrongPin(AttendanceError):
+    """The PIN is wrong. An unknown ID gives the same error, so that the keypad does not reveal who is enrolled."""
+
+
+def punch(site: Site, person_id: str, pin: str, post: Post) -> Receipt:
+    """Records someone who types their ID and PIN."""
+    person = roster.find(site, person_id)
+    if not person or person.archived_at or not pins.owners(site, [person.uuid], pin):
+        raise WrongPin(tr("That ID and PIN do not go together."))
+    made = Punch(site.now(), person.uuid, "PIN", post.direction, post.name, post.meeting)
+    return punching.record(site, made)
+
+
+def confirm(site: Site, sighting: Sighting, pin: str) -> Receipt:
+    """Records the face at the kiosk, if the PIN is its candidate's or their twin's."""
+    candidates = [sighting.candidate, *twins.of(site.store, sighting.candidate)]
+    opened = pins.owners(site, candidates, pin)
+    if len(opened) != 1:
+        raise WrongPin(tr("That PIN does not go with this face."), tr("Try again, or type your ID as well."))
+    made = replace(punching.punch_of(sighting), person=opened[0], method="face and PIN", liveness="PIN")
+    made = replace(made, at=max(made.at, site.now().replace(microsecond=0) - _EARLIEST))
+    return punching.record(site, made, answered=sighting)
