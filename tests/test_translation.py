@@ -6,8 +6,10 @@ import os
 import re
 import runpy
 import shutil
+import string
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 from babel.messages.mofile import write_mo
@@ -143,3 +145,81 @@ def test_every_problem_and_message_is_translated(nodes):
         )
         if has_bare_words(text)
     ]
+
+
+def fields_in(texts):
+    """The names in the braces of some texts. An unnamed field is ""."""
+    fields = (field for text in texts for _, field, _, _ in string.Formatter().parse(text.value))
+    return {re.split(r"[.\[]", field)[0] for field in fields if field is not None}
+
+
+def templates(node, assignments):
+    """Yields the translated texts that an expression can stand for, following names to their assignments."""
+    match node:
+        case ast.Call(func=ast.Name(id="tr"), args=[text]) if is_text(text):
+            yield text
+        case ast.Name(id=name):
+            earlier = [one for one in assignments[name] if one.end_lineno < node.lineno]
+            if earlier:
+                yield from templates(max(earlier, key=lambda one: one.lineno).value, assignments)
+        case ast.IfExp(body=one, orelse=other):
+            yield from (*templates(one, assignments), *templates(other, assignments))
+        case ast.Subscript(value=table):
+            yield from templates(table, assignments)
+        case ast.Dict(values=choices):
+            for choice in choices:
+                yield from templates(choice, assignments)
+
+
+def wrongly_filled(nodes):
+    """Yields the place of each message that lacks a field that it names, or is given one that it does not name."""
+    assignments = defaultdict(lambda: defaultdict(list))
+    for path, node in nodes:
+        if isinstance(node, ast.Assign):
+            assignments[path][ast.unparse(node.targets[0])].append(node)
+    # A comprehension's own names hide any that were assigned before it.
+    hidden = {
+        name
+        for _, node in nodes
+        for loop in getattr(node, "generators", [])
+        for name in ast.walk(node)
+        if isinstance(name, ast.Name) and name.id in re.findall(r"\w+", ast.unparse(loop.target))
+    }
+    for path, node in nodes:
+        if called(node) == "trn":
+            texts, given = list(filter(is_text, node.args[:2])), {"count"}
+        elif (
+            called(node) == "format"
+            and isinstance(node.func, ast.Attribute)
+            and node.func.value not in hidden
+        ):
+            texts, given = list(templates(node.func.value, assignments[path])), {"" for _ in node.args}
+        else:
+            continue
+        given |= {keyword.arg for keyword in node.keywords}
+        # A plural need not show its count, and the names in **values cannot be read here.
+        named = fields_in(texts) | ({"count"} if called(node) == "trn" else set())
+        # Wordings that are chosen in branches share one call, so each may leave some values unused.
+        chosen = called(node) == "format" and called(node.func.value) != "tr"
+        if texts and None not in given and not (named <= given if chosen else named == given):
+            yield f"{path}:{node.lineno}"
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        ('tr("Added {name}.").format(name=name)', False),
+        ('tr("Added {name}.").format(id=name)', True),
+        ('tr("Added.").format(name=name)', True),
+        ('cause = tr("{name} has {count}.")\ncause.format(name=name)', True),
+        ('WORDS = {1: tr("{name}"), 2: tr("{id}")}\nWORDS[1].format(name=name)', True),
+        ('trn("A day", "{count} days", 2)', False),
+        ('trn("A day for {name}", "{count} days for {name}", 2)', True),
+    ],
+)
+def test_wrong_fields_are_noticed(source, wrong):
+    assert any(wrongly_filled([("a.py", node) for node in ast.walk(ast.parse(source))])) == wrong
+
+
+def test_every_message_is_given_the_fields_that_it_names(nodes):
+    assert not list(wrongly_filled(nodes))
