@@ -13,7 +13,8 @@ from storage.errors import InUse
 
 def _lock(path: Path) -> BaseFileLock:
     # A soft lock is only a file's presence, and would outlive a crash.
-    return FileLock(path, mode=0o600, thread_local=False, fallback_to_soft=False)
+    # Windows would otherwise delete the file on release, and a full disk might not let it be made again.
+    return FileLock(path, mode=0o600, thread_local=False, fallback_to_soft=False, preserve_lock_file=True)
 
 
 @contextmanager
