@@ -20,8 +20,7 @@ from recognition.sources.recordings import Frame as Frame
 from recognition.sources.recordings import read_recording as read_recording
 from recognition.visits.liveness import Turn
 from recognition.visits.recogniser import Recogniser
-from recognition.visits.visit import Decision
-from recognition.visits.visit import View as View
+from recognition.visits.visit import Decision, View
 from resources.language import tr
 from storage.backlog import Heartbeat
 from storage.tables import people, uptime

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import ParamSpec, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLayout, QTabBar, QWidget
 
@@ -18,7 +18,7 @@ from gui.context import Context
 from gui.jobs import Job, Work
 from gui.page import Page
 from gui.text import escape_shortcuts
-from gui.widgets.basic import button, column, holder, row
+from gui.widgets.basic import button, column, holder, row, timer
 from resources.language import tr
 
 T = TypeVar("T")
@@ -130,8 +130,7 @@ class View(QWidget):
         self._quiet = False
         self.context.changed.connect(self._refresh_if_shown)
         if self.live:
-            self._refresh_timer = QTimer(self, singleShot=True, interval=_LIVE_MS)
-            self._refresh_timer.timeout.connect(self._refresh_when_idle)
+            self._refresh_timer = timer(self, _LIVE_MS, self._refresh_when_idle, once=True)
             self.context.recorded.connect(self.refresh_soon)
 
     @property

@@ -146,14 +146,14 @@ class TrialTask(Task):
         from attendance.faces.trial_match import TrialMatch
 
         context, self._names = draft.context, {draft.person.uuid: draft.person.name}
-        self._rehearsal = TrialMatch(context.site, context.gallery, draft.person)
+        self._trial = TrialMatch(context.site, context.gallery, draft.person)
         self._found, self._soon = found, context.jobs.soon
 
     def step(self, frame: "Frame") -> Overlay:
-        before = self._rehearsal.finding
-        views = self._rehearsal.step(frame)
-        if self._rehearsal.finding and self._rehearsal.finding != before:
-            self._soon(partial(self._found, self._rehearsal.finding))
+        before = self._trial.finding
+        views = self._trial.step(frame)
+        if self._trial.finding and self._trial.finding != before:
+            self._soon(partial(self._found, self._trial.finding))
         # A tick on someone else's face would look as if the test had passed.
         shown = [one if one.label in (None, *self._names) else replace(one, state="looking") for one in views]
         return overlay.of_faces(shown, self._names)

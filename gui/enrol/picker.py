@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from attendance.faces import samples
-from attendance.people import roster
+from attendance.people import search
 from attendance.people.roster import Person
 from gui.context import Context
 from gui.widgets.basic import EmptyState, column, field
@@ -21,7 +21,7 @@ class PersonPicker(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._searchable: list[tuple[str, Person]] = []
+        self._searchable: list[search.Entry] = []
         self._enrolled: dict[str, int] = {}
         self.search = field(tr("Search"), hint=tr("Search by name, ID or department"))
         columns = [
@@ -40,18 +40,16 @@ class PersonPicker(QWidget):
     @property
     def anyone_waits(self) -> bool:
         """Whether someone on the roster has no face yet."""
-        return any(person.uuid not in self._enrolled for _, person in self._searchable[:1])
+        return any(entry.person.uuid not in self._enrolled for entry in self._searchable[:1])
 
     def load(self) -> None:
         site = self._context.site
 
-        def read(_: object) -> tuple[dict[str, int], list[tuple[str, Person]]]:
+        def read(_: object) -> tuple[dict[str, int], list[search.Entry]]:
             counts = samples.sample_counts(site)
-            present = [person for person in roster.everyone(site) if not person.archived_at]
-            present.sort(key=lambda person: person.uuid in counts)
-            return counts, [(f"{p.person_id} {p.name} {p.department}".casefold(), p) for p in present]
+            return counts, sorted(search.names(site), key=lambda entry: entry.person.uuid in counts)
 
-        def show(found: tuple[dict[str, int], list[tuple[str, Person]]]) -> None:
+        def show(found: tuple[dict[str, int], list[search.Entry]]) -> None:
             self._enrolled, self._searchable = found
             self.table.clearSelection()
             self._filter()
@@ -60,9 +58,7 @@ class PersonPicker(QWidget):
         self._context.jobs.load(self, read, show)
 
     def _filter(self) -> None:
-        found = self._searchable
-        for word in self.search.text().casefold().split():
-            found = [entry for entry in found if word in entry[0]]
-        self.table.set_rows([person for _, person in found])
+        found = search.search(self._searchable, self.search.text(), lambda entry: entry.words)
+        self.table.set_rows([entry.person for entry in found])
         if len(found) == 1 and self.search.text():
             self.table.selectRow(0)

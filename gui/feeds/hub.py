@@ -46,7 +46,7 @@ class CameraHub(QObject):
         """The UUIDs of people being enrolled, whom other cameras must not punch as they turn their heads."""
         self._window, self._site, self._jobs, self._gallery = window, site, jobs, gallery
         self._made: list[Feed] = []
-        self._keeper: GalleryUpdater | None = None
+        self._updater: GalleryUpdater | None = None
         self._starting = threading.Lock()
 
     @property
@@ -113,7 +113,7 @@ class CameraHub(QObject):
             self._jobs.soon(partial(self.troubled.emit, message_for(error)))
 
         with self._starting:
-            self._keeper = self._keeper or GalleryUpdater(self._gallery(), complain)
+            self._updater = self._updater or GalleryUpdater(self._gallery(), complain)
 
     def keep_crops(self, crops: dict[str, QImage]) -> None:
         if crops:
@@ -128,8 +128,8 @@ class CameraHub(QObject):
         """Waits for the cameras' threads. Call it after ``stop``, once the jobs have ended."""
         for feed in self._made:
             feed.join()
-        if self._keeper:
-            self._keeper.close()
+        if self._updater:
+            self._updater.close()
 
     def _feed(self, camera: ListedCamera) -> Feed:
         self._made.append(Feed(self, self._window, self._site, self._jobs, camera))

@@ -1,7 +1,6 @@
 """Showing the recovery code, the one time that it can be seen."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QWidget
 
 from attendance.files import replacing
@@ -23,7 +22,7 @@ class RecoveryCode(QWidget):
             "Print it, and keep it away from this computer."
         )
         actions = (
-            button(tr("Print…"), self._print, icon="print"),
+            button(tr("Print…"), lambda: dialogs.print_text(self, self._sheet()), icon="print"),
             button(tr("Save as a file…"), self._save, icon="download"),
         )
         self.setLayout(column(label(text, wrap=True), Card(self.code), row(*actions, None)))
@@ -33,15 +32,6 @@ class RecoveryCode(QWidget):
             "Rollbook recovery code\n\n{code}\n\nOn the password screen, choose “Forgotten the password?” and type "
             "this code.\nIt works once. Whoever has it can administer Rollbook.\n"
         ).format(code=self.code.text())
-
-    def _print(self) -> None:
-        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-
-        printer = QPrinter()
-        if QPrintDialog(printer, self).exec():
-            page = QTextDocument()
-            page.setPlainText(self._sheet())
-            page.print_(printer)
 
     def _save(self) -> None:
         sheet = self._sheet()

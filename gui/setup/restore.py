@@ -1,4 +1,4 @@
-"""The dialog that restores a backup. It also works at first run, and after damage or a lost key."""
+"""The dialogs that restore a backup, at first run or after damage, and that discard unreadable faces."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from attendance.progress import Progress
+from attendance.site import Site
+from gui.context import Context
 from gui.forms import FormDialog
 from gui.jobs import Jobs, Work
 from gui.text import REMEDIES
@@ -67,3 +69,21 @@ def offer_restore(owner: QWidget, jobs: Jobs, folder: Path, reopen: Callable[[Wo
 
     jobs.load(dialog, known, show, failed=dialog.problem.say)
     dialog.submit(read, confirm)
+
+
+def offer_discard(owner: QWidget, context: Context) -> None:
+    folder, key_folder = context.site.folder, context.site.key_folder
+
+    def discard(_: Progress) -> str:
+        from attendance.privacy import erasure
+
+        with Site(folder, key_folder=key_folder) as site:
+            count = erasure.discard_unreadable_faces(site)
+        return tr("People who must enrol again: {count}.").format(count=count)
+
+    title = tr("Discard unreadable faces?")
+    text = tr(
+        "If the key cannot be reached, everyone's face is discarded; otherwise only the damaged ones. "
+        "Hours and PINs are kept. This cannot be undone."
+    )
+    dialogs.confirm(owner, title, text, tr("Discard"), lambda: context.reopen(discard), danger=True)

@@ -1,18 +1,15 @@
 """Hourly upkeep, emptying the backlog, and the warnings over every administration page."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from attendance.errors import KeyUnavailable
 from attendance.faces import samples
 from attendance.maintenance import upkeep
-from attendance.site import Site
 from gui.context import Context
-from gui.setup.restore import offer_restore
+from gui.setup.restore import offer_discard, offer_restore
 from gui.text import REMEDIES
-from gui.widgets import dialogs
-from gui.widgets.basic import Banner, button, column
-from resources.language import tr, trn
+from gui.widgets.basic import Banner, button, column, timer
+from resources.language import tr
 from resources.problems import Problem
 
 _HOUR_MS = 3_600_000
@@ -26,22 +23,19 @@ class Notices(QWidget):
         restore = button(
             tr("Restore a backup…"), lambda: offer_restore(self, context.jobs, site.folder, context.reopen)
         )
-        self._key = Banner("", "error", restore, button(tr("Enrol afresh…"), self._give_up_faces))
+        afresh = button(tr("Enrol afresh…"), lambda: offer_discard(self, context))
+        self._key = Banner("", "error", restore, afresh)
         dismiss = button(
             tr("Dismiss the warning"), lambda: self._warn(""), icon="close", kind="quiet", bare=True
         )
         self._warnings = Banner("", "warning", dismiss)
         self._backlog = Banner("", "error")
-        layout = column(self._key, self._backlog, self._warnings, spacing=8)
-        layout.setContentsMargins(28, 14, 28, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self._key, self._backlog, self._warnings, spacing=8, margin=(28, 14, 28, 0)))
         self.hide()
         context.cameras.troubled.connect(self._warn)
         context.changed.connect(self._follow_leavers)
-        for interval, job in ((_HOUR_MS, self.run_upkeep), (_BACKLOG_MS, self._empty_backlog)):
-            timer = QTimer(self, interval=interval)
-            timer.timeout.connect(job)
-            timer.start()
+        timer(self, _HOUR_MS, self.run_upkeep).start()
+        timer(self, _BACKLOG_MS, self._empty_backlog).start()
         self.run_upkeep()
 
     def run_upkeep(self) -> None:
@@ -93,25 +87,3 @@ class Notices(QWidget):
     def _warn(self, text: str) -> None:
         self._warnings.say(text)
         self.setVisible(bool(text or self._key.text() or self._backlog.text()))
-
-    def _give_up_faces(self) -> None:
-        folder = self._context.site.folder
-
-        def discard(_: object) -> str:
-            from attendance.privacy import erasure
-
-            with Site(folder) as site:
-                count = erasure.discard_unreadable_faces(site)
-            return trn("{count} person needs to enrol again.", "{count} people need to enrol again.", count)
-
-        text = tr(
-            "The faces that cannot be read are deleted, and everyone has to enrol again. Hours and PINs are kept."
-        )
-        dialogs.confirm(
-            self,
-            tr("Give up the enrolled faces?"),
-            text,
-            tr("Delete the faces"),
-            lambda: self._context.reopen(discard),
-            danger=True,
-        )

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtGui import QFont, QTextDocument
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QWidget
 
 from gui.text import escape_shortcuts
@@ -112,3 +113,15 @@ def file_to_open(owner: QWidget, title: str, kinds: str) -> Path | None:
 def folder_to_open(owner: QWidget, title: str) -> Path | None:
     chosen = QFileDialog.getExistingDirectory(owner, title, str(_documents()))
     return Path(chosen) if chosen else None
+
+
+def print_text(owner: QWidget, text: str) -> None:
+    """Prints plain text, through the system's print dialog."""
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+    printer = QPrinter()
+    if QPrintDialog(printer, owner).exec():
+        page = QTextDocument()
+        page.setDefaultFont(QFont(owner.font().family(), 11))
+        page.setPlainText(text)
+        page.print_(printer)

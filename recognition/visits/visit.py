@@ -1,5 +1,6 @@
 """Turns the frames of one tracked face into decisions, by joining identity, liveness and pacing."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,13 +10,13 @@ from recognition.faces import Box, Image
 from recognition.liveness.head_turn import Challenge, Side
 from recognition.matching.matcher import Matcher, Verdict
 from recognition.tracking.tracker import Track
-from recognition.visits.identity import Candidate, Identity, Outcome
+from recognition.visits.identity import WINDOW, Candidate, Identity, Outcome
 from recognition.visits.liveness import Liveness, Turn
-from recognition.visits.pacing import Pacing
 
 State = Literal["looking", "unknown", "turn", "waiting", Outcome]
 
 _PATIENCE_SECONDS = 1.0
+_RECHECK_SECONDS = 1.0
 # How long before a decision it may be timed. Time spent far off, unknown or waiting is not attendance.
 _EARLIEST_SECONDS = 3.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
@@ -47,6 +48,25 @@ class View:
     hint: quality.Hint | None
     side: Side | None
     """Where to turn, in the state "turn"."""
+
+
+@dataclass
+class Pacing:
+    """Decides when to look at a tracked face again, since each look costs processor time."""
+
+    next_look: float = -math.inf
+    fruitless_looks: int = 0
+    """How many looks in a row have shown nothing new."""
+
+    def plan(self, seconds: float, identity: Identity, *, poor_picture: bool) -> None:
+        """Sets the time of the next look, after one that was taken at ``seconds``."""
+        if identity.matched:
+            self.next_look = seconds + _RECHECK_SECONDS
+        elif poor_picture or identity.last_look_matched:
+            self.next_look = seconds
+        else:
+            # A face that stays undecided is looked at less and less often.
+            self.next_look = seconds + min(0.05 * (self.fruitless_looks - 2 * WINDOW), 0.5)
 
 
 class Visit:

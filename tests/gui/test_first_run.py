@@ -159,6 +159,6 @@ def test_with_the_key_lost_the_keypad_still_works(open_window, site):
     user.sees("cannot be read from")
     assert "'rollbook " not in user.text()
     user.click("Enrol afresh…")
-    user.click("Delete the faces")
-    user.sees("1 person needs to enrol again")
+    user.click("Discard")
+    user.sees("People who must enrol again: 1.")
     assert len(door.punched(site)) == 1

@@ -128,9 +128,8 @@ class FaceView(View):
             undo = button(
                 tr("Not twins"), partial(self.act, unmark, tr("They are no longer marked as twins."))
             )
-            line = row(label(twin.name, "strong", wrap=True), undo)
-            line.setStretch(0, 1)
-            self._twins.addLayout(line)
+            name = label(twin.name, "strong", wrap=True)
+            self._twins.addLayout(row(name, undo, grow=name))
 
     def _mark_twin(self) -> None:
         title = with_name(tr("The twin of {name}"), self.person.name)

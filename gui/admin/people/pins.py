@@ -7,13 +7,12 @@ from attendance.access import pins
 from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.admin.dialogs import EditDialog, table_dialog
-from gui.admin.printing import print_text
 from gui.admin.sheets import save_button
 from gui.admin.views import View, job
 from gui.jobs import Work
 from gui.text import isolated
 from gui.widgets.basic import button, field
-from gui.widgets.dialogs import confirm, tell
+from gui.widgets.dialogs import confirm, print_text, tell
 from gui.widgets.words import with_name
 from resources.language import tr, trn
 

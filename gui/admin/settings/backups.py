@@ -58,8 +58,7 @@ class BackupsView(View):
         cards = row(daily, portable, spacing=12)
         cards.setStretch(0, 3)
         cards.setStretch(1, 2)
-        self.body.addWidget(self._advice)
-        self.body.addLayout(cards)
+        self.stack(self._advice, cards)
         self.body.addWidget(self.table, 1)
 
     def refresh(self) -> None:

@@ -17,13 +17,12 @@ from attendance.settings import DatedSetting, Setting
 from attendance.timekeeping.changes import Effect
 from gui import theme
 from gui.admin.dialogs import EditDialog
-from gui.admin.printing import print_text
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
 from gui.setup.recovery_code import show_recovery_code
 from gui.widgets.basic import Card, button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import OptionalDate
-from gui.widgets.dialogs import Form, confirm
+from gui.widgets.dialogs import Form, confirm, print_text
 from gui.widgets.fields import Choice, number
 from gui.widgets.words import weekday
 from resources.language import tr

@@ -6,10 +6,8 @@ from functools import partial
 from attendance import reports
 from attendance.maintenance import doctor
 from attendance.maintenance.doctor import Finding
-from attendance.privacy import erasure
 from attendance.progress import Progress
 from attendance.reports import audit_log
-from attendance.site import Site
 from gui.admin.picker import PeopleButton
 from gui.admin.settings.backups import BackupsView
 from gui.admin.settings.options import ClassRules, General, Privacy, Security, WorkRules
@@ -18,10 +16,10 @@ from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
+from gui.setup.restore import offer_discard
 from gui.text import REMEDIES
 from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
 from gui.widgets.date_fields import DateRange
-from gui.widgets.dialogs import confirm
 from resources.language import tr
 
 _CHECKS = {
@@ -50,9 +48,7 @@ class AuditView(View):
         empty = EmptyState("shield", tr("Nothing was done in these dates"), tr("Choose other dates above."))
         self.sheet = Sheet(tr("Audit log"), empty)
         self.offer(save_button(self, lambda: (tr("Audit log"), self._work())))
-        self.body.addLayout(row(self._dates, self._whom, None))
-        self.body.addWidget(self.sheet)
-        self.body.addWidget(self._note)
+        self.stack(row(self._dates, self._whom, None), self.sheet, self._note)
 
     def _work(self) -> Work[reports.Table]:
         return job(audit_log.table, self.site, *self._dates.span, next(iter(self._whom.chosen), None))
@@ -74,16 +70,14 @@ class AuditView(View):
 class ChecksView(View):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page)
-        self._lines = column(spacing=14)
-        self._lines.addWidget(label(tr("Checking…"), "muted"))
-        self._discard = button(tr("Discard unreadable faces…"), self._discard_faces, kind="danger")
+        self._lines = column(label(tr("Checking…"), "muted"), spacing=14)
+        discard = partial(offer_discard, self, self.context)
+        self._discard = button(tr("Discard unreadable faces…"), discard, kind="danger")
         self._install = InstallButtons(
             self.context, lambda: self.context.toast(tr("The models are installed."))
         )
         self.offer(button(tr("Check again"), self.refresh, icon="refresh"))
-        self.body.addWidget(
-            scrolling(column(Card(self._lines), row(self._discard, self._install, None), None))
-        )
+        self.stack(scrolling(column(Card(self._lines), row(self._discard, self._install, None), None)))
         self._discard.hide()
         self._install.hide()
 
@@ -98,27 +92,10 @@ class ChecksView(View):
             name.setFixedWidth(140)
             state.setFixedWidth(84)
             message = label(finding.problem.worded(REMEDIES), "muted", wrap=True)
-            line = row(Glyph(tone, 20, tone), name, state, message)
-            line.setStretch(3, 1)
-            self._lines.addLayout(line)
+            self._lines.addLayout(row(Glyph(tone, 20, tone), name, state, message, grow=message))
         troubled = {(finding.check, finding.state) for finding in findings}
         self._discard.setVisible(("key", "damaged") in troubled)
         self._install.setVisible(("models", "ok") not in troubled)
-
-    def _discard_faces(self) -> None:
-        folder, key_folder = self.site.folder, self.site.key_folder
-
-        def discard(_: Progress) -> str:
-            with Site(folder, key_folder=key_folder) as site:
-                count = erasure.discard_unreadable_faces(site)
-            return tr("People who must enrol again: {count}.").format(count=count)
-
-        text = tr(
-            "If the key cannot be reached, everyone's face is discarded; otherwise only the damaged ones. "
-            "Hours and PINs are kept. This cannot be undone."
-        )
-        discarding = partial(self.context.reopen, discard)
-        confirm(self, tr("Discard unreadable faces?"), text, tr("Discard"), discarding, danger=True)
 
 
 class SettingsPage(AdminPage):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
@@ -14,7 +13,7 @@ from attendance.site import Site
 from gui import theme
 from gui.admin.today.chart import Chart
 from gui.admin.views import AdminPage, View
-from gui.widgets.basic import Card, Glyph, column, label, row
+from gui.widgets.basic import Card, Glyph, column, label, row, timer
 from gui.widgets.words import STATUSES, day_text
 from resources.language import tr
 
@@ -31,11 +30,8 @@ class Tile(QPushButton):
         self.setAccessibleName(title or words)
         self.setCheckable(True)
         self.setStyleSheet("QPushButton { min-height: 76px; }")
-        layout = column(
-            row(Glyph(icon, 18, ink), label(title or words, "muted"), None), self._figure, spacing=0
-        )
-        layout.setContentsMargins(16, 12, 16, 10)
-        self.setLayout(layout)
+        heading = row(Glyph(icon, 18, ink), label(title or words, "muted"), None)
+        self.setLayout(column(heading, self._figure, spacing=0, margin=(16, 12, 16, 10)))
 
     def put(self, count: int) -> None:
         self._figure.setText(f"{count:,}")
@@ -71,9 +67,7 @@ class Board(View):
             tile.clicked.connect(lambda _, tile=tile: self._pressed(tile))
         self.context.changed.connect(self._forget_past)
         # Refresh each minute, since people become late or absent without any punch.
-        minute = QTimer(self, interval=60_000)
-        minute.timeout.connect(self.refresh_soon)
-        minute.start()
+        timer(self, 60_000, self.refresh_soon).start()
 
     @property
     def pressed(self) -> str:

@@ -8,9 +8,7 @@ def of(store: Store, person: str) -> list[str]:
 
 
 def mark(store: Store, one: str, other: str, *, alike: bool) -> None:
-    add, remove = (
-        "INSERT OR IGNORE INTO twins VALUES (?, ?)",
-        "DELETE FROM twins WHERE (person, twin) = (?, ?)",
-    )
+    add = "INSERT OR IGNORE INTO twins VALUES (?, ?)"
+    remove = "DELETE FROM twins WHERE (person, twin) = (?, ?)"
     with store.write() as db:
         db.executemany(add if alike else remove, [(one, other), (other, one)])
