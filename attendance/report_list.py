@@ -9,7 +9,7 @@ from resources.language import tr
 
 
 class Report(NamedTuple):
-    """``reports.catalogue.make`` runs one."""
+    """Describes one report. ``reports.catalogue.make`` calls its function."""
 
     name: str
     title: str

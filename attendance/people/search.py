@@ -52,7 +52,7 @@ def names(site: Site) -> list[Entry]:
 
 
 def everyone(site: Site, stale: Container[str]) -> list[Entry]:
-    """``stale`` holds the UUIDs of those who need fresh face samples."""
+    """Returns an entry for each person. ``stale`` holds the UUIDs of those who need fresh face samples."""
     counts, with_pin = faces.sample_counts(site.store), credentials.holders(site.store)
     named = assignments.schedule_names(site)
     shifts = {

@@ -57,7 +57,7 @@ def _windows_refusal() -> Refusal | None:
 
 
 def _linux_refusal(node: Path) -> Refusal | None:
-    """Anyone may open a busy webcam. It is the request for buffers that is refused."""
+    """Opens the device and asks it for buffers, since a busy webcam opens and refuses only that."""
     try:
         with node.open("r+b", buffering=0) as device:
             import_module("fcntl").ioctl(device, _REQUEST_BUFFERS, _ONE_BUFFER)
