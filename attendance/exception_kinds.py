@@ -28,6 +28,18 @@ KINDS = {
     mark("on leave"): Kind(
         tr("Punched on leave"), tr("Punched while on leave at {times}."), tr("punched while on leave")
     ),
+    mark("short"): Kind(
+        tr("Short day"), tr("The day is over an hour short. Punched at {times}."), tr("short day")
+    ),
+    mark("long"): Kind(tr("Long day"), tr("The day is unusually long. Punched at {times}."), tr("long day")),
+    mark("paid while out"): Kind(
+        tr("Paid while out"),
+        tr("Over an hour that was punched out is paid. Punched at {times}."),
+        tr("paid while out"),
+    ),
+    mark("doubtful"): Kind(
+        tr("Unclear punches"), tr("The punches at {times} can be read in two ways."), tr("unclear punches")
+    ),
     mark("after closing"): Kind(
         tr("After closing"),
         tr("Punches came after the period was closed, and are not counted: {times}."),

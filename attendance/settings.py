@@ -87,7 +87,7 @@ WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 ORGANISATION = Setting("organisation", "", description=tr("The name printed on reports"))
 KIND = Setting("kind", "workplace", ("workplace", "school"), tr("Which pages and reports are offered"))
 COOL_DOWN_MINUTES = DatedSetting(
-    "cool-down", 2, range(121), tr("Minutes in which a second punch adds nothing")
+    "cool-down", 5, range(121), tr("Minutes in which a second punch adds nothing")
 )
 EARLY_COUNTS = DatedSetting("early-counts", "yes", ("yes", "no"), tr("Whether arriving early is work"))
 MINIMUM_OVERTIME = DatedSetting("minimum-overtime", 0, range(601), tr("Fewest minutes that are overtime"))

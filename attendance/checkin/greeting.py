@@ -30,11 +30,6 @@ def _coming_in(site: Site, receipt: Receipt, at: datetime) -> bool:
     if punch.direction != "unspecified":
         return punch.direction == "in"
     for day in days.of(site, receipt.person, at.date() - 2 * DAY, at.date() + DAY):
-        for fault, stamps in day.faults:
-            # ``inside`` speaks only of the shift, so a call-out on the same day is read by itself.
-            span = [stamp[2] for stamp in stamps]
-            if fault == "outside shift" and day.shift and punch.uuid in span:
-                return span.index(punch.uuid) % 2 == 0
-        if any(stamp[2] == punch.uuid for stamp in day.punches):
+        if any(stamp.uuid == punch.uuid for stamp in day.punches):
             return day.inside
     return True

@@ -93,10 +93,9 @@ def explain(site: Site, person: Person, day: date) -> Table:
 def _parts(day: Day) -> dict[str, str]:
     ends = day.ins_and_outs
     words = {"in": mark("counted as in"), "out": mark("counted as out"), None: mark("in between")}
-    parts = {uuid: words[ends.get(at)] for at, _, uuid in day.counted}
-    parts |= {stamp[2]: mark("within the cool-down") for stamp in day.repeats}
-    parts |= {stamp[2]: mark("outside the shift") for stamp in day.unpaid}
-    return parts | {stamp[2]: fault for fault, stamps in day.faults if day.closed for stamp in stamps}
+    parts = {stamp.uuid: words[ends.get(stamp.minute)] for stamp in day.counted}
+    parts |= {stamp.uuid: mark("adds nothing") for stamp in day.ignored}
+    return parts | {stamp.uuid: "after closing" for stamp in day.after_closing}
 
 
 def _working(day: Day, clock: Clock) -> str:

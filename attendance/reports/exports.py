@@ -37,7 +37,7 @@ def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: P
             ways = day.ins_and_outs
             rows += [
                 (person.person_id, clock.wall(at), ways[at].upper(), cameras.get(uuid))
-                for at, _, uuid in day.counted
+                for at, _, uuid, _ in day.counted
                 if at in ways
             ]
     columns = _columns(

@@ -34,13 +34,11 @@ _DAILY = (
 
 
 def _note(day: Day) -> str:
-    if not (day.holiday or day.leave or day.faults or day.unpaid):
+    if not (day.holiday or day.leave or day.flag or day.after_closing):
         return ""
     whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
     leave = [(whole if share == 1 else half).format(kind=kind) for kind, share in day.leave]
-    faults = [KINDS[fault].note for fault, _ in day.faults]
-    unpaid = KINDS["outside shift"].note if day.unpaid else ""
-    return "; ".join(dict.fromkeys(filter(None, [day.holiday, *leave, *faults, unpaid])))
+    return "; ".join(filter(None, [day.holiday, *leave, *(KINDS[flag.fault].note for flag in day.flags)]))
 
 
 def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
@@ -62,7 +60,7 @@ def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pr
             day.late,
             day.early,
             day.overtime,
-            " ".join([times[(at := wall(stamp[0])).hour * 60 + at.minute] for stamp in day.punches]),
+            " ".join([times[(at := wall(stamp.minute)).hour * 60 + at.minute] for stamp in day.punches]),
             _note(day),
         )
         for person, found in days.between(site, who.people(site, first, last), first, last, progress)
@@ -148,7 +146,7 @@ def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> T
     for person, found in days.between(site, chosen, today - 2 * DAY, today + DAY, progress):
         latest = next((day for day in reversed(found) if day.counted), None)
         if latest and latest.inside:
-            since, seen = clock.wall(latest.counted[0][0]), clock.wall(latest.counted[-1][0])
+            since, seen = clock.wall(latest.counted[0].minute), clock.wall(latest.counted[-1].minute)
             rows.append((person.person_id, person.name, person.department, latest.shift, since, seen))
     columns = (
         *PERSON_COLUMNS,

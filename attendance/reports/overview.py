@@ -41,7 +41,7 @@ def standings(site: Site, progress: Progress = silent) -> list[Standing]:
         day = latest if latest and latest.inside else next((day for day in its if day.day == today), None)
         if day:
             found.append(Standing(person, search.words_of(person), day))
-    return sorted(found, key=lambda one: -one.day.counted[-1][0] if one.day.counted else 0)
+    return sorted(found, key=lambda one: -one.day.counted[-1].minute if one.day.counted else 0)
 
 
 def trend_status(day: days.Day) -> str:
@@ -84,7 +84,7 @@ def missing_punch(site: Site, person: Person, day: date) -> datetime | None:
     """The local time to offer for a new punch: whichever end of the shift is further from their punches."""
     for found in days.of(site, person, day, day):
         if found.start and found.end:
-            punched = [stamp[0] for stamp in found.counted] or [found.end]
+            punched = [stamp.minute for stamp in found.counted] or [found.end]
             ends = found.start, found.end
             return Clock(site).wall(max(ends, key=lambda end: min(abs(end - at) for at in punched)))
     return None

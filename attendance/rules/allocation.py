@@ -1,130 +1,126 @@
-"""Gives every punch to exactly one day."""
+"""Step 2: gives each stint, whole, to the shift that it fits, or else to the date on which it starts."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from attendance.rules.model import LONGEST_SPAN, ONE_VISIT, Plan, Slot, Stamp
+from attendance.rules.model import (
+    AFTER_END,
+    BEFORE_START,
+    HOUR,
+    LONGEST_STINT,
+    Plan,
+    Slot,
+    Span,
+    Stamp,
+    Stint,
+    overlap,
+)
+from attendance.rules.timeline import Timeline
+
+HABIT_REACH = 7 * 24 * HOUR
+"""How far to look for a person's usual hours, to make sense of a lone punch when they have no shift."""
+_DAY = 24 * HOUR
+_LONGEST_BREAK = 2 * HOUR
+_USUAL_STINT = 8 * HOUR
 
 
-@dataclass(slots=True)
-class Share:
-    """The punches of one date."""
+class Share(NamedTuple):
+    """The stints of one date."""
 
-    own: list[Stamp] = field(default_factory=list)
-    """The shift's or, for someone with no shift, the calendar day's."""
-    strays: list[list[Stamp]] = field(default_factory=list)
-    """Spans outside any shift that began on this date."""
-    repeats: list[Stamp] = field(default_factory=list)
+    stints: list[Stint]
+    maybe: list[Stamp]
+    """Lone punches that were given to a neighbouring date, but could as well be this one's."""
 
 
-def allocate(plans: Sequence[Plan], stamps: Sequence[Stamp]) -> list[Share]:
-    """Returns each plan's punches. Plans are for consecutive dates, and stamps are in order of time."""
-    shares = [Share() for _ in plans]
-    midnights = [plan.midnight for plan in plans]
-    shifts = [(plan.slot, share) for plan, share in zip(plans, shares, strict=True) if plan.slot]
-    longest_cool_down = max(plan.rules.cool_down for plan in plans)
+class _Reading(NamedTuple):
+    """What a lone punch is taken for."""
 
-    def date_index(minute: int) -> int:
-        return max(bisect_right(midnights, minute) - 1, 0)
+    is_out: bool
+    date: int
+    other_date: int | None = None
 
-    passed = 0
-    share, counted_at = Share(), None
-    span: list[Stamp] = []
-    for stamp in stamps:
-        minute = stamp[0]
-        # The first comparison spares nearly every punch the search for its date.
-        if (
-            counted_at is not None
-            and minute - counted_at <= longest_cool_down
-            and minute - counted_at <= plans[date_index(counted_at)].rules.cool_down
-        ):
-            share.repeats.append(stamp)
+
+def allocate(stints: Sequence[Stint], timeline: Timeline) -> list[Share]:
+    """Returns one share for each of the timeline's plans."""
+    shares = [Share([], []) for _ in timeline.plans]
+    spans = [(stint.came.minute, stint.left.minute) for stint in stints if stint.came and stint.left]
+    for stint in stints:
+        if stint.came and stint.left:
+            shares[_date_of(stint.came.minute, stint.left.minute, timeline)].stints.append(stint)
             continue
-        counted_at = minute
-        while passed < len(shifts) and shifts[passed][0].closes < minute:
-            passed += 1
-        # A window lasts at most 35 hours, so no more than three can hold one minute.
-        takers = [
-            shift for shift in shifts[passed : passed + 3] if shift[0].opens <= minute <= shift[0].closes
-        ]
-        if takers:
-            share = takers[0][1] if len(takers) == 1 else _choose(takers, stamp)
-            share.own.append(stamp)
-            # A span that ran on through a shift would count the shift's hours twice.
-            span = []
-        elif span and minute - span[0][0] <= LONGEST_SPAN:
-            span.append(stamp)
-        else:
-            index = date_index(minute)
-            share = shares[index]
-            if plans[index].kind == "no shift":
-                share.own.append(stamp)
-            else:
-                span = [stamp]
-                share.strays.append(span)
+        [stamp] = stint.stamps
+        reading = _at_a_shift(stamp, spans, timeline) or _away_from_shifts(stamp, spans, timeline)
+        shares[reading.date].stints.append(Stint(None, stamp) if reading.is_out else stint)
+        if reading.other_date is not None and reading.other_date != reading.date:
+            shares[reading.other_date].maybe.append(stamp)
     return shares
 
 
-def _choose(takers: list[tuple[Slot, Share]], stamp: Stamp) -> Share:
-    minute, direction, _ = stamp
-    # Once a later shift has begun, an earlier one takes nothing more: their hours would overlap.
-    begun = max((index for index, (_, share) in enumerate(takers) if share.own), default=0)
-    takers = takers[begun:]
-    if direction == "in":
-        return min(takers, key=lambda taker: abs(minute - taker[0].start))[1]
-    if direction == "out":
-        return min(takers, key=lambda taker: abs(minute - taker[0].end))[1]
-    if _is_open(*takers[0]):
-        return takers[0][1]
-    # On a tie the later shift wins, since the earlier one is not waiting for an out.
-    return min(reversed(takers), key=lambda taker: _distance(taker[0], minute))[1]
+def claim(start: int, end: int, slot: Slot, plan: Plan) -> int:
+    """Returns the minutes by which a stint fits a shift. One begun on another date must lie mostly within it."""
+    inside = overlap(start, end, slot.start, slot.end)
+    return inside if plan.midnight <= start < plan.next_midnight else max(2 * inside - (end - start), 0)
 
 
-def _distance(slot: Slot, minute: int) -> int:
-    return min(abs(minute - slot.start), abs(minute - slot.end))
+def _date_of(start: int, end: int, timeline: Timeline) -> int:
+    best, best_claim = None, 0.0
+    for slot, date in timeline.slots_between(start - AFTER_END, end + BEFORE_START):
+        its_claim: float = claim(start, end, slot, timeline.plans[date])
+        # A first-to-last shift takes all that is near it, unless another shift has a real claim.
+        if not slot.pairs and slot.start - BEFORE_START <= start and end <= slot.end + AFTER_END:
+            its_claim += 0.5
+        if its_claim > best_claim:
+            best, best_claim = date, its_claim
+    return timeline.date_at(start) if best is None else best
 
 
-def _is_open(slot: Slot, share: Share) -> bool:
-    if not share.own:
-        return False
-    minute, direction, _ = share.own[-1]
-    if direction != "unspecified":
-        return direction == "in"
-    if is_one_visit(share.own):
-        return not nearer_end(slot, share.own[0][0])
-    return len(share.own) % 2 == 1 and (slot.pairs or minute < slot.end - ONE_VISIT)
+def _at_a_shift(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Reading | None:
+    """Reads a lone punch as one of the nearest shift's. None if there is none, or if it has both its ends."""
+    minute = stamp.minute
+
+    def distance(slot: Slot) -> int:
+        # No one comes after the end, or leaves before the start, so those count as further off.
+        before, after = max(slot.start - minute, 0), max(minute - slot.end, 0)
+        return before * (4 if stamp.direction == "out" else 1) + after * (4 if stamp.direction == "in" else 1)
+
+    near = timeline.slots_between(minute - AFTER_END, minute + BEFORE_START)
+    if not near:
+        return None
+    edge = "end" if stamp.direction == "out" else "start"
+    slot, date = min(near, key=lambda one: (distance(one[0]), abs(minute - getattr(one[0], edge))))
+    worked = [(start, end) for start, end in spans if start < slot.end and end > slot.start]
+    has_start = any(start <= slot.start + HOUR for start, _ in worked)
+    has_end = any(end >= slot.end - HOUR for _, end in worked)
+    if slot.pairs and ((minute > slot.end and has_end) or (minute < slot.start and has_start)):
+        return None
+    if stamp.direction != "unspecified":
+        return _Reading(stamp.direction == "out", date)
+    if minute >= slot.end - HOUR or minute <= slot.start + HOUR:
+        return _Reading(2 * minute > slot.start + slot.end, date)
+    if worked:
+        return _Reading(worked[0][0] >= minute, date)
+    return _Reading(False, date)
 
 
-def is_one_visit(stamps: Sequence[Stamp]) -> bool:
-    """Whether the punches amount to one: a lone punch, or undirected ones within a few minutes."""
-    if stamps[-1][0] - stamps[0][0] > ONE_VISIT:
-        return False
-    return len(stamps) == 1 or all(stamp[1] == "unspecified" for stamp in stamps)
+def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Reading:
+    """Reads a lone punch by the person's usual hours. An out belongs to the date on which its stint began."""
+    minute, date = stamp.minute, timeline.date_at(stamp.minute)
+    if timeline.plans[date].kind != "no shift" or stamp.direction == "in":
+        return _Reading(stamp.direction == "out", date)
 
+    def off_by(other: int) -> int:
+        return min((minute - other) % _DAY, (other - minute) % _DAY)
 
-def nearer_end(slot: Slot, minute: int) -> bool:
-    return 2 * minute > slot.start + slot.end
-
-
-def is_settled(plans: Sequence[Plan], stamps: Sequence[Stamp], since: int, until: int) -> bool:
-    """Whether punches before ``since`` can make no difference to those after ``until``.
-
-    Each span outside a shift starts where the one before it stopped, so an unbroken run of them has to be
-    read from its beginning, or a night's out would be taken for an in.
-    """
-    previous = since
-    for minute, _, _ in stamps:
-        if min(minute, until) - previous > LONGEST_SPAN:
-            return True
-        if minute >= until:
-            return False
-        for plan in plans:
-            if plan.midnight > until:
-                break
-            if plan.slot and plan.slot.opens <= minute <= plan.slot.closes:
-                return True
-            if plan.kind == "no shift" and since <= plan.midnight < plan.next_midnight <= until:
-                return True
-        previous = minute
-    return True
+    usual = [span for span in spans if abs(span[0] - minute) <= HABIT_REACH]
+    last_out = max([end for _, end in usual if end <= minute], default=minute - LONGEST_STINT)
+    like = min(usual, key=lambda span: off_by(span[1]), default=(0, _USUAL_STINT))
+    began = timeline.date_at(max(minute - (like[1] - like[0]), last_out))
+    if stamp.direction == "out" or any(0 <= start - minute <= _LONGEST_BREAK for start, _ in usual):
+        return _Reading(True, began)
+    if not usual or minute - last_out <= _LONGEST_BREAK:
+        return _Reading(False, date)
+    as_in, as_out = min(off_by(start) for start, _ in usual), off_by(like[1])
+    is_close = max(as_in, as_out) <= _LONGEST_BREAK
+    if as_out < min(as_in, 3 * HOUR):
+        return _Reading(True, began, date if is_close else None)
+    return _Reading(False, date, began if is_close else None)

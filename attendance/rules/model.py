@@ -1,30 +1,67 @@
-"""What the rules take and give. Named tuples, because a report makes them by the hundred thousand."""
+"""What the rules take and give. Instants are Unix minutes.
 
+They are named tuples, because a report makes them by the hundred thousand.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
 Status = Literal["present", "late", "incomplete", "absent", "leave", "holiday", "off", "expected", "in"]
-Fault = Literal["incomplete", "unpaired", "outside shift", "on leave", "after closing"]
-Stamp = tuple[int, str, str]
-"""A punch: its minute, direction and UUID."""
+Fault = Literal[
+    "incomplete", "unpaired", "on leave", "outside shift", "paid while out", "long", "short", "doubtful",
+    "after closing",
+]  # fmt: skip
 Span = tuple[int, int]
 
-BEFORE_START = 4 * 60
-AFTER_END = 6 * 60
-LONGEST_SPAN = 16 * 60
-ONE_VISIT = 15
+HOUR = 60
+LONGEST_STINT = 16 * HOUR
+BEFORE_START, AFTER_END = 4 * HOUR, 6 * HOUR
+"""How far from a shift a punch can be and still be taken for one of its own."""
 
 
 def exception_key(kind: str, day: date, *parts: str) -> str:
-    """Returns an exception's key. It changes with the punches, so acknowledging covers only those seen."""
+    """Names an exception. It changes when the parts do, so that an acknowledgement covers only what was seen."""
     return f"{day:%Y%m%d}-{sha256(' '.join((kind, *parts)).encode()).hexdigest()[:10]}"
+
+
+def overlap(start: int, end: int, other_start: int, other_end: int) -> int:
+    """Returns how many minutes two spans share."""
+    return max(min(end, other_end) - max(start, other_start), 0)
+
+
+class Stamp(NamedTuple):
+    """A punch, as the rules see it."""
+
+    minute: int
+    direction: str
+    uuid: str
+    origin: Literal["scan", "correction", "passing"] = "scan"
+    """A "passing" punch is from a camera that people only walk past."""
+
+
+class Stint(NamedTuple):
+    """An in and its out. If a punch has no partner, the other is None."""
+
+    came: Stamp | None
+    left: Stamp | None
+    doubtful: bool = False
+    """Another way of pairing the punches is nearly as likely."""
+    running: bool = False
+    """It has no out because they are still here."""
+
+    @property
+    def stamps(self) -> list[Stamp]:
+        return [stamp for stamp in (self.came, self.left) if stamp]
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    cool_down: int = 2
+    """The site's settings for hours, as they are on one date."""
+
+    cool_down: int = 5
     early_counts: bool = True
     minimum_overtime: int = 0
     weekly: bool = False
@@ -33,16 +70,30 @@ class Rules:
 
 
 class Slot(NamedTuple):
-    """A shift on one date. It takes punches from ``opens`` to ``closes``."""
+    """A shift on one date."""
 
     name: str
     start: int
     end: int
-    opens: int
-    closes: int
-    grace: int
-    unpaid_break: int
-    pairs: bool
+    grace: int = 0
+    unpaid_break: int = 0
+    pairs: bool = True
+    """False for a first-to-last shift, which also pays the time between its stints."""
+    break_after: int | None = None
+    """The work past which the break is taken. None is the lesser of 6 hours and 3/4 of the scheduled work."""
+
+    @property
+    def scheduled(self) -> int:
+        return max(self.end - self.start - self.unpaid_break, 0)
+
+
+def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    """Sorts one date's shifts. Where two overlap, the later starts when the earlier ends."""
+    ordered: list[Slot] = []
+    for slot in sorted(slots, key=lambda slot: slot.start):
+        if not ordered or slot.end > ordered[-1].end:
+            ordered.append(slot._replace(start=max(slot.start, ordered[-1].end)) if ordered else slot)
+    return tuple(ordered)
 
 
 class Plan(NamedTuple):
@@ -52,13 +103,24 @@ class Plan(NamedTuple):
     midnight: int
     next_midnight: int
     kind: Literal["shift", "off", "no shift", "not employed"]
-    slot: Slot | None = None
+    slots: tuple[Slot, ...] = ()
+    """In order of time."""
     holiday: str = ""
     leave: tuple[tuple[str, float], ...] = ()
     """Each type of leave, with its share of the day."""
     rules: Rules = Rules()
-    agreed_work: tuple[str, ...] = ()
-    """The keys of exceptions whose punches outside the shift someone has agreed to be work."""
+    before_leave: tuple[Slot, ...] = ()
+    """The shifts as they were before half a day's leave shortened them."""
+
+
+class Flag(NamedTuple):
+    """Why a day needs a look."""
+
+    fault: Fault
+    stamps: tuple[Stamp, ...]
+    """The punches that it is about."""
+    depends_on: str = ""
+    """The key of another day's exception. Accepting that one settles this too."""
 
 
 class Day(NamedTuple):
@@ -79,31 +141,51 @@ class Day(NamedTuple):
     early: int = 0
     holiday: str = ""
     leave: tuple[tuple[str, float], ...] = ()
+    stints: tuple[Stint, ...] = ()
     spans: tuple[Span, ...] = ()
-    """The ins and outs behind ``worked``."""
-    counted: tuple[Stamp, ...] = ()
-    repeats: tuple[Stamp, ...] = ()
-    """Punches within the cool-down of another."""
-    unpaid: tuple[Stamp, ...] = ()
-    """Punches outside the shift of a working day."""
-    faults: tuple[tuple[Fault, tuple[Stamp, ...]], ...] = ()
+    """The time behind ``worked``: each whole stint, or for a first-to-last shift, first in to last out."""
+    break_taken: int = 0
+    """The minutes taken off for an unpaid break that was not punched."""
+    too_early: int = 0
+    """The minutes taken off because work before the shift does not count."""
+    ignored: tuple[Stamp, ...] = ()
+    """Punches that add nothing: those within the cool-down, and passing ones in the middle of the day."""
+    flag: Flag | None = None
     inside: bool = False
     """On the premises now, as far as punches tell."""
     closed: bool = False
+    after_closing: tuple[Stamp, ...] = ()
+    """Punches that came after its period was closed, and so count for nothing."""
+
+    @property
+    def flags(self) -> list[Flag]:
+        late_comers = Flag("after closing", self.after_closing) if self.after_closing else None
+        return [flag for flag in (self.flag, late_comers) if flag]
 
     @property
     def leave_days(self) -> float:
         return sum(share for _, share in self.leave)
 
     @property
+    def counted(self) -> list[Stamp]:
+        """The ins and outs of its stints, in order."""
+        return [stamp for stint in self.stints for stamp in stint.stamps]
+
+    @property
+    def punches(self) -> tuple[Stamp, ...]:
+        """Every punch that belongs to this day."""
+        return tuple(sorted((*self.counted, *self.ignored)))
+
+    @property
     def ins_and_outs(self) -> dict[int | None, str]:
-        """For each minute at which work began or ended, which of the two."""
+        """For each minute at which paid time began or ended, which of the two."""
         ways = {self.first_in: "in", self.last_out: "out"}
         for start, end in self.spans:
             ways |= {start: "in", end: "out"}
         return ways
 
-    @property
-    def punches(self) -> tuple[Stamp, ...]:
-        """Every punch that belongs to this day."""
-        return tuple(sorted(self.counted + self.repeats + self.unpaid))
+    def key_of(self, flag: Flag) -> str:
+        """Names its exception. An acknowledgement lapses if the punches or the hours change."""
+        stamps = flag.stamps if flag.fault == "after closing" else self.counted or flag.stamps
+        hours = [] if self.worked is None or flag.fault == "after closing" else [str(self.worked)]
+        return exception_key(flag.fault, self.day, *(stamp.uuid for stamp in stamps), *hours)

@@ -68,6 +68,25 @@ def assign(
     return changes.make(site, mark("assign shift"), write, first, last, whom, preview, personal=True, **facts)
 
 
+def change_date(
+    site: Site,
+    shift: Shift | None,
+    person: Person,
+    day: date,
+    *,
+    as_well: bool = False,
+    preview: bool = False,
+) -> changes.Effect:
+    """Gives someone a shift on one date, whatever the weekday, instead of their own or as well. None is a day off."""
+    change = Assignment(
+        person.uuid, shift.uuid if shift else None, "", day, day, as_well=as_well, one_date=True
+    )
+    write = partial(ASSIGNMENTS.save, site.store, [change])
+    facts: dict[str, Any] = {"name": shift.name} if shift else {"code": mark("off")}
+    action = mark("add shift for one date") if as_well else mark("change shift for one date")
+    return changes.make(site, action, write, day, day, {person.uuid}, preview, personal=True, **facts)
+
+
 def add_gap(site: Site, person: Person, first: date, last: date) -> None:
     """Gives someone no shift for the dates between leaving and coming back."""
     ASSIGNMENTS.save(site.store, [Assignment(person.uuid, None, "", first, last)])

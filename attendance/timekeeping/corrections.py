@@ -103,14 +103,14 @@ def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> 
             if old.void or punches.correction_of(site.store, old.uuid):
                 raise AttendanceError(tr("That punch has already been voided or replaced."))
             for day in _days_around(site, old):
-                if day.closed and any(stamp[2] == old.uuid for stamp in day.punches):
+                if day.closed and any(stamp.uuid == old.uuid for stamp in day.punches):
                     refuse_if_closed(site, day.day, day.day)
         elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
             raise AttendanceError(tr("They already have a punch at that time."))
         punches.append(site.store, [punch], site.now())
         # Only the rules can tell which day the new punch belongs to.
         for day in _days_around(site, punch):
-            if day.closed and any(stamp[2] == punch.uuid for _, stamps in day.faults for stamp in stamps):
+            if any(stamp.uuid == punch.uuid for stamp in day.after_closing):
                 refuse_if_closed(site, day.day, day.day)
         site.audit(action, punch=punch.uuid, person=punch.person)
     return punch

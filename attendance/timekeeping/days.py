@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from attendance.clock import DAY, Clock, check_dates, dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.rules import overtime
-from attendance.rules.allocation import allocate, is_settled
-from attendance.rules.figures import work_out
-from attendance.rules.model import BEFORE_START, Plan, Stamp
 from attendance.rules.model import Day as Day
+from attendance.rules.model import Plan, Stamp
+from attendance.rules.reading import read
 from attendance.site import Site
 from attendance.timekeeping import frozen
-from attendance.timekeeping.planner import Planner, rules_on
+from attendance.timekeeping.planner import Planner, grouped, rules_on
 from resources.language import tr
 from storage.tables import periods, punches
 from storage.tables.people import Person
@@ -21,7 +21,8 @@ from storage.tables.punches import Punch
 
 MOST_DAYS = 5_000_000
 """People times dates, in one request."""
-_MARGIN = 3 * DAY
+_MARGIN = 3
+"""Days on each side of a range that are read at first."""
 _WEEK = 7 * DAY
 
 
@@ -33,10 +34,10 @@ def between(
     if len(people) * ((last - first).days + 1) > MOST_DAYS:
         cause = tr("That is more than {most:,} days in all.").format(most=MOST_DAYS)
         raise AttendanceError(cause, tr("Choose fewer dates or people."))
-    ledger = _Calculator(site, first, last)
+    calculator = Calculator(site, first, last)
     for done, person in enumerate(people):
         progress(done, len(people))
-        yield person, [day for day in ledger.days(person) if first <= day.day <= last]
+        yield person, [day for day in calculator.days(person) if first <= day.day <= last]
     progress(len(people), len(people))
 
 
@@ -45,9 +46,20 @@ def of(site: Site, person: Person, first: date, last: date) -> list[Day]:
     return days
 
 
-class _Calculator:
+class Evidence(NamedTuple):
+    """What the rules need to work out one person's days."""
+
+    plans: list[Plan]
+    stamps: list[Stamp]
+    """Without those that a closed period has paid, which can never count again however schedules change."""
+    frozen: dict[date, Day]
+
+
+class Calculator:
+    """Works out people's days for one range of dates, reading the schedules only once."""
+
     def __init__(self, site: Site, first: date, last: date) -> None:
-        self._site, self._clock, self._now = site, Clock(site), unix_minute(site.now())
+        self._site, self._clock, self.now = site, Clock(site), unix_minute(site.now())
         self._rules = rules = rules_on(site, first - _WEEK, last + _WEEK)
         self._weekly = any(rules[day].weekly for day in dates(first, last))
         if self._weekly:
@@ -55,56 +67,59 @@ class _Calculator:
             last = overtime.week_of(last, rules[last].week_start) + _WEEK - DAY
         self._first, self._last = first, last
         self._planners: dict[int, Planner] = {}
-        self._waiting: dict[str, set[Stamp]] = {}
-        for punch in site.backlog.waiting(Punch):
-            if not punch.meeting:
-                stamp = unix_minute(punch.at), punch.direction, punch.uuid
-                self._waiting.setdefault(punch.person, set()).add(stamp)
-        self._periods = periods.overlapping(site.store, date.min, last + _MARGIN)
+        self._waiting = grouped(
+            (punch for punch in site.backlog.waiting(Punch) if not punch.meeting), "person"
+        )
+        self._periods = periods.PERIODS.find(site.store)
         self._closed = {
             day for period in self._periods for day in dates(max(period.first, first), min(period.last, last))
         }
 
     def days(self, person: Person) -> list[Day]:
-        plans, stamps, kept = self._load(person)
-        now, closed = self._now, self._closed
-        wanted = slice((self._first - plans[0].day).days, -_MARGIN.days)
-        days = []
-        for plan, share in zip(plans[wanted], allocate(plans, stamps)[wanted], strict=True):
-            if plan.day in closed:
-                day = kept.get(plan.day)
-                if share.own or share.strays:
-                    arrived = work_out(plan, share, now).punches
-                    day = (day or Day(plan.day, "off", closed=True))._replace(
-                        faults=(("after closing", arrived),)
-                    )
-                if day:
-                    days.append(day)
-            elif plan.kind != "not employed" or share.strays:
-                days.append(work_out(plan, share, now))
-        return overtime.by_week(days, self._rules) if self._weekly else days
-
-    def _load(self, person: Person) -> tuple[list[Plan], Sequence[Stamp], dict[date, Day]]:
-        """Reads plans, punches and frozen days, from far enough back that the range asked for changes nothing."""
-        margins = 1
+        """Looks as far to each side as it must for a day's figures not to depend on the range asked for."""
+        margin = _MARGIN
         while True:
-            first, last = self._first - margins * _MARGIN, self._last + _MARGIN
-            if margins not in self._planners:
-                self._planners[margins] = Planner(self._site, self._clock, first, last)
-            plans = self._planners[margins].plans(person)
-            # The first plan is there only to take the morning of its night shift.
-            since = plans[1].midnight
-            stamps: Sequence[Stamp] = punches.for_hours(
-                self._site.store, person.uuid, since, plans[-1].midnight
-            )
-            if waiting := self._waiting.get(person.uuid):
-                stamps = sorted({*stamps, *(s for s in waiting if since <= s[0] < plans[-1].midnight)})
-            kept = {}
-            if self._periods and self._periods[-1].last >= first:
-                kept = frozen.recall(self._site, person.uuid, first, last)
-                # A punch that a closed period has paid can never count again, however schedules change.
-                paid = {stamp[2] for day in kept.values() for stamp in day.counted + day.repeats + day.unpaid}
-                stamps = [stamp for stamp in stamps if stamp[2] not in paid]
-            if is_settled(plans, stamps, since, plans[margins * _MARGIN.days].midnight - BEFORE_START):
-                return plans, stamps, kept
-            margins *= 4
+            plans, stamps, kept = self.evidence(person, margin)
+            found, is_settled = read(plans, stamps, self.now, slice(margin, -margin))
+            if is_settled:
+                break
+            margin *= 4
+        plans, closed, days = plans[margin:-margin], self._closed, []
+        for plan, day in zip(plans, found, strict=True):
+            if plan.day in closed:
+                if day.stints:
+                    as_closed = kept.get(plan.day, Day(plan.day, "off", closed=True))
+                    days.append(as_closed._replace(after_closing=day.punches))
+                elif plan.day in kept:
+                    days.append(kept[plan.day])
+            elif plan.kind != "not employed" or day.stints:
+                days.append(day)
+        if not self._weekly:
+            return days
+        return overtime.by_week(days, self._rules, {plan.day for plan in plans if plan.kind == "off"})
+
+    def planner(self, margin: int) -> Planner:
+        """Returns a planner for the range and ``margin`` more days on each side."""
+        if margin not in self._planners:
+            first, last = self._first - margin * DAY, self._last + margin * DAY
+            self._planners[margin] = Planner(self._site, self._clock, first, last)
+        return self._planners[margin]
+
+    def evidence(self, person: Person, margin: int) -> Evidence:
+        plans, kept = self.planner(margin).plans(person), {}
+        since, until = plans[0].midnight, plans[-1].next_midnight
+        rows = punches.for_hours(self._site.store, person.uuid, since, until)
+        if waiting := self._waiting.get(person.uuid):
+            rows += [
+                row
+                for row in map(punches.for_hours_of, waiting)
+                if since <= row[0] < until and row not in rows
+            ]
+            rows.sort(key=lambda row: row[0])
+        stamps = list(map(Stamp._make, rows))
+        first, last = plans[0].day - 2 * DAY, plans[-1].day + DAY
+        if any(period.first <= last and period.last >= first for period in self._periods):
+            kept = frozen.recall(self._site, person.uuid, first, last)
+            paid = {stamp.uuid for day in kept.values() for stamp in (*day.counted, *day.ignored)}
+            stamps = [stamp for stamp in stamps if stamp.uuid not in paid]
+        return Evidence(plans, stamps, kept)

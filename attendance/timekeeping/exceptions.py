@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from attendance import names
-from attendance.clock import DAY, EARLIEST, Clock, check_dates, refuse_if_closed, unix_minute
+from attendance.clock import DAY, EARLIEST, Clock, check_dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.exception_kinds import KINDS
 from attendance.progress import Progress, silent
 from attendance.rules import downtime
-from attendance.rules.model import Day, Fault, Span, Stamp, exception_key
+from attendance.rules.model import Day, Span, exception_key
 from attendance.site import Site
 from attendance.timekeeping import days, unmatched
 from resources.language import mark, tr, trn
@@ -35,8 +35,8 @@ class Item:
     """UUIDs, for ``corrections``."""
     sighting: str | None = None
     """A UUID, for ``review.accept`` and ``review.dismiss``."""
-    payable: bool = False
-    """The punches earn nothing unless it is acknowledged as work."""
+    depends_on: str = ""
+    """The key of the exception that caused this one. Accepting that settles this too."""
     acknowledged: Acknowledgement | None = None
 
 
@@ -72,17 +72,17 @@ def between(
         item
         for person, found in days.between(site, whom, first, last, progress)
         for day in found
-        if day.faults or down
+        if day.flag or day.after_closing or down
         for item in _of_day(person, day, down, clock)
     ]
     items += _sightings(site, clock, start, end, {person.uuid: person for person in whom})
     if chosen is None:
         items += _unknown_ids(site, clock, start, end)
-    seen = {entry.key: entry for entry in periods.acknowledged(site.store, first, last)}
+    seen = {entry.key: entry for entry in periods.acknowledged(site.store, first - DAY, last)}
     items = [
         replace(item, acknowledged=seen[item.key]) if item.key in seen else item
         for item in items
-        if acknowledged or item.key not in seen
+        if (acknowledged or item.key not in seen) and item.depends_on not in seen
     ]
     return sorted(items, key=lambda item: (item.day, item.person_id))
 
@@ -93,18 +93,16 @@ def _time(moment: datetime, day: date) -> str:
 
 
 def _of_day(person: Person, day: Day, down: list[Span], clock: Clock) -> Iterator[Item]:
-    faults: defaultdict[Fault, list[Stamp]] = defaultdict(list)
-    for fault, found in day.faults:
-        faults[fault] += found
-    for fault, stamps in faults.items():
-        uuids = tuple(stamp[2] for stamp in stamps)
-        times = ", ".join(_time(clock.wall(stamp[0]), day.day) for stamp in stamps)
-        detail = KINDS[fault].detail.format(times=times)
-        payable = fault == "outside shift" and bool(day.unpaid)
-        if fault == "outside shift":
-            detail += " " + (tr("This is not counted as work.") if payable else tr("This counts as work."))
-        key = exception_key(fault, day.day, *uuids)
-        yield Item(key, fault, day.day, person, person.person_id, detail, uuids, payable=payable)
+    for flag in day.flags:
+        times = ", ".join(_time(clock.wall(stamp.minute), day.day) for stamp in flag.stamps)
+        detail, uuids = (
+            KINDS[flag.fault].detail.format(times=times),
+            tuple(stamp.uuid for stamp in flag.stamps),
+        )
+        key = day.key_of(flag)
+        yield Item(
+            key, flag.fault, day.day, person, person.person_id, detail, uuids, depends_on=flag.depends_on
+        )
     if not day.closed and (gap := downtime.during_arrival(day, down)):
         since, until = (_time(clock.wall(minute), day.day) for minute in gap)
         late = trn("They are {count} minute late.", "They are {count} minutes late.", day.late)
@@ -151,19 +149,15 @@ def require(site: Site, key: str) -> Item:
 def acknowledge(
     site: Site, items: Sequence[Item], reason: str, *, as_work: bool = False, author: str = ""
 ) -> None:
-    """Accepts exceptions as they are, and dismisses sightings. ``as_work`` pays punches outside the shift."""
+    """Accepts exceptions as they are, and dismisses sightings. ``as_work`` takes only work outside a shift."""
     reason = names.checked(reason, tr("Give a reason, of at most {most} characters."))
     author = author or site.actor
     with site.store.write():
         for item in items:
-            if as_work:
-                if not item.payable:
-                    raise AttendanceError(tr("Only unpaid punches outside a shift can be counted as work."))
-                refuse_if_closed(site, item.day, item.day)
+            if as_work and item.kind != "outside shift":
+                raise AttendanceError(tr("Only punches outside a shift can be confirmed as work."))
             uuid = item.person.uuid if item.person else None
             entry = Acknowledgement(item.key, uuid, item.day, as_work, author, reason, site.now())
-            if item.acknowledged and item.acknowledged.as_work:
-                continue
             periods.ACKNOWLEDGEMENTS.save(site.store, [entry])
             if item.sighting:
                 sightings.close(site.store, item.sighting, "dismissed")
@@ -176,8 +170,6 @@ def withdraw(site: Site, item: Item) -> None:
     with site.store.write():
         if item.acknowledged is None:
             raise AttendanceError(tr("That exception has not been acknowledged."))
-        if item.acknowledged.as_work:
-            refuse_if_closed(site, item.day, item.day)
         periods.ACKNOWLEDGEMENTS.delete(site.store, key=item.key)
         site.audit("withdraw acknowledgement", code=item.kind, on=item.day, person=item.acknowledged.person)
 

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from attendance import settings
 from attendance.clock import DAY, Clock, dates, unix_minute
-from attendance.rules.figures import slot_for, with_leave
-from attendance.rules.model import Plan, Rules
+from attendance.rules.figures import with_leave
+from attendance.rules.model import Plan, Rules, Slot, in_order
 from attendance.site import Site
 from attendance.timekeeping import holiday_calendar
-from storage.tables import periods, schedules
+from storage.tables import schedules
 from storage.tables.people import Person
-from storage.tables.schedules import Rotation, Shift
+from storage.tables.schedules import Assignment, Rotation, Shift
 
 T = TypeVar("T")
 Version = TypeVar("Version", Shift, Rotation)
@@ -65,7 +65,6 @@ class Planner:
         self._rotations = grouped(schedules.ROTATIONS.find(store), "uuid")
         self._assignments = grouped(schedules.assignments_between(store, first, last), "person")
         self._leave = grouped(schedules.leave_between(store, first, last), "person")
-        self._paid = grouped(periods.paid_outside_shift(store, first, last), "person")
         holidays, rules = holiday_calendar.between(site, first, last), rules_on(site, first, last)
         # A move across the date line can skip a whole day, and midnights must never run backwards.
         midnights = accumulate((unix_minute(clock.midnight(day)) for day in dates(first, last + DAY)), max)
@@ -80,28 +79,40 @@ class Planner:
         plans = self._free.copy()
         for assignment in self._assignments.get(person.uuid, ()):
             part = self._slice_of(assignment.first, assignment.last)
-            plans[part] = self._schedule(assignment.schedule, assignment.crew)[part]
+            given = (
+                self._one_date(assignment, part) if assignment.one_date else self._schedule(assignment)[part]
+            )
+            plans[part] = list(map(_both, plans[part], given)) if assignment.as_well else given
         employed = self._slice_of(person.employed_from, last_day_of(person, self._clock))
         plans[: employed.start] = self._away[: employed.start]
         plans[employed.stop :] = self._away[employed.stop :]
         for leave in self._leave.get(person.uuid, ()):
             part = self._slice_of(leave.first, leave.last)
             plans[part] = [with_leave(plan, leave.kind, leave.half) for plan in plans[part]]
-        for paid in self._paid.get(person.uuid, ()):
-            index = (paid.day - self.first).days
-            plans[index] = plans[index]._replace(agreed_work=(*plans[index].agreed_work, paid.key))
         return plans
+
+    def shifts_on(self, day: date) -> dict[Slot, Shift]:
+        """Returns every shift of the site as it would be worked on a date, whatever its weekdays."""
+        shifts = (in_force(versions, day) for versions in self._shifts.values())
+        return {self._slot(day, shift): shift for shift in shifts if shift}
 
     def _slice_of(self, first: date | None, last: date | None) -> slice:
         start = max(((first or self.first) - self.first).days, 0)
         return slice(start, max(((last or self.last) - self.first).days + 1, 0))
 
-    def _schedule(self, uuid: str | None, crew: str) -> list[Plan]:
+    def _schedule(self, assignment: Assignment) -> list[Plan]:
+        uuid, crew = assignment.schedule, assignment.crew
         if uuid and (uuid, crew) not in self._laid_out:
+            shifts = [self._shift_on(uuid, crew, plan.day) for plan in self._free]
             self._laid_out[uuid, crew] = [
-                self._plan(plan, self._shift_on(uuid, crew, plan.day)) for plan in self._free
+                self._plan(plan, shift if shift and (shift.works_holidays or not plan.holiday) else None)
+                for plan, shift in zip(self._free, shifts, strict=True)
             ]
         return self._laid_out[uuid, crew]
+
+    def _one_date(self, assignment: Assignment, part: slice) -> list[Plan]:
+        versions = self._shifts.get(assignment.schedule or "", [])
+        return [self._plan(plan, in_force(versions, plan.day)) for plan in self._free[part]]
 
     def _shift_on(self, uuid: str, crew: str, day: date) -> Shift | None:
         if uuid in self._shifts:
@@ -115,8 +126,18 @@ class Planner:
         return in_force(self._shifts[step], day) if step else None
 
     def _plan(self, free: Plan, shift: Shift | None) -> Plan:
-        if shift is None or (free.holiday and not shift.works_holidays):
-            return free._replace(kind="off")
-        start, end = map(unix_minute, self._clock.between(free.day, shift.start, shift.end))
-        slot = slot_for(shift.name, start, end, shift.grace, shift.unpaid_break, shift.pairs)
-        return free._replace(kind="shift", slot=slot)
+        return (
+            free._replace(kind="shift", slots=(self._slot(free.day, shift),))
+            if shift
+            else free._replace(kind="off")
+        )
+
+    def _slot(self, day: date, shift: Shift) -> Slot:
+        start, end, unpaid_break = shift.hours_on(day.weekday())
+        first, last = map(unix_minute, self._clock.between(day, start, end))
+        return Slot(shift.name, first, last, shift.grace, unpaid_break, shift.pairs, shift.break_after)
+
+
+def _both(plan: Plan, added: Plan) -> Plan:
+    """Returns a date's plan with another assignment's shifts as well."""
+    return added._replace(kind="shift", slots=in_order(plan.slots + added.slots)) if plan.slots else added

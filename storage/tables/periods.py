@@ -90,10 +90,6 @@ def acknowledged(store: Store, first: date, last: date) -> list[Acknowledgement]
     return ACKNOWLEDGEMENTS.where(store, "day BETWEEN ? AND ?", first, last)
 
 
-def paid_outside_shift(store: Store, first: date, last: date) -> list[Acknowledgement]:
-    return ACKNOWLEDGEMENTS.where(store, "as_work AND day BETWEEN ? AND ?", first, last)
-
-
 def unmatched_between(store: Store, start: datetime, end: datetime) -> list[UnmatchedPunch]:
     """Returns the imported punches that still belong to no one."""
     return UNMATCHED.where(store, f"{_STILL_UNMATCHED} AND at >= ? AND at < ?", start, end)

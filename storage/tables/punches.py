@@ -43,6 +43,7 @@ _NAMES = [column.name for column in fields(Punch)]
 _COLUMNS = ", ".join(_NAMES)
 _after_time = attrgetter(*_NAMES[1:])
 # A punch stands unless it has been corrected, or only voids another.
+_NO_TURN = "supervised", "recording"
 _STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
 
 
@@ -96,17 +97,24 @@ def earliest(store: Store) -> datetime | None:
     return None if at is None else values.instant(at)
 
 
-def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int, Direction, str]]:
-    """Returns (minute, direction, UUID) of a person's standing punches between two Unix minutes, but none for a class.
+def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int, Direction, str, str]]:
+    """Returns (minute, direction, UUID, origin) of a person's standing punches between two Unix minutes.
 
-    Ties are ordered by what the punches say, so that the order in which they arrived never matters.
+    Class marks are left out. Ties are ordered by what the punches say, so that their order of arrival never matters.
     """
     return store.rows(
-        f"""SELECT at / 60, direction, uuid FROM punches
-        WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {_STANDING} AND {IN_EFFECT}
-        ORDER BY at, direction""",
+        f"""SELECT at / 60, direction, uuid, CASE WHEN method = 'manual' THEN 'correction'
+            WHEN direction = 'unspecified' AND liveness IN {_NO_TURN} THEN 'passing' ELSE 'scan' END
+        FROM punches WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {_STANDING} AND {IN_EFFECT}
+        ORDER BY at, direction, uuid""",
         [person, start * 60, end * 60],
     )
+
+
+def for_hours_of(punch: Punch) -> tuple[int, Direction, str, str]:
+    """Returns the row that ``for_hours`` will give for a door's punch, once it is stored."""
+    is_passing = punch.direction == "unspecified" and punch.liveness in _NO_TURN
+    return values.seconds(punch.at) // 60, punch.direction, punch.uuid, "passing" if is_passing else "scan"
 
 
 def known(store: Store, person: str, start: datetime, end: datetime) -> list[tuple[int, str]]:

@@ -29,11 +29,22 @@ class Shift(Editable):
     """Monday is 0. A rotation ignores these."""
     grace: int = 0
     unpaid_break: int = 0
-    pairs: bool = False
-    """Sum in/out pairs, instead of first in to last out."""
+    pairs: bool = True
+    """Pay each stint. If False, pay from the first in to the last out."""
     works_holidays: bool = False
     since: date = date.min
     uuid: str = field(default_factory=values.new_uuid)
+    other_hours: tuple[tuple[int, str, str, int], ...] = ()
+    """The weekday, start and end as HH:MM, and unpaid break, for each weekday that differs."""
+    break_after: int | None = None
+    """The minutes of work past which the break is taken. None is the usual rule."""
+
+    def hours_on(self, weekday: int) -> tuple[time, time, int]:
+        """Returns the start, the end and the unpaid break."""
+        for its_day, start, end, unpaid_break in self.other_hours:
+            if its_day == weekday:
+                return time.fromisoformat(start), time.fromisoformat(end), unpaid_break
+        return self.start, self.end, self.unpaid_break
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +70,10 @@ class Assignment:
     first: date
     last: date | None
     uuid: str = field(default_factory=values.new_uuid)
+    as_well: bool = False
+    """Worked as well as what earlier assignments give, and not instead."""
+    one_date: bool = False
+    """Holds whatever the weekday or holiday. With no schedule, it is a day off."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,8 +38,8 @@ class Office:
         for name, value in values.items():
             getattr(settings, name.upper()).set(self.site, str(value), since and on(since))
 
-    def shift(self, name, start, end, **more):
-        return shifts.add(self.site, Shift(name, time(start), time(end), EVERY_DAY, **more))
+    def shift(self, name, start, end, days=EVERY_DAY, **more):
+        return shifts.add(self.site, Shift(name, time(start), time(end), days, **more))
 
     def hire(self, person_id="1", schedule=None, name="Ana", **details):
         person = roster.save(self.site, Person(person_id, name, **details))

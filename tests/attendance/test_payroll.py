@@ -57,39 +57,34 @@ def test_an_acknowledgement_covers_only_the_punches_that_were_seen(office):
     exceptions.acknowledge(office.site, office.exceptions(MONDAY), "left ill")
     assert kinds(office) == []
     assert office.exceptions(MONDAY, acknowledged=True)[0].acknowledged.reason == "left ill"
-    office.punch(ana, MONDAY, "09:10")
+    office.punch(ana, MONDAY, "09:10", "09:20")
     assert kinds(office) == ["incomplete"]
 
 
 @pytest.mark.parametrize(
-    ("times", "worked"), [(["01:00", "03:00", "09:00", "17:00"], 570), (["09:00", "23:30"], 840)]
+    ("times", "worked"), [(["01:00", "03:00", "09:00", "17:00"], 570), (["13:00", "23:30"], 600)]
 )
-def test_punches_outside_the_shift_are_paid_only_when_someone_says_so(office, times, worked):
+def test_work_outside_the_shift_is_flagged_until_someone_accepts_it(office, times, worked):
     ana = office.hire(schedule=office.day)
     office.punch(ana, MONDAY, *times)
-    before = office.figures(ana, MONDAY)
-    assert before[1] in (450, None)
-    [item] = [item for item in office.exceptions(MONDAY) if item.payable]
+    [item] = office.exceptions(MONDAY)
     exceptions.acknowledge(office.site, [item], "called out", as_work=True)
-    assert (office.figures(ana, MONDAY), kinds(office)) == (("present", worked, 0, worked - 450), [])
+    assert (office.figures(ana, MONDAY)[1::2], kinds(office)) == ((worked, worked - 450), [])
     exceptions.withdraw(office.site, exceptions.require(office.site, item.key))
-    assert office.figures(ana, MONDAY) == before
+    assert kinds(office) == ["outside shift"]
 
 
-def test_agreeing_to_pay_a_call_out_does_not_pay_punches_that_come_later(office):
+def test_accepting_a_call_out_does_not_accept_punches_that_come_later(office):
     ana = office.hire(schedule=office.day)
     office.punch(ana, MONDAY, "01:00", "02:00", "09:00", "17:00")
-    exceptions.acknowledge(office.site, office.exceptions(MONDAY), "called out", as_work=True)
-    office.punch(ana, MONDAY, "04:30")
-    [item] = office.exceptions(MONDAY)
-    assert (office.figures(ana, MONDAY)[1], item.payable) == (450, True)
-    exceptions.acknowledge(office.site, [item], "stayed on", as_work=True)
-    assert office.figures(ana, MONDAY)[1] == 660
+    exceptions.acknowledge(office.site, office.exceptions(MONDAY), "called out")
+    office.punch(ana, MONDAY, "19:00", "20:00")
+    assert (office.figures(ana, MONDAY)[1], kinds(office)) == (570, ["outside shift"])
 
 
 def test_a_trailing_in_is_an_exception(office):
     office.punch(office.hire(schedule=office.day), MONDAY, "09:00 in", "12:00 out", "13:00 in")
-    assert kinds(office) == ["unpaired"]
+    assert kinds(office) == ["incomplete"]
 
 
 def test_downtime_is_listed_only_for_those_it_may_have_harmed(office):
@@ -155,10 +150,10 @@ def test_a_closed_period_is_frozen_until_it_is_reopened(office):
         with pytest.raises(AttendanceError, match="closed"):
             attempt()
     roster.save(site, replace(office.hire("2"), employed_from=on("2026-04-01")))
-    office.punch(ana, MONDAY, "19:00")
+    office.punch(ana, MONDAY, "19:00", "20:00")
     assert (office.figures(ana, MONDAY)[1], kinds(office)) == (457, ["after closing"])
     periods.reopen(site, period, "late punch")
-    assert (office.figures(ana, MONDAY)[1], kinds(office)) == (570, [])
+    assert (office.figures(ana, MONDAY)[1], kinds(office)) == (517, ["outside shift"])
     assert office.log()[-1] == ("reopen period", "from 2026-03-01, to 2026-03-31, reason: late punch")
 
 
@@ -173,3 +168,14 @@ def test_a_week_across_a_closed_period_pays_its_overtime_once(office):
     for day in ("2026-04-01", "2026-04-02", "2026-04-03"):
         office.punch(ana, day, "09:00", "17:00")
     assert sum(day.overtime for day in office.days(ana, "2026-03-30", "2026-04-05")) == 120
+
+
+def test_the_reason_for_accepting_a_day_stays_after_closing(office):
+    ana = office.hire(schedule=office.day)
+    office.punch(ana, MONDAY, "09:00", "09:02", "12:00")
+    before = office.days(ana, MONDAY)[0]
+    exceptions.acknowledge(office.site, office.exceptions(MONDAY), "went home ill")
+    periods.close(office.site, *MARCH)
+    assert office.days(ana, MONDAY) == [before._replace(closed=True)]
+    [item] = office.exceptions(MONDAY, acknowledged=True)
+    assert (item.kind, item.acknowledged.reason) == ("short", "went home ill")

@@ -125,5 +125,5 @@ def test_a_closed_period_keeps_its_figures_and_its_punches(timezone, pattern, st
         assert reports.timesheet(site, first, end).rows == before
         found = days.of(site, ana, first, last)
         stamps = [stamp for day in found for stamp in day.punches]
-        stamps += [stamp for day in found if day.closed for _, late in day.faults for stamp in late]
+        stamps += [stamp for day in found for stamp in day.after_closing]
         assert Counter(stamp[2] for stamp in stamps) == made

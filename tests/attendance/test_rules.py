@@ -7,6 +7,7 @@ from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]
 
+WEEKDAYS = (0, 1, 2, 3, 4)
 MONDAY, TUESDAY, SATURDAY = "2026-03-02", "2026-03-03", "2026-03-07"
 
 
@@ -14,7 +15,7 @@ MONDAY, TUESDAY, SATURDAY = "2026-03-02", "2026-03-03", "2026-03-07"
     ("shift", "day", "times", "next_day", "expected"),
     [
         ("day", "2026-03-02", ["09:05", "17:00"], None, ("present", 445, 0, 0)),
-        ("day", "2026-03-03", ["09:06", "09:07", "12:30", "17:30"], None, ("late", 474, 6, 24)),
+        ("day", "2026-03-03", ["09:06", "09:07", "17:30"], None, ("late", 474, 6, 24)),
         ("day", "2026-03-04", ["08:55"], None, ("incomplete", None, 0, None)),
         ("day", "2026-03-05", ["08:58", "17:02"], None, ("present", 454, 0, 4)),
         ("day", "2026-03-06", [], None, ("absent", 0, 0, 0)),
@@ -39,17 +40,17 @@ def test_worked_cases(office, shift, day, times, next_day, expected):
     ("times", "expected"),
     [
         (["09:05:59", "17:00:01"], ("present", 445, 0, 0)),
-        (["09:00", "09:15"], ("incomplete", None, 0, None)),
-        (["09:00", "09:16"], ("present", 0, 0, 0)),
-        (["09:00 in", "09:10 out"], ("present", 0, 0, 0)),
+        (["09:00", "09:05"], ("incomplete", None, 0, None)),
+        (["09:00", "09:06"], ("present", 6, 0, 0)),
+        (["09:00 in", "09:02 out"], ("present", 2, 0, 0)),
         (["09:30"], ("incomplete", None, 30, None)),
         (["16:00"], ("incomplete", None, 0, None)),
         (["16:00 in"], ("incomplete", None, 420, None)),
         (["09:00 in", "17:00 in"], ("incomplete", None, 0, None)),
-        (["05:00", "23:00"], ("present", 1050, 0, 600)),
-        (["04:59", "17:00"], ("incomplete", None, 0, None)),
+        (["07:00", "23:00"], ("present", 930, 0, 480)),
+        (["06:59 in", "23:00 out"], ("incomplete", None, 0, None)),
         (["09:00", "17:00", "17:02"], ("present", 450, 0, 0)),
-        (["09:00", "17:00", "17:02", "17:04"], ("present", 454, 0, 4)),
+        (["09:00", "17:00", "17:02", "17:04"], ("present", 450, 0, 0)),
     ],
 )
 def test_a_day_shift(office, times, expected):
@@ -118,7 +119,7 @@ def test_weekly_overtime_offsets_short_days_whatever_the_range(office):
     ],
 )
 def test_a_new_rule_leaves_earlier_days_alone(office, settings, changed):
-    ana = office.hire(schedule=office.day)
+    ana = office.hire(schedule=office.shift("Whole", 9, 17, unpaid_break=30, pairs=False, days=WEEKDAYS))
     office.it_is(f"{TUESDAY} 20:00")
     for day in (MONDAY, TUESDAY):
         office.punch(ana, day, "08:30", "17:00", "17:07")
@@ -145,7 +146,7 @@ def test_status_follows_the_clock(office):
     assert [status("16:59"), status("17:00")] == [("expected", 0), ("absent", 0)]
     office.punch(ana, MONDAY, "09:00")
     assert [status("10:00"), status("23:00"), status("23:01")] == [("in", 1), ("in", 1), ("incomplete", 0)]
-    office.punch(ana, MONDAY, "12:00", "17:00")
+    office.punch(ana, MONDAY, "17:00")
     assert status("17:05") == ("present", 0)
 
 
@@ -172,18 +173,14 @@ def test_a_long_run_of_nights_off_shift_pairs_the_same_from_any_date(office):
     assert office.figures(ana, "2026-03-25") == ("present", 480, 0, 480)
 
 
-def test_people_with_no_shift_go_by_calendar_day(office):
+def test_with_no_shift_a_stint_goes_to_the_date_on_which_it_starts(office):
     ana = office.hire()
-    office.punch(ana, MONDAY, "03:00", "23:30")
-    office.punch(ana, TUESDAY, "00:30")
-    rows = reports.daily(office.site, on(MONDAY), on("2026-03-04")).records()
-    assert [
-        (row["status"], row["first_in"], row["worked_minutes"], row["overtime_minutes"]) for row in rows
-    ] == [
-        ("present", f"{MONDAY} 03:00", 1230, 0),
-        ("incomplete", f"{TUESDAY} 00:30", None, None),
-        ("off", None, 0, 0),
-    ]
+    office.punch(ana, MONDAY, "22:00")
+    office.punch(ana, TUESDAY, "06:00", "22:00")
+    office.punch(ana, "2026-03-04", "06:00", "22:00")
+    office.punch(ana, "2026-03-05", "06:00")
+    assert [day.worked for day in office.days(ana, MONDAY, "2026-03-05")] == [480, 480, 480, 0]
+    assert office.exceptions(MONDAY, SATURDAY) == []
 
 
 @pytest.mark.parametrize(
@@ -233,12 +230,12 @@ def test_holidays(office):
 @pytest.mark.parametrize(
     ("half", "times", "expected"),
     [
-        ("first", ["13:00", "17:00"], ("present", 240, 0, 0)),
-        ("first", ["13:10", "17:00"], ("late", 230, 10, 0)),
-        ("second", ["09:00", "13:20"], ("present", 260, 0, 20)),
+        ("first", ["13:15", "17:00"], ("present", 225, 0, 0)),
+        ("first", ["13:25", "17:00"], ("late", 215, 10, 0)),
+        ("second", ["09:00", "13:20"], ("present", 260, 0, 35)),
         ("second", [], ("absent", 0, 0, 0)),
         (None, [], ("leave", 0, 0, 0)),
-        (None, ["11:00", "13:00"], ("present", 90, 0, 0)),
+        (None, ["11:00", "13:00"], ("present", 120, 0, 0)),
     ],
 )
 def test_leave(office, half, times, expected):
@@ -252,9 +249,9 @@ def test_leave(office, half, times, expected):
     ("half", "times", "kinds"),
     [
         ("first", ["09:00", "17:00"], ["on leave"]),
-        ("second", ["09:00", "15:01"], ["on leave"]),
-        ("second", ["08:00", "15:00"], []),
-        ("first", ["12:30", "20:00"], []),
+        ("second", ["09:00", "14:46"], ["on leave"]),
+        ("second", ["09:00", "14:45"], []),
+        ("first", ["12:30", "17:30"], []),
     ],
 )
 def test_working_through_half_a_day_of_leave_is_an_exception(office, half, times, kinds):

@@ -120,16 +120,8 @@ class ExceptionsView(View):
         if any(item.sighting for item in items):
             text += " " + tr("An unsure sighting is dismissed, and makes no punch.")
         dialog = EditDialog(self, title, text, action=tr("Accept"))
-        reason, pay = (
-            dialog.form.add(tr("Reason"), field("")),
-            check_box(tr("Also count these punches as work")),
-        )
-        if all(item.payable for item in items):
-            dialog.form.add("", pay)
-        dialog.save(
-            lambda: job(exceptions.acknowledge, site, items, reason.text(), as_work=pay.isChecked()),
-            tr("Accepted."),
-        )
+        reason = dialog.form.add(tr("Reason"), field(""))
+        dialog.save(lambda: job(exceptions.acknowledge, site, items, reason.text()), tr("Accepted."))
 
     def _reopen(self, item: Item) -> None:
         self.act(job(exceptions.withdraw, self.site, item), tr("It is open again."))

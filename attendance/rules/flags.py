@@ -1,0 +1,74 @@
+"""Says which days need a look. A day gets one flag at most: the first thing to put right."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from attendance.rules.model import HOUR, Day, Flag, Plan, Stamp, overlap
+
+SHORT_BY, LONG_BY, LONG_DAY = HOUR, 2 * HOUR, 12 * HOUR
+# On a first-to-last shift: how far off its schedule a day with an odd punch may be, and how much time out it may pay.
+_ODD_BUT_ON_TIME, _MOST_PAID_OUT = 15, HOUR
+
+
+def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
+    """Returns what is wrong with a day that has punches, judging by itself alone."""
+    stints, worked = day.stints, day.worked
+    lone = [(s.came or s.left) for s in stints if not (s.came and s.left) and not (s.running and day.inside)]
+    if worked is None:
+        return Flag("incomplete", tuple(filter(None, lone))) if lone else None
+    if day.leave and (day.leave_days >= 1 or (plan.slots and worked > day.scheduled + LONG_BY)):
+        return Flag("on leave", tuple(day.counted))
+    if plan.kind != "no shift" and (outside := _outside_shifts(plan, day)):
+        return Flag("outside shift", outside)
+    is_over = not day.inside and (day.end is None or now >= day.end)
+    if len(day.spans) < len(stints) and is_over:
+        if lone and abs(worked - day.scheduled) > _ODD_BUT_ON_TIME:
+            return Flag("unpaired", tuple(filter(None, lone)))
+        if not lone and _paid_while_out(day) > _MOST_PAID_OUT:
+            return Flag("paid while out", tuple(day.counted))
+    is_long = worked > (day.scheduled + LONG_BY if plan.slots else LONG_DAY)
+    if is_long or (is_over and worked < day.scheduled - SHORT_BY):
+        counted = day.counted
+        if not _is_corrected((counted[0], counted[-1])):
+            return Flag("long" if is_long else "short", tuple(counted))
+    for stint in stints:
+        # A first-to-last shift pays the same however its punches are paired.
+        if stint.doubtful and len(day.spans) == len(stints) and not _is_corrected(stint.stamps):
+            return Flag("doubtful", tuple(stint.stamps))
+    return None
+
+
+def _is_corrected(stamps: Sequence[Stamp]) -> bool:
+    """Whether someone has set one of these times by hand, which explains it."""
+    return any(stamp.origin == "correction" for stamp in stamps)
+
+
+def _outside_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
+    """Returns the punches of work that touches no shift, or all of them if most of the work is off shift."""
+    on_shift = [sum([overlap(*span, slot.start, slot.end) for slot in plan.slots]) for span in day.spans]
+    # A short visit that overruns the shift is a short day, and not another shift.
+    off_shift = sum([left - came for came, left in day.spans]) - sum(on_shift)
+    is_mostly_off = off_shift > max(sum(on_shift), LONG_BY)
+    if all(on_shift) and not is_mostly_off:
+        return ()
+    spans = [span for span, minutes in zip(day.spans, on_shift, strict=True) if not minutes] or day.spans
+    stints = [s for s in day.stints if any(came <= s.stamps[0].minute <= left for came, left in spans)]
+    return tuple(stamp for stint in stints if not _is_corrected(stint.stamps) for stamp in stint.stamps)
+
+
+def _paid_while_out(day: Day) -> int:
+    gaps = [(one.stamps[-1].minute, other.stamps[0].minute) for one, other in pairwise(day.stints)]
+    return sum(overlap(*gap, *span) for gap in gaps for span in day.spans) - day.break_taken
+
+
+def spilt_flag(plan: Plan, before: Day) -> Flag | None:
+    """Flags a day whose first punch may have been taken for the end of a suspect stint on the day before."""
+    if not (before.flag and before.flag.fault in ("long", "outside shift", "doubtful") and before.stints):
+        return None
+    left = before.stints[-1].left
+    if left is None or left.minute < plan.midnight - HOUR or left not in before.flag.stamps:
+        return None
+    is_due = any(slot.start - LONG_BY <= left.minute <= slot.end + LONG_BY for slot in plan.slots)
+    if is_due or (plan.kind == "no shift" and left.minute >= plan.midnight):
+        return Flag("doubtful", (left,), depends_on=before.key_of(before.flag))
+    return None

@@ -1,0 +1,169 @@
+"""Days with a mishap are flagged, with the likely fix first. Clean days are right and are not flagged."""
+
+from datetime import time
+
+import pytest
+
+from attendance import fixes
+from attendance.clock import Clock
+from attendance.errors import AttendanceError
+from attendance.schedules import assignments, leave, shifts
+from attendance.schedules.shifts import Shift
+from attendance.timekeeping import corrections
+from storage.tables import punches
+from tests.attendance.office import at, on
+
+pytest_plugins = ["tests.attendance.office"]
+
+MONDAY, TUESDAY, WEDNESDAY = "2026-03-02", "2026-03-03", "2026-03-04"
+
+
+@pytest.fixture
+def plant(office):
+    """Early is 06:00 to 14:30 and Late night 22:00 to 06:30, each with a 30-minute break."""
+    for name, start, end in (("Early", time(6), time(14, 30)), ("Late night", time(22), time(6, 30))):
+        shifts.add(office.site, Shift(name, start, end, unpaid_break=30))
+    shifts.add(office.site, Shift("Whole", time(6), time(14, 30), unpaid_break=30, pairs=False))
+    shifts.remove(office.site, office.night)
+    return office
+
+
+def worker(office, shift, times):
+    """A time that starts with + is on the next day."""
+    ana = office.hire(schedule=shift and shifts.require(office.site, shift))
+    for text in times.split(", "):
+        office.punch(ana, TUESDAY if text[0] == "+" else MONDAY, text.lstrip("+"))
+    return ana
+
+
+def outcome(office, person, day=MONDAY):
+    return office.figures(person, day)[1], [item.kind for item in office.exceptions(day)]
+
+
+@pytest.mark.parametrize(
+    ("shift", "times", "worked", "kind", "first_fix", "after"),
+    [
+        ("Early", "06:00, 10:00, 10:30", None, "incomplete", "add", 480),
+        ("Early", "10:00, 10:30, 14:30", None, "incomplete", "add", 480),
+        ("Early", "06:00, 10:00, 14:30", None, "incomplete", "add", 480),
+        ("Early", "06:00, 06:03, 14:30", 480, None, None, 480),
+        ("Early", "06:00, 14:30, 18:30, 20:00", 570, "outside shift", "accept", 570),
+        ("Early", "06:00, 14:30, 19:45", None, "incomplete", "void", 480),
+        ("Early", "06:00, 14:30, 19:45, 19:55", 490, "outside shift", "void", 480),
+        ("Early", "06:00, 08:00", 120, "short", "accept", 120),
+        ("Early", "06:00, 17:00", 630, "long", "accept", 630),
+        ("Early", "06:00, 14:30, 22:00, +06:30", 990, "outside shift", "as well", 960),
+        ("Early", "22:00, +06:30", 510, "outside shift", "instead", 480),
+        ("Early", "06:00 in, 10:00 in, 14:30 out", None, "incomplete", "void", 480),
+        ("Late night", "22:00, 22:03, +02:00, +02:30", None, "incomplete", "add", 480),
+        (None, "08:00, 12:00, 13:00, 18:00", 540, None, None, 540),
+        (None, "20:00, +01:00", 300, None, None, 300),
+        (None, "06:00, 18:01", 721, "long", "accept", 721),
+        ("Whole", "06:00, 10:00, 14:35", 485, None, None, 485),
+        ("Whole", "06:00, 09:00, 09:50, 14:30", 480, None, None, 480),
+        ("Whole", "06:00, 10:00, 10:30", 270, "unpaired", "add", 480),
+        ("Whole", "06:00, 08:00, 12:00, 14:30", 480, "paid while out", "accept", 480),
+        ("Whole", "06:00, 14:30, 18:30, 20:00", 810, "paid while out", "void", 480),
+    ],
+)
+def test_a_day_is_right_or_flagged(plant, shift, times, worked, kind, first_fix, after):
+    ana = worker(plant, shift, times)
+    assert outcome(plant, ana) == (worked, [kind] if kind else [])
+    for item in plant.exceptions(MONDAY):
+        fix = fixes.offered(plant.site, item)[0]
+        assert (fix.change.kind, fix.before.worked, fix.after.worked) == (first_fix, worked, after)
+        fixes.apply(plant.site, item, fix, "checked")
+    assert outcome(plant, ana) == (after, []) and plant.exceptions(TUESDAY) == []
+
+
+@pytest.mark.parametrize("shift", ["Early", None])
+@pytest.mark.parametrize("forgotten", range(4))
+def test_a_forgotten_punch_spoils_only_its_own_day(plant, shift, forgotten):
+    ana, times = (
+        plant.hire(schedule=shift and shifts.require(plant.site, shift)),
+        ["06:00", "10:00", "10:30", "14:30"],
+    )
+    for day in (MONDAY, TUESDAY, WEDNESDAY):
+        plant.punch(ana, day, *(t for n, t in enumerate(times) if (day, n) != (TUESDAY, forgotten)))
+    assert [day.worked for day in plant.days(ana, MONDAY, WEDNESDAY)] == [480, None, 480]
+    [item] = plant.exceptions(MONDAY, WEDNESDAY)
+    assert fixes.offered(plant.site, item)[0].after.worked == 480
+
+
+def test_a_night_workers_forgotten_in_is_flagged_on_the_night_that_it_spoilt(office):
+    ana = office.hire()
+    for day in range(2, 6):
+        office.punch(ana, f"2026-03-0{day}", *["22:00"] * (day != 3))
+        office.punch(ana, f"2026-03-0{day + 1}", "06:00")
+    assert [day.worked for day in office.days(ana, MONDAY, "2026-03-05")] == [480, None, 480, 480]
+
+
+@pytest.mark.parametrize(
+    ("shift", "times", "worked"),
+    [
+        ((9, 17, 0), "09:00 in, 17:00 out, 17:01 in, 20:00 out", 659),
+        ((9, 17, 30), "09:00, 12:00", 180),
+        ((9, 17, 30), "09:00, 14:50", 337),
+        ((9, 17, 30), "09:00 in, 12:00 out, 13:00 in", None),
+        ((8, 20, 240), "08:00, 12:00", 240),
+        ((8, 20, 240), "08:00, 12:00, 16:00, 20:00", 480),
+    ],
+)
+def test_breaks_and_stated_directions(office, shift, times, worked):
+    office.shift("Own", *shift[:2], unpaid_break=shift[2])
+    assert office.figures(worker(office, "Own", times), MONDAY)[1] == worked
+
+
+def test_a_morning_of_leave_frees_half_the_work(office):
+    office.shift("Own", 9, 18, unpaid_break=60)
+    ana = worker(office, "Own", "14:00, 18:00")
+    leave.save(office.site, leave.Leave(ana.uuid, "annual", on(MONDAY), on(MONDAY), "first"))
+    assert (office.figures(ana, MONDAY), office.exceptions(MONDAY)) == (("present", 240, 0, 0), [])
+
+
+def test_on_the_weekly_basis_a_swapped_day_is_no_overtime(office):
+    ana = office.hire(schedule=office.shift("Own", 9, 17, days=(0, 1, 2, 3, 4)))
+    office.set(overtime_basis="weekly")
+    for day in range(3, 8):
+        office.punch(ana, f"2026-03-0{day}", "09:00", "17:00")
+    assert [day.overtime for day in office.days(ana, MONDAY, "2026-03-08")] == [0] * 7
+
+
+def test_a_correction_always_counts_and_explains_a_short_day(plant):
+    ana = worker(plant, "Early", "06:00")
+    corrections.add(plant.site, ana, at(f"{MONDAY} 06:03"), "sent home")
+    assert outcome(plant, ana) == (3, [])
+
+
+@pytest.mark.parametrize(
+    ("passes", "scans", "worked"),
+    [
+        (["06:00", "09:00", "09:40", "11:00", "14:30"], "", 480),
+        (["05:55", "10:20", "14:35"], "06:00, 10:00, 11:00, 14:30", 460),
+        (["12:00", "14:30"], "06:00", 480),
+    ],
+)
+def test_a_passing_camera_extends_the_day_and_starts_no_break(plant, passes, scans, worked):
+    ana = worker(plant, "Early", scans) if scans else plant.hire(schedule=shifts.require(plant.site, "Early"))
+    seen = [Clock(plant.site).instant(at(f"{MONDAY} {moment}")) for moment in passes]
+    made = [punches.Punch(moment, ana.uuid, "face", liveness="supervised") for moment in seen]
+    punches.append(plant.site.store, made, plant.site.now())
+    assert outcome(plant, ana) == (worked, [])
+
+
+def test_two_shifts_on_a_date_are_each_expected(office):
+    ana = office.hire(schedule=office.shift("Lunch", 10, 14))
+    assignments.change_date(office.site, office.shift("Dinner", 18, 22), ana, on(MONDAY), as_well=True)
+    office.punch(ana, MONDAY, "10:00", "14:00")
+    assert outcome(office, ana) == (240, ["short"])
+    office.punch(ana, MONDAY, "18:10", "22:00")
+    assert (office.figures(ana, MONDAY), office.exceptions(MONDAY)) == (("late", 470, 10, 0), [])
+
+
+def test_a_fix_is_refused_once_the_day_has_changed(plant):
+    ana = worker(plant, "Early", "06:00")
+    [item] = plant.exceptions(MONDAY)
+    fix = fixes.offered(plant.site, item)[0]
+    plant.punch(ana, MONDAY, "14:00")
+    with pytest.raises(AttendanceError, match="has changed"):
+        fixes.apply(plant.site, item, fix, "forgot")
