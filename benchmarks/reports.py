@@ -69,10 +69,11 @@ def build(folder: Path, count: int, years: int) -> None:
 def _seconds(planner: Planner, person: Person, chance: random.Random) -> Iterator[int]:
     for plan in planner.plans(person):
         luck = chance.random()
-        if plan.slot and not plan.leave and luck > 0.02:
-            minutes = [plan.slot.start + chance.gauss(-4, 8)]
-            minutes += [plan.slot.start + 210, plan.slot.start + 240] * (luck > 0.8)
-            minutes += [plan.slot.end + chance.gauss(8, 15)] * (luck > 0.03)
+        if plan.slots and not plan.leave and luck > 0.02:
+            [slot] = plan.slots
+            minutes = [slot.start + chance.gauss(-4, 8)]
+            minutes += [slot.start + 210, slot.start + 240] * (luck > 0.8)
+            minutes += [slot.end + chance.gauss(8, 15)] * (luck > 0.03)
             yield from (int(60 * minute) for minute in minutes)
 
 

@@ -21,6 +21,7 @@ HABIT_REACH = 7 * 24 * HOUR
 """How far to look for a person's usual hours, to make sense of a lone punch when they have no shift."""
 _DAY = 24 * HOUR
 _LONGEST_BREAK = 2 * HOUR
+_HANDOVER = 2 * HOUR
 _USUAL_STINT = 8 * HOUR
 
 
@@ -57,9 +58,14 @@ def allocate(stints: Sequence[Stint], timeline: Timeline) -> list[Share]:
 
 
 def claim(start: int, end: int, slot: Slot, plan: Plan) -> int:
-    """Returns the minutes by which a stint fits a shift. One begun on another date must lie mostly within it."""
+    """Returns the minutes by which a stint fits a shift. Zero means that it does not."""
     inside = overlap(start, end, slot.start, slot.end)
-    return inside if plan.midnight <= start < plan.next_midnight else max(2 * inside - (end - start), 0)
+    mostly_inside = max(2 * inside - (end - start), 0)
+    if start < plan.midnight:
+        return mostly_inside
+    # Someone who comes in the last hours of a night shift and stays on is there for the morning.
+    handover = min(max(slot.end - _HANDOVER, plan.next_midnight), slot.end)
+    return max(overlap(start, end, slot.start, handover), mostly_inside)
 
 
 def _date_of(start: int, end: int, timeline: Timeline) -> int:

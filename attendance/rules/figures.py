@@ -18,6 +18,7 @@ from attendance.rules.model import (
     Stint,
     overlap,
 )
+from attendance.rules.timeline import Timeline
 
 _FOR_EVER = 10**12
 
@@ -44,7 +45,9 @@ def _other_half(slots: Sequence[Slot], half: str) -> tuple[Slot, ...]:
     return tuple(sorted(left, key=lambda slot: slot.start))
 
 
-def work_out(plan: Plan, stints: Sequence[Stint], ignored: tuple[Stamp, ...], now: int) -> Day:
+def work_out(
+    plan: Plan, stints: Sequence[Stint], ignored: tuple[Stamp, ...], timeline: Timeline, now: int
+) -> Day:
     """Returns the day's figures, with no flag yet."""
     slots, rules = plan.slots, plan.rules
     shift, start, end, scheduled = "", None, None, 0
@@ -71,7 +74,9 @@ def work_out(plan: Plan, stints: Sequence[Stint], ignored: tuple[Stamp, ...], no
     too_early = break_taken = 0
     if len(spans) == len(paid):
         present = sum([left - came for came, left in spans])
-        too_early, break_taken = _deductions(spans, plan) if slots else (0, 0)
+        unpaid = [] if rules.early_counts else timeline.just_before_shifts(spans[0][0], spans[-1][1])
+        too_early = sum([overlap(*span, *early) for early in unpaid for span in spans])
+        break_taken = sum([_break(spans, unpaid, slot, plan) for slot in slots if slot.unpaid_break])
         worked = _rounded(present - too_early - break_taken, rules.rounding)
         beyond = worked - scheduled if slots or plan.kind == "off" or plan.holiday else 0
         overtime = beyond if beyond >= rules.minimum_overtime and beyond > 0 else 0
@@ -126,25 +131,21 @@ def _territory(slot: Slot, slots: Sequence[Slot]) -> Span:
     return borders[index], borders[index + 1]
 
 
-def _deductions(spans: Sequence[Span], plan: Plan) -> tuple[int, int]:
-    """Returns the minutes not paid for being early, and those taken off for unpaid breaks."""
-    too_early = breaks = 0
-    for slot in plan.slots:
-        since, until = _territory(slot, plan.slots)
-        if not plan.rules.early_counts:
-            too_early += sum(overlap(came, left, since, slot.start) for came, left in spans)
-            since = max(since, slot.start)
-        if slot.unpaid_break:
-            present = sum([overlap(came, left, since, until) for came, left in spans])
-            punched_out = sum([overlap(a[1], b[0], slot.start, slot.end) for a, b in pairwise(spans)])
-            threshold = (
-                min(6 * HOUR, 3 * slot.scheduled // 4) if slot.break_after is None else slot.break_after
-            )
-            on_shift = sum([claim(came, left, slot, plan) for came, left in spans])
-            # It comes in minute by minute, past the threshold and as work reaches into the shift,
-            # so that working longer never pays less.
-            breaks += max(min(slot.unpaid_break - punched_out, present - threshold, on_shift), 0)
-    return too_early, breaks
+def _break(spans: Sequence[Span], unpaid: Sequence[Span], slot: Slot, plan: Plan) -> int:
+    """Returns the minutes to take off, to top the time punched out during a shift up to its unpaid break."""
+    since, until = _territory(slot, plan.slots)
+    present = on_shift = punched_out = 0
+    for came, left in spans:
+        present += overlap(came, left, since, until)
+        on_shift += claim(came, left, slot, plan)
+        for early in unpaid:
+            present -= overlap(max(came, since), min(left, until), *early)
+    for (_, left), (back, _) in pairwise(spans):
+        punched_out += overlap(left, back, slot.start, slot.end)
+    threshold = min(6 * HOUR, 3 * slot.scheduled // 4) if slot.break_after is None else slot.break_after
+    # It comes in minute by minute, past the threshold and as work reaches into the shift,
+    # so that working longer never pays less.
+    return max(min(slot.unpaid_break - punched_out, present - threshold, on_shift), 0)
 
 
 def _late_and_early(stints: Sequence[Stint], slots: Sequence[Slot], now: int) -> tuple[int, int]:

@@ -178,7 +178,7 @@ class Day(NamedTuple):
 
     @property
     def ins_and_outs(self) -> dict[int | None, str]:
-        """For each minute at which paid time began or ended, which of the two."""
+        """Maps each minute at which paid time began to "in", and each at which it ended to "out"."""
         ways = {self.first_in: "in", self.last_out: "out"}
         for start, end in self.spans:
             ways |= {start: "in", end: "out"}

@@ -39,7 +39,7 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
             if ignored
             else []
         )
-        day = work_out(plan, own, tuple(extra), now)
+        day = work_out(plan, own, tuple(extra), timeline, now)
         flag = flags.own_flag(plan, day, now) if own else None
         if flag is None and maybe:
             flag = Flag("doubtful", tuple(maybe))

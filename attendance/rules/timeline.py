@@ -4,7 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from attendance.rules.model import Plan, Slot
+from attendance.rules.model import BEFORE_START, Plan, Slot, Span
+
+_FAR = 10**12
 
 
 class Timeline:
@@ -24,3 +26,13 @@ class Timeline:
     def slots_between(self, start: int, end: int) -> list[tuple[Slot, int]]:
         """Returns the shifts that reach into this span, each with its date."""
         return self._slots[bisect_left(self._ends, start) : bisect_right(self._starts, end)]
+
+    def just_before_shifts(self, start: int, end: int) -> list[Span]:
+        """Returns the times in this span at which someone at work would be early for a shift."""
+        first, stop = bisect_right(self._starts, start), bisect_left(self._starts, end + BEFORE_START)
+        # Between two shifts that are close, the first half of the time is staying late.
+        ends = [self._ends[index - 1] if index else -_FAR for index in range(first, stop)]
+        return [
+            (max(opens - BEFORE_START, (ended + opens) // 2), opens)
+            for ended, opens in zip(ends, self._starts[first:stop], strict=True)
+        ]

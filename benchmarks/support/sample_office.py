@@ -51,8 +51,8 @@ def staff_an_office(site, staff, days):
     planner, rows = Planner(site, Clock(site), first, today), []
     for person in staff:
         for plan in planner.plans(person):
-            if plan.slot and not plan.leave and (luck := chance.random()) > 0.03:
-                minutes = plan.slot.start + chance.gauss(-5, 8), plan.slot.end + chance.gauss(6, 9)
+            if plan.slots and not plan.leave and (luck := chance.random()) > 0.03:
+                minutes = plan.slots[0].start + chance.gauss(-5, 8), plan.slots[0].end + chance.gauss(6, 9)
                 seconds = [int(60 * minute) for minute in minutes[: 1 + (luck > 0.035)] if minute < now]
                 rows += [
                     (import_uuid(person.uuid, 2 * at), person.uuid, at, "unspecified", "Door", "")
