@@ -22,11 +22,10 @@ Row = tuple[int, list[str]]
 MOST_WORKBOOK_BYTES = 300_000_000
 MOST_CELLS = 20_000_000
 _WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_UNICODE = {"ascii", "utf_8", "utf_16"}
+_UNICODE = "ascii", "utf_8", "utf_16"
 _OWN = locale.getencoding() if sys.platform == "win32" else "cp1252"
-# Names are too short to tell the Latin code pages apart, so only one is tried: this computer's, if it has one.
-_LATIN = _OWN if _OWN in ("cp1250", "cp1254", "cp1257", "cp1258") else "cp1252"
-_ENCODINGS = [*_UNICODE, _OWN, _LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949"]
+_ENCODINGS = [*_UNICODE, _OWN, "cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256"]
+_ENCODINGS += ["cp932", "gb18030", "cp949"]
 
 
 def in_row(number: int, error: AttendanceError) -> AttendanceError:
@@ -97,14 +96,19 @@ def _decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
             cause = tr("{file} cannot be read as {encoding}.")
             raise AttendanceError(cause.format(file=path.name, encoding=encoding)) from None
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    # Valid Unicode is taken as it is, even if its symbols make a code page look likelier.
-    for match in matches:
-        if _UNICODE.intersection(match.could_be_from_charset):
-            return str(match), ""
-    if (best := matches.best()) is None:
+    # Valid Unicode wins, even if full of symbols. Names are too short for the library's guess at their
+    # language, so among code pages that give equally tidy text, the first in the list is taken.
+    ranked = [
+        (name not in _UNICODE, round(match.chaos, 1), _ENCODINGS.index(name), name)
+        for match in matches
+        for name in match.could_be_from_charset
+        if name in _ENCODINGS
+    ]
+    if not ranked:
         cause = tr("{file} is not a table.").format(file=path.name)
         raise AttendanceError(cause, tr("Save it as CSV UTF-8, xlsx, xls or ods."))
-    return str(best), best.encoding
+    is_guess, *_, name = min(ranked)
+    return str(matches[name]), name if is_guess else ""
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:
