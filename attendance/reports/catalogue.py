@@ -46,8 +46,8 @@ def preview(site: Site, request: Request, progress: Progress) -> tuple[Table, in
     """Returns the report, cut to the first people if it is large, and how many people were left out."""
     report, left_out = REPORTS[request.name], 0
     if report.covers == "dates" and report.per_person:
-        ids = tuple(person.person_id for person in request.who.people(site, request.first, request.last))
+        uuids = tuple(person.uuid for person in request.who.people(site, request.first, request.last))
         most = max(PREVIEW_DAYS // max((request.last - request.first).days + 1, 1), 20)
-        if left_out := max(len(ids) - most, 0):
-            request = replace(request, who=Who(person_ids=ids[:most]))
+        if left_out := max(len(uuids) - most, 0):
+            request = replace(request, who=replace(request.who, uuids=uuids[:most]))
     return make(site, request, progress), left_out

@@ -1,12 +1,13 @@
 """Reports of working time: daily detail, the timesheet, the month grid and who is in."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
-from attendance.clock import DAY, Clock, dates
+from attendance.clock import DAY, Clock, check_dates, dates
 from attendance.errors import AttendanceError
 from attendance.exception_kinds import KINDS
+from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
 from attendance.reports.table import CODES, Column, Table
@@ -14,6 +15,7 @@ from attendance.site import Site
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
 from resources.language import tr
+from storage.tables import periods
 
 MOST_GRID_DAYS = 366
 _DAILY = (
@@ -63,10 +65,27 @@ def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pr
             " ".join([times[(at := wall(stamp.minute)).hour * 60 + at.minute] for stamp in day.punches]),
             _note(day),
         )
-        for person, found in days.between(site, who.people(site, first, last), first, last, progress)
+        for parts in who.days(site, first, last, progress)
+        for person, found in parts
         for day in found
     ]
     return Table(tr("Daily attendance"), who.subtitle(site, first, last), _DAILY, rows, signed=True)
+
+
+def _whole(
+    site: Site, first: date, last: date, who: Who, progress: Progress
+) -> Iterator[tuple[Person, list[Day]]]:
+    """Yields each person once, with all their days, and their details as on the last of those."""
+    for parts in who.days(site, first, last, progress):
+        yield parts[-1][0], [day for _, found in parts for day in found]
+
+
+def _flagged_days(found: Sequence[Day], accepted: set[str]) -> int:
+    return sum(
+        any(day.key_of(flag) not in accepted and flag.depends_on not in accepted for flag in day.flags)
+        for day in found
+        if day.flag or day.after_closing
+    )
 
 
 def _absent_days(found: Sequence[Day]) -> float:
@@ -75,10 +94,10 @@ def _absent_days(found: Sequence[Day]) -> float:
 
 def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
     """A row of totals for each person. Each type of leave that was taken has a column."""
+    check_dates(first, last)
+    accepted = {entry.key for entry in periods.acknowledged(site.store, first - DAY, last)}
     totals = []
-    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
-        if not found:
-            continue
+    for person, found in _whole(site, first, last, who, progress):
         worked, overtime = sum(day.worked or 0 for day in found), sum(day.overtime or 0 for day in found)
         minutes = worked, worked - overtime, overtime, sum(day.late for day in found)
         leave: dict[str, float] = {}
@@ -95,8 +114,8 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
             sum(day.worked is None for day in found),
             sum(leave.values()),
         )
-        totals.append((row, leave))
-    kinds = sorted({kind for _, leave in totals for kind in leave})
+        totals.append((row, leave, _flagged_days(found, accepted)))
+    kinds = sorted({kind for _, leave, _ in totals for kind in leave})
     parts = {"worked": tr("Worked"), "regular": tr("Regular"), "overtime": tr("Overtime"), "late": tr("Late")}
     in_hours, paid = tr("{label} (hours)"), ("regular", "overtime")
     columns = (
@@ -110,8 +129,9 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
         Column("unresolved_days", tr("Days unresolved"), "count"),
         Column("leave_days", tr("Days of leave"), "count"),
         *(Column(f"leave_{kind}_days", tr("of which {kind}").format(kind=kind), "count") for kind in kinds),
+        Column("flagged_days", tr("Days flagged"), "count"),
     )
-    rows = [(*row, *(leave.get(kind, 0) for kind in kinds)) for row, leave in totals]
+    rows = [(*row, *(leave.get(kind, 0) for kind in kinds), flagged) for row, leave, flagged in totals]
     note = tr("An unresolved day lacks a punch. Its hours are in no total until it is corrected.")
     return Table(tr("Timesheet"), who.subtitle(site, first, last), columns, rows, note, signed=True)
 
@@ -123,10 +143,10 @@ def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
         raise AttendanceError(cause, tr("Choose fewer."))
     span = dates(first, last)
     rows = []
-    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
-        if codes := {day.day: CODES[day.status] for day in found}:
-            worked = sum(day.worked or 0 for day in found)
-            rows.append((person.person_id, person.name, *map(codes.get, span), worked, _absent_days(found)))
+    for person, found in _whole(site, first, last, who, progress):
+        codes = {day.day: CODES[day.status] for day in found}
+        worked = sum(day.worked or 0 for day in found)
+        rows.append((person.person_id, person.name, *map(codes.get, span), worked, _absent_days(found)))
     columns = (
         *PERSON_COLUMNS[:2],
         *(Column(str(day), f"{day:%a}"[:2] + f" {day.day}", "status") for day in span),
@@ -162,7 +182,7 @@ def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> T
 def headcount(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
     """A row for each date, with how many people had each status."""
     counts: Counter[tuple[date, str]] = Counter()
-    for _, found in days.between(site, who.people(site, first, last), first, last, progress):
+    for _, found in _whole(site, first, last, who, progress):
         counts.update((day.day, day.status) for day in found)
     statuses = [status for status in CODES if status != "excused"]
     columns = Column("date", tr("Date"), "date"), *(Column(s, tr(s).capitalize(), "count") for s in statuses)

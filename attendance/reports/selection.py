@@ -1,16 +1,22 @@
 """Whom a report is about."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby
+from operator import itemgetter
 
 from attendance import settings
 from attendance.errors import AttendanceError
 from attendance.people import roster
 from attendance.people.roster import Person
+from attendance.progress import Progress
 from attendance.reports.table import Column
 from attendance.site import Site
+from attendance.timekeeping import days
+from attendance.timekeeping.days import Day
 from resources.language import tr, trn
-from storage.tables import classes
+from storage.tables import classes, people, periods
 from storage.tables.classes import Course
 
 PERSON_COLUMNS = (
@@ -20,6 +26,38 @@ PERSON_COLUMNS = (
 )
 
 
+class _Details:
+    """People's IDs, names and departments over a range: as at closing on closed dates, and today's on the rest."""
+
+    def __init__(self, site: Site, first: date, last: date) -> None:
+        self._closed = [
+            (period, {uuid: was for uuid, *was in periods.changed_people(site.store, period.uuid)})
+            for period in periods.overlapping(site.store, first, last)
+        ]
+        self._changed = {uuid for _, changes in self._closed for uuid in changes}
+        self.former_departments = {was[2] for _, changes in self._closed for was in changes.values()}
+        self._last = last
+
+    def has_changed(self, person: Person) -> bool:
+        return person.uuid in self._changed
+
+    def on(self, day: date, person: Person) -> Person:
+        for period, changes in self._closed:
+            if period.first <= day <= period.last and person.uuid in changes:
+                person_id, name, department = changes[person.uuid]
+                return replace(person, person_id=person_id, name=name, department=department)
+        return person
+
+    def owner(self, site: Site, person_id: str) -> str:
+        """Returns the UUID of who had an ID on the last date, or else today, or else earlier in the range."""
+        wanted = roster.tidy(person_id)
+        for period, changes in reversed(self._closed):
+            for uuid, (had, *_) in changes.items():
+                if had == wanted and (period.last >= self._last or not roster.find(site, wanted)):
+                    return uuid
+        return roster.require(site, person_id).uuid
+
+
 @dataclass(frozen=True, slots=True)
 class Who:
     """People who meet every condition that is given."""
@@ -27,16 +65,51 @@ class Who:
     department: str | None = None
     course: Course | None = None
     person_ids: tuple[str, ...] = ()
+    uuids: tuple[str, ...] = ()
+    """Chooses people whatever their IDs were. With these, ``person_ids`` is only for the subtitle."""
 
     def people(self, site: Site, first: date, last: date) -> list[Person]:
-        chosen = [roster.require(site, id_) for id_ in dict.fromkeys(self.person_ids)]
-        chosen = chosen or roster.everyone(site)
+        """Returns the people, with the ID, name and department that each had on the last date."""
+        details = _Details(site, first, last)
+        found = (details.on(last, person) for person in self._candidates(site, first, last, details))
+        return [person for person in found if self._takes(person.department)]
+
+    def days(
+        self, site: Site, first: date, last: date, progress: Progress
+    ) -> Iterator[list[tuple[Person, list[Day]]]]:
+        """Yields each person's days, split wherever their ID, name or department changed.
+
+        With a department, it leaves out the dates on which they were in another, and so no day is in two.
+        """
+        details = _Details(site, first, last)
+        chosen = self._candidates(site, first, last, details)
+        for person, found in days.between(site, chosen, first, last, progress):
+            parts = [(person, found)]
+            if details.has_changed(person):
+                runs = groupby([(details.on(day.day, person), day) for day in found], itemgetter(0))
+                parts = [
+                    (then, [day for _, day in run]) for then, run in runs if self._takes(then.department)
+                ]
+            if found and parts:
+                yield parts
+
+    def _takes(self, department: str) -> bool:
+        return self.department is None or department.casefold() == roster.tidy(self.department).casefold()
+
+    def _candidates(self, site: Site, first: date, last: date, details: _Details) -> list[Person]:
+        """Returns, with today's details, the people who may meet the conditions on some date."""
+        if self.uuids or self.person_ids:
+            uuids = self.uuids or [details.owner(site, id_) for id_ in self.person_ids]
+            found_people = (people.by_uuid(site.store, uuid) for uuid in dict.fromkeys(uuids))
+            chosen = [person for person in found_people if person]
+        else:
+            chosen = sorted(roster.everyone(site), key=lambda person: details.on(last, person).person_id)
         if self.department is not None:
-            wanted = roster.tidy(self.department).casefold()
-            if wanted and wanted not in map(str.casefold, roster.departments(site)):
+            named = {*filter(self._takes, {"", *roster.departments(site), *details.former_departments})}
+            if not named:
                 cause = tr("No one is in the department {department}.")
                 raise AttendanceError(cause.format(department=self.department))
-            chosen = [person for person in chosen if person.department.casefold() == wanted]
+            chosen = [one for one in chosen if one.department in named or details.has_changed(one)]
         if self.course:
             found = classes.memberships_between(site.store, self.course.uuid, first, last)
             members = {membership.person for membership in found}

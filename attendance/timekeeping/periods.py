@@ -1,4 +1,4 @@
-"""Closing a pay period, which freezes its figures, and reopening it."""
+"""Closing a pay period, which freezes its figures, IDs, names and departments, and reopening it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -82,6 +82,7 @@ def close(site: Site, first: date, last: date, progress: Progress = silent) -> P
         everyone = people.everyone(site.store)
         found = list(days.between(site, everyone, first, last, lambda done, n: progress(n + done, 2 * n)))
         PERIODS.save(site.store, [period])
+        periods.freeze_people(site.store, period.uuid)
         for person, its in found:
             frozen.keep(site, period.uuid, person.uuid, its)
         site.audit("close period", first=first, last=last)

@@ -75,6 +75,25 @@ def frozen(store: Store, person: str, first: date, last: date) -> list[dict[str,
     return [dict(zip(_FROZEN, row, strict=True)) for row in rows]
 
 
+def freeze_people(store: Store, period: str) -> None:
+    """Stores everyone's ID, name and department for a closed period."""
+    with store.write() as db:
+        db.execute(
+            "INSERT INTO frozen_people SELECT ?, uuid, person_id, name, department FROM people", [period]
+        )
+
+
+def changed_people(store: Store, period: str) -> list[tuple[str, str, str, str]]:
+    """Returns (UUID, ID, name, department) as at closing, for those whose details have changed since."""
+    return store.rows(
+        """SELECT person, was.person_id, was.name, was.department
+        FROM frozen_people was JOIN people ON people.uuid = person
+        WHERE period = ?
+        AND (was.person_id, was.name, was.department) != (people.person_id, people.name, people.department)""",
+        [period],
+    )
+
+
 def has_figures(store: Store, person: str, first: date, last: date) -> bool:
     """Whether any frozen day of theirs is more than a day of rest."""
     return bool(

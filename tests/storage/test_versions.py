@@ -53,6 +53,8 @@ def test_a_released_database_opens_whole(fixture, site, tmp_path):
             assert all(row.items() <= now.items() for row, now in zip(rows, after[table], strict=True))
         monday = reports.daily(old, date(2026, 3, 2), date(2026, 3, 2), reports.Who(person_ids=("1",)))
         assert [row["worked_minutes"] for row in monday.records()] == [450]
+        kept = old.store.rows("SELECT person_id, name, department FROM frozen_people ORDER BY 1")
+        assert kept == [(one.person_id, one.name, one.department) for one in roster.everyone(old)]
         assert passwords.check_password(old, "example password")
         assert pin_punching.punch(old, "1", "1234", punching.Post("Keypad")).new
 
