@@ -14,16 +14,34 @@ from resources.problems import Problem
 
 if TYPE_CHECKING:
     from attendance.imports.columns import Layout, Options
+    from attendance.imports.directions import Direction
     from attendance.people.roster import Person
     from attendance.progress import Progress
 
 T = TypeVar("T")
 _MOST_NOTES = 20
+_ANSWERS: dict[str, "Direction"] = {"in": "in", "out": "out", "none": "unspecified"}
 
 
 def _column(text: str) -> tuple[str, str]:
     name, header = text.split("=", 1)
     return name.strip().lower().replace("-", "_"), header.strip()
+
+
+def _meaning(text: str) -> tuple[str, "Direction"]:
+    word, answer = text.rsplit("=", 1)
+    if (way := _ANSWERS.get(answer.strip().lower())) is None:
+        raise ValueError(answer)
+    return word, way
+
+
+direction_option = click.option(
+    "--direction",
+    "directions",
+    type=options.Parsed("word=in|out|none", _meaning, "0=in"),
+    multiple=True,
+    help=tr("What a word or code in the direction column means. Repeatable."),
+)
 
 
 def import_options(command: options.F) -> options.F:
@@ -55,10 +73,12 @@ def can_ask() -> bool:
 
 
 def read(reader: Callable[["Options", "Progress"], T], columns: Sequence[tuple[str, str]], **typed: Any) -> T:
-    """Reads a file. A doubt about dates is asked at a terminal; any other names the option that settles it."""
+    """Reads a file. Dates and directions are asked about at a terminal; other doubts name their option."""
     from attendance.imports.columns import ColumnsNeeded, Options, SheetNeeded
     from attendance.imports.dates import DateOrderNeeded
+    from attendance.imports.directions import DirectionsNeeded
 
+    typed["directions"] = dict(typed.get("directions", ()))
     try:
         with progress_bar(tr("Reading")) as progress:
             return reader(Options(dict(columns), **typed), progress)
@@ -72,6 +92,17 @@ def read(reader: Callable[["Options", "Progress"], T], columns: Sequence[tuple[s
             raise Problem(doubt.cause, tr("Say which with --date-order.")) from None
         say(str(doubt))
         typed["date_order"] = click.prompt(tr("Order"), type=click.Choice(list(doubt.meanings)), err=True)
+    except DirectionsNeeded as doubt:
+        if not can_ask():
+            remedy = tr(
+                'Say what each means, as in --direction "{word}=in" (or out, or none), '
+                "or leave the column out with --column direction=."
+            )
+            raise Problem(doubt.cause, remedy.format(word=doubt.words[0][:40])) from None
+        say(doubt.cause)
+        for word in doubt.words:
+            answer = click.prompt(repr(word), type=click.Choice(list(_ANSWERS), False), err=True)
+            typed["directions"][word] = _ANSWERS[answer]
     return read(reader, columns, **typed)
 
 

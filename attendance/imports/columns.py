@@ -11,6 +11,7 @@ from pathlib import Path
 from attendance.errors import AttendanceError
 from attendance.imports import sheets
 from attendance.imports.dates import DateOrder
+from attendance.imports.directions import Direction
 from attendance.imports.sheets import Limits, Reading, Row
 from attendance.names import LONGEST, either, tidy
 from attendance.progress import Progress
@@ -36,6 +37,8 @@ class Options:
     date_order: DateOrder | None = None
     sheet: str | None = None
     encoding: str | None = None
+    directions: Mapping[str, Direction] = field(default_factory=dict)
+    """What words or codes in a punch file's direction column mean."""
 
 
 class ColumnsNeeded(AttendanceError):
@@ -176,8 +179,9 @@ def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout
             return (
                 _headerless(reading, cells, columns) if is_data else Layout(reading, number, cells, columns)
             )
-        if not chosen and number == top[0][0] and (columns := kind.headless(cells)):
-            return _headerless(reading, cells, columns)
+        usual = kind.headless(cells) if number == top[0][0] else {}
+        if usual and not usual.keys() & chosen.keys() and wanted <= columns.keys():
+            return _headerless(reading, cells, usual | {name: columns[name] for name in wanted})
     return None
 
 

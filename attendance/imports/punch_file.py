@@ -1,7 +1,6 @@
 """Reads a file of punches."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from attendance.clock import EARLIEST, LATEST, Clock
 from attendance.errors import AttendanceError
-from attendance.imports import columns, dates, ids
+from attendance.imports import columns, dates, directions, ids
 from attendance.imports.columns import ColumnsNeeded, Format, Layout, Options
 from attendance.imports.sheets import Limits, in_row
 from attendance.names import LONGEST
@@ -25,18 +24,16 @@ Entry = tuple[int, int, Direction, str, str]
 
 _DAY_SECONDS = 24 * 3600
 _EPOCH = date(1970, 1, 1).toordinal()
-_INS = "in", "i", "checkin", "clockin", "cin", "entry", "punchin", "signin", "timein"
-_OUTS = "out", "o", "checkout", "clockout", "cout", "exit", "punchout", "signout", "timeout"
 _OUT_HEADERS = "out, time out, out time, clock out, check out, punch out, sign out, end time"
 _PERSON_HEADERS = f"{columns.ID_HEADERS}, employee, person, user"
 _ZONE_IN_HEADER = re.compile(r"(?<![a-z])(?:utc|gmt)(?![a-z]) ?(?:[-+]\d\d?(?::?\d\d)?)?", re.I)
 _TWO_TIMES = re.compile(r"(?:^|\s)\d\d?:\d\d ?-\d\d?:\d\d$")
-_Row = tuple[int, str, str, time, Direction, str]
-"""Its number, ID, date as written, time of day, direction and device."""
+_Row = tuple[int, str, str, time, str, str]
+"""Its number, ID, date as written, time of day, direction as written and device."""
 
 
 def _attlog(cells: list[str]) -> dict[str, int]:
-    """Recognises a ZKTeco log's row. The numbers after the time are ignored, as their meaning varies."""
+    """Recognises a ZKTeco log's row. Which number after the time is the state varies, so none is used."""
     is_punch = len(cells) > 1 and len(cells[0].split()) == 1 and not cells[0].strip().endswith(":")
     is_punch = is_punch and any(map(str.isdigit, cells[0])) and all(dates.split(cells[1].strip()))
     return {"person_id": 0, "time": 1} if is_punch else {}
@@ -72,11 +69,6 @@ class PunchFile:
     """Rows whose local time came twice or did not exist."""
 
 
-def _direction(cell: str) -> Direction:
-    word = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", cell).lower()))
-    return "in" if word in _INS else "out" if word in _OUTS else "unspecified"
-
-
 def _header_zone(header: str) -> tzinfo | None:
     """The offset of a column such as "Time (UTC)" or "Timestamp GMT+2"."""
     found = _ZONE_IN_HEADER.search(header)
@@ -87,7 +79,10 @@ def _header_zone(header: str) -> tzinfo | None:
         raise AttendanceError(cause.format(header=header[:60])) from None
 
 
-def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list[_Row]:
+def _rows(
+    layout: Layout, date_rows: dict[str, int], way_rows: dict[str, int], progress: Progress
+) -> list[_Row]:
+    """Returns the rows, and notes the first row of each date and each direction, as they are written."""
     where = layout.columns
     id_at, time_at = where["person_id"], where.get("time", where.get("date", 0))
     date_at, way_at, device_at = where.get("date"), where.get("direction"), where.get("device")
@@ -96,7 +91,7 @@ def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list
     time_at = where.get("utc", time_at) if marks else time_at
     half_at, zone = where.get("am_pm"), _header_zone(layout.headers[time_at])
     to_id, to_time = cache(ids.person_id), cache(dates.time_of_day)
-    to_way, to_text = cache(_direction), cache(ids.cell_text)
+    to_text = cache(ids.cell_text)
     same: dict[str, str] = {}
     rows = []
     for number, cells in layout.rows(progress):
@@ -129,7 +124,8 @@ def _rows(layout: Layout, date_rows: dict[str, int], progress: Progress) -> list
             at = at.replace(tzinfo=zone)
         if day not in same:
             same[day], date_rows[day] = day, number
-        way = "unspecified" if way_at is None else to_way(cells[way_at])
+        way = "" if way_at is None else to_text(cells[way_at])
+        way_rows.setdefault(way, number)
         device = "" if device_at is None else to_text(cells[device_at])[:LONGEST]
         rows.append((number, id_, same[day], at, way, device))
     return rows
@@ -159,13 +155,17 @@ def _refuse_row_numbers(layout: Layout, rows: list[_Row]) -> None:
 
 
 def read(site: Site, path: Path, options: Options | None = None, progress: Progress = silent) -> PunchFile:
-    """Reads a punch file. Raises ``ColumnsNeeded``, ``SheetNeeded`` or ``DateOrderNeeded`` if in doubt."""
+    """Reads a punch file.
+
+    If in doubt, it raises ``ColumnsNeeded``, ``SheetNeeded``, ``DateOrderNeeded`` or ``DirectionsNeeded``.
+    """
     options = options or Options()
     layout = columns.find(path, FORMAT, options)
     if "time" not in options.columns:
         _refuse_outs_beside_ins(layout)
     date_rows: dict[str, int] = {}
-    rows = _rows(layout, date_rows, progress)
+    way_rows: dict[str, int] = {}
+    rows = _rows(layout, date_rows, way_rows, progress)
     if "person_id" not in options.columns:
         _refuse_row_numbers(layout, rows)
     # A spreadsheet gives a bare date as midnight. Under "Time", one or two of those can be real.
@@ -179,17 +179,19 @@ def read(site: Site, path: Path, options: Options | None = None, progress: Progr
             cause = tr("Row {row}: check the year in {text}.")
             raise AttendanceError(cause.format(row=date_rows[text], text=text))
         days[text] = day, (day.toordinal() - _EPOCH) * _DAY_SECONDS, clock.steady_offset(day)
+    header = layout.headers[layout.columns["direction"]] if "direction" in layout.columns else ""
+    ways = directions.resolve(way_rows, header, options.directions)
     entries, flagged = defaultdict(list), []
     for number, id_, text, at, way, device in rows:
         day, midnight, offset = days[text]
         wall = midnight + at.hour * 3600 + at.minute * 60 + at.second
         # On all but two days a year, one subtraction converts any local time.
         if offset is not None and at.tzinfo is None:
-            entries[id_].append((wall - offset, 2 * wall, way, device, ""))
+            entries[id_].append((wall - offset, 2 * wall, ways[way], device, ""))
             continue
         moment = datetime.combine(day, at)
         second, doubt = values.seconds(clock.instant(moment)), clock.doubt(moment)
-        entries[id_].append((second, 2 * second + 1 if at.tzinfo else 2 * wall, way, device, doubt))
+        entries[id_].append((second, 2 * second + 1 if at.tzinfo else 2 * wall, ways[way], device, doubt))
         if doubt:
             flagged.append(tr("Row {row}: {cause}").format(row=number, cause=f"{doubt}."))
     return PunchFile(layout, {id_: sorted(entries[id_]) for id_ in sorted(entries)}, flagged)

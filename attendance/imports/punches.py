@@ -20,7 +20,7 @@ from attendance.site import Site
 from attendance.timekeeping import unmatched
 from resources.language import tr
 from storage import values
-from storage.tables import imports, periods, punches
+from storage.tables import imports, known_punches, periods, punches
 from storage.tables.periods import UnmatchedPunch
 from storage.tables.punches import ImportedRow
 
@@ -64,19 +64,17 @@ class Preview:
 
 
 def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) -> Group:
-    # The margin finds the same rows imported under another time zone.
-    span = values.instant(entries[0][0]) - 2 * DAY, values.instant(entries[-1][0]) + 2 * DAY
-    had = punches.known(site.store, person.uuid, *span) if person else []
+    span = values.instant(entries[0][0]) - unmatched.MARGIN, values.instant(entries[-1][0]) + unmatched.MARGIN
+    had = known_punches.between(site.store, person.uuid, *span) if person else []
     # Also those waiting under an unknown ID, or since given to someone else by hand.
     imported = periods.imported_under(site.store, id_)
-    had += [(values.seconds(p.at), p.uuid) for p in imported if not person or p.person]
-    seconds, uuids = {at for at, _ in had}, {uuid for _, uuid in had}
-    owner = person.uuid if person else id_
-    new = []
-    for entry in entries:
-        if entry[0] not in seconds and not (uuids and unmatched.import_uuid(owner, entry[1]) in uuids):
-            new.append(entry)
-        seconds.add(entry[0])
+    had += [(values.seconds(p.at), p.uuid, p.direction) for p in imported if not person or p.person]
+    seen, owner = unmatched.Seen(had), person.uuid if person else id_
+    new = [
+        entry
+        for entry in entries
+        if seen.admit(entry[0], unmatched.import_uuid(owner, entry[1]) if had else "", entry[2])
+    ]
     return Group(id_, person, new, len(entries) - len(new))
 
 
@@ -151,10 +149,10 @@ def apply(site: Site, file: PunchFile, match: Collection[str] = (), progress: Pr
 
 def _rows(person: Person, entries: list[Entry]) -> Iterator[ImportedRow]:
     for second, written, way, device, doubt in entries:
-        yield unmatched.import_uuid(person.uuid, written), person.uuid, second, way, device, doubt
+        yield unmatched.import_uuid(person.uuid, written, way), person.uuid, second, way, device, doubt
 
 
 def _unmatched(group: Group, batch: int) -> Iterator[UnmatchedPunch]:
     for second, written, way, device, doubt in group.new:
-        uuid = unmatched.import_uuid(group.person_id, written)
+        uuid = unmatched.import_uuid(group.person_id, written, way)
         yield UnmatchedPunch(uuid, group.person_id, values.instant(second), way, device, doubt, batch=batch)

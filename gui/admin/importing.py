@@ -12,6 +12,7 @@ from attendance.errors import AttendanceError
 from attendance.imports import columns
 from attendance.imports.columns import ColumnsNeeded, Format, Options, SheetNeeded
 from attendance.imports.dates import DateOrder, DateOrderNeeded
+from attendance.imports.directions import Direction, DirectionsNeeded
 from attendance.people.roster import Person
 from attendance.progress import Progress
 from gui.admin.sheets import Sheet
@@ -36,10 +37,18 @@ _ENCODINGS = {
     "cp1254": tr("Turkish"),
     "cp1255": tr("Hebrew"),
     "cp1256": tr("Arabic"),
+    "cp1257": tr("Baltic"),
+    "cp1258": tr("Vietnamese"),
     "gb18030": tr("Chinese, simplified"),
     "big5": tr("Chinese, traditional"),
     "cp932": tr("Japanese"),
     "cp949": tr("Korean"),
+}
+_DIRECTIONS: dict[Direction | None, str] = {
+    None: tr("Choose…"),
+    "in": tr("In"),
+    "out": tr("Out"),
+    "unspecified": tr("No direction"),
 }
 
 
@@ -62,6 +71,10 @@ class _Reading:
     found: dict[str, int] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     meanings: dict[DateOrder, date] = field(default_factory=dict)
+    words: list[str] = field(default_factory=list)
+    """Those in the direction column whose meaning must be asked."""
+    code_page: str = ""
+    """Set if it was guessed."""
     headless: bool = False
     problem: str = ""
     plan: Plan | None = None
@@ -91,6 +104,7 @@ class ImportDialog(FormDialog):
         self._headers: list[str] = []
         self._headless = False
         self._chosen: dict[str, int | None] = {}
+        self._words: dict[str, Choice[Direction | None]] = {}
         self.side = side = Form()
         self._sheet: Choice[str | None] = side.add(tr("Sheet"), Choice("", {None: ""}, self._sheet_chosen))
         self._order: Choice[DateOrder | None] = side.add(
@@ -125,13 +139,26 @@ class ImportDialog(FormDialog):
 
     def _sheet_chosen(self) -> None:
         self._chosen.clear()
+        self._forget_words()
         self._read()
 
     def _column_chosen(self, name: str) -> None:
         # With a header, the other columns are left for the importer to guess, since it checks only its own guesses.
         for said in self._fields if self._headless else [name]:
             self._chosen[said] = self._fields[said].value
+        if name == "direction":
+            self._forget_words()
         self._read()
+
+    def _forget_words(self) -> None:
+        while self._words:
+            self.side.removeRow(self._words.popitem()[1])
+
+    def _ask_about(self, words: list[str]) -> None:
+        for word in words:
+            if word not in self._words:
+                title = tr("“{word}” means").format(word=word[:16])
+                self._words[word] = self.side.add(title, Choice("", _DIRECTIONS, self._read))
 
     def _options(self) -> Options:
         named = {name: self._headers[at].strip() for name, at in self._chosen.items() if at is not None}
@@ -143,7 +170,8 @@ class ImportDialog(FormDialog):
             name: "" if at is None else str(at + 1) if by_number else named[name]
             for name, at in self._chosen.items()
         }
-        return Options(wanted, self._order.value, self._sheet.value, self._encoding.value)
+        ways = {word: way for word, choice in self._words.items() if (way := choice.value)}
+        return Options(wanted, self._order.value, self._sheet.value, self._encoding.value, ways)
 
     def _read(self) -> None:
         options, zeros = self._options(), self._zeros.isChecked()
@@ -153,7 +181,7 @@ class ImportDialog(FormDialog):
             try:
                 layout = columns.find(self._path, self._kind, options)
                 read.headers, read.found = layout.headers, layout.columns
-                read.headless = not layout.header_row
+                read.headless, read.code_page = not layout.header_row, layout.reading.code_page
                 read.plan = self._make_plan(options, zeros, progress)
             except ColumnsNeeded as doubt:
                 read.headers, read.found = doubt.headers, {}
@@ -166,6 +194,9 @@ class ImportDialog(FormDialog):
                     "The date {example} can be read in more than one way. Say on the left what it means."
                 )
                 read.meanings, read.problem = doubt.meanings, question.format(example=doubt.example)
+            except DirectionsNeeded as doubt:
+                read.words = doubt.words
+                read.problem = doubt.cause + " " + tr("Say on the left what each means.")
             except AttendanceError as error:
                 read.problem = message_for(error)
             return read
@@ -188,19 +219,25 @@ class ImportDialog(FormDialog):
         for rare, needed in ((self._sheet, read.sheets), (self._order, read.meanings)):
             if needed:
                 self.side.setRowVisible(rare, True)
+        self._ask_about(read.words)
         self._preview.put(read.plan.table if read.plan else reports.Table("", "", (), []))
         self.ok.setEnabled(read.plan is not None)
         if read.plan:
-            self._describe(read.plan)
+            self._describe(read.plan, read.code_page)
         else:
             self._said.say(read.problem, "warning")
 
-    def _describe(self, plan: Plan) -> None:
+    def _describe(self, plan: Plan, code_page: str) -> None:
         notes = plan.notes[:_MOST_NOTES]
         if more := len(plan.notes) - len(notes):
             notes.append(
                 trn("And {count:,} more note like these.", "And {count:,} more notes like these.", more)
             )
+        if code_page:
+            text = tr(
+                "The alphabet was guessed: {name}. If the text looks wrong, choose another on the left."
+            )
+            notes.insert(0, text.format(name=_ENCODINGS.get(code_page, code_page)))
         self._said.say("\n".join([plan.summary, *notes]), "info")
         self._zeros.setVisible(bool(plan.proposals))
         for typed, person in list(plan.proposals.items())[:1]:

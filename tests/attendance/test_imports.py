@@ -9,6 +9,7 @@ from attendance.errors import AttendanceError
 from attendance.imports import punches, roster
 from attendance.imports.columns import ColumnsNeeded, Options, SheetNeeded
 from attendance.imports.dates import DateOrderNeeded
+from attendance.imports.directions import DirectionsNeeded
 from attendance.people import roster as people
 from attendance.schedules import zone
 from attendance.timekeeping import corrections, exceptions
@@ -198,10 +199,13 @@ def times(office):
     ],
 )
 def test_punches_read_the_same_however_they_were_saved(office, file, content):
-    ana = office.hire()
+    office.hire()
     bring(office, file(content))
     assert times(office) == ["2026-03-13 00:00:00", "2026-03-13 17:06:00"]
-    assert office.figures(ana, "2026-03-13")[1] == 1026
+    assert [row["utc"] for row in reports.punches(office.site, *MARCH).records()] == [
+        "2026-03-13T00:00:00Z",
+        "2026-03-13T17:06:00Z",
+    ]
 
 
 def test_the_order_of_day_and_month_is_never_guessed(office, file):
@@ -321,3 +325,95 @@ def test_a_cancelled_import_leaves_nothing(office, file):
             office.site, punches.read(office.site, file("id,time\n1,2026-03-02 09:00\n")), (), cancel
         )
     assert times(office) == []
+
+
+def ways(office):
+    return [row["direction"] for row in reports.punches(office.site, *MARCH).records()]
+
+
+def with_states(*states, header="Punch State"):
+    rows = (f"1,2026-03-02 {9 + hour}:00,{state}\n" for hour, state in enumerate(states))
+    return f'id,time,"{header}"\n' + "".join(rows)
+
+
+def test_the_return_from_a_break_does_not_end_the_day(office, file):
+    ana = office.hire("1", office.day)
+    bring(office, file(with_states("Check In", "Break Out", "Break In")))
+    assert office.figures(ana, "2026-03-02")[:2] == ("incomplete", None)
+
+
+def test_the_usual_words_are_directions(office, file):
+    office.hire()
+    bring(office, file(with_states("C/In", "C/Out", "Check-in", "breakOut", "Overtime In", "OT-Out", " ")))
+    assert ways(office) == ["in", "out"] * 3 + [""]
+
+
+def test_other_words_and_codes_are_asked_about(office, file):
+    office.hire()
+    with pytest.raises(DirectionsNeeded, match="Row 3") as doubt:
+        bring(office, path := file(with_states("In", "Gehen", "0", "GEHEN", "Tür")))
+    assert (doubt.value.words, ways(office)) == (["Gehen", "0", "Tür"], [])
+    bring(office, path, directions={"gehen": "out", "0": "in", "Tür": "unspecified"})
+    assert ways(office) == ["in", "out", "in", "out", ""]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (with_states(1, 0, header="State (1=In, 0=Out)"), ["in", "out"]),
+        (with_states(0, 0), ["", ""]),
+    ],
+)
+def test_codes_that_the_file_settles(office, file, content, expected):
+    office.hire()
+    bring(office, file(content))
+    assert ways(office) == expected
+
+
+def test_a_script_says_what_codes_mean(rollbook, file):
+    rollbook("people", "add", "1", "Ana")
+    path = file("1\t2026-03-02 09:00:00\t1\t0\t15\n1\t2026-03-02 17:00:00\t1\t1\t15\n")
+    command = "punches", "import", path, "--column", "direction=4"
+    assert '--direction "0=in"' in rollbook(*command, code=1).err
+    assert "0=in" in rollbook(*command, "--direction", "0=up", code=2).err
+    rollbook(*command, "--direction", "0=in", "--direction", "1=none")
+    rows = rollbook("report", "punches", "--month", "2026-03", "--json").rows
+    assert [row["direction"] for row in rows] == ["in", ""]
+
+
+@pytest.mark.parametrize("known", [True, False])
+@pytest.mark.parametrize("first", [["Out"], ["In"], ["Out", "In", "In", ""]])
+def test_opposite_punches_in_one_second_are_both_kept_once(office, file, known, first):
+    def at_noon(states):
+        return file("id,time,state\n" + "".join(f"1,2026-03-02 12:00:00,{state}\n" for state in states))
+
+    if known:
+        office.hire()
+    bring(office, at_noon(first))
+    bring(office, path := at_noon(["Out", "In"]))
+    if not known:
+        office.hire()
+    assert sorted(ways(office)) == ["in", "out"]
+    zone.change(office.site, "Asia/Tokyo", on("2026-01-01"))
+    assert bring(office, path).added == 0
+
+
+def test_a_row_is_known_again_when_its_direction_is_read_differently(office, file):
+    office.hire()
+    bring(office, path := file(with_states("Break In")), columns={"direction": ""})
+    zone.change(office.site, "Asia/Tokyo", on("2026-01-01"))
+    assert bring(office, path).added == 0
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Ťažký Ľubomír", "Šťastný Tomáš", "Źrebiec Łukasz"]),
+        ("gb18030", ["王伟", "李娜", "张敏", "刘洋", "陈静"]),
+        ("cp932", ["山田 太郎", "佐藤 花子"]),
+        ("cp1252", ["Søren Åberg", "João Conceição"]),
+    ],
+)
+def test_the_code_page_of_a_small_roster_is_guessed(file, encoding, names):
+    text = "id,name\r\n" + "".join(f"{number},{name}\r\n" for number, name in enumerate(names, 1))
+    assert [name for _, name in listed(file(text.encode(encoding)))] == names

@@ -23,6 +23,7 @@ def punches() -> None:
 
 @punches.command("import")
 @importing.import_options
+@importing.direction_option
 def import_punches(file: Path, preview: bool, match_zeros: bool, **typed: Any) -> None:
     """Import punches from a table, or from a ZKTeco attlog.dat. Importing twice adds nothing.
 
