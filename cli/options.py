@@ -38,7 +38,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             self.fail(message.format(value=value, example=self._example), param, ctx)
 
 
-def _time_of_day(text: str) -> time:
+def time_of_day(text: str) -> time:
     return time() if text == "24:00" else datetime.strptime(text, "%H:%M").time()
 
 
@@ -49,7 +49,7 @@ def _moment(text: str) -> datetime:
 
 
 DATE = Parsed("date", lambda text: datetime.strptime(text, "%Y-%m-%d").date(), "2026-03-31")
-TIME = Parsed("hh:mm", _time_of_day, tr("09:00 or 17:30"))
+TIME = Parsed("hh:mm", time_of_day, tr("09:00 or 17:30"))
 MOMENT = Parsed("time", _moment, "'2026-03-31 17:30'")
 
 
@@ -169,8 +169,8 @@ def tell(effect: "Effect", done: str, preview: bool = False) -> None:
     if preview:
         message = tr("Nothing was changed. It would affect {days}.")
     say(message.format(done=done, days=days, most=_MOST_SHOWN))
-    if table.note:
-        say(table.note)
+    for note in filter(None, (table.note, *effect.notes)):
+        say(note)
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from attendance import edits, names
-from attendance.clock import DAY, LATEST, Clock, check_dates, refuse_if_closed
+from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping.planner import grouped, last_day_of
@@ -112,7 +112,6 @@ def _set_members(
     action = mark("join class") if member else mark("leave class")
     affected = {}
     with store.write():
-        refuse_if_closed(site, first, last)
         past = classes.meetings_between(store, course.uuid, first, min(end, today - DAY))
         existing = grouped(classes.memberships_between(store, course.uuid, first, end), "person")
         for uuid in dict.fromkeys(person.uuid for person in whom):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from attendance.errors import AttendanceError
 from attendance.imports import columns, dates, ids
 from attendance.imports.columns import Format, Layout, Options
 from attendance.imports.sheets import Limits, in_row
+from attendance.people import rehires
 from attendance.people import roster as people
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
@@ -18,6 +19,7 @@ from attendance.reports.selection import PERSON_COLUMNS
 from attendance.reports.table import Code, Column, Table
 from attendance.site import Site
 from attendance.timekeeping import unmatched
+from attendance.timekeeping.changes import Effect
 from resources.language import mark, tr
 from storage.tables import people as stored
 from storage.tables import periods
@@ -73,14 +75,25 @@ class Preview:
     """IDs in the file that differ only by leading zeros from this person's. Unless matched, they are new."""
     matched: dict[str, Person]
     """The same, where it was accepted or the name is the same too."""
+    notes: list[str] = field(default_factory=list)
+    """Sentences about start dates that are not stored, because that would drop an earlier spell of work."""
+    returning: set[str] = field(default_factory=set)
+    """The UUIDs of those who had left, and whose new start date brings them back."""
 
     def table(self) -> Table:
         rows = [(Code(mark("add")), p.person_id, p.name, _describe(None, p)) for p in self.added]
         rows += [
-            (Code(mark("change")), new.person_id, new.name, _describe(old, new)) for old, new in self.changed
+            (Code(mark("change")), new.person_id, new.name, self._change(old, new))
+            for old, new in self.changed
         ]
         heads = Column("action", tr("Action")), *PERSON_COLUMNS[:2], Column("detail", tr("Detail"))
         return Table(tr("Roster import"), "", heads, rows)
+
+    def _change(self, old: Person, new: Person) -> str:
+        if new.uuid not in self.returning:
+            return _describe(old, new)
+        back = tr("back on {day}").format(day=new.employed_from)
+        return "; ".join(filter(None, (back, _describe(old, replace(new, employed_from=old.employed_from)))))
 
 
 def _describe(old: Person | None, new: Person) -> str:
@@ -190,17 +203,44 @@ def preview(site: Site, roster: Roster, match: Collection[str] = (), progress: P
                 result.proposals[entry.person_id] = twin
         given = {name: value for name in _DETAILS if (value := getattr(entry, name))}
         try:
-            new = people.checked(replace(old, **given) if old else entry)
             if old is None:
-                result.added.append(new)
-            elif new == old:
+                result.added.append(people.checked(entry))
+                continue
+            new = _keeping_first_spell(site, old, replace(old, **given))
+            if entry.employed_from and entry.employed_from != new.employed_from:
+                result.notes.append(rehires.start_kept_note(new))
+            if new == old:
                 result.unchanged.append(old)
             else:
-                people.check_employment(site, old, new)
+                people.dates_affected(site, old, new)
                 result.changed.append((old, new))
+                if rehires.first_day_back(site, old, new):
+                    result.returning.add(old.uuid)
         except AttendanceError as error:
             raise in_row(number, error) from None
     return result
+
+
+def _keeping_first_spell(site: Site, old: Person, new: Person) -> Person:
+    """Returns the checked details to save. A roster's start date never drops days that were worked."""
+    if rehires.first_day_back(site, old, new):
+        # Saving the new start date brings them back.
+        end = rehires.with_first_spell(site, old, new).employed_to
+        return people.checked(replace(new, employed_to=end))
+    new = rehires.with_first_spell(site, old, new)
+    if rehires.would_drop_work(site, old, new):
+        new = replace(people.checked(new), employed_from=old.employed_from)
+    return people.checked(new)
+
+
+def effect(site: Site, found: Preview) -> Effect:
+    """Returns the past days that importing would change, by moving employment dates. It changes nothing."""
+    moved = [
+        new
+        for old, new in found.changed
+        if (old.employed_from, old.employed_to) != (new.employed_from, new.employed_to)
+    ]
+    return people.edit_many(site, moved, preview=True) if moved else Effect(date.max)
 
 
 def _as_previewed(site: Site, shown: Preview) -> Preview:

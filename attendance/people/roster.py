@@ -1,14 +1,16 @@
 """Adding, finding and changing people."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from attendance import edits
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.names import LONGEST
 from attendance.names import tidy as tidy
-from attendance.schedules import assignments
+from attendance.people import rehires
 from attendance.site import Site
 from attendance.timekeeping import changes, unmatched
 from attendance.timekeeping.planner import last_day_of
@@ -58,14 +60,21 @@ def up_to_date(site: Site, person: Person) -> Person:
 
 
 def save(site: Site, person: Person) -> Person:
-    """Adds the person, or saves the fields that were edited. They get punches imported under their ID."""
+    """Adds the person, or saves the fields that were edited. They get punches imported under their ID.
+
+    A start date after someone left brings them back on that date, and keeps their first spell.
+    """
     with site.store.write():
-        person = checked(up_to_date(site, person))
+        person, known = up_to_date(site, person), stored.by_uuid(site.store, person.uuid)
+        if known:
+            back = rehires.first_day_back(site, known, person)
+            person = rehires.with_first_spell(site, known, person)
+            known = rehires.bring_back(site, known, back) if back else known
+        person = checked(person)
         holder = stored.by_id(site.store, person.person_id)
         if holder and holder.uuid != person.uuid:
             cause = tr("The ID {id} already belongs to {name}.")
             raise AttendanceError(cause.format(id=holder.person_id, name=holder.name))
-        known = stored.by_uuid(site.store, person.uuid)
         if person != known:
             moved = check_employment(site, known, person) if known else []
             stored.save(site.store, [person], site.now())
@@ -101,13 +110,38 @@ def check_employment(site: Site, before: Person, after: Person) -> list[tuple[da
     return moved
 
 
+def dates_affected(site: Site, known: Person, wanted: Person) -> list[tuple[date, date]]:
+    """Like ``check_employment``, for a change that may bring someone back."""
+    if back := rehires.first_day_back(site, known, wanted):
+        refuse_if_closed(site, back, None)
+        return [((last_day_of(known, Clock(site)) or back) + DAY, LATEST)]
+    return check_employment(site, known, rehires.with_first_spell(site, known, wanted))
+
+
+def edit_many(site: Site, people: Sequence[Person], *, preview: bool = False) -> changes.Effect:
+    """Like ``save`` for each, and tells which past days their changes of employment dates affect."""
+    with site.store.write():
+        moved, notes, rehired = [], [], False
+        for person in people:
+            wanted = up_to_date(site, person)
+            known = stored.by_uuid(site.store, person.uuid) or wanted
+            moved += dates_affected(site, known, wanted)
+            if back := rehires.first_day_back(site, known, wanted):
+                rehired = True
+                notes.append(tr("{name} is back from {day}.").format(name=wanted.name, day=back))
+            if rehires.with_first_spell(site, known, wanted).employed_from != wanted.employed_from:
+                notes.append(rehires.start_kept_note(wanted))
+        first, last = min((a for a, _ in moved), default=LATEST), max((b for _, b in moved), default=LATEST)
+        whom = {person.uuid for person in people}
+        effect = changes.compare(
+            site, lambda: [save(site, one) for one in people], first, last, whom, preview
+        )
+    return replace(rehires.without_time_away(effect) if rehired else effect, notes=tuple(notes))
+
+
 def edit(site: Site, person: Person, *, preview: bool = False) -> changes.Effect:
     """Like ``save``, and tells which past days a change of employment dates affects."""
-    with site.store.write():
-        person = up_to_date(site, person)
-        moved = check_employment(site, stored.by_uuid(site.store, person.uuid) or person, person)
-        first, last = (moved[0][0], moved[-1][1]) if moved else (LATEST, LATEST)
-        return changes.compare(site, lambda: save(site, person), first, last, {person.uuid}, preview)
+    return edit_many(site, [person], preview=preview)
 
 
 def archive(
@@ -128,19 +162,15 @@ def archive(
         return edit(site, gone, preview=preview)
 
 
-def restore(site: Site, person: Person, first_day: date | None = None) -> changes.Effect:
+def restore(
+    site: Site, person: Person, first_day: date | None = None, *, preview: bool = False
+) -> changes.Effect:
     """Brings someone back, today unless given. Their time away has no shift, so it is not absence."""
-    first_day = first_day or Clock(site).today()
-    check_dates(first_day)
-
-    def write() -> None:
-        current = up_to_date(site, person)
-        left = last_day_of(current, Clock(site))
-        back = replace(current, employed_to=None, archived_at=None)
-        stored.save(site.store, [back], site.now())
-        site.audit("restore person", first=first_day, person=person.uuid)
-        if left and left < first_day - DAY:
-            assignments.add_gap(site, person, left + DAY, first_day - DAY)
-
-    refuse_if_closed(site, first_day, None)
-    return changes.compare(site, write, first_day, None, {person.uuid}, False)
+    clock = Clock(site)
+    back = first_day or clock.today()
+    with site.store.write():
+        person = up_to_date(site, person)
+        first = min(back, (last_day_of(person, clock) or LATEST) + DAY)
+        write = partial(rehires.bring_back, site, person, back)
+        check_dates(back)
+        return rehires.without_time_away(changes.compare(site, write, first, None, {person.uuid}, preview))

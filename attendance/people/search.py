@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     stale: bool = False
     """They need fresh face samples."""
     shift: str = ""
-    """Today's shift or rotation, with the crew."""
+    """Today's shifts or rotation, with the crew."""
 
 
 def _plain(text: str) -> str:
@@ -55,11 +55,8 @@ def everyone(site: Site, stale: Container[str]) -> list[Entry]:
     """Returns an entry for each person. ``stale`` holds the UUIDs of those who need fresh face samples."""
     counts, with_pin = faces.sample_counts(site.store), credentials.holders(site.store)
     named = assignments.schedule_names(site)
-    shifts = {
-        uuid: " · ".join(filter(None, (named.get(one.schedule), one.crew)))
-        for uuid, one in assignments.on(site, Clock(site).today()).items()
-        if one.schedule
-    }
+    today = assignments.on(site, Clock(site).today())
+    shifts = {uuid: assignments.in_words(held, named) for uuid, held in today.items()}
     return [
         Entry(
             p, words_of(p), counts.get(p.uuid, 0), p.uuid in with_pin, p.uuid in stale, shifts.get(p.uuid, "")

@@ -3,17 +3,17 @@
 import re
 from datetime import date
 from functools import partial
+from typing import Any
 
 from attendance import names
-from attendance.clock import EARLIEST, check_dates, dates
+from attendance.clock import LATEST, Clock, check_dates, dates, has_past
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from attendance.timekeeping import changes, holiday_calendar
 from attendance.timekeeping.holiday_calendar import between as between
 from attendance.timekeeping.holiday_calendar import region as region
 from resources.language import mark, tr
-from storage.tables import settings
-from storage.tables.schedules import HOLIDAYS, Holiday
+from storage.tables.schedules import ASSIGNMENTS, HOLIDAYS, Holiday
 
 LONGEST = 366
 
@@ -49,22 +49,35 @@ def country_code(country: str) -> str:
     return code
 
 
-def set_region(site: Site, country: str, part: str = "", *, preview: bool = False) -> changes.Effect:
-    """Chooses whose public holidays apply, by code or name, for all open dates. No country means none."""
-    chosen = [country and country_code(country), ""]
+def set_region(
+    site: Site, country: str, part: str = "", since: date | None = None, *, preview: bool = False
+) -> changes.Effect:
+    """Chooses whose public holidays apply, by code or name. No country means none.
+
+    It holds from ``since``, today unless given. With no earlier punches, it holds for all dates.
+    """
+    code, part_code = country and country_code(country), ""
     if country and part:
         known = regions(country)
-        chosen[1] = _code(part, known) or ""
-        if not chosen[1]:
+        part_code = _code(part, known) or ""
+        if not part_code:
             cause = tr("{part} is not a region of {country}.").format(part=part, country=country)
             remedy = tr("There are: {names}.") if known else tr("There are none.")
             raise AttendanceError(cause, remedy.format(names=", ".join(known)))
+    chosen, action = (code, part_code), mark("choose public holidays")
+    facts: dict[str, Any] = {"name": " ".join(chosen).strip(), "code": not country and mark("none")}
+    if since or has_past(site):
+        since = since or Clock(site).today()
+        write = partial(holiday_calendar.store_region, site, chosen, since)
+        return changes.make(site, action, write, since, preview=preview, **facts)
 
-    def write() -> None:
-        settings.put(site.store, holiday_calendar.REGION_SETTING, chosen)
-        site.audit("choose public holidays", name=" ".join(chosen).strip(), code=not country and mark("none"))
+    def write_for_all_dates() -> None:
+        holiday_calendar.store_region(site, chosen, None)
+        site.audit(action, **facts, all_dates=True)
 
-    return changes.compare(site, write, EARLIEST, None, None, preview)
+    # Even with no punches, people who have a shift have past days.
+    first = min((one.first for one in ASSIGNMENTS.find(site.store)), default=LATEST)
+    return changes.compare(site, write_for_all_dates, first, None, None, preview)
 
 
 def _dates(first: date, last: date) -> list[date]:

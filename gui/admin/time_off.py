@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from attendance.clock import has_past
 from attendance.people import roster, search
 from attendance.people.roster import Person
 from attendance.progress import Progress
@@ -155,11 +156,10 @@ class HolidaysView(View):
         self.load(lambda _: (holidays.between(site, *year), holidays.region(site)), show)
 
     def _public(self) -> None:
-        def ask(found: tuple[dict[str, str], tuple[str, str]]) -> None:
-            countries, (code, part) = found
-            dialog = EditDialog(
-                self, tr("Public holidays"), tr("They hold for every date that is not closed.")
-            )
+        def ask(found: tuple[dict[str, str], tuple[str, str], bool]) -> None:
+            countries, (code, part), dated = found
+            text = tr("Earlier days stay as they are.") if dated else tr("They hold for all dates.")
+            dialog = EditDialog(self, tr("Public holidays"), text)
 
             def show_regions(regions: dict[str, str]) -> None:
                 region.offer({"": tr("National holidays only"), **regions})
@@ -176,13 +176,21 @@ class HolidaysView(View):
                 tr("Country"), Choice("", {"": tr("None"), **by_name}, find_regions).choose(code)
             )
             region = dialog.form.add(tr("Region"), Choice("", {"": ""}))
+            since = dialog.form.add(tr("From"), DateField(self.today)) if dated else None
             find_regions()
             dialog.propose(
-                lambda: partial(holidays.set_region, self.site, country.value, region.value),
+                lambda: partial(
+                    holidays.set_region,
+                    self.site,
+                    country.value,
+                    region.value,
+                    since.value if since else None,
+                ),
                 tr("The public holidays are set."),
             )
 
-        self.load(lambda _: (holidays.countries(), holidays.region(self.site)), ask, "countries")
+        site = self.site
+        self.load(lambda _: (holidays.countries(), holidays.region(site), has_past(site)), ask, "countries")
 
     def _add(self) -> None:
         dialog = EditDialog(self, tr("Add a holiday"))

@@ -1,9 +1,10 @@
 """Shifts, rotations, and who works them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
-from typing import Any
+from datetime import date, time
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +12,12 @@ from cli import options
 from cli.base import json_option, open_site, root, say, show
 from cli.options import DATE, TIME, chosen_people, from_option, given, preview_option, tell, to_option
 from resources.language import mark, tr, trn
+
+if TYPE_CHECKING:
+    from attendance.schedules.shifts import Shift
+    from attendance.timekeeping.changes import Effect
+
+_USUAL = "usual"
 
 
 @root.group()
@@ -21,6 +28,17 @@ def shift() -> None:
 @root.group()
 def rotation() -> None:
     """Repeating lists of shifts and days off. Assign people with "shift assign"."""
+
+
+def _weekday_hours(text: str) -> tuple[str, tuple[time, time, int | None] | None]:
+    """Reads "fri=09:00-13:00/15" as the days and their start, end and break. "fri=usual" has None for those."""
+    found = re.fullmatch(rf"(.+)=(?:{_USUAL}|([\d:]+)[-–]([\d:]+)(?:/(\d+))?)", text.lower())
+    if not found:
+        raise ValueError(text)
+    days, start, end, minutes = found.groups()
+    if not start:
+        return days, None
+    return days, (options.time_of_day(start), options.time_of_day(end), int(minutes) if minutes else None)
 
 
 def _shift_options(new: bool) -> Callable[[options.F], options.F]:
@@ -35,9 +53,21 @@ def _shift_options(new: bool) -> Callable[[options.F], options.F]:
         click.option("--grace", type=int, metavar="MIN", help="Minutes after the start that are not late."),
         click.option("--break", "unpaid_break", type=int, metavar="MIN", help="Minutes of unpaid break."),
         click.option(
+            "--break-after",
+            type=options.Parsed("min", lambda text: text if text == _USUAL else int(text), "300"),
+            help='Minutes of work past which the break is taken. "usual" is 6 hours, or 3/4 of a shorter day.',
+        ),
+        click.option(
+            "--hours",
+            type=options.Parsed("days=hours", _weekday_hours, "fri=09:00-13:00"),
+            multiple=True,
+            help="Other hours on some days: fri=09:00-13:00, or fri=09:00-13:00/15 with a break of its own. "
+            "fri=usual takes them away. Repeatable.",
+        ),
+        click.option(
             "--pairs/--first-to-last",
             default=None,
-            help="Sum in/out pairs, or (the usual) first in to last out.",
+            help="Sum in/out pairs (the usual), or pay from first in to last out.",
         ),
         click.option(
             "--works-holidays/--rests-holidays",
@@ -47,10 +77,34 @@ def _shift_options(new: bool) -> Callable[[options.F], options.F]:
     )
 
 
-def _shift_fields(typed: dict[str, Any]) -> dict[str, Any]:
+def _as_typed(known: "Shift", typed: dict[str, Any]) -> "Shift":
+    """Returns the shift with the options that were typed. A day that is given hours is one of its days."""
     from attendance.schedules import shifts
 
-    return given(**typed | {"days": None if typed["days"] is None else shifts.parse_days(typed["days"])})
+    fields = given(**typed | {"hours": typed["hours"] or None})
+    other_hours = fields.pop("hours", ())
+    if "days" in fields:
+        fields["days"] = shifts.parse_days(fields["days"])
+    if fields.get("break_after") == _USUAL:
+        fields["break_after"] = None
+    wanted = replace(known, **fields)
+    for text, hours in other_hours:
+        days = shifts.parse_days(text)
+        if hours:
+            wanted = replace(
+                shifts.with_hours(wanted, days, *hours), days=tuple(sorted({*wanted.days, *days}))
+            )
+        else:
+            wanted = shifts.with_usual_hours(wanted, days)
+    return wanted
+
+
+def _other_hours(one: "Shift") -> str:
+    from attendance.schedules.shifts import days_text
+
+    return " ".join(
+        f"{days_text((day,))}={start}-{end}/{minutes}" for day, start, end, minutes in one.other_hours
+    )
 
 
 @shift.command("add")
@@ -61,9 +115,12 @@ def add_shift(name: str, first: date | None, **typed: Any) -> None:
     """Add a shift."""
     from attendance.schedules import shifts
 
-    added = shifts.add(open_site(), shifts.Shift(name, since=first or date.min, **_shift_fields(typed)))
+    blank = shifts.Shift(name, typed["start"], typed["end"], since=first or date.min)
+    added = shifts.add(open_site(), _as_typed(blank, typed))
     message = tr("Added {name}: {start:%H:%M} to {end:%H:%M}, {days}.")
     say(message.format(name=added.name, start=added.start, end=added.end, days=shifts.days_text(added.days)))
+    if added.other_hours:
+        say(tr("Other hours: {hours}.").format(hours=_other_hours(added)))
 
 
 @shift.command("edit")
@@ -77,7 +134,7 @@ def edit_shift(shift_name: str, first: date | None, preview: bool, **typed: Any)
     from attendance.schedules import shifts
 
     site = open_site()
-    wanted = replace(shifts.require(site, shift_name, first), **_shift_fields(typed))
+    wanted = _as_typed(shifts.require(site, shift_name, first), typed)
     effect = shifts.edit(site, wanted, first, preview=preview)
     tell(effect, tr("Changed {name} from {first}.").format(name=wanted.name, first=effect.first), preview)
 
@@ -99,6 +156,8 @@ def list_shifts(day: date | None, as_json: bool) -> None:
             "break": one.unpaid_break,
             "hours": mark("pairs") if one.pairs else mark("first to last"),
             "holidays": mark("worked") if one.works_holidays else mark("off"),
+            "break_after": one.break_after,
+            "other_hours": _other_hours(one),
         }
         for one in shifts.listing(open_site(), day)
     )
@@ -120,22 +179,36 @@ def remove_shift(name: str) -> None:
 _assignment_options = options.together(options.people_options, from_option(), to_option(), preview_option)
 
 
+def _tell_assigned(effect: "Effect", count: int, done: str, preview: bool) -> None:
+    """Reports an assignment that changed something for ``count`` people."""
+    if count:
+        tell(effect, done, preview)
+    else:
+        say(" ".join(effect.notes))
+
+
 @shift.command()
 @click.argument("name")
 @_assignment_options
+@click.option("--on", "day", type=DATE, help="Only this date, whatever the shift's days.")
+@click.option("--as-well", is_flag=True, help="As well as the shift that they have, and not instead.")
 @click.option("--crew", default="", help="Their crew, if NAME is a rotation that has crews.")
-def assign(name: str, ids: tuple[str, ...], department: str | None, first: date | None, **typed: Any) -> None:
+def assign(name: str, ids: tuple[str, ...], department: str | None, day: date | None, **typed: Any) -> None:
     """Put people on a shift or rotation. Where assignments overlap, the one made last wins."""
     from attendance.schedules import assignments
 
+    if day:
+        if typed["first"] or typed["last"]:
+            raise click.UsageError(tr("Give either --on, or --from and --to."))
+        typed |= {"first": day, "last": day}
     site = open_site()
-    schedule, whom = assignments.require(site, name, first), chosen_people(site, ids, department)
-    effect = assignments.assign(site, schedule, whom, first, **typed)
-    count, name = len(set(whom)), schedule.name
+    schedule, whom = assignments.require(site, name, typed["first"]), chosen_people(site, ids, department)
+    effect = assignments.assign(site, schedule, whom, **typed)
+    count, name = len(set(whom)) - effect.left_out, schedule.name
     done = trn(
         "Assigned {count:,} person to {name}.", "Assigned {count:,} people to {name}.", count, name=name
     )
-    tell(effect, done, typed["preview"])
+    _tell_assigned(effect, count, done, typed["preview"])
 
 
 @shift.command()
@@ -145,8 +218,37 @@ def unassign(ids: tuple[str, ...], department: str | None, preview: bool, **date
     from attendance.schedules import assignments
 
     site = open_site()
-    effect = assignments.assign(site, None, chosen_people(site, ids, department), preview=preview, **dates)
-    tell(effect, tr("They have no shift from {first}.").format(first=effect.first), preview)
+    whom = chosen_people(site, ids, department)
+    effect = assignments.assign(site, None, whom, preview=preview, **dates)
+    done = tr("They have no shift from {first}.").format(first=effect.first)
+    _tell_assigned(effect, len(set(whom)) - effect.left_out, done, preview)
+
+
+@shift.command("day-off")
+@options.people_options
+@click.option("--on", "day", type=DATE, required=True, help="The date.")
+@preview_option
+def day_off(ids: tuple[str, ...], department: str | None, day: date, preview: bool) -> None:
+    """Give people one date off. It uses no leave."""
+    from attendance.schedules import assignments
+
+    site = open_site()
+    whom = chosen_people(site, ids, department)
+    effect = assignments.give_day_off(site, whom, day, preview=preview)
+    done = tr("They have {day} off.").format(day=day)
+    _tell_assigned(effect, len(set(whom)) - effect.left_out, done, preview)
+
+
+@shift.command()
+@click.argument("key")
+@preview_option
+def undo(key: str, preview: bool) -> None:
+    """Remove an assignment as if it had never been made. "shift assignments" gives its KEY."""
+    from attendance.schedules import assignments
+
+    site = open_site()
+    effect = assignments.remove(site, assignments.with_key(site, key), preview=preview)
+    tell(effect, tr("The assignment is undone."), preview)
 
 
 @shift.command("assignments")
@@ -167,10 +269,12 @@ def list_assignments(person_id: str | None, as_json: bool) -> None:
             "crew": one.crew,
             "from": one.first,
             "to": one.last,
+            "kind": assignments.kind_of(one),
+            "key": assignments.key_of(one),
         }
         for one in assignments.listing(site, roster.require(site, person_id) if person_id else None)
     )
-    show(rows, as_json, tr("No one is assigned to a shift."))
+    show(rows, as_json, tr("No one is assigned to a shift."), codes=["kind"])
 
 
 def _crew(text: str) -> tuple[str, int]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.base import json_option, open_site, root, show
-from cli.options import DATE, person_with, preview_option, tell, to_option
+from cli.options import DATE, from_option, person_with, preview_option, tell, to_option
 from resources.language import tr
 
 if TYPE_CHECKING:
@@ -33,14 +33,20 @@ def holiday() -> None:
 @holiday.command()
 @click.argument("country")
 @click.argument("region", default="")
+@from_option("The first date. Today unless given, or all dates if there are no earlier punches.")
 @preview_option
-def public(country: str, region: str, preview: bool) -> None:
+def public(country: str, region: str, first: date | None, preview: bool) -> None:
     """Keep the public holidays of a country and region, such as GB ENG or US CA. "none" stops."""
+    from attendance.clock import has_past
     from attendance.schedules import holidays
 
     site, country = open_site(), "" if country.lower() == "none" else country
-    effect = holidays.set_region(site, country, region, preview=preview)
-    done = tr("Public holidays: {region}.").format(region=" ".join(holidays.region(site)).strip() or "none")
+    effect = holidays.set_region(site, country, region, first, preview=preview)
+    dated = first or has_past(site)
+    done = tr("Public holidays from {first}: {region}.") if dated else tr("Public holidays: {region}.")
+    done = done.format(
+        first=effect.first, region=" ".join(holidays.region(site, first)).strip() or tr("none")
+    )
     if country and not region and (regions := ", ".join(holidays.regions(country))):
         national = tr("These are only the national ones. Its regions are: {regions}.")
         done += " " + national.format(regions=regions)

@@ -54,7 +54,7 @@ def add(**typed: Any) -> None:
 @_details
 @preview_option
 def edit(known_id: str, preview: bool, **typed: Any) -> None:
-    """Change a person's details or employment dates."""
+    """Change a person's details or employment dates. A first day after they left brings them back."""
     from attendance.people import roster
 
     site = open_site()
@@ -79,13 +79,15 @@ def archive(person_id: str, last_day: date | None, preview: bool) -> None:
 @people.command()
 @_id_argument
 @from_option("Their first day back. Today unless given.")
-def restore(person_id: str, first: date | None) -> None:
+@preview_option
+def restore(person_id: str, first: date | None, preview: bool) -> None:
     """Bring back someone who was archived."""
     from attendance.people import roster
 
     site = open_site()
     person = roster.require(site, person_id)
-    tell(roster.restore(site, person, first), tr("Restored {name}.").format(name=person.name))
+    effect = roster.restore(site, person, first, preview=preview)
+    tell(effect, tr("Restored {name}.").format(name=person.name), preview)
 
 
 @people.command("import")
@@ -108,9 +110,11 @@ def import_roster(
     importing.describe(found.layout, roster.FIELDS, preview)
     importing.notes([tr("Skipped {row}.").format(row=row) for row in found.skipped])
     match = importing.accepted(roster.preview(site, found).proposals, match_zeros, preview)
-    result = (
-        roster.preview(site, found, match) if preview else roster.apply(site, found, match, joining, first)
-    )
+    result = roster.preview(site, found, match)
+    effect = roster.effect(site, result)
+    if not preview:
+        result = roster.apply(site, found, match, joining, first, shown=result)
+    importing.notes(result.notes)
     taken = tr("{id} is taken to be {known}, {name}.")
     importing.notes(
         [taken.format(id=id_, known=p.person_id, name=p.name) for id_, p in result.matched.items()]
@@ -121,3 +125,5 @@ def import_roster(
     if preview:
         options.print_table(result.table())
     say(tr("Nothing was changed. It would be: {counts}").format(counts=counts) if preview else counts)
+    if effect.changed or effect.unlisted_before:
+        tell(replace(effect, notes=()), tr("Employment dates changed."), preview)

@@ -1,6 +1,7 @@
 """Actions on many people: importing a roster, enrolling from a folder, and identifying faces in photos."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -18,7 +19,7 @@ from gui.text import REMEDIES
 from gui.widgets.basic import button, field
 from gui.widgets.date_fields import DateField
 from gui.widgets.dialogs import files_to_open, folder_to_open
-from resources.language import tr
+from resources.language import tr, trn
 from resources.problems import Problem
 
 _FIELDS = {
@@ -58,7 +59,19 @@ def import_roster(view: View, course: Course | None = None) -> None:
             )
 
         notes = [tr("Skipped {row}.").format(row=row) for row in read.skipped]
-        return Plan(found.table(), counts(found), notes, proposals, apply)
+        table, summary, past = found.table(), counts(found), reports.effect(roster.effect(site, found))
+        if past.rows or past.note:
+            warning = trn(
+                "{count:,} day in the past would change, and is listed first.",
+                "{count:,} days in the past would change, and are listed first.",
+                len(past.rows),
+            )
+            summary = f"{summary}\n{warning} {past.note}".strip()
+            days = [
+                (tr("past day"), id_, name, f"{day}: {old} → {new}") for day, id_, name, old, new in past.rows
+            ]
+            table = replace(table, rows=[*days, *table.rows])
+        return Plan(table, summary, [*found.notes, *notes], proposals, apply)
 
     dialog = ImportDialog(view, path, roster.FORMAT, _FIELDS, plan)
     since = dialog.side.add(tr("Members from"), DateField(view.today)) if course else None

@@ -6,7 +6,8 @@ from functools import partial
 from attendance.people import roster
 from attendance.people.roster import Person
 from gui.admin.dialogs import Change, EditDialog
-from gui.admin.views import View, job
+from gui.admin.notes import showing_notes
+from gui.admin.views import View
 from gui.widgets.basic import field
 from gui.widgets.date_fields import DateField, OptionalDate
 from gui.widgets.fields import suggestion_field
@@ -31,6 +32,8 @@ def edit_person(view: View, known: Person | None = None) -> None:
         tr("Last day"), OptionalDate(tr("Last day"), tr("Not leaving"), person.employed_to, view.today)
     )
 
+    with_notes = showing_notes(view, dialog)
+
     def read() -> Change:
         typed = replace(
             person,
@@ -41,7 +44,7 @@ def edit_person(view: View, known: Person | None = None) -> None:
             employed_from=first.value,
             employed_to=last.value,
         )
-        return partial(roster.edit, site, typed)
+        return with_notes(partial(roster.edit, site, typed))
 
     dialog.propose(read, tr("Saved.") if known else tr("Added. Enrol their face, or give them a PIN."))
 
@@ -60,4 +63,4 @@ def bring_back(view: View, person: Person) -> None:
     text = tr("Their time away does not count as absence.")
     dialog = EditDialog(view, with_name(tr("Bring back {name}"), person.name), text, action=tr("Bring back"))
     first = dialog.form.add(tr("First day back"), DateField(view.today))
-    dialog.save(lambda: job(roster.restore, view.site, person, first.value), tr("They are back."))
+    dialog.propose(lambda: partial(roster.restore, view.site, person, first.value), tr("They are back."))

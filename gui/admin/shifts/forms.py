@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from attendance.schedules import rotations, shifts
 from attendance.schedules.rotations import Rotation
@@ -17,6 +17,7 @@ from gui.admin.views import View, job
 from gui.widgets.basic import button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import DateField, TimeField, Weekdays
 from gui.widgets.fields import Choice, check_box, number
+from gui.widgets.words import weekday
 from resources.language import tr
 
 W = TypeVar("W", bound=QWidget)
@@ -24,9 +25,57 @@ _SINCE = tr("Earlier days stay as they are.")
 _ADDED = tr("Added. Now assign people to it.")
 
 
+class _OtherHours(QWidget):
+    """A line for each weekday. A ticked one has hours and a break of its own."""
+
+    def __init__(self, shift: Shift, ticked: Callable[[int], tuple[str, str, int]]) -> None:
+        """``ticked`` is called with a weekday when its line is ticked, and returns the values to start from."""
+        super().__init__()
+        self._ticked = ticked
+        self._lines: list[tuple[QCheckBox, TimeField, TimeField, QSpinBox]] = []
+        grid = QGridLayout()
+        for at, title in enumerate((tr("Starts"), tr("Ends"), tr("Unpaid break")), 1):
+            grid.addWidget(label(title, "muted"), 0, at)
+        names = tr("Other hours on {day}"), tr("{day} starts"), tr("{day} ends"), tr("{day} break")
+        for day in range(7):
+            start, end, minutes = shift.hours_on(day)
+            differs = check_box(weekday(day), any(hours[0] == day for hours in shift.other_hours))
+            line = differs, TimeField(start), TimeField(end), number(minutes, 0, 600, tr("minutes"))
+            for at, (part, name) in enumerate(zip(line, names, strict=True)):
+                part.setAccessibleName(name.format(day=weekday(day)))
+                grid.addWidget(part, day + 1, at)
+            for moment in line[1:3]:
+                moment.setFixedWidth(76)
+                moment.deselect()
+            for part in line[1:]:
+                policy = part.sizePolicy()
+                policy.setRetainSizeWhenHidden(True)
+                part.setSizePolicy(policy)
+                part.setHidden(not differs.isChecked())
+                differs.toggled.connect(part.setVisible)
+            differs.toggled.connect(partial(self._start_from_usual, day))
+            self._lines.append(line)
+        self.setLayout(column(label(tr("Days with other hours"), "strong"), grid, None, spacing=6))
+
+    def _start_from_usual(self, day: int, differs: bool) -> None:
+        if differs:
+            _, start, end, minutes = self._lines[day]
+            usual = self._ticked(day)
+            start.setText(usual[0])
+            end.setText(usual[1])
+            minutes.setValue(usual[2])
+
+    def applied_to(self, shift: Shift) -> Shift:
+        shift = replace(shift, other_hours=())
+        for day, (differs, start, end, minutes) in enumerate(self._lines):
+            if differs.isChecked():
+                shift = shifts.with_hours(shift, [day], start.value, end.value, minutes.value())
+        return shift
+
+
 def edit_shift(view: View, known: Shift | None = None) -> None:
     shift = known or Shift("", time(9), time(17), grace=5)
-    dialog = EditDialog(view, tr("Change a shift") if known else tr("Add a shift"), width=660)
+    dialog = EditDialog(view, tr("Change a shift") if known else tr("Add a shift"), width=1060)
     form = dialog.form
     name = form.add(tr("Name"), field("", shift.name, hint=tr("Such as: Day")))
     start = form.add(tr("Starts"), TimeField(shift.start))
@@ -34,13 +83,26 @@ def edit_shift(view: View, known: Shift | None = None) -> None:
     days = form.add(tr("Starts on"), Weekdays(shift.days))
     grace = form.add(tr("Not late for"), number(shift.grace, 0, 240, tr("minutes")))
     unpaid = form.add(tr("Unpaid break"), number(shift.unpaid_break, 0, 600, tr("minutes")))
-    ways = {False: tr("From first in to last out"), True: tr("The sum of each in and out")}
+    after = -1 if shift.break_after is None else shift.break_after
+    threshold = form.add(tr("Break is taken after"), number(after, -1, 24 * 60, tr("minutes of work")))
+    threshold.setSpecialValueText(tr("6 hours, or three quarters of a shorter day"))
+    ways = {True: tr("The sum of each in and out"), False: tr("From first in to last out")}
     pairs = form.add(tr("Hours are"), Choice("", ways).choose(shift.pairs))
     holidays = form.add("", check_box(tr("It is worked on holidays too"), shift.works_holidays))
 
+    def tick(day: int) -> tuple[str, str, int]:
+        days.findChildren(QCheckBox)[day].setChecked(True)
+        return start.text(), end.text(), unpaid.value()
+
+    other_hours = _OtherHours(shift, tick)
+    dialog.body.removeItem(form)
+    form.setParent(None)
+    dialog.body.addLayout(row(form, other_hours, spacing=32, grow=form))
+
     def read() -> Shift:
         return replace(
-            shift,
+            other_hours.applied_to(shift),
+            break_after=None if threshold.value() < 0 else threshold.value(),
             name=name.text(),
             start=start.value,
             end=end.value,

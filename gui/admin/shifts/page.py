@@ -20,7 +20,7 @@ from gui.widgets.basic import EmptyState, button, row
 from gui.widgets.dialogs import confirm, tell
 from gui.widgets.fields import row_button
 from gui.widgets.tables import Column, Table
-from gui.widgets.words import weekdays, with_name
+from gui.widgets.words import weekday, weekdays, with_name
 from resources.language import tr
 
 S = TypeVar("S", bound=Shift | Rotation)
@@ -28,6 +28,11 @@ S = TypeVar("S", bound=Shift | Rotation)
 
 def _number_column(title: str, form: str, count: Callable[[S], int], width: int) -> Column[S]:
     return Column(title, lambda one: form.format(count=count(one)), width, right=True, order=count)
+
+
+def _hours(shift: Shift) -> str:
+    other = (f"{weekday(day)} {start}–{end}" for day, start, end, _ in shift.other_hours)
+    return ", ".join((f"{shift.start:%H:%M}–{shift.end:%H:%M}", *other))
 
 
 class _Schedules(View, Generic[S]):
@@ -61,7 +66,11 @@ class _Schedules(View, Generic[S]):
         site, today = self.site, self.today
 
         def read(_: Progress) -> tuple[list[S], list[Shift], Counter[str | None]]:
-            working = Counter(one.schedule for one in assignments.on(site, today).values())
+            working = Counter(
+                uuid
+                for held in assignments.on(site, today).values()
+                for uuid in {one.schedule for one in held}
+            )
             return self._listing(site), shifts.listing(site), working
 
         def show(found: tuple[list[S], list[Shift], Counter[str | None]]) -> None:
@@ -80,8 +89,8 @@ class ShiftsView(_Schedules[Shift]):
     def __init__(self, page: AdminPage) -> None:
         minutes = tr("{count} min")
         columns: list[Column[Shift]] = [
-            Column(tr("Hours"), lambda shift: f"{shift.start:%H:%M}–{shift.end:%H:%M}", 130),
-            Column(tr("Days"), lambda shift: weekdays(shift.days), 220),
+            Column(tr("Hours"), _hours, 300),
+            Column(tr("Days"), lambda shift: weekdays(shift.days), 180),
             _number_column(tr("Not late for"), minutes, lambda shift: shift.grace, 120),
             _number_column(tr("Break"), minutes, lambda shift: shift.unpaid_break, 100),
         ]
