@@ -7,48 +7,43 @@ from resources.language import mark, tr
 
 class Kind(NamedTuple):
     title: str
-    detail: str
-    """The sentence in the list of exceptions."""
     note: str = ""
     """The words beside a day in the daily report."""
+    accept: str = tr("It is right")
+    """What accepting it as it is means, for a button."""
+    reason: str = tr("Checked, and it is right")
+    """The reason for accepting it, unless another is given."""
 
 
 KINDS = {
     mark("incomplete"): Kind(
-        tr("Punch missing"), tr("A punch is missing, so the day has no hours. Punched at {times}.")
+        tr("Punch missing"),
+        tr("a punch is missing"),
+        tr("Leave the day with no hours"),
+        tr("The hours are not known"),
     ),
     mark("unpaired"): Kind(
-        tr("In or out unpaired"),
-        tr("An in or out has no pair, so hours may be missing. Punched at {times}."),
-        tr("a punch has no pair"),
+        tr("In or out unpaired"), tr("a punch has no pair"), tr("Pay it from the first punch to the last")
     ),
-    mark("outside shift"): Kind(
-        tr("Outside any shift"), tr("Punched outside any shift at {times}."), tr("punches outside any shift")
-    ),
+    mark("outside shift"): Kind(tr("Outside any shift"), tr("punches outside any shift")),
     mark("on leave"): Kind(
-        tr("Punched on leave"), tr("Punched while on leave at {times}."), tr("punched while on leave")
+        tr("Punched on leave"), tr("punched while on leave"), tr("Keep both the leave and the hours")
     ),
-    mark("short"): Kind(
-        tr("Short day"), tr("The day is over an hour short. Punched at {times}."), tr("short day")
-    ),
-    mark("long"): Kind(tr("Long day"), tr("The day is unusually long. Punched at {times}."), tr("long day")),
-    mark("paid while out"): Kind(
-        tr("Paid while out"),
-        tr("Over an hour that was punched out is paid. Punched at {times}."),
-        tr("paid while out"),
-    ),
-    mark("doubtful"): Kind(
-        tr("Unclear punches"), tr("The punches at {times} can be read in two ways."), tr("unclear punches")
-    ),
+    mark("short"): Kind(tr("Short day"), tr("short day")),
+    mark("long"): Kind(tr("Long day"), tr("long day")),
+    mark("paid while out"): Kind(tr("Paid while out"), tr("paid while out")),
+    mark("doubtful"): Kind(tr("Unclear punches"), tr("unclear punches")),
     mark("after closing"): Kind(
         tr("After closing"),
-        tr("Punches came after the period was closed, and are not counted: {times}."),
         tr("punches came after closing"),
+        tr("Leave these punches uncounted"),
+        tr("The period was already paid"),
     ),
     mark("unsure sighting"): Kind(
-        tr("Unsure sighting"),
-        tr("May have been seen at {time}. Sighting {sighting} counts only if accepted."),
+        tr("Unsure sighting"), "", tr("Dismiss it, and make no punch"), tr("Not sure that it was them")
     ),
-    mark("kiosk down"): Kind(tr("Kiosk was down"), tr("No camera was working from {since} to {until}.")),
-    mark("unknown ID"): Kind(tr("Unknown ID"), tr("No one has this ID. Imported punches at {times}.")),
+    mark("kiosk down"): Kind(tr("Kiosk was down"), "", tr("Leave the day as it is")),
+    mark("unknown ID"): Kind(
+        tr("Unknown ID"), "", tr("Leave these punches uncounted"), tr("Not one of our people")
+    ),
 }

@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from attendance import names
+from attendance.clock import Clock
 from attendance.errors import AttendanceError
+from attendance.exception_kinds import KINDS
 from attendance.rules import fixes as rules
 from attendance.rules.fixes import Change
 from attendance.rules.model import Day
+from attendance.rules.overtime import by_week
 from attendance.schedules import assignments, leave
 from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions
 from attendance.timekeeping.days import Calculator
 from attendance.timekeeping.exceptions import Item
+from attendance.timekeeping.wording import Wording, duration
 from resources.language import tr
 from storage.tables.punches import Direction
 from storage.tables.schedules import Shift
@@ -25,8 +30,36 @@ class Fix:
     change: Change
     before: Day
     after: Day
-    shift: Shift | None = None
+    shift: Shift | None
     """The one that was worked instead, or as well."""
+    words: str
+    reason: str
+    """The reason to record, unless another is given."""
+    overtime: tuple[int, int]
+    """Before and after. On a weekly basis it is the week's, since it may fall on another day."""
+    is_weekly: bool
+
+    @property
+    def hours(self) -> tuple[str, str]:
+        """The time worked, before and after."""
+        before, after = (
+            tr("no hours") if day.worked is None else duration(day.worked)
+            for day in (self.before, self.after)
+        )
+        return before, after
+
+    @property
+    def effect(self) -> str:
+        """The hours before and after, and the overtime if that changes."""
+        before, after = self.hours
+        parts = [tr("{before} → {after}") if before != after else tr("stays at {after}")]
+        if self.overtime[0] != self.overtime[1]:
+            text = tr("the week's overtime {} → {}") if self.is_weekly else tr("overtime {} → {}")
+            parts.append(text.format(*map(duration, self.overtime)))
+        if self.change.kind != "accept" and self.after.flag:
+            parts.append(tr("still needs a look"))
+        text = ", ".join(parts).format(before=before, after=after)
+        return text[:1].upper() + text[1:]
 
 
 def offered(site: Site, item: Item) -> list[Fix]:
@@ -34,16 +67,52 @@ def offered(site: Site, item: Item) -> list[Fix]:
     if item.person is None or item.sighting:
         return []
     calculator = Calculator(site, item.day, item.day)
-    before = next((day for day in calculator.days(item.person) if day.day == item.day), None)
+    # On a weekly basis, these are all the days of its week.
+    week = calculator.days(item.person)
+    before = next((day for day in week if day.day == item.day), None)
     if before is None or before.closed or before.flag is None or before.key_of(before.flag) != item.key:
         return []
     plans, stamps, _ = calculator.evidence(item.person, _MARGIN)
     shifts = calculator.planner(_MARGIN).shifts_on(item.day)
-    proposals = rules.propose(plans, (item.day - plans[0].day).days, stamps, [*shifts], calculator.now)
-    return [
-        Fix(change, before, after, shifts[change.slot] if change.slot else None)
-        for change, after in proposals
-    ]
+    index, wording = (item.day - plans[0].day).days, Wording(before, Clock(site))
+    rules_on, off = {plan.day: plan.rules for plan in plans}, {p.day for p in plans if p.kind == "off"}
+    found = []
+    for change, after in rules.propose(plans, index, stamps, [*shifts], calculator.now):
+        changed = by_week([after if day is before else day for day in week], rules_on, off)
+        shift = shifts[change.slot] if change.slot else None
+        words, reason = _words_and_reason(change, item, wording)
+        overtime = sum(day.overtime or 0 for day in week), sum(day.overtime or 0 for day in changed)
+        after = changed[week.index(before)]
+        found.append(Fix(change, before, after, shift, words, reason, overtime, rules_on[item.day].weekly))
+    return found
+
+
+def _words_and_reason(change: Change, item: Item, wording: Wording) -> tuple[str, str]:
+    if change.added:
+        texts = {
+            ("in", "schedule"): tr("In at {time}, as scheduled"),
+            ("out", "schedule"): tr("Out at {time}, as scheduled"),
+            ("in", "habit"): tr("In at {time}, as usual"),
+            ("out", "habit"): tr("Out at {time}, as usual"),
+            ("in", "break"): tr("Back from a break at {time}"),
+            ("out", "break"): tr("Out for a break at {time}"),
+        }
+        way = change.added.direction
+        reason = tr("Forgot to punch in") if way == "in" else tr("Forgot to punch out")
+        return texts[way, change.basis].format(time=wording.time(change.added.minute)), reason
+    if change.voided:
+        # Their repeats go too, and need no mention.
+        uuids = {stamp.uuid for stamp in change.voided}
+        stamps = [stamp for stamp in wording.day.counted if stamp.uuid in uuids]
+        one, many = tr("The {times} punch was not work"), tr("The punches at {times} were not work")
+        return (one if len(stamps) == 1 else many).format(times=wording.times(stamps)), tr("It was not work")
+    if change.slot:
+        instead, as_well = tr("They worked {shift} instead"), tr("They worked {shift} as well")
+        words = (instead if change.kind == "instead" else as_well).format(shift=change.slot.name)
+        return words, words[: names.LONGEST]
+    if change.kind == "remove leave":
+        return tr("They worked, so take back this day's leave"), tr("Worked instead of taking leave")
+    return KINDS[item.kind].accept, KINDS[item.kind].reason
 
 
 def apply(site: Site, item: Item, fix: Fix, reason: str, *, author: str = "") -> None:
@@ -62,5 +131,7 @@ def apply(site: Site, item: Item, fix: Fix, reason: str, *, author: str = "") ->
             assignments.change_date(site, fix.shift, person, day, as_well=change.kind == "as well")
         if change.kind == "remove leave":
             leave.remove(site, person, day, day)
+        if fix.shift or change.kind == "remove leave":
+            exceptions.keep_reason(site, item, reason, author=author)
         if change.kind == "accept":
             exceptions.acknowledge(site, [item], reason, author=author)

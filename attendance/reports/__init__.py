@@ -1,6 +1,7 @@
 """Reports. Each function returns a ``Table``, which ``save`` writes as CSV, Excel or PDF."""
 
-from attendance.reports.evidence import effect, exceptions, explain, punches
+from attendance.reports.evidence import effect, exceptions, punches
+from attendance.reports.explanation import explain
 from attendance.reports.exports import frappe, moodle, odoo, save_moodle
 from attendance.reports.hours import daily, grid, headcount, timesheet, who_is_in
 from attendance.reports.registers import register, roll_call

@@ -1,4 +1,4 @@
-"""What lies behind the figures: raw punches, one day's working, exceptions, and the effect of a change."""
+"""What lies behind the figures: raw punches, exceptions, and the effect of a change."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -10,15 +10,14 @@ from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
 from attendance.reports.table import Code, Column, Table, hours_and_minutes
 from attendance.rules.model import Day
 from attendance.site import Site
-from attendance.timekeeping import days
 from attendance.timekeeping.changes import Effect
 from attendance.timekeeping.exceptions import Item
-from resources.language import mark, tr, trn
+from resources.language import mark, tr
 from storage.tables import classes
 from storage.tables import punches as stored
 from storage.tables.punches import Punch
 
-_PUNCH_COLUMNS = (
+PUNCH_COLUMNS = (
     Column("time", tr("Time"), "second"),
     Column("direction", tr("Direction")),
     Column("method", tr("Method")),
@@ -36,7 +35,7 @@ _PUNCH_COLUMNS = (
 _CODES = mark("face"), mark("face and PIN"), mark("PIN"), mark("manual"), mark("import"), mark("out")
 
 
-def _cells(punch: Punch, state: str, clock: Clock) -> tuple[object, ...]:
+def punch_cells(punch: Punch, state: str, clock: Clock) -> tuple[object, ...]:
     return (
         clock.local(punch.at).replace(tzinfo=None),
         "" if punch.direction == "unspecified" else Code(punch.direction),
@@ -52,7 +51,8 @@ def _fate(site: Site, punch: Punch) -> str:
     return mark("voids another") if later is None else mark("voided") if later.void else mark("replaced")
 
 
-def _history(site: Site, start: datetime, end: datetime, person: Person) -> list[tuple[Punch, str]]:
+def history(site: Site, start: datetime, end: datetime, person: Person) -> list[tuple[Punch, str]]:
+    """Returns a person's punches, each with what became of it if it no longer stands."""
     standing = stored.standing_uuids(site.store, start, end, person.uuid)
     found = stored.between(site.store, start, end, person.uuid, history=True)
     return [(punch, "" if punch.uuid in standing else _fate(site, punch)) for punch in found]
@@ -69,56 +69,16 @@ def punches(site: Site, first: date, last: date, who: Who = EVERYONE, progress: 
     for done, person in enumerate(chosen):
         progress(done, len(chosen))
         rows += [
-            (person.person_id, person.name, *_cells(punch, fate, clock), courses.get(punch.meeting or ""))
-            for punch, fate in _history(site, start, end, person)
-        ]
-    columns = *PERSON_COLUMNS[:2], *_PUNCH_COLUMNS, Column("class", tr("Class"))
-    return Table(tr("Punches"), who.subtitle(site, first, last), columns, rows)
-
-
-def explain(site: Site, person: Person, day: date) -> Table:
-    """One day's punches, each with the part that it played. The note gives the sums."""
-    clock = Clock(site)
-    found = next(iter(days.of(site, person, day, day)), None)
-    parts = _parts(found) if found else {}
-    rows = []
-    for punch, fate in _history(site, clock.midnight(day - DAY), clock.midnight(day + 3 * DAY), person):
-        if punch.uuid in parts or (fate and not punch.meeting and clock.local(punch.at).date() == day):
-            rows.append(_cells(punch, parts.get(punch.uuid, fate), clock))
-    note = _working(found, clock) if found else tr("They were not employed on this date.")
-    subtitle = Who(person_ids=(person.person_id,)).subtitle(site, day, day)
-    return Table(tr("Punches of {name}").format(name=person.name), subtitle, _PUNCH_COLUMNS, rows, note)
-
-
-def _parts(day: Day) -> dict[str, str]:
-    ends = day.ins_and_outs
-    words = {"in": mark("counted as in"), "out": mark("counted as out"), None: mark("in between")}
-    parts = {stamp.uuid: words[ends.get(stamp.minute)] for stamp in day.counted}
-    parts |= {stamp.uuid: mark("adds nothing") for stamp in day.ignored}
-    return parts | {stamp.uuid: "after closing" for stamp in day.after_closing}
-
-
-def _working(day: Day, clock: Clock) -> str:
-    """Returns the sentences that show how the day's minutes add up."""
-    lines = [tr("Status: {status}.").format(status=tr(day.status))]
-    if day.start and day.end:
-        text = tr("{shift}, {start:%H:%M} to {end:%H:%M}, schedules {minutes} minutes.")
-        start, end = clock.wall(day.start), clock.wall(day.end)
-        lines.append(text.format(shift=day.shift, start=start, end=end, minutes=day.scheduled))
-    if day.spans and day.worked is not None:
-        present = sum(end - start for start, end in day.spans)
-        lines.append(trn("Punched in for {count} minute.", "Punched in for {count} minutes.", present))
-        if change := day.worked - present:
-            lines.append(
-                tr("Break, uncounted early arrival and rounding make {change:+}.").format(change=change)
+            (
+                person.person_id,
+                person.name,
+                *punch_cells(punch, fate, clock),
+                courses.get(punch.meeting or ""),
             )
-        text = tr("Worked {worked} minutes, of which {overtime} are overtime.")
-        lines.append(text.format(worked=day.worked, overtime=day.overtime))
-    if day.late:
-        lines.append(trn("Late by {count} minute.", "Late by {count} minutes.", day.late))
-    if day.early:
-        lines.append(trn("Left early by {count} minute.", "Left early by {count} minutes.", day.early))
-    return " ".join(lines + [tr("The period is closed.")] * day.closed)
+            for punch, fate in history(site, start, end, person)
+        ]
+    columns = *PERSON_COLUMNS[:2], *PUNCH_COLUMNS, Column("class", tr("Class"))
+    return Table(tr("Punches"), who.subtitle(site, first, last), columns, rows)
 
 
 def exceptions(items: Sequence[Item], subtitle: str = "") -> Table:

@@ -12,6 +12,7 @@ from attendance.clock import DAY, Clock
 from attendance.errors import AttendanceError
 from attendance.people import roster
 from attendance.progress import Progress, silent
+from attendance.reports.explanation import ways
 from attendance.reports.saving import save
 from attendance.reports.selection import EVERYONE, Who
 from attendance.reports.table import CODES, Column, Kind, Table
@@ -29,22 +30,31 @@ def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: P
     """Employee Checkin rows for Frappe HRMS: only the ins and outs that make the hours."""
     clock = Clock(site)
     start, end = clock.midnight(first - DAY), clock.midnight(last + 3 * DAY)
-    rows, unresolved = [], 0
+    rows, unresolved, has_gaps = [], 0, False
     for person, found in days.between(site, who.people(site, first, last), first, last, progress):
         cameras = {punch.uuid: punch.camera for punch in punches.between(site.store, start, end, person.uuid)}
         for day in found:
-            unresolved += day.worked is None
-            ways = day.ins_and_outs
+            way = ways(day)
+            stamps = [stamp for stamp in day.counted if stamp.uuid in way]
+            if day.worked is None:
+                # Given any pair, Frappe would pay part of a day that has no hours here.
+                stamps = stamps[:1] if day.first_in is not None else stamps[-1:]
+                unresolved += 1
+            has_gaps |= len(stamps) > 2
             rows += [
-                (person.person_id, clock.wall(at), ways[at].upper(), cameras.get(uuid))
-                for at, _, uuid, _ in day.counted
-                if at in ways
+                (person.person_id, clock.wall(stamp.minute), way[stamp.uuid].upper(), cameras.get(stamp.uuid))
+                for stamp in stamps
             ]
     columns = _columns(
         ("Employee", "text"), ("Time", "second"), ("Log Type", "text"), ("Location / Device ID", "text")
     )
-    note = tr("Days that lack a punch ({count}) are exported as they stand.") if unresolved else ""
-    return Table("Frappe HRMS", who.subtitle(site, first, last), columns, rows, note.format(count=unresolved))
+    gaps = tr("Have Frappe count every valid check-in and check-out, or it pays the time between stints.")
+    notes = [
+        tr("Days that lack a punch ({count}) give only their first in or last out.") if unresolved else "",
+        gaps if has_gaps else "",
+    ]
+    note = " ".join(filter(None, notes)).format(count=unresolved)
+    return Table("Frappe HRMS", who.subtitle(site, first, last), columns, rows, note)
 
 
 def odoo(
@@ -62,7 +72,7 @@ def odoo(
     rows, unresolved, shared = [], 0, set()
     for person, found in days.between(site, who.people(site, first, last), first, last, progress):
         unresolved += sum(day.worked is None for day in found)
-        spans = [span for day in found for span in day.spans]
+        spans = [span for day in found if day.worked is not None for span in day.spans]
         employee = person.person_id if by_id else person.name
         if spans and not by_id and namesakes[person.name.casefold()] > 1:
             # Odoo would give both people's hours to the first with that name. This way it asks.

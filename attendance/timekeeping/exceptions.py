@@ -1,25 +1,32 @@
 """One list of everything that needs a look before payroll."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from typing import NamedTuple
 
 from attendance import names
-from attendance.clock import DAY, EARLIEST, Clock, check_dates, unix_minute
+from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, unix_minute
 from attendance.errors import AttendanceError
-from attendance.exception_kinds import KINDS
 from attendance.progress import Progress, silent
 from attendance.rules import downtime
 from attendance.rules.model import Day, Span, exception_key
 from attendance.site import Site
 from attendance.timekeeping import days, unmatched
+from attendance.timekeeping.wording import Wording
 from resources.language import mark, tr, trn
-from storage.tables import people, periods, punches, sightings, uptime
+from storage.tables import people, periods, punch_times, sightings, uptime
 from storage.tables.people import Person
 from storage.tables.periods import Acknowledgement
+from storage.tables.punches import Punch
 
-_RECENT_DAYS = 100_000
+_LONGEST_PIECE = 366
+"""The most dates that are worked out at once."""
+_REACH = 2 * DAY
+"""How far from a punch a date can be and still be flagged for it."""
+_FIXED = "fixed-"
+"""Starts the key under which a fix's reason is kept. No exception has such a key, so it accepts none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +46,23 @@ class Item:
     """The key of the exception that caused this one. Accepting that settles this too."""
     acknowledged: Acknowledgement | None = None
 
+    def is_in(self, department: str | None) -> bool:
+        """Whether it is about someone in that department. Every exception is in None."""
+        if department is None:
+            return True
+        return bool(self.person and self.person.department.casefold() == names.tidy(department).casefold())
 
-def recent(site: Site, last: date | None = None) -> tuple[date, date]:
-    """Returns the dates to list by default: from the first punch, cut short if that would be slow."""
-    clock = Clock(site)
-    last = last or clock.today()
-    check_dates(last)
-    starts = punches.earliest(site.store), periods.earliest_unmatched(site.store), site.now()
-    seen = [sighting.at for sighting in sightings.still_open(site.store)[:1]]
-    first = clock.local(min(filter(None, (*starts, *seen)))).date()
-    reach = max(_RECENT_DAYS // max(len(people.everyone(site.store)), 10), 62)
-    return max(min(first - DAY, last), last - reach * DAY, EARLIEST), last
+
+class _Piece(NamedTuple):
+    """Some people's days that are to be worked out."""
+
+    whom: Sequence[Person]
+    first: date
+    last: date
+
+
+def in_order(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (item.day, item.person_id))
 
 
 def between(
@@ -62,54 +75,114 @@ def between(
     progress: Progress = silent,
 ) -> list[Item]:
     """Returns the exceptions in order of date, without the acknowledged ones unless asked."""
+    return find(site, first, last, chosen, acknowledged=acknowledged, progress=progress)
+
+
+def find(
+    site: Site,
+    first: date | None = None,
+    last: date | None = None,
+    chosen: Sequence[Person] | None = None,
+    *,
+    acknowledged: bool = False,
+    progress: Progress = silent,
+) -> list[Item]:
+    """Does what ``between`` does, but either date may be left open. With neither, it is the to-do list."""
     check_dates(first, last)
-    clock = Clock(site)
+    # A period is closed only once its exceptions are settled, so years of them need not be worked out again.
+    skips_closed = first is None and not acknowledged
+    clock, first, last = Clock(site), first or EARLIEST, last or LATEST
     start, end = clock.midnight(first), clock.midnight(last + DAY)
     whom = people.everyone(site.store) if chosen is None else chosen
     up = uptime.between(site.store, clock.midnight(EARLIEST), site.now() + DAY)
     down = downtime.gaps(((unix_minute(s.since), unix_minute(s.until)) for s in up), unix_minute(site.now()))
-    items = [
-        item
-        for person, found in days.between(site, whom, first, last, progress)
-        for day in found
-        if day.flag or day.after_closing or down
-        for item in _of_day(person, day, down, clock)
-    ]
+    everything = _Piece(whom, first, last)
+    wanted = _unsettled(site, clock, everything) if skips_closed else [everything]
+    pieces = [piece for large in wanted for piece in _worth_a_look(site, clock, large, down)]
+    items: list[Item] = []
+    done, total = 0, sum(len(piece.whom) for piece in pieces)
+    for piece in pieces:
+        for person, found in days.between(site, *piece):
+            progress(done := done + 1, total)
+            for day in found:
+                if day.flag or day.after_closing or down:
+                    items += _of_day(person, day, down, clock)
+    if skips_closed:
+        closed = periods.overlapping(site.store, first, last)
+        items = [
+            item
+            for item in items
+            if item.kind == "after closing" or not any(one.first <= item.day <= one.last for one in closed)
+        ]
     items += _sightings(site, clock, start, end, {person.uuid: person for person in whom})
     if chosen is None:
         items += _unknown_ids(site, clock, start, end)
     seen = {entry.key: entry for entry in periods.acknowledged(site.store, first - DAY, last)}
-    items = [
+    return in_order(
         replace(item, acknowledged=seen[item.key]) if item.key in seen else item
         for item in items
         if (acknowledged or item.key not in seen) and item.depends_on not in seen
-    ]
-    return sorted(items, key=lambda item: (item.day, item.person_id))
+    )
 
 
-def _time(moment: datetime, day: date) -> str:
-    time = f"{moment:%H:%M}"
-    return time if moment.date() == day else tr("{time} on {day}").format(time=time, day=moment.date())
+def _unsettled(site: Site, clock: Clock, within: _Piece) -> Iterator[_Piece]:
+    """Yields the open dates for everyone, and each closed period for those with punches that came after it."""
+    whom, first, last = within
+    waiting = {punch.person for punch in site.backlog.waiting(Punch)}
+    closed = periods.overlapping(site.store, first, last)
+    starts, ends = {period.first for period in closed}, {period.last for period in closed}
+    for period in closed:
+        # A change of schedule can move an open day's punches to the closed date next to it.
+        since = period.first if period.first - DAY in ends else period.first + DAY
+        until = period.last if period.last + DAY in starts else period.last - DAY
+        since, until = max(since, first), min(until, last)
+        if since <= until:
+            span = clock.midnight(since - DAY), clock.midnight(until + _REACH)
+            # For one person, working the period out is quicker than going through everyone's punches.
+            late = waiting | (
+                punch_times.people_recorded_since(site.store, period.closed_at, *span)
+                if len(whom) > 1
+                else {person.uuid for person in whom}
+            )
+            yield _Piece(whom, first, since - DAY)
+            yield _Piece([person for person in whom if person.uuid in late], since, until)
+            first = until + DAY
+    yield _Piece(whom, first, last)
+
+
+def _worth_a_look(site: Site, clock: Clock, within: _Piece, down: list[Span]) -> Iterator[_Piece]:
+    """Cuts dates into pieces of a size that can be worked out, less those far from any punch or downtime."""
+    whom, first, last = within
+    length = max(min(days.MOST_DAYS // max(len(whom), 1), _LONGEST_PIECE), 1) * DAY
+    others = [(clock.wall(since).date(), clock.wall(until).date()) for since, until in down]
+    others += [(day := clock.local(punch.at).date(), day) for punch in site.backlog.waiting(Punch)]
+    while whom and first <= last:
+        until = min(first + length - DAY, last)
+        span = clock.midnight(first - _REACH), clock.midnight(until + _REACH + DAY)
+        busy = [clock.local(at).date() for at in punch_times.first_and_last(site.store, *span)]
+        busy += [day for a, b in others if a <= until + _REACH and b >= first - _REACH for day in (a, b)]
+        if busy:
+            yield _Piece(whom, max(first, min(busy) - _REACH), min(until, max(busy) + _REACH))
+        first = until + DAY
 
 
 def _of_day(person: Person, day: Day, down: list[Span], clock: Clock) -> Iterator[Item]:
     for flag in day.flags:
-        times = ", ".join(_time(clock.wall(stamp.minute), day.day) for stamp in flag.stamps)
-        detail, uuids = (
-            KINDS[flag.fault].detail.format(times=times),
-            tuple(stamp.uuid for stamp in flag.stamps),
-        )
-        key = day.key_of(flag)
+        key, detail = day.key_of(flag), Wording(day, clock).what_is_wrong(flag)
+        uuids = tuple(stamp.uuid for stamp in flag.stamps)
         yield Item(
             key, flag.fault, day.day, person, person.person_id, detail, uuids, depends_on=flag.depends_on
         )
     if not day.closed and (gap := downtime.during_arrival(day, down)):
-        since, until = (_time(clock.wall(minute), day.day) for minute in gap)
+        since, until = map(Wording(day, clock).time, gap)
         late = trn("They are {count} minute late.", "They are {count} minutes late.", day.late)
-        detail = KINDS["kiosk down"].detail.format(since=since, until=until)
+        detail = tr("No camera was working from {since} to {until}.").format(since=since, until=until)
         detail += " " + (late if day.late else tr("They have no punch in."))
-        key = exception_key("kiosk down", day.day, person.uuid)
-        yield Item(key, "kiosk down", day.day, person, person.person_id, detail)
+        yield Item(_downtime_key(person, day), "kiosk down", day.day, person, person.person_id, detail)
+
+
+def _downtime_key(person: Person, day: Day) -> str:
+    return exception_key("kiosk down", day.day, person.uuid)
 
 
 def _sightings(
@@ -120,7 +193,8 @@ def _sightings(
             seen = clock.local(sighting.at)
             kind, day = "unsure sighting", seen.date()
             key = exception_key(kind, day, sighting.uuid)
-            detail = KINDS[kind].detail.format(time=f"{seen:%H:%M}", sighting=sighting.uuid[:8])
+            text = tr("May have been seen at {time}. Sighting {sighting} counts only if accepted.")
+            detail = text.format(time=f"{seen:%H:%M}", sighting=sighting.uuid[:8])
             yield Item(key, kind, day, person, person.person_id, detail, sighting=sighting.uuid)
 
 
@@ -131,7 +205,8 @@ def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> It
     for (person_id, day), found in groups.items():
         times = ", ".join(f"{clock.local(punch.at):%H:%M}" for punch in found)
         key = exception_key("unknown ID", day, *(punch.uuid for punch in found))
-        yield Item(key, "unknown ID", day, None, person_id, KINDS["unknown ID"].detail.format(times=times))
+        detail = tr("No one has the ID {id}. Imported punches at {times}.").format(id=person_id, times=times)
+        yield Item(key, "unknown ID", day, None, person_id, detail)
 
 
 def require(site: Site, key: str) -> Item:
@@ -163,6 +238,33 @@ def acknowledge(
                 sightings.close(site.store, item.sighting, "dismissed")
             action = mark("count as work") if as_work else mark("acknowledge exception")
             site.audit(action, code=item.kind, on=item.day, person=uuid)
+
+
+def keep_reason(site: Site, item: Item, reason: str, *, author: str = "") -> None:
+    """Keeps the reason for a fix that has no punch to carry it, such as a change of shift."""
+    reason = names.checked(reason, tr("Give a reason, of at most {most} characters."))
+    uuid, author = item.person.uuid if item.person else None, author or site.actor
+    entry = Acknowledgement(_FIXED + item.key, uuid, item.day, False, author, reason, site.now())
+    periods.ACKNOWLEDGEMENTS.save(site.store, [entry])
+
+
+def accepted_by(entry: Acknowledgement) -> str:
+    fixed, accepted = tr("Fixed by {name}: {reason}"), tr("Accepted by {name}: {reason}")
+    return (fixed if entry.key.startswith(_FIXED) else accepted).format(
+        name=entry.author, reason=entry.reason
+    )
+
+
+def reasons(site: Site, person: Person, day: Day) -> list[str]:
+    """Returns who accepted or fixed a day's exceptions, and why, less acceptances that have lapsed."""
+    standing = {_downtime_key(person, day), *map(day.key_of, day.flags)}
+    return [
+        accepted_by(entry)
+        for entry in periods.acknowledged(site.store, day.day, day.day)
+        if entry.person == person.uuid
+        # Days that were closed under schema v1 kept no flags to tell by.
+        and (entry.key in standing or entry.key.startswith(_FIXED) or (day.closed and not day.flag))
+    ]
 
 
 def withdraw(site: Site, item: Item) -> None:

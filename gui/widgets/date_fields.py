@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
-from gui.widgets.basic import button, label, row
+from gui.widgets.basic import button, holder, label, row
 from gui.widgets.fields import Choice, check_box
 from gui.widgets.words import day_text, pydate, qdate, weekday
 from resources.language import tr
@@ -144,7 +144,7 @@ class Stepper(QWidget):
 
 
 class DateRange(QWidget):
-    """Two dates, and the usual ranges by name."""
+    """Two dates, and the usual ranges by name. One that starts on "any" can also have no dates."""
 
     changed = Signal()
 
@@ -161,13 +161,19 @@ class DateRange(QWidget):
             "year": tr("Last 12 months"),
             "": tr("Other dates"),
         }
+        names = {"any": tr("Any date"), **names} if start == "any" else names
         self._usual = Choice(tr("Dates"), names, self._pick).choose(start)
         self._first, self._last = DateField(today(), tr("From")), DateField(today(), tr("To"))
         self._first.drags(self._last)
         for end in (self._first, self._last):
             end.dateChanged.connect(self._typed)
-        self.setLayout(row(self._usual, self._first, label("–", "muted"), self._last))
+        self._ends = holder(row(self._first, label("–", "muted"), self._last))
+        self.setLayout(row(self._usual, self._ends))
         self._pick()
+
+    @property
+    def is_any(self) -> bool:
+        return self._usual.value == "any"
 
     @property
     def span(self) -> tuple[date, date]:
@@ -180,8 +186,10 @@ class DateRange(QWidget):
         self._first.put(first)
         self._last.put(last)
         self._usual.choose("")
+        self._ends.show()
 
     def _pick(self) -> None:
+        self._ends.setHidden(self.is_any)
         self._name_dates()
         self.changed.emit()
 

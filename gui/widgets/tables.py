@@ -17,7 +17,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QTableView, QWidget
 
 from gui import theme
@@ -27,6 +27,8 @@ from gui.widgets.basic import column
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+# The width that the style takes from a cell's text, and a little to spare.
+_PADDING = 26
 # Plain numbers, since looking up Qt's enumerations costs more than the rest of ``data``.
 _TEXT, _ICON, _TIP, _ALIGN = (
     int(Qt.ItemDataRole[f"{name}Role"]) for name in ("Display", "Decoration", "ToolTip", "TextAlignment")
@@ -94,6 +96,7 @@ class Table(QTableView, Generic[T]):
     chosen = Signal(object)
     """A row was double-clicked, or Enter was pressed on it."""
     selection_changed = Signal()
+    _wraps = False
 
     def __init__(
         self,
@@ -113,7 +116,7 @@ class Table(QTableView, Generic[T]):
         self.setModel(self._model)
         self.setItemDelegate(_Cells(self))
         self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.setWordWrap(self._wraps)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(
@@ -190,3 +193,35 @@ class Table(QTableView, Generic[T]):
             self.chosen.emit(item)
         else:
             super().keyPressEvent(event)
+
+
+class WrappingTable(Table[T]):
+    """A table whose rows grow to show all their text. Enter emits ``entered_on``, and not ``chosen``."""
+
+    entered_on = Signal(object)
+    _wraps = True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Measures the rows in view first. Qt's own fitting measures every row, which is slow for thousands."""
+        number, metrics = max(self.rowAt(0), 0), self.fontMetrics()
+        while number < len(self.rows) and self.rowViewportPosition(number) < self.viewport().height():
+            tallest = max(
+                metrics.boundingRect(
+                    0,
+                    0,
+                    self.columnWidth(at) - _PADDING,
+                    0,
+                    Qt.TextFlag.TextWordWrap,
+                    shown.text(self.rows[number]),
+                ).height()
+                for at, shown in enumerate(self._model.columns)
+            )
+            self.setRowHeight(number, max(tallest + 16, self.verticalHeader().defaultSectionSize()))
+            number += 1
+        super().paintEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat() and (item := self.current()) is not None:
+            self.entered_on.emit(item)

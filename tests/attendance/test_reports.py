@@ -22,7 +22,7 @@ WEEK = on("2026-03-02"), on("2026-03-08")
 def site_with_a_week(office):
     ana = office.hire("007", office.day, "=1+1", department="Sales")
     office.punch(ana, "2026-03-02", "09:05", "17:00")
-    office.punch(ana, "2026-03-03", "09:06", "09:07", "12:30", "17:30")
+    office.punch(ana, "2026-03-03", "09:06", "09:07", "17:30")
     office.punch(ana, "2026-03-04", "08:55")
     office.punch(ana, "2026-03-05", "08:58", "17:02")
     office.hire("8", name="<r><b>Ben</r>")

@@ -53,7 +53,12 @@ def test_the_office_managers_month(run, tmp_path):
     ]
     [ana] = run("report timesheet --month 2026-03 --person 007 --json").rows
     assert (ana["worked_hours"], ana["leave_days"], ana["absent_days"]) == (15.48, 5, 14)
-    assert "Worked 474 minutes" in run("report explain 007 2026-03-02").err
+    assert [line.split()[-1] for line in run("report explain 007 2026-03-02").err.splitlines()[:4]] == [
+        "8:24",
+        "-0:30",
+        "7:54",
+        "0:24",
+    ]
     run("period reopen 2026-03-15 --reason audit")
     for listing in ("shift list", "shift assignments", "rotation list", "holiday list", "settings list"):
         assert run(f"{listing} --json").rows
@@ -127,3 +132,19 @@ def test_a_report_loads_neither_opencv_nor_qt(tmp_path):
     script = "import sys, cli.app\ntry: cli.app.main(sys.argv[1:])\nfinally: print({'cv2', 'PySide6'} & {*sys.modules})"
     arguments = ["--data", tmp_path, "report", "daily", "-o", tmp_path / "d.xlsx"]
     assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).strip() == "set()"
+
+
+def test_an_exception_is_fixed_by_number(run, tmp_path):
+    (tmp_path / "clock.csv").write_text("person_id,time\n007,2021-03-02 09:00\n8,2021-03-02 09:00\n")
+    run("shift add Day --start 09:00 --end 17:00 --days mon-fri")
+    run("shift assign Day 007 --from 2021-03-01 --to 2021-03-05")
+    run("punches import clock.csv")
+    assert len(run("exceptions list --json").rows) == 2
+    [item] = run("exceptions list --department sales --json").rows
+    assert list(item) == ["key", "date", "person_id", "name", "kind", "detail", "acknowledged"]
+    first = run(f"exceptions fixes {item['key']} --json").rows[0]
+    assert (first["fix"], first["worked_minutes_after"]) == ("Out at 17:00, as scheduled", 480)
+    assert "no fix 9" in run(f"exceptions fix {item['key']} 9", code=1).err
+    assert "No hours → 8:00" in run(f"exceptions fix {item['key']} 1").err
+    assert run("report explain 007 2021-03-02 --json").rows[1]["reason"] == "Forgot to punch out"
+    assert "no exception" in run(f"exceptions fix {item['key']} 1", code=1).err

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attendance.errors import AttendanceError
 from attendance.exception_kinds import KINDS
 from cli import options
 from cli.base import json_option, open_site, progress_bar, root, say, show
@@ -13,20 +14,22 @@ from cli.options import DATE, person_with
 from resources.language import tr, trn
 
 if TYPE_CHECKING:
+    from attendance.fixes import Fix
     from attendance.site import Site
     from attendance.timekeeping.exceptions import Item
 
 
 @root.group("exceptions")
 def exceptions_group() -> None:
-    """What needs a look before payroll. Correct each, or acknowledge it."""
+    """What needs a look before payroll. Fix each, or acknowledge it."""
 
 
 _filters = options.together(
-    options.from_option("The first date. Recent months unless given."),
+    options.from_option("The first date. Everything that is still open unless given."),
     options.month_option,
-    options.until_today_option,
+    options.to_option("The last date."),
     click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only this kind."),
+    click.option("--department", metavar="NAME", help="Only this department."),
 )
 
 
@@ -36,17 +39,21 @@ def _selected(
     last: date | None,
     month: date | None,
     kind: str | None,
+    department: str | None,
     acknowledged: bool,
-) -> tuple[list["Item"], date, date]:
-    """Returns the exceptions that the options select, and the first and last dates that were searched."""
+) -> tuple[list["Item"], str]:
+    """Returns the exceptions that the options select, and in words, any dates that they chose."""
+    from attendance.reports import Who
     from attendance.timekeeping import exceptions
 
-    first, last = (
-        options.date_range(site, first, last, month) if first or month else exceptions.recent(site, last)
-    )
+    dates = tr("the start to {last}").format(last=last) if last else ""
+    if first or month:
+        first, last = options.date_range(site, first, last, month)
+        dates = tr("{first} to {last}").format(first=first, last=last)
+    chosen = None if department is None else Who(department).people(site, date.min, date.max)
     with progress_bar(tr("Looking")) as progress:
-        items = exceptions.between(site, first, last, acknowledged=acknowledged, progress=progress)
-    return [item for item in items if kind in (None, item.kind)], first, last
+        items = exceptions.find(site, first, last, chosen, acknowledged=acknowledged, progress=progress)
+    return [item for item in items if kind in (None, item.kind)], dates
 
 
 @exceptions_group.command("list")
@@ -55,28 +62,83 @@ def _selected(
 @options.output_option
 @json_option
 def list_exceptions(output: Path | None, as_json: bool, **filters: Any) -> None:
-    """List lone punches, punches outside any shift, unsure sightings, kiosk downtime and unknown IDs."""
+    """List days that may be wrong, unsure sightings, kiosk downtime and unknown IDs."""
     from attendance import reports
 
-    items, first, last = _selected(open_site(), **filters)
-    dates = tr("{first} to {last}").format(first=first, last=last)
+    items, dates = _selected(open_site(), **filters)
     if items or output:
         options.print_or_save(reports.exceptions(items, dates), output, as_json)
     if any(item.sighting for item in items):
         say(tr("To turn a sighting into a punch: rollbook review accept SIGHTING"))
-    say(
-        trn(
-            "{count:,} exception from {dates}.", "{count:,} exceptions from {dates}.", len(items), dates=dates
-        )
-    )
+    if any(item.punches and not item.acknowledged for item in items):
+        say(tr("To see what to do about one: rollbook exceptions fixes KEY"))
+    count = len(items)
+    dated = trn("{count:,} exception from {dates}.", "{count:,} exceptions from {dates}.", count, dates=dates)
+    say(dated if dates else trn("{count:,} exception.", "{count:,} exceptions.", count))
+
+
+def _offered(site: "Site", key: str) -> tuple["Item", list["Fix"]]:
+    from attendance import fixes
+    from attendance.timekeeping import exceptions
+
+    item = exceptions.require(site, key)
+    if offered := fixes.offered(site, item):
+        return item, offered
+    cause = tr("{detail} There is no ready fix for this.").format(detail=item.detail)
+    raise AttendanceError(cause, tr("Put it right with another command, or acknowledge it."))
+
+
+@exceptions_group.command("fixes")
+@click.argument("key")
+@json_option
+def list_fixes(key: str, as_json: bool) -> None:
+    """Show an exception's likely fixes, the likeliest first, with the hours before and after."""
+    item, offered = _offered(open_site(), key)
+    say(item.detail)
+    rows = []
+    for number, one in enumerate(offered, 1):
+        row: dict[str, object] = {
+            "number": number,
+            "fix": one.words,
+            "hours": one.effect,
+            "reason": one.reason,
+        }
+        minutes = {
+            "kind": one.change.kind,
+            "worked_minutes_before": one.before.worked,
+            "worked_minutes_after": one.after.worked,
+            "overtime_minutes_before": one.overtime[0],
+            "overtime_minutes_after": one.overtime[1],
+        }
+        rows.append(row | minutes if as_json else row)
+    show(rows, as_json)
+    say(tr("To apply one: rollbook exceptions fix {key} NUMBER").format(key=key))
+
+
+@exceptions_group.command()
+@click.argument("key")
+@click.argument("number", type=click.IntRange(1))
+@click.option("--reason", help='Why. The one that "exceptions fixes" shows unless given.')
+def fix(key: str, number: int, reason: str | None) -> None:
+    """Apply one of an exception's fixes, by its number in "exceptions fixes"."""
+    from attendance import fixes
+
+    site = open_site()
+    item, offered = _offered(site, key)
+    if number > len(offered):
+        cause = tr("There is no fix {number}.").format(number=number)
+        raise AttendanceError(cause, tr("The last is {number}.").format(number=len(offered)))
+    chosen = offered[number - 1]
+    fixes.apply(site, item, chosen, chosen.reason if reason is None else reason)
+    say(f"{chosen.words}. {chosen.effect}.")
 
 
 @exceptions_group.command()
 @click.argument("keys", metavar="[KEY]...", nargs=-1)
-@click.option("--all", "every", is_flag=True, help="Every open one that the dates and kind select.")
+@click.option("--all", "every", is_flag=True, help="Every open one that the other options select.")
 @_filters
 @click.option("--reason", required=True, help="Why it can stand.")
-@click.option("--as-work", is_flag=True, help="Also pay a working day's punches outside its shift.")
+@click.option("--as-work", is_flag=True, help="Confirm work outside a shift, and refuse any other kind.")
 def acknowledge(keys: tuple[str, ...], every: bool, reason: str, as_work: bool, **filters: Any) -> None:
     """Let exceptions stand, by the keys in the list. An unsure sighting is dismissed."""
     from attendance.timekeeping import exceptions
@@ -85,7 +147,7 @@ def acknowledge(keys: tuple[str, ...], every: bool, reason: str, as_work: bool, 
         raise click.UsageError(tr("Give keys from the list, or --all."))
     site = open_site()
     if every:
-        items, _, _ = _selected(site, acknowledged=False, **filters)
+        items, _ = _selected(site, acknowledged=False, **filters)
     else:
         items = [exceptions.require(site, key) for key in keys]
     exceptions.acknowledge(site, items, reason, as_work=as_work)

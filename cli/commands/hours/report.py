@@ -84,7 +84,7 @@ for _listed in REPORTS.values():
 @output_option
 @json_option
 def explain(person_id: str, day: date, output: Path | None, as_json: bool) -> None:
-    """Trace one day's figures to its punches."""
+    """Show one day's punches, and the sum that gives its hours."""
     from attendance import reports
 
     site = open_site()

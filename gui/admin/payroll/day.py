@@ -4,19 +4,20 @@ from datetime import date, datetime, time
 
 from PySide6.QtCore import Qt
 
-from attendance import reports
 from attendance.people.roster import Person
 from attendance.reports import overview
+from attendance.reports.explanation import Explanation, explanation
 from attendance.timekeeping import corrections
 from attendance.timekeeping.corrections import Direction
 from gui.admin.dialogs import EditDialog
+from gui.admin.payroll.timeline import Timeline
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
-from gui.widgets.basic import EmptyState, button, field, label, row
+from gui.widgets.basic import EmptyState, Role, button, clear, column, field, label, row, scrolling
 from gui.widgets.date_fields import DateField, TimeField
 from gui.widgets.dialogs import Dialog
 from gui.widgets.fields import Choice, row_button
-from gui.widgets.tables import Column, Table
+from gui.widgets.tables import Column, WrappingTable
 from gui.widgets.words import day_text
 from resources.language import tr
 
@@ -37,25 +38,36 @@ class DayView(View):
         self._missing_time: datetime | None = None
         self._heading, self._working = label("", "heading"), label("", "muted", wrap=True)
         self._working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._timeline, self._sum = Timeline(), column(spacing=2)
         columns: list[Column[PunchRow]] = [
             Column(tr("Time"), self._time, 104, order=lambda punch: punch["time"]),
-            Column(tr("Counts as"), lambda punch: tr(punch["state"]).capitalize(), 156),
+            Column(tr("Counts as"), lambda punch: tr(punch["state"]).capitalize(), 170),
             Column(tr("From"), self._origin),
         ]
         empty = EmptyState(
             "clock", tr("No punches"), tr("If they were here, add the punches that were missed.")
         )
-        self.table = Table(tr("Punches"), columns, empty=empty, identity=lambda punch: punch["punch"])
-        self.table.setMinimumHeight(230)
+        self.table = WrappingTable(tr("Punches"), columns, empty=empty, identity=lambda punch: punch["punch"])
+        self.table.verticalHeader().sectionResized.connect(
+            self._fit_table, Qt.ConnectionType.QueuedConnection
+        )
         self.table.chosen.connect(self._correct)
+        self.table.entered_on.connect(self._correct)
         buttons = row(
             button(tr("Add a punch"), self._correct, icon="add"),
             row_button(self.table, tr("Change"), self._correct, icon="edit"),
             row_button(self.table, tr("Void"), self._void, icon="close"),
             None,
         )
-        self.stack(self._heading, self._working, self.table, buttons)
+        # It scrolls, so that a long day never pushes the table under the buttons.
+        parts = self._timeline, self._sum, self._working, self.table
+        self.stack(self._heading, scrolling(column(*parts, spacing=8, grow=self.table)), buttons)
         self.body.setSpacing(8)
+
+    def _fit_table(self) -> None:
+        """Makes the table as tall as its rows, so that there is only one scroll bar."""
+        rows = self.table.verticalHeader().length() or 170
+        self.table.setMinimumHeight(rows + self.table.horizontalHeader().sizeHint().height() + 16)
 
     def _time(self, punch: PunchRow) -> str:
         moment = datetime.fromisoformat(punch["time"])
@@ -78,15 +90,19 @@ class DayView(View):
     def refresh(self) -> None:
         site, person, day = self.site, self._person, self._day
 
-        def show(found: tuple[reports.Table, datetime | None]) -> None:
-            report, self._missing_time = found
+        def show(found: tuple[Explanation, datetime | None]) -> None:
+            explained, self._missing_time = found
             self._heading.setText(day_text(day, "dddd d MMMM yyyy"))
-            self._working.setText(report.note)
-            self.table.set_rows(report.records())
+            self._timeline.put(explained, self.page.basics.clock)
+            clear(self._sum)
+            for text, amount in explained.lines:
+                role: Role = "strong" if text == tr("Worked") else ""
+                self._sum.addLayout(row(label(text, role), None, label(amount, role), margin=(0, 0, 20, 0)))
+            self._working.setText("\n".join(explained.notes))
+            self.table.set_rows(explained.punches.records())
+            self._fit_table()
 
-        self.load(
-            lambda _: (reports.explain(site, person, day), overview.missing_punch(site, person, day)), show
-        )
+        self.load(lambda _: (explanation(site, person, day), overview.missing_punch(site, person, day)), show)
 
     def _correct(self, punch: PunchRow | None = None) -> None:
         site, person = self.site, self._person
@@ -123,8 +139,10 @@ class DayView(View):
         )
 
 
-def open_day(view: View, person: Person, day: date) -> None:
-    dialog = Dialog(view, person.name, width=680)
-    dialog.body.addWidget(DayView(view.page, person, day))
+def open_day(view: View, person: Person, day: date) -> Dialog:
+    dialog, shown = Dialog(view, person.name, width=680), DayView(view.page, person, day)
+    shown.setMinimumHeight(min(520, view.window().height() - 190))
+    dialog.body.addWidget(shown)
     dialog.buttons.addWidget(button(tr("Close"), dialog.accept))
     dialog.open()
+    return dialog

@@ -1,122 +1,240 @@
-"""The list of exceptions, where each is resolved or accepted before payroll."""
+"""The to-do list of exceptions, where each is fixed or accepted before payroll."""
 
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 
-from attendance import reports
+from PySide6.QtCore import QSignalBlocker
+
+from attendance import fixes, reports
 from attendance.exception_kinds import KINDS
+from attendance.fixes import Fix
+from attendance.people.roster import Person
+from attendance.progress import Progress, silent
+from attendance.reports.explanation import Explanation, explanation
+from attendance.site import Site
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
 from gui.admin.dialogs import EditDialog
 from gui.admin.payroll.day import open_day
+from gui.admin.payroll.fix_panel import FixPanel, Option
 from gui.admin.payroll.punch_import import import_punches
 from gui.admin.picker import pick_one
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
-from gui.widgets.basic import EmptyState, button, field, label, row
+from gui.text import isolated
+from gui.widgets.basic import EmptyState, button, column, field, label, row
 from gui.widgets.date_fields import DateRange
-from gui.widgets.fields import Choice, check_box, row_button, while_selected
-from gui.widgets.tables import Column, Table
-from gui.widgets.words import date_column
+from gui.widgets.fields import Choice, check_box, department_options
+from gui.widgets.tables import Column, WrappingTable
+from gui.widgets.toasts import announce
+from gui.widgets.words import day_text
 from resources.language import tr, trn
 
 
+def _who(item: Item) -> str:
+    return item.person.name if item.person else item.person_id
+
+
 def _detail(item: Item) -> str:
-    if seen := item.acknowledged:
-        return tr("Accepted by {name}: {reason}").format(name=seen.author, reason=seen.reason)
-    return item.detail
+    return f"{item.detail} {exceptions.accepted_by(item.acknowledged)}" if item.acknowledged else item.detail
+
+
+def _day_and_fixes(site: Site, item: Item) -> tuple[Explanation | None, list[Fix]]:
+    explained = explanation(site, item.person, item.day) if item.person else None
+    return explained, [] if item.acknowledged else fixes.offered(site, item)
 
 
 class ExceptionsView(View):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page)
         self._items: list[Item] = []
-        self.dates = DateRange(lambda: self.today, "both")
+        self._chosen: list[Item] = []
+        self._is_up_to_date = False
+        self._corrected: Person | None = None
+        """Whose day is open in a dialog. No one else's exceptions can change meanwhile."""
+        self.dates = DateRange(lambda: self.today, "any")
         self.dates.changed.connect(self.refresh)
         kinds = {code: kind.title for code, kind in KINDS.items()}
         self._kind = Choice(tr("Kind"), {"": tr("All kinds"), **kinds}, self._filter)
-        self._all = check_box(tr("Show accepted ones too"), changed=self._filter)
+        self._team = Choice(tr("Department"), department_options(page.basics.departments), self._filter)
+        self._all = check_box(tr("Show accepted ones too"), changed=self.refresh)
         columns: list[Column[Item]] = [
-            date_column(tr("Date"), lambda item: item.day),
-            Column(tr("ID"), lambda item: item.person_id, 84),
-            Column(tr("Name"), lambda item: item.person.name if item.person else "", 190),
-            Column(
-                tr("Kind"),
-                lambda item: KINDS[item.kind].title,
-                176,
-                icon=lambda item: ("success", "success") if item.acknowledged else ("warning", "warning"),
-            ),
-            Column(tr("Detail"), _detail),
+            Column(tr("Date"), lambda item: day_text(item.day, "d MMM yyyy"), 116, order=lambda i: i.day),
+            Column(tr("Who"), _who, 150),
+            Column(tr("What is wrong"), _detail),
         ]
-        text = tr("Nothing in these dates needs a look. When a period is over, close it under Pay periods.")
+        text = tr("Nothing here needs a look. When a period is over, close it under Pay periods.")
         empty = EmptyState("success", tr("All clear"), text)
-        self.table = Table(tr("Exceptions"), columns, empty=empty, many=True, identity=lambda item: item.key)
-        self.table.chosen.connect(self._resolve)
-        self._count = label("", "muted")
-        self._withdraw = row_button(self.table, tr("Open again"), self._reopen, icon="undo")
-        self._withdraw.hide()
+        self.table = WrappingTable(
+            tr("Exceptions"), columns, empty=empty, many=True, identity=lambda i: i.key
+        )
+        self._by_hand = button(tr("Open the day…"), self._open_day, icon="edit")
+        self._panel = FixPanel(row(self._by_hand, None))
+        self._panel.setFixedWidth(430)
+        self._panel.hide()
+        self.table.selection_changed.connect(self._show_chosen)
+        self.table.entered_on.connect(lambda _: self._panel.choose_first())
+        self.table.chosen.connect(lambda _: self._open_day())
+        self._count, self._last_done = label("", "muted"), label("", "muted", wrap=True)
         self.offer(
             button(tr("Import punches…"), partial(import_punches, self), icon="upload"),
             save_button(self, self._report),
         )
-        resolve = row_button(self.table, tr("Resolve…"), self._resolve, icon="edit")
-        accept = while_selected(self.table, button(tr("Accept as it is…"), self._acknowledge, icon="check"))
-        foot = row(resolve, accept, self._withdraw, None, self._count)
-        self.stack(row(self.dates, self._kind, self._all, None), self.table, foot)
+        foot = row(self._all, self._last_done, self._count, spacing=14, grow=self._last_done)
+        left = column(self.table, foot, spacing=8, grow=self.table)
+        self.body.addLayout(row(self.dates, self._team, self._kind, None))
+        self.body.addLayout(row(left, self._panel, spacing=12, grow=left), 1)
 
     def show_dates(self, first: date, last: date) -> None:
         self.dates.put(first, last)
         self._kind.choose("")
+        self._team.choose(None)
         self.refresh()
 
     def refresh(self) -> None:
-        site, span = self.site, self.dates.span
+        if not self._is_up_to_date:
+            whose = [self._corrected] if self._corrected and not self._is_searching else None
+            self.load(self._search(whose), partial(self._take, whose), "some" if whose else "")
 
-        def show(items: list[Item]) -> None:
-            self._items = items
-            self._filter()
+    @property
+    def _is_searching(self) -> bool:
+        return "" in self._loads
 
-        self.load(
-            lambda progress: exceptions.between(site, *span, acknowledged=True, progress=progress), show
+    def _search(self, whose: Sequence[Person] | None) -> Work[list[Item]]:
+        """Returns the work of finding these people's exceptions, or with None, all of them."""
+        site, accepted = self.site, self._all.isChecked()
+        first, last = (None, None) if self.dates.is_any else self.dates.span
+        return lambda progress: exceptions.find(
+            site, first, last, whose, acknowledged=accepted, progress=progress
         )
 
+    def _take(self, whose: Sequence[Person] | None, found: list[Item]) -> None:
+        """Puts what a search found in place of those people's exceptions."""
+        searched = {person.uuid for person in whose or ()}
+        kept = [i for i in self._items if whose is not None and not (i.person and i.person.uuid in searched)]
+        self._items = exceptions.in_order([*kept, *found])
+        self._team.offer(department_options(self.page.basics.departments))
+        self._filter()
+
     def _filter(self) -> None:
-        kind, everything = self._kind.value, self._all.isChecked()
-        shown = [
-            item for item in self._items if kind in ("", item.kind) and (everything or not item.acknowledged)
-        ]
-        self.table.set_rows(shown)
-        self._withdraw.setVisible(everything)
+        """Lists those that the filters let through. If the chosen one has gone, the next takes its place."""
+        kind, team, table = self._kind.value, self._team.value, self.table
+        shown = [item for item in self._items if kind in ("", item.kind) and item.is_in(team)]
+        place = min((index.row() for index in table.selectionModel().selectedRows()), default=0)
+        with QSignalBlocker(table):
+            table.set_rows(shown)
+            if shown and table.current() is None:
+                table.selectRow(min(place, len(shown) - 1))
         count = sum(not item.acknowledged for item in shown)
         self._count.setText(trn("{count:,} to look at", "{count:,} to look at", count))
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        chosen, panel, clock = self.table.selected(), self._panel, self.page.basics.clock
+        is_new, self._chosen = chosen != self._chosen, chosen
+        panel.setVisible(bool(self.table.rows))
+        self._by_hand.setVisible(len(chosen) == 1 and bool(chosen[0].person))
+        if len(chosen) != 1:
+            panel.start(
+                trn("{count:,} exception chosen", "{count:,} exceptions chosen", len(chosen)), "", clock
+            )
+            if chosen:
+                panel.offer([Option(tr("Accept them as they are…"), self._accept_many)], None, clock)
+            return
+        [item] = chosen
+        if is_new:
+            whose = f"{isolated(item.person.name)} ({item.person_id})" if item.person else item.person_id
+            heading = f"{whose} · {day_text(item.day, 'ddd d MMM')}"
+            panel.start(heading, _detail(item), clock)
+
+        def show(found: tuple[Explanation | None, list[Fix]]) -> None:
+            if self._chosen == [item]:
+                panel.offer(self._options(item, found[1]), found[0], clock)
+
+        self.load(job(_day_and_fixes, self.site, item), show, "chosen")
+
+    def _options(self, item: Item, offered: list[Fix]) -> list[Option]:
+        site, kind = self.site, KINDS[item.kind]
+
+        def settling(words: str, work: Callable[[str], object], effect: str = "", reason: str = "") -> Option:
+            return Option(words, lambda given: self._settle(item, words, job(work, given)), effect, reason)
+
+        if item.acknowledged:
+            return [Option(tr("Open again"), lambda _: self._reopen(item))]
+        if offered:
+            return [
+                settling(f.words, partial(fixes.apply, site, item, f), f.effect, f.reason) for f in offered
+            ]
+        accept = settling(kind.accept, partial(exceptions.acknowledge, site, [item]), reason=kind.reason)
+        if item.sighting:
+            return [Option(tr("Look at it under Review"), lambda _: self.context.go("review")), accept]
+        if item.person is None:
+            return [Option(tr("Choose whose punches these are…"), lambda _: self._match(item)), accept]
+        if item.kind == "kiosk down":
+            return [Option(tr("Correct their arrival…"), lambda _: self._open_day()), accept]
+        return [accept]
+
+    def _settle(self, item: Item, words: str, work: Work[object]) -> None:
+        """Does something about an exception, and then looks again at that person only."""
+        whose = [item.person] if item.person else None
+        search, was_searching = self._search(whose), self._is_searching
+        # With no person, the only thing to do here is to accept it, which takes it off the list.
+        is_dropped = not whose and not self._all.isChecked()
+
+        def act(progress: Progress) -> list[Item]:
+            work(progress)
+            return [] if is_dropped else search(silent)
+
+        def done(found: list[Item]) -> None:
+            self._items = [one for one in self._items if one != item]
+            self._take([] if is_dropped else whose, found)
+            self._last_done.setText(f"{isolated(_who(item))}: {words}")
+            announce(self, self._last_done.text())
+            # A search that began before the change may have missed it.
+            self._is_up_to_date = not (was_searching or self._is_searching)
+            self.context.changed.emit()
+            self._is_up_to_date = False
+
+        def failed(message: str) -> None:
+            self.context.toast(message, "error")
+            self._show_chosen()
+            self.load(search, partial(self._take, whose), "some")
+
+        self.table.setFocus()
+        self._panel.setEnabled(False)
+        self.jobs.run(self, act, done, failed=failed, ended=partial(self._panel.setEnabled, True))
 
     def _report(self) -> tuple[str, Work[reports.Table]]:
-        items, dates = self.table.rows, "{} – {}".format(*self.dates.span)
-        return f"{tr('Exceptions')} {dates}", lambda _: reports.exceptions(items, dates)
+        items, dates = self.table.rows, "" if self.dates.is_any else "{} – {}".format(*self.dates.span)
+        return f"{tr('Exceptions')} {dates or self.today}", lambda _: reports.exceptions(items, dates)
 
-    def _resolve(self, item: Item) -> None:
-        if item.sighting:
-            self.context.go("review")
-        elif item.person:
-            open_day(self, item.person, item.day)
-        else:
-            text = tr("Whoever you choose gets every punch that was imported under the ID {id}.")
-            pick_one(
-                self,
-                tr("Whose punches are these?"),
-                text.format(id=item.person_id),
-                tr("Give them the punches"),
-                partial(exceptions.match, self.site, item.person_id),
-                tr("The punches are theirs now."),
-            )
+    def _open_day(self) -> None:
+        if (item := self.table.current()) and item.person:
+            self._corrected = item.person
+            open_day(self, item.person, item.day).finished.connect(self._day_closed)
 
-    def _acknowledge(self) -> None:
+    def _day_closed(self) -> None:
+        self._corrected = None
+
+    def _match(self, item: Item) -> None:
+        text = tr("Whoever you choose gets every punch that was imported under the ID {id}.")
+        pick_one(
+            self,
+            tr("Whose punches are these?"),
+            text.format(id=item.person_id),
+            tr("Give them the punches"),
+            partial(exceptions.match, self.site, item.person_id),
+            tr("The punches are theirs now."),
+        )
+
+    def _accept_many(self, _: str) -> None:
         site, items = self.site, self.table.selected()
         title = trn("Accept {count:,} exception", "Accept {count:,} exceptions", len(items))
         text = tr("The figures stay as they are, and no longer hold up closing the period.")
         if any(item.kind == "incomplete" for item in items):
-            text += " " + tr("A day with a punch missing has no hours. To pay it, resolve it instead.")
+            text += " " + tr("A day with a punch missing has no hours. To pay it, fix it instead.")
         if any(item.sighting for item in items):
             text += " " + tr("An unsure sighting is dismissed, and makes no punch.")
         dialog = EditDialog(self, title, text, action=tr("Accept"))
@@ -124,4 +242,4 @@ class ExceptionsView(View):
         dialog.save(lambda: job(exceptions.acknowledge, site, items, reason.text()), tr("Accepted."))
 
     def _reopen(self, item: Item) -> None:
-        self.act(job(exceptions.withdraw, self.site, item), tr("It is open again."))
+        self._settle(item, tr("It is open again."), job(exceptions.withdraw, self.site, item))

@@ -110,22 +110,26 @@ def settle_exceptions(me, tmp_path):
     box = me.find("The date means")
     me.choose("The date means", box.itemText(1))
     me.click("Import")
-    assert [row[1:4:2] for row in me.rows("Exceptions")] == [["B7", "Unknown ID"], ["001", "Punch missing"]]
+    assert [row[1:] for row in me.rows("Exceptions")] == [
+        ["B7", "No one has the ID B7. Imported punches at 09:00, 17:00."],
+        ["<b>Ana", "No out after 09:00. Day ends at 17:00."],
+    ]
 
     me.tab("Pay periods")
     me.click("Close a period…")
     me.click("Close the period")
     me.sees("2 exceptions")
     me.click("Show them")
-    me.open("Exceptions", "B7")
+    me.click("Choose whose punches these are…")
     me.select("People", "004")
     me.click("Give them the punches")
-    me.open("Exceptions", "Punch missing")
+    me.select("Exceptions", "<b>Ana")
+    me.click("Open the day…")
     me.click("Add a punch")
     me.click("Save")
     me.sees("reason")
     me.type("Reason", "Forgot", enter=True)
-    me.sees("Worked 450 minutes")
+    me.sees("Worked\n7:30")
     me.click("Close")
     me.sees("All clear")
 
