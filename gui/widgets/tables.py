@@ -200,10 +200,16 @@ class WrappingTable(Table[T]):
 
     entered_on = Signal(object)
     _wraps = True
+    _has_moved = False
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        self._has_moved = current.isValid()
+        super().currentChanged(current, previous)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Measures the rows in view first. Qt's own fitting measures every row, which is slow for thousands."""
         number, metrics = max(self.rowAt(0), 0), self.fontMetrics()
+        height = self.verticalHeader().length()
         while number < len(self.rows) and self.rowViewportPosition(number) < self.viewport().height():
             tallest = max(
                 metrics.boundingRect(
@@ -218,6 +224,10 @@ class WrappingTable(Table[T]):
             )
             self.setRowHeight(number, max(tallest + 16, self.verticalHeader().defaultSectionSize()))
             number += 1
+        # Rows that have just grown may have pushed the row that was moved to out of view.
+        self._has_moved &= height != self.verticalHeader().length()
+        if self._has_moved:
+            self.scrollTo(self.currentIndex())
         super().paintEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

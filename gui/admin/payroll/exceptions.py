@@ -62,7 +62,7 @@ class ExceptionsView(View):
         self._all = check_box(tr("Show accepted ones too"), changed=self.refresh)
         columns: list[Column[Item]] = [
             Column(tr("Date"), lambda item: day_text(item.day, "d MMM yyyy"), 116, order=lambda i: i.day),
-            Column(tr("Who"), _who, 150),
+            Column(tr("Who"), _who, 164),
             Column(tr("What is wrong"), _detail),
         ]
         text = tr("Nothing here needs a look. When a period is over, close it under Pay periods.")
@@ -112,6 +112,9 @@ class ExceptionsView(View):
 
     def _take(self, whose: Sequence[Person] | None, found: list[Item]) -> None:
         """Puts what a search found in place of those people's exceptions."""
+        # So that Enter works at once. Never while dates are being typed.
+        if found and not self._items and self.dates.is_any:
+            self.table.setFocus()
         searched = {person.uuid for person in whose or ()}
         kept = [i for i in self._items if whose is not None and not (i.person and i.person.uuid in searched)]
         self._items = exceptions.in_order([*kept, *found])
