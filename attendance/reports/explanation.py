@@ -45,6 +45,8 @@ def explanation(site: Site, person: Person, on: date) -> Explanation:
         notes = [*_notes(words, shifts), *exceptions.reasons(site, person, day)]
     width = max((len(text) for text, _ in lines), default=0)
     note = "\n".join([*(f"{text:{width}}  {amount:>6}" for text, amount in lines), *notes])
+    # In a closed period, they have the name and ID that they had then.
+    person = next(iter(Who(uuids=(person.uuid,)).people(site, on, on)), person)
     title = tr("Punches of {name}").format(name=person.name)
     subtitle = Who(person_ids=(person.person_id,)).subtitle(site, on, on)
     return Explanation(day, shifts, lines, notes, Table(title, subtitle, PUNCH_COLUMNS, rows, note))

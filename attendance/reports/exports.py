@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import date
+from itertools import chain
 from pathlib import Path
 
 from attendance.classes import marks
@@ -17,7 +18,6 @@ from attendance.reports.saving import save
 from attendance.reports.selection import EVERYONE, Who
 from attendance.reports.table import CODES, Column, Kind, Table
 from attendance.site import Site
-from attendance.timekeeping import days
 from resources.language import tr
 from storage.tables import punches
 
@@ -31,7 +31,7 @@ def frappe(site: Site, first: date, last: date, who: Who = EVERYONE, progress: P
     clock = Clock(site)
     start, end = clock.midnight(first - DAY), clock.midnight(last + 3 * DAY)
     rows, unresolved, has_gaps = [], 0, False
-    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
+    for person, found in chain.from_iterable(who.days(site, first, last, progress)):
         cameras = {punch.uuid: punch.camera for punch in punches.between(site.store, start, end, person.uuid)}
         for day in found:
             way = ways(day)
@@ -70,7 +70,7 @@ def odoo(
     clock = Clock(site)
     namesakes = Counter(person.name.casefold() for person in roster.everyone(site))
     rows, unresolved, shared = [], 0, set()
-    for person, found in days.between(site, who.people(site, first, last), first, last, progress):
+    for person, found in chain.from_iterable(who.days(site, first, last, progress)):
         unresolved += sum(day.worked is None for day in found)
         spans = [span for day in found if day.worked is not None for span in day.spans]
         employee = person.person_id if by_id else person.name
