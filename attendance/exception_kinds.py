@@ -18,7 +18,7 @@ class Kind(NamedTuple):
 KINDS = {
     mark("incomplete"): Kind(
         tr("Punch missing"),
-        tr("a punch is missing"),
+        "",  # The status says so already.
         tr("Leave the day with no hours"),
         tr("The hours are not known"),
     ),
