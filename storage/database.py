@@ -245,6 +245,10 @@ class Store:
         with suppress(sqlite3.OperationalError), self.write(patience=0.5):
             write()
 
+    def widen_cache(self) -> None:
+        """Lets this thread keep 64 MB of pages, for work that comes back to each page once for every person."""
+        self.rows("PRAGMA cache_size = -64000")
+
     def empty_log(self) -> bool:
         """Moves the write-ahead log into the database and empties it. False if a reader or writer is in the way."""
         # This keeps writers out while it waits for readers, so it waits only briefly.

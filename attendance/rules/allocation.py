@@ -60,6 +60,8 @@ def allocate(stints: Sequence[Stint], timeline: Timeline) -> list[Share]:
 def claim(start: int, end: int, slot: Slot, plan: Plan) -> int:
     """Returns the minutes by which a stint fits a shift. Zero means that it does not."""
     inside = overlap(start, end, slot.start, slot.end)
+    if start >= plan.midnight and slot.end <= plan.next_midnight:
+        return inside
     mostly_inside = max(2 * inside - (end - start), 0)
     if start < plan.midnight:
         return mostly_inside

@@ -1,6 +1,7 @@
 """Works out one day's status and minutes from its stints."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from attendance.rules.allocation import claim
@@ -50,10 +51,7 @@ def work_out(
 ) -> Day:
     """Returns the day's figures, with no flag yet."""
     slots, rules = plan.slots, plan.rules
-    shift, start, end, scheduled = "", None, None, 0
-    if slots:
-        shift, start, end = " + ".join([slot.name for slot in slots]), slots[0].start, slots[-1].end
-        scheduled = sum([slot.scheduled for slot in slots])
+    shift, start, end, scheduled = _outline(slots)
     on_leave = bool(plan.leave) and sum(share for _, share in plan.leave) >= 1
     status: Status
     if not stints:
@@ -67,16 +65,21 @@ def work_out(
     for slot in slots:
         if not slot.pairs:
             paid = _first_to_last(paid, slot, slots)
-    spans = tuple([(stint.came.minute, stint.left.minute) for stint in paid if stint.came and stint.left])
+    spans = tuple([(came.minute, left.minute) for came, left, _, _ in paid if came and left])
     inside = _is_inside(stints, ignored, end, now)
     late, early = (0, 0) if on_leave or not slots else _late_and_early(paid, slots, now)
     worked = overtime = None
     too_early = break_taken = 0
     if len(spans) == len(paid):
-        present = sum([left - came for came, left in spans])
         unpaid = [] if rules.early_counts else timeline.just_before_shifts(spans[0][0], spans[-1][1])
-        too_early = sum([overlap(*span, *early) for early in unpaid for span in spans])
-        break_taken = sum([_break(spans, unpaid, slot, plan) for slot in slots if slot.unpaid_break])
+        present = 0
+        for came, left in spans:
+            present += left - came
+            for early_for_shift in unpaid:
+                too_early += overlap(came, left, *early_for_shift)
+        for slot in slots:
+            if slot.unpaid_break:
+                break_taken += _break(spans, unpaid, slot, plan)
         worked = _rounded(present - too_early - break_taken, rules.rounding)
         beyond = worked - scheduled if slots or plan.kind == "off" or plan.holiday else 0
         overtime = beyond if beyond >= rules.minimum_overtime and beyond > 0 else 0
@@ -106,6 +109,15 @@ def work_out(
         ignored=ignored,
         inside=inside,
     )
+
+
+@lru_cache(maxsize=4096)
+def _outline(slots: tuple[Slot, ...]) -> tuple[str, int | None, int | None, int]:
+    """Returns the name, start, end and scheduled minutes of a date's shifts together. Many people share them."""
+    if not slots:
+        return "", None, None, 0
+    name = " + ".join(slot.name for slot in slots)
+    return name, slots[0].start, slots[-1].end, sum(slot.scheduled for slot in slots)
 
 
 def _first_to_last(stints: Sequence[Stint], slot: Slot, slots: Sequence[Slot]) -> Sequence[Stint]:
@@ -152,17 +164,15 @@ def _late_and_early(stints: Sequence[Stint], slots: Sequence[Slot], now: int) ->
     """Returns the minutes of coming late and of leaving early, over the day's shifts."""
     late = early = 0
     for slot in slots:
-        own = [
-            (came, left)
-            for came, left, _, _ in stints
-            if (came.minute < slot.end if came else True) and (left.minute > slot.start if left else True)
-        ]
-        if own:
-            came, left = own[0][0], own[-1][1]
-            if came and came.minute > slot.start + slot.grace:
-                late += came.minute - slot.start
-            if left and left.minute < slot.end - slot.grace and now >= slot.end:
-                early += slot.end - left.minute
+        first = last = None
+        for stint in stints:
+            came, left, _, _ = stint
+            if (not came or came.minute < slot.end) and (not left or left.minute > slot.start):
+                first, last = first or stint, stint
+        if first and first.came and first.came.minute > slot.start + slot.grace:
+            late += first.came.minute - slot.start
+        if last and last.left and last.left.minute < slot.end - slot.grace and now >= slot.end:
+            early += slot.end - last.left.minute
     return late, early
 
 

@@ -13,17 +13,17 @@ _ODD_BUT_ON_TIME, _MOST_PAID_OUT = 15, HOUR
 def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
     """Returns what is wrong with a day that has punches, judging by itself alone."""
     stints, worked = day.stints, day.worked
-    lone = [(s.came or s.left) for s in stints if not (s.came and s.left) and not (s.running and day.inside)]
     if worked is None:
-        return Flag("incomplete", tuple(filter(None, lone))) if lone else None
+        return Flag("incomplete", lone) if (lone := _lone_punches(day)) else None
     if day.leave and (day.leave_days >= 1 or (plan.slots and worked > day.scheduled + LONG_BY)):
         return Flag("on leave", tuple(day.counted))
     if plan.kind != "no shift" and (outside := _outside_shifts(plan, day)):
         return Flag("outside shift", outside)
     is_over = not day.inside and (day.end is None or now >= day.end)
     if len(day.spans) < len(stints) and is_over:
+        lone = _lone_punches(day)
         if lone and abs(worked - day.scheduled) > _ODD_BUT_ON_TIME:
-            return Flag("unpaired", tuple(filter(None, lone)))
+            return Flag("unpaired", lone)
         if not lone and _paid_while_out(day) > _MOST_PAID_OUT:
             return Flag("paid while out", tuple(day.counted))
     is_long = worked > (day.scheduled + LONG_BY if plan.slots else LONG_DAY)
@@ -38,6 +38,12 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
     return None
 
 
+def _lone_punches(day: Day) -> tuple[Stamp, ...]:
+    """Returns the punches with no partner, apart from the in of someone who is still here."""
+    lone = [stint for stint in day.stints if len(stint.stamps) == 1 and not (stint.running and day.inside)]
+    return tuple(stint.stamps[0] for stint in lone)
+
+
 def _is_corrected(stamps: Sequence[Stamp]) -> bool:
     """Whether someone has set one of these times by hand, which explains it."""
     return any(stamp.origin == "correction" for stamp in stamps)
@@ -45,13 +51,19 @@ def _is_corrected(stamps: Sequence[Stamp]) -> bool:
 
 def _outside_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
     """Returns the punches of work that touches no shift, or all of them if most of the work is off shift."""
-    on_shift = [sum([overlap(*span, slot.start, slot.end) for slot in plan.slots]) for span in day.spans]
+    on_shift, present, apart = 0, 0, []
+    for came, left in day.spans:
+        before = on_shift
+        for slot in plan.slots:
+            on_shift += overlap(came, left, slot.start, slot.end)
+        present += left - came
+        if on_shift == before:
+            apart.append((came, left))
+    off_shift = present - on_shift
     # A short visit that overruns the shift is a short day, and not another shift.
-    off_shift = sum([left - came for came, left in day.spans]) - sum(on_shift)
-    is_mostly_off = off_shift > max(sum(on_shift), LONG_BY)
-    if all(on_shift) and not is_mostly_off:
+    if not apart and (off_shift <= on_shift or off_shift <= LONG_BY):
         return ()
-    spans = [span for span, minutes in zip(day.spans, on_shift, strict=True) if not minutes] or day.spans
+    spans = apart or day.spans
     stints = [s for s in day.stints if any(came <= s.stamps[0].minute <= left for came, left in spans)]
     return tuple(stamp for stint in stints if not _is_corrected(stint.stamps) for stamp in stint.stamps)
 

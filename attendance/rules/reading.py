@@ -46,10 +46,8 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
         if flag is None and days and days[-1].flag:
             flag = flags.spilt_flag(plan, days[-1])
         days.append(day._replace(flag=flag) if flag else day)
-    needs_habits = any(
-        plan.kind == "no shift" and not all(stint.came and stint.left for stint in share.stints)
-        for plan, share in zip(plans, shares, strict=True)
-    )
+    lone = [stint.stamps[0] for stint in found if not (stint.came and stint.left)]
+    needs_habits = any(plans[timeline.date_at(stamp.minute)].kind == "no shift" for stamp in lone)
     reach = _INFLUENCE + HABIT_REACH * needs_habits
     sure_from, sure_until = _certain_span(chains, plans)
     is_settled = (

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from attendance.rules.model import HOUR, LONGEST_STINT, Stamp, Stint
+from attendance.rules.model import HOUR, LONGEST_STINT, Stamp, Stint, overlap
 from attendance.rules.timeline import Timeline
 
 _ORDINARY = 200.0
@@ -20,6 +20,8 @@ _STILL_HERE = 25.0
 _DOUBT = 20.0
 _NEAR = 2 * HOUR
 _LONGEST_EVER = 28 * HOUR
+_nearness = {minutes: 1 - abs(minutes) / _NEAR for minutes in range(-_NEAR, _NEAR)}.get
+"""Gives 1 for no distance, falling to 0 at two hours."""
 
 
 class Chain(NamedTuple):
@@ -47,18 +49,10 @@ def _score(came: Stamp, left: Stamp, timeline: Timeline) -> float:
         return 0
     on_shift, fit = 0, 0.0
     for slot, _ in timeline.slots_between(start - _NEAR, end + _NEAR):
-        opens, closes = slot.start, slot.end
-        if opens < end and start < closes:
-            on_shift += (end if end < closes else closes) - (start if start > opens else opens)
+        on_shift += overlap(start, end, slot.start, slot.end)
         # People come near the start of a shift and leave near its end, and seldom the other way round.
-        for distance, points in (
-            (start - opens, 30),
-            (end - closes, 30),
-            (start - closes, -40),
-            (end - opens, -40),
-        ):
-            if -_NEAR < distance < _NEAR:
-                fit += points * (1 - abs(distance) / _NEAR)
+        fit += 30 * (_nearness(start - slot.start, 0) + _nearness(end - slot.end, 0))
+        fit -= 40 * (_nearness(start - slot.end, 0) + _nearness(end - slot.start, 0))
     if length > LONGEST_STINT and length > on_shift + _NEAR:
         return 0
     if came.direction == "in" and left.direction == "out":

@@ -21,6 +21,7 @@ from storage.tables.punches import Punch
 
 MOST_DAYS = 5_000_000
 """People times dates, in one request."""
+_MANY = 100
 _MARGIN = 3
 """Days on each side of a range that are read at first."""
 _WEEK = 7 * DAY
@@ -35,6 +36,8 @@ def between(
         cause = tr("That is more than {most:,} days in all.").format(most=MOST_DAYS)
         raise AttendanceError(cause, tr("Choose fewer dates or people."))
     calculator = Calculator(site, first, last)
+    if len(people) > _MANY:
+        site.store.widen_cache()
     for done, person in enumerate(people):
         progress(done, len(people))
         yield person, [day for day in calculator.days(person) if first <= day.day <= last]

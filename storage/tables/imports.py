@@ -56,8 +56,7 @@ def in_slices(
     written: Callable[[int], object] = lambda _: None,
 ) -> None:
     """Calls ``write`` with a few rows at a time, each time in a transaction of about a fifth of a second."""
-    # A slice touches a page of the index for each person, which is more than the usual 2 MB cache holds.
-    store.rows("PRAGMA cache_size = -64000")
+    store.widen_cache()
     rest, size, count = iter(rows), _FIRST_SLICE_ROWS, 0
     while some := list(islice(rest, size)):
         if count:
