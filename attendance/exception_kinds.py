@@ -30,6 +30,7 @@ KINDS = {
         tr("Punched on leave"), tr("punched while on leave"), tr("Keep both the leave and the hours")
     ),
     mark("short"): Kind(tr("Short day"), tr("short day")),
+    mark("brief"): Kind(tr("Brief visit"), tr("brief visit")),
     mark("long"): Kind(tr("Long day"), tr("long day")),
     mark("paid while out"): Kind(tr("Paid while out"), tr("paid while out")),
     mark("doubtful"): Kind(tr("Unclear punches"), tr("unclear punches")),

@@ -1,8 +1,10 @@
 """Step 2: gives each stint, whole, to the shift that it fits, or else to the date on which it starts."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from attendance.rules import habits
 from attendance.rules.model import (
     AFTER_END,
     BEFORE_START,
@@ -17,9 +19,6 @@ from attendance.rules.model import (
 )
 from attendance.rules.timeline import Timeline
 
-HABIT_REACH = 7 * 24 * HOUR
-"""How far to look for a person's usual hours, to make sense of a lone punch when they have no shift."""
-_DAY = 24 * HOUR
 _LONGEST_BREAK = 2 * HOUR
 _HANDOVER = 2 * HOUR
 _USUAL_STINT = 8 * HOUR
@@ -41,10 +40,9 @@ class _Reading(NamedTuple):
     other_date: int | None = None
 
 
-def allocate(stints: Sequence[Stint], timeline: Timeline) -> list[Share]:
-    """Returns one share for each of the timeline's plans."""
+def allocate(stints: Sequence[Stint], spans: Sequence[Span], timeline: Timeline) -> list[Share]:
+    """Returns one share for each of the timeline's plans. ``spans`` are the times of the whole stints."""
     shares = [Share([], []) for _ in timeline.plans]
-    spans = [(stint.came.minute, stint.left.minute) for stint in stints if stint.came and stint.left]
     for stint in stints:
         if stint.came and stint.left:
             shares[_date_of(stint.came.minute, stint.left.minute, timeline)].stints.append(stint)
@@ -116,10 +114,8 @@ def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -
     if timeline.plans[date].kind != "no shift" or stamp.direction == "in":
         return _Reading(stamp.direction == "out", date)
 
-    def off_by(other: int) -> int:
-        return min((minute - other) % _DAY, (other - minute) % _DAY)
-
-    usual = [span for span in spans if abs(span[0] - minute) <= HABIT_REACH]
+    off_by = partial(habits.apart_by_the_clock, minute)
+    usual = habits.around(minute, spans)
     last_out = max([end for _, end in usual if end <= minute], default=minute - LONGEST_STINT)
     like = min(usual, key=lambda span: off_by(span[1]), default=(0, _USUAL_STINT))
     began = timeline.date_at(max(minute - (like[1] - like[0]), last_out))

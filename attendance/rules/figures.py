@@ -153,7 +153,8 @@ def _break(spans: Sequence[Span], unpaid: Sequence[Span], slot: Slot, plan: Plan
         for early in unpaid:
             present -= overlap(max(came, since), min(left, until), *early)
     for (_, left), (back, _) in pairwise(spans):
-        punched_out += overlap(left, back, slot.start, slot.end)
+        if slot.start < left and back < slot.end:
+            punched_out += back - left
     threshold = min(6 * HOUR, 3 * slot.scheduled // 4) if slot.break_after is None else slot.break_after
     # It comes in minute by minute, past the threshold and as work reaches into the shift,
     # so that working longer never pays less.

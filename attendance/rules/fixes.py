@@ -1,20 +1,23 @@
 """Proposes the likely fixes for a flagged day, and works out what each would make of it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median_low
 from typing import Literal, NamedTuple
 
-from attendance.rules.model import HOUR, Day, Plan, Slot, Stamp, in_order, overlap
+from attendance.rules.flags import BRIEF
+from attendance.rules.model import HOUR, Day, Plan, Slot, Span, Stamp, in_order, overlap
 from attendance.rules.reading import read
 
+Basis = Literal["schedule", "break", "habit", ""]
 _MOST_OFFERED = 4
 _MATCHES = HOUR
 """How near a punch must be to a shift's start or end to be taken for it."""
-_SHORT_VISIT = 30
+_REPEAT = 20
+_USUAL_BREAK = 30
 # Costs, in minutes of distance from the expected day. They order fixes that fit it about as well.
-_VOIDING, _OTHER_SHIFT, _ANY_OLD_HOURS, _NO_HOURS = 10, -HOUR, 3 * HOUR, 24 * HOUR
+_VOIDING, _VOIDING_A_REPEAT, _OTHER_SHIFT, _NOT_A_WORKING_DAY = 30, -15, -50, 20
+_ANY_OLD_HOURS, _NO_HOURS = 3 * HOUR, 24 * HOUR
 
 
 class Change(NamedTuple):
@@ -22,7 +25,7 @@ class Change(NamedTuple):
 
     kind: Literal["add", "void", "instead", "as well", "remove leave", "accept"]
     added: Stamp | None = None
-    basis: Literal["schedule", "break", "habit", ""] = ""
+    basis: Basis = ""
     """Where the time of an added punch comes from."""
     voided: tuple[Stamp, ...] = ()
     slot: Slot | None = None
@@ -42,6 +45,13 @@ class _Expected(NamedTuple):
     worked: int
 
 
+class _Habit(NamedTuple):
+    """What the person does on other days, moved to this date."""
+
+    day: _Expected | None
+    breaks: list[Span]
+
+
 def propose(
     plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], shifts: Sequence[Slot], now: int
 ) -> list[Proposal]:
@@ -53,40 +63,40 @@ def propose(
     plan, day = plans[index], days[index]
     if day.flag is None:
         return []
-    usual, usual_worked = _habit(plans, days, index)
-    expected = None
+    habit = _habit(plans, days, index)
+    expected = habit.day
     if day.start is not None and day.end is not None:
         expected = _Expected(day.start, day.end, day.scheduled)
-    elif usual:
-        expected = _Expected(usual[0], usual[-1], usual_worked)
     costed = [(_cost_of_accepting(day), Proposal(Change("accept"), day))]
-    for change in dict.fromkeys(_changes(plan, day, stamps, usual, shifts, now)):
+    for change in dict.fromkeys(_changes(plan, day, stamps, habit, shifts, now)):
         after = _outcome(plans, index, stamps, change, now)
         # A fix that leaves the same thing wrong is none.
         if not (after.flag and after.flag.stamps == day.flag.stamps and after.flag.fault == day.flag.fault):
-            costed.append((_cost(change, after, expected), Proposal(change, after)))
+            costed.append((_cost(change, day, after, expected), Proposal(change, after)))
     ranked = [proposal for _, proposal in sorted(costed, key=lambda one: one[0])]
     return [p for rank, p in enumerate(ranked) if rank < _MOST_OFFERED - 1 or p.change.kind == "accept"]
 
 
-def _habit(plans: Sequence[Plan], days: Sequence[Day], index: int) -> tuple[list[int], int]:
-    """Returns the times at which the person usually punches, moved to this date, and the minutes that gives."""
+def _habit(plans: Sequence[Plan], days: Sequence[Day], index: int) -> _Habit:
     alike = [
         (plans[index].midnight - plan.midnight, day)
         for plan, day in zip(plans, days, strict=True)
-        if day.worked and not day.flag and day.shift == days[index].shift
+        if day.worked and not day.flag
     ]
     if not alike:
-        return [], 0
-    [(count, _)] = Counter(len(day.stints) for _, day in alike).most_common(1)
-    alike = [(shift, day) for shift, day in alike if len(day.stints) == count == len(day.spans)]
-    times = [[stamp.minute + shift for stamp in day.counted] for shift, day in alike]
-    worked = median_low([day.worked or 0 for _, day in alike] or [0])
-    return [median_low(column) for column in zip(*times, strict=True)], worked
+        return _Habit(None, [])
+    figures = [(day.spans[0][0] + moved, day.spans[-1][1] + moved, day.worked or 0) for moved, day in alike]
+    breaks = [
+        (left.minute + moved, back.minute + moved)
+        for moved, day in alike
+        for left, back in zip(day.counted[1::2], day.counted[2::2], strict=False)
+        if day.shift == days[index].shift
+    ]
+    return _Habit(_Expected(*map(median_low, zip(*figures, strict=True))), breaks)
 
 
 def _changes(
-    plan: Plan, day: Day, stamps: Sequence[Stamp], usual: list[int], shifts: Sequence[Slot], now: int
+    plan: Plan, day: Day, stamps: Sequence[Stamp], habit: _Habit, shifts: Sequence[Slot], now: int
 ) -> Iterator[Change]:
     assert day.flag
     fault, counted = day.flag.fault, day.counted
@@ -98,12 +108,12 @@ def _changes(
         yield from _other_shifts(plan, day, stamps, shifts)
     if fault in ("incomplete", "unpaired"):
         minutes = [stamp.minute for stamp in counted]
-        for minute, basis in _missing_times(plan, minutes, usual):
+        for minute, basis in _missing_times(plan, day, habit):
             if minute <= now and min(abs(minute - other) for other in minutes) > plan.rules.cool_down:
                 direction = "out" if sum(other < minute for other in minutes) % 2 else "in"
                 yield Change("add", Stamp(minute, direction, "", "correction"), basis)
         yield from (_void(day, [stamp]) for stamp in counted)
-    elif fault == "outside shift" or (fault in ("long", "paid while out") and len(day.stints) > 1):
+    elif fault in ("outside shift", "brief") or (fault in ("long", "paid while out") and len(day.stints) > 1):
         yield from (_void(day, s.stamps) for s in day.stints if s.stamps[0] in day.flag.stamps)
 
 
@@ -119,20 +129,23 @@ def _void(day: Day, stamps: Sequence[Stamp]) -> Change:
     return Change("void", voided=tuple(voided))
 
 
-def _missing_times(
-    plan: Plan, minutes: list[int], usual: list[int]
-) -> Iterator[tuple[int, Literal["schedule", "break", "habit"]]]:
+def _missing_times(plan: Plan, day: Day, habit: _Habit) -> Iterator[tuple[int, Basis]]:
+    """Yields the times at which a forgotten punch may have been."""
     for slot in plan.slots:
         yield from ((slot.start, "schedule"), (slot.end, "schedule"))
-    if usual and not plan.slots:
-        yield from ((usual[0], "habit"), (usual[-1], "habit"))
-    breaks = {back - away for away, back in zip(usual[1::2], usual[2::2], strict=False)}
-    for length in breaks or {slot.unpaid_break for slot in plan.slots}:
-        for minute in minutes:
-            # Beside a usual break if they have one, and never outside the day's own punches.
-            times = [time for time in (minute + length, minute - length) if minutes[0] < time < minutes[-1]]
-            if minutes[0] < minute < minutes[-1] and times:
-                yield min(times, key=lambda time: min((abs(time - one) for one in usual), default=0)), "break"
+    if habit.day and not plan.slots:
+        yield from ((habit.day.first_in, "habit"), (habit.day.last_out, "habit"))
+    length = max([slot.unpaid_break for slot in plan.slots], default=0) or _USUAL_BREAK
+    middle = (day.counted[0].minute + day.counted[-1].minute) // 2
+    for stamp in day.counted[1:-1]:
+        # The other end of a break, which is as long as the one that they take nearest to this time.
+        like = [
+            (abs(stamp.minute - edge), stamp.minute + step)
+            for left, back in habit.breaks or [(middle - length // 2, middle + length - length // 2)]
+            for edge, step, way in ((left, back - left, "out"), (back, left - back, "in"))
+            if stamp.direction in (way, "unspecified")
+        ]
+        yield min(like)[1], "break"
 
 
 def _other_shifts(plan: Plan, day: Day, stamps: Sequence[Stamp], shifts: Sequence[Slot]) -> Iterator[Change]:
@@ -144,7 +157,9 @@ def _other_shifts(plan: Plan, day: Day, stamps: Sequence[Stamp], shifts: Sequenc
     on_shift = sum(overlap(*span, slot.start, slot.end) for span in day.spans for slot in plan.slots)
     kept_own = 2 * on_shift > day.scheduled
     for shift in shifts:
-        if any((shift.start, shift.end) == (own.start, own.end) for own in plan.slots):
+        if any(
+            (shift.start, shift.end, shift.pairs) == (own.start, own.end, own.pairs) for own in plan.slots
+        ):
             continue
         shared = sum(overlap(shift.start, shift.end, own.start, own.end) for own in plan.slots)
         joins = [
@@ -173,26 +188,39 @@ def _cost_of_accepting(day: Day) -> float:
     assert day.flag
     if day.worked is None:
         return 2 * _NO_HOURS
-    if day.flag.fault == "outside shift":
+    if day.flag.fault in ("outside shift", "brief"):
         # A visit of a few minutes is more likely for a forgotten bag than for work.
         longest = max((b.minute - a.minute for a, b in list(pairwise(day.flag.stamps))[::2]), default=0)
-        return _ANY_OLD_HOURS if longest < _SHORT_VISIT else 0
+        return _ANY_OLD_HOURS if longest < BRIEF else 0
     return _ANY_OLD_HOURS if day.flag.fault in ("unpaired", "paid while out", "on leave") else 0
 
 
-def _cost(change: Change, after: Day, expected: _Expected | None) -> float:
+def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -> float:
     """Returns how unlikely a fix is, by how far the day then is from what was expected."""
     if after.worked is None:
         return _NO_HOURS
     if change.kind == "remove leave":
         return 0
-    if change.slot:
-        return _OTHER_SHIFT + abs(after.worked - after.scheduled) / 4 + _ANY_OLD_HOURS * bool(after.flag)
-    cost = _VOIDING * bool(change.voided) + _ANY_OLD_HOURS * bool(after.flag)
+    cost: float = (
+        _ANY_OLD_HOURS if after.flag and not (change.voided and after.flag.fault == "doubtful") else 0
+    )
+    if change.slot and after.start is not None and after.end is not None:
+        cost += _OTHER_SHIFT
+        expected = _Expected(after.start, after.end, after.scheduled)
+    if change.voided:
+        cost += _VOIDING_A_REPEAT if _is_slow_repeat(change.voided[0], before) else _VOIDING
     if expected is None:
         return cost
     if after.first_in is None or after.last_out is None:
         # With no punches left, someone who was due at work is absent.
-        return cost + (expected.worked if after.shift else _ANY_OLD_HOURS)
+        return cost + (expected.worked if after.shift else _NOT_A_WORKING_DAY)
     away = abs(after.first_in - expected.first_in) + abs(after.last_out - expected.last_out)
     return cost + (away + abs(after.worked - expected.worked)) / 2
+
+
+def _is_slow_repeat(stamp: Stamp, day: Day) -> bool:
+    """Whether it comes so soon after another punch that they may only have doubted that the first had worked."""
+    return any(
+        0 < stamp.minute - other.minute <= _REPEAT and other.direction == stamp.direction
+        for other in day.counted
+    )

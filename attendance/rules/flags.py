@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from attendance.rules.model import HOUR, Day, Flag, Plan, Stamp, overlap
+from attendance.rules import habits
+from attendance.rules.model import HOUR, Day, Flag, Plan, Span, Stamp, Stint, overlap
 
-SHORT_BY, LONG_BY, LONG_DAY = HOUR, 2 * HOUR, 12 * HOUR
+SHORT_BY, LONG_BY, LONG_DAY, BRIEF = HOUR, 2 * HOUR, 12 * HOUR, 30
+_REST = 11 * HOUR
+_NO_STINT = Stint(None, None)
 # On a first-to-last shift: how far off its schedule a day with an odd punch may be, and how much time out it may pay.
 _ODD_BUT_ON_TIME, _MOST_PAID_OUT = 15, HOUR
 
@@ -26,11 +29,19 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
             return Flag("unpaired", lone)
         if not lone and _paid_while_out(day) > _MOST_PAID_OUT:
             return Flag("paid while out", tuple(day.counted))
-    is_long = worked > (day.scheduled + LONG_BY if plan.slots else LONG_DAY)
+    is_long = (
+        worked > day.scheduled + LONG_BY
+        if plan.slots
+        else worked > LONG_DAY and _longest_spell(day) > LONG_DAY
+    )
     if is_long or (is_over and worked < day.scheduled - SHORT_BY):
         counted = day.counted
         if not _is_corrected((counted[0], counted[-1])):
             return Flag("long" if is_long else "short", tuple(counted))
+    elif moved := _far_from_shifts(plan, day) if plan.slots else ():
+        return Flag("outside shift", moved)
+    if plan.kind == "no shift" and is_over and (brief := _brief_visit(day)):
+        return Flag("brief", brief)
     for stint in stints:
         # A first-to-last shift pays the same however its punches are paired.
         if stint.doubtful and len(day.spans) == len(stints) and not _is_corrected(stint.stamps):
@@ -68,19 +79,52 @@ def _outside_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
     return tuple(stamp for stint in stints if not _is_corrected(stint.stamps) for stamp in stint.stamps)
 
 
+def _far_from_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
+    """Returns the punches of a day of ordinary length that began long before its shift, or ended long after."""
+    if day.spans[0][0] >= plan.slots[0].start - LONG_BY and day.spans[-1][1] <= plan.slots[-1].end + LONG_BY:
+        return ()
+    counted = day.counted
+    return () if _is_corrected((counted[0], counted[-1])) else tuple(counted)
+
+
+def _longest_spell(day: Day) -> int:
+    """Returns the most work with no rest in it. A date can hold the end of one night and the start of the next."""
+    spells = [0]
+    for (_, rested_from), (came, left) in pairwise([day.spans[0], *day.spans]):
+        if came - rested_from >= _REST:
+            spells.append(0)
+        spells[-1] += left - came
+    return max(spells)
+
+
+def _brief_visit(day: Day) -> tuple[Stamp, ...]:
+    """Returns the punches of a stint of a few minutes that stands well apart from the day's others."""
+    for stint, (came, left) in zip(day.stints, day.spans, strict=True):
+        if left - came < BRIEF and not _is_corrected(stint.stamps):
+            near = [span for span in day.spans if overlap(*span, came - BRIEF, left + BRIEF)]
+            if len(near) <= 1:
+                return tuple(stint.stamps)
+    return ()
+
+
 def _paid_while_out(day: Day) -> int:
     gaps = [(one.stamps[-1].minute, other.stamps[0].minute) for one, other in pairwise(day.stints)]
     return sum(overlap(*gap, *span) for gap in gaps for span in day.spans) - day.break_taken
 
 
-def spilt_flag(plan: Plan, before: Day) -> Flag | None:
-    """Flags a day whose first punch may have been taken for the end of a suspect stint on the day before."""
-    if not (before.flag and before.flag.fault in ("long", "outside shift", "doubtful") and before.stints):
+def spilt_flag(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:
+    """Flags a day whose first punch may have been taken for the end of a suspect stint on the day before.
+
+    ``spans`` are all the person's stints, which show their habits.
+    """
+    flag, (came, left, _, _) = before.flag, before.stints[-1] if before.stints else _NO_STINT
+    if not (flag and came and left) or left.minute < plan.midnight - HOUR:
         return None
-    left = before.stints[-1].left
-    if left is None or left.minute < plan.midnight - HOUR or left not in before.flag.stamps:
-        return None
-    is_due = any(slot.start - LONG_BY <= left.minute <= slot.end + LONG_BY for slot in plan.slots)
-    if is_due or (plan.kind == "no shift" and left.minute >= plan.midnight):
-        return Flag("doubtful", (left,), depends_on=before.key_of(before.flag))
-    return None
+    is_suspect = flag.fault in ("long", "outside shift", "doubtful") and left in flag.stamps
+    if plan.kind == "no shift":
+        if flag.fault == "incomplete" and left.direction == "unspecified":
+            is_suspect = not habits.is_usually_at_work(came.minute, left.minute, spans)
+        is_due = left.minute >= plan.midnight
+    else:
+        is_due = any(slot.start - LONG_BY <= left.minute <= slot.end + LONG_BY for slot in plan.slots)
+    return Flag("doubtful", (left,), depends_on=before.key_of(flag)) if is_suspect and is_due else None

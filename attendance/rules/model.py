@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 Status = Literal["present", "late", "incomplete", "absent", "leave", "holiday", "off", "expected", "in"]
 Fault = Literal[
-    "incomplete", "unpaired", "on leave", "outside shift", "paid while out", "long", "short", "doubtful",
-    "after closing",
+    "incomplete", "unpaired", "on leave", "outside shift", "paid while out", "long", "short", "brief",
+    "doubtful", "after closing",
 ]  # fmt: skip
 Span = tuple[int, int]
 

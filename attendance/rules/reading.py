@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from attendance.rules import flags, stints
-from attendance.rules.allocation import HABIT_REACH, allocate
+from attendance.rules import flags, habits, stints
+from attendance.rules.allocation import allocate
 from attendance.rules.figures import work_out
 from attendance.rules.model import HOUR, Day, Flag, Plan, Stamp
 from attendance.rules.repeats import without_repeats
@@ -28,7 +28,17 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
     counted, ignored = without_repeats(stamps, timeline)
     chains = list(stints.chains(counted, timeline))
     found = [stint for chain in chains for stint in stints.pair(chain, now if chain is chains[-1] else None)]
-    shares = allocate(found, timeline)
+    spans = [(came.minute, left.minute) for came, left, _, _ in found if came and left]
+    shares = allocate(found, spans, timeline)
+
+    def has_no_shift(stamp: Stamp) -> bool:
+        return plans[timeline.date_at(stamp.minute)].kind == "no shift"
+
+    absences = [gap for gap in habits.long_absences(found) if has_no_shift(gap[0])]
+    # Being away when they are always at work may be two wrong punches that cancel out.
+    unusual = {
+        s for gap in absences if habits.is_usually_at_work(gap[0].minute, gap[1].minute, spans) for s in gap
+    }
     first, stop, _ = wanted.indices(len(plans))
     days: list[Day] = []
     # The day before is worked out too, since its flag can spill over.
@@ -41,14 +51,15 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
         )
         day = work_out(plan, own, tuple(extra), timeline, now)
         flag = flags.own_flag(plan, day, now) if own else None
-        if flag is None and maybe:
-            flag = Flag("doubtful", tuple(maybe))
+        if flag is None and (maybe or unusual):
+            doubts = (*maybe, *(stamp for stamp in day.counted if stamp in unusual))
+            flag = Flag("doubtful", doubts) if doubts else None
         if flag is None and days and days[-1].flag:
-            flag = flags.spilt_flag(plan, days[-1])
+            flag = flags.spilt_flag(plan, days[-1], spans)
         days.append(day._replace(flag=flag) if flag else day)
     lone = [stint.stamps[0] for stint in found if not (stint.came and stint.left)]
-    needs_habits = any(plans[timeline.date_at(stamp.minute)].kind == "no shift" for stamp in lone)
-    reach = _INFLUENCE + HABIT_REACH * needs_habits
+    needs_habits = bool(absences) or any(map(has_no_shift, lone))
+    reach = _INFLUENCE + habits.REACH * needs_habits
     sure_from, sure_until = _certain_span(chains, plans)
     is_settled = (
         sure_from <= plans[first].midnight - reach and plans[stop - 1].next_midnight + reach <= sure_until
