@@ -20,6 +20,7 @@ from attendance.rules.model import (
 from attendance.rules.timeline import Timeline
 
 _LONGEST_BREAK = 2 * HOUR
+_LONGEST_MORNING = 12 * HOUR
 _HANDOVER = 2 * HOUR
 _USUAL_STINT = 8 * HOUR
 
@@ -118,7 +119,15 @@ def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -
     usual = habits.around(minute, spans)
     last_out = max([end for _, end in usual if end <= minute], default=minute - LONGEST_STINT)
     like = min(usual, key=lambda span: off_by(span[1]), default=(0, _USUAL_STINT))
-    began = timeline.date_at(max(minute - (like[1] - like[0]), last_out))
+    midnight = timeline.plans[date].midnight
+    # Someone who works nights began before midnight, unless they have punched since.
+    works_nights = any(timeline.date_at(start) < timeline.date_at(end) for start, end in usual)
+    likely_start = (
+        midnight - 1
+        if works_nights and minute - midnight < _LONGEST_MORNING
+        else minute - (like[1] - like[0])
+    )
+    began = timeline.date_at(max(likely_start, last_out))
     if stamp.direction == "out" or any(0 <= start - minute <= _LONGEST_BREAK for start, _ in usual):
         return _Reading(True, began)
     if not usual or minute - last_out <= _LONGEST_BREAK:

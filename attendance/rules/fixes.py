@@ -49,6 +49,7 @@ class _Habit(NamedTuple):
     """What the person does on other days, moved to this date."""
 
     day: _Expected | None
+    stints: list[Span]
     breaks: list[Span]
 
 
@@ -64,7 +65,7 @@ def propose(
     if day.flag is None:
         return []
     habit = _habit(plans, days, index)
-    expected = habit.day
+    expected = habit.day if plan.kind == "no shift" else None
     if day.start is not None and day.end is not None:
         expected = _Expected(day.start, day.end, day.scheduled)
     costed = [(_cost_of_accepting(day), Proposal(Change("accept"), day))]
@@ -84,15 +85,22 @@ def _habit(plans: Sequence[Plan], days: Sequence[Day], index: int) -> _Habit:
         if day.worked and not day.flag
     ]
     if not alike:
-        return _Habit(None, [])
+        return _Habit(None, [], [])
     figures = [(day.spans[0][0] + moved, day.spans[-1][1] + moved, day.worked or 0) for moved, day in alike]
+    # With the dates on each side too, since a night's stints can start on either.
+    stints = [
+        (came + moved + step, left + moved + step)
+        for moved, day in alike
+        for came, left in day.spans
+        for step in (-24 * HOUR, 0, 24 * HOUR)
+    ]
     breaks = [
         (left.minute + moved, back.minute + moved)
         for moved, day in alike
         for left, back in zip(day.counted[1::2], day.counted[2::2], strict=False)
         if day.shift == days[index].shift
     ]
-    return _Habit(_Expected(*map(median_low, zip(*figures, strict=True))), breaks)
+    return _Habit(_Expected(*map(median_low, zip(*figures, strict=True))), stints, breaks)
 
 
 def _changes(
@@ -133,6 +141,18 @@ def _missing_times(plan: Plan, day: Day, habit: _Habit) -> Iterator[tuple[int, B
     """Yields the times at which a forgotten punch may have been."""
     for slot in plan.slots:
         yield from ((slot.start, "schedule"), (slot.end, "schedule"))
+    for came, left, _, _ in () if plan.slots else day.stints:
+        # The other end of the stints that they usually begin, or end, at about this time.
+        if came and not left:
+            usual = [end for start, end in habit.stints if abs(start - came.minute) <= _MATCHES]
+        else:
+            usual = [
+                start
+                for start, end in habit.stints
+                if left and not came and abs(end - left.minute) <= _MATCHES
+            ]
+        if usual:
+            yield median_low(usual), "habit"
     if habit.day and not plan.slots:
         yield from ((habit.day.first_in, "habit"), (habit.day.last_out, "habit"))
     length = max([slot.unpaid_break for slot in plan.slots], default=0) or _USUAL_BREAK
@@ -188,7 +208,9 @@ def _cost_of_accepting(day: Day) -> float:
     assert day.flag
     if day.worked is None:
         return 2 * _NO_HOURS
-    if day.flag.fault in ("outside shift", "brief"):
+    if day.flag.fault == "brief":
+        return _NO_HOURS
+    if day.flag.fault == "outside shift":
         # A visit of a few minutes is more likely for a forgotten bag than for work.
         longest = max((b.minute - a.minute for a, b in list(pairwise(day.flag.stamps))[::2]), default=0)
         return _ANY_OLD_HOURS if longest < BRIEF else 0
@@ -205,12 +227,15 @@ def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -
         _ANY_OLD_HOURS if after.flag and not (change.voided and after.flag.fault == "doubtful") else 0
     )
     if change.slot and after.start is not None and after.end is not None:
-        cost += _OTHER_SHIFT
+        # Someone who came at the start of their own shift most likely came for it.
+        came_for_own = change.kind == "instead" and abs((after.first_in or 0) - (before.start or 0)) <= BRIEF
+        cost += HOUR if came_for_own else _OTHER_SHIFT
         expected = _Expected(after.start, after.end, after.scheduled)
     if change.voided:
         cost += _VOIDING_A_REPEAT if _is_slow_repeat(change.voided[0], before) else _VOIDING
     if expected is None:
-        return cost
+        # On a day off, a lone punch is more likely a stray than half of a day's work.
+        return cost + HOUR * bool(change.added)
     if after.first_in is None or after.last_out is None:
         # With no punches left, someone who was due at work is absent.
         return cost + (expected.worked if after.shift else _NOT_A_WORKING_DAY)

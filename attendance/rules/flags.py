@@ -80,11 +80,14 @@ def _outside_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
 
 
 def _far_from_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
-    """Returns the punches of a day of ordinary length that began long before its shift, or ended long after."""
-    if day.spans[0][0] >= plan.slots[0].start - LONG_BY and day.spans[-1][1] <= plan.slots[-1].end + LONG_BY:
-        return ()
-    counted = day.counted
-    return () if _is_corrected((counted[0], counted[-1])) else tuple(counted)
+    """Returns the punches of a day of ordinary length in which a stint runs hours beyond its shift."""
+    for came, left in day.spans:
+        off_shift = left - came
+        for slot in plan.slots:
+            off_shift -= overlap(came, left, slot.start, slot.end)
+        if off_shift > LONG_BY and not _is_corrected((day.counted[0], day.counted[-1])):
+            return tuple(day.counted)
+    return ()
 
 
 def _longest_spell(day: Day) -> int:

@@ -40,8 +40,8 @@ class Stamp(NamedTuple):
     minute: int
     direction: str
     uuid: str
-    origin: Literal["scan", "correction", "passing"] = "scan"
-    """A "passing" punch is from a camera that people only walk past."""
+    origin: Literal["scan", "correction", "passing", "unpaid"] = "scan"
+    """A "passing" punch is from a camera that people only walk past. Only days closed under v1 have "unpaid" ones."""
 
 
 class Stint(NamedTuple):

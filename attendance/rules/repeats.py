@@ -27,9 +27,18 @@ def without_repeats(stamps: Sequence[Stamp], timeline: Timeline) -> tuple[list[S
             ignored.setdefault(last.uuid, []).extend([stamp, *ignored.pop(stamp.uuid, [])])
             if last.direction == "unspecified":
                 counted[-1] = last._replace(direction=stamp.direction)
+        elif gap == 0 and stamp.direction == "out" and _is_open(counted[-2:]):
+            # An out and an in at one moment end the open stint first, in whichever order they were stored.
+            counted.insert(-1, stamp)
         else:
             counted.append(stamp)
     return counted, ignored
+
+
+def _is_open(last_two: Sequence[Stamp]) -> bool:
+    """Whether an in has come while an earlier one still waits for its out."""
+    directions = [stamp.direction for stamp in last_two]
+    return directions == ["in", "in"] and last_two[1].minute - last_two[0].minute <= LONGEST_STINT
 
 
 def _repeats(stamp: Stamp, last: Stamp, timeline: Timeline) -> bool:

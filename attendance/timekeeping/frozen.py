@@ -56,4 +56,5 @@ def _from_version_1(leave: Any, spans: Any, counted: Any, repeats: Any, unpaid: 
     at = {stamp[0]: stamp for stamp in counted}
     stints = [[at[came], at[left]] for came, left in spans] or [[stamp, None] for stamp in counted]
     between = [stamp for stamp in counted if not any(stamp in stint for stint in stints)]
+    unpaid = [[*stamp, "unpaid"] for stamp in unpaid]
     return {"leave": leave, "spans": spans, "stints": stints, "ignored": between + repeats + unpaid}

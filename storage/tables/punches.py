@@ -117,14 +117,6 @@ def for_hours_of(punch: Punch) -> tuple[int, Direction, str, str]:
     return values.seconds(punch.at) // 60, punch.direction, punch.uuid, "passing" if is_passing else "scan"
 
 
-def known(store: Store, person: str, start: datetime, end: datetime) -> list[tuple[int, str]]:
-    """Returns (Unix second, UUID) of a person's punches between two instants, voided ones too, but none for a class."""
-    return store.rows(
-        f"SELECT at, uuid FROM punches WHERE person = ? AND at BETWEEN ? AND ? AND meeting IS NULL AND {IN_EFFECT}",
-        [person, values.seconds(start), values.seconds(end)],
-    )
-
-
 def append_imported(
     store: Store, rows: Sequence[ImportedRow], author: str, now: datetime, batch: int | None = None
 ) -> int:

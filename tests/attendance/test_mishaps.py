@@ -57,6 +57,8 @@ def outcome(office, person, day=MONDAY):
         ("Early", "06:00 in, 10:00 in, 14:30 out", None, "incomplete", "void", 480),
         ("Late night", "22:00, 22:03, +02:00, +02:30", None, "incomplete", "add", 480),
         (None, "08:00, 12:00, 13:00, 18:00", 540, None, None, 540),
+        ("Early", "03:00, 11:30", 480, "outside shift", "accept", 480),
+        (None, "08:00, 16:00, 19:00, 19:10", 490, "brief", "void", 480),
         (None, "20:00, +01:00", 300, None, None, 300),
         (None, "06:00, 18:01", 721, "long", "accept", 721),
         ("Whole", "06:00, 10:00, 14:35", 485, None, None, 485),
@@ -102,6 +104,7 @@ def test_a_night_workers_forgotten_in_is_flagged_on_the_night_that_it_spoilt(off
     ("shift", "times", "worked"),
     [
         ((9, 17, 0), "09:00 in, 17:00 out, 17:01 in, 20:00 out", 659),
+        ((9, 17, 0), "09:00 in, 12:00 out, 12:00 in, 17:00 out", 480),
         ((9, 17, 30), "09:00, 12:00", 180),
         ((9, 17, 30), "09:00, 14:50", 337),
         ((9, 17, 30), "09:00 in, 12:00 out, 13:00 in", None),
