@@ -36,11 +36,14 @@ _DAILY = (
 
 
 def _note(day: Day) -> str:
-    if not (day.holiday or day.leave or day.flag or day.after_closing):
+    if not (day.holiday or day.leave or day.flag or day.after_closing or day.ignored):
         return ""
     whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
     leave = [(whole if share == 1 else half).format(kind=kind) for kind, share in day.leave]
-    return "; ".join(filter(None, [day.holiday, *leave, *(KINDS[flag.fault].note for flag in day.flags)]))
+    faults: list[str] = [flag.fault for flag in day.flags]
+    if any(stamp.origin == "unpaid" for stamp in day.ignored):
+        faults.append("outside shift")
+    return "; ".join(filter(None, [day.holiday, *leave, *(KINDS[fault].note for fault in faults)]))
 
 
 def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:

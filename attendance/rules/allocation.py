@@ -1,7 +1,6 @@
 """Step 2: gives each stint, whole, to the shift that it fits, or else to the date on which it starts."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from attendance.rules import habits
@@ -9,7 +8,6 @@ from attendance.rules.model import (
     AFTER_END,
     BEFORE_START,
     HOUR,
-    LONGEST_STINT,
     Plan,
     Slot,
     Span,
@@ -20,9 +18,9 @@ from attendance.rules.model import (
 from attendance.rules.timeline import Timeline
 
 _LONGEST_BREAK = 2 * HOUR
-_LONGEST_MORNING = 12 * HOUR
+_SMALL_HOURS, _MORNING = 5 * HOUR, 12 * HOUR
 _HANDOVER = 2 * HOUR
-_USUAL_STINT = 8 * HOUR
+_REPEAT = 20
 
 
 class Share(NamedTuple):
@@ -30,7 +28,7 @@ class Share(NamedTuple):
 
     stints: list[Stint]
     maybe: list[Stamp]
-    """Lone punches that were given to a neighbouring date, but could as well be this one's."""
+    """Punches that were read another way, but may belong to a stint of this date that lacks its partner."""
 
 
 class _Reading(NamedTuple):
@@ -46,7 +44,12 @@ def allocate(stints: Sequence[Stint], spans: Sequence[Span], timeline: Timeline)
     shares = [Share([], []) for _ in timeline.plans]
     for stint in stints:
         if stint.came and stint.left:
-            shares[_date_of(stint.came.minute, stint.left.minute, timeline)].stints.append(stint)
+            came, left = stint.came, stint.left
+            date = _date_of(came.minute, left.minute, timeline)
+            shares[date].stints.append(stint)
+            if left.minute - came.minute < HOUR and _may_be_a_night_break(came, spans, timeline.plans[date]):
+                for its_date in (max(date - 1, 0), date):
+                    shares[its_date].maybe.append(came)
             continue
         [stamp] = stint.stamps
         reading = _at_a_shift(stamp, spans, timeline) or _away_from_shifts(stamp, spans, timeline)
@@ -110,30 +113,39 @@ def _at_a_shift(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Rea
 
 
 def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Reading:
-    """Reads a lone punch by the person's usual hours. An out belongs to the date on which its stint began."""
+    """Reads a lone punch that is no shift's. An out belongs to the date on which its stint began."""
     minute, date = stamp.minute, timeline.date_at(stamp.minute)
-    if timeline.plans[date].kind != "no shift" or stamp.direction == "in":
-        return _Reading(stamp.direction == "out", date)
-
-    off_by = partial(habits.apart_by_the_clock, minute)
-    usual = habits.around(minute, spans)
-    last_out = max([end for _, end in usual if end <= minute], default=minute - LONGEST_STINT)
-    like = min(usual, key=lambda span: off_by(span[1]), default=(0, _USUAL_STINT))
-    midnight = timeline.plans[date].midnight
-    # Someone who works nights began before midnight, unless they have punched since.
-    works_nights = any(timeline.date_at(start) < timeline.date_at(end) for start, end in usual)
-    likely_start = (
-        midnight - 1
-        if works_nights and minute - midnight < _LONGEST_MORNING
-        else minute - (like[1] - like[0])
-    )
-    began = timeline.date_at(max(likely_start, last_out))
-    if stamp.direction == "out" or any(0 <= start - minute <= _LONGEST_BREAK for start, _ in usual):
-        return _Reading(True, began)
-    if not usual or minute - last_out <= _LONGEST_BREAK:
+    plan, usual, yesterday = timeline.plans[date], habits.around(minute, spans), max(date - 1, 0)
+    if stamp.direction == "in":
         return _Reading(False, date)
-    as_in, as_out = min(off_by(start) for start, _ in usual), off_by(like[1])
-    is_close = max(as_in, as_out) <= _LONGEST_BREAK
-    if as_out < min(as_in, 3 * HOUR):
-        return _Reading(True, began, date if is_close else None)
-    return _Reading(False, date, began if is_close else None)
+    is_out = stamp.direction == "out" or (plan.kind == "no shift" and _is_like_an_out(minute, usual))
+    if not _may_end_last_night(minute, spans, plan):
+        return _Reading(is_out, date)
+    if plan.kind == "no shift" and any(timeline.date_at(a) < timeline.date_at(b) for a, b in usual):
+        # They work nights.
+        return _Reading(True, yesterday, None if is_out else date)
+    is_early = stamp.direction == "out" or minute - plan.midnight < _SMALL_HOURS
+    is_likely = is_early and (plan.kind != "no shift" or not usual or not _is_like_an_out(minute, usual))
+    return _Reading(is_out, date, yesterday if is_likely else None)
+
+
+def _may_be_a_night_break(came: Stamp, spans: Sequence[Span], plan: Plan) -> bool:
+    """Whether a short stint could be the break of a night whose first punch was forgotten."""
+    is_unclear = plan.kind == "no shift" and came.direction == "unspecified"
+    is_at_night = came.minute - plan.midnight < _SMALL_HOURS
+    return is_unclear and is_at_night and _may_end_last_night(came.minute, spans, plan)
+
+
+def _may_end_last_night(minute: int, spans: Sequence[Span], plan: Plan) -> bool:
+    """Whether it is morning, and no stint has ended since midnight."""
+    return minute - plan.midnight < _MORNING and not any(plan.midnight <= end <= minute for _, end in spans)
+
+
+def _is_like_an_out(minute: int, usual: Sequence[Span]) -> bool:
+    """Whether a break follows it, or it is nearer to a time at which they leave than to one at which they come."""
+    if any(_REPEAT < start - minute <= _LONGEST_BREAK for start, _ in usual):
+        return True
+    if not usual or any(0 <= minute - end <= _LONGEST_BREAK for _, end in usual):
+        return False
+    as_in, as_out = (min(habits.apart_by_the_clock(minute, span[edge]) for span in usual) for edge in (0, 1))
+    return as_out < min(as_in, 3 * HOUR)

@@ -119,7 +119,10 @@ def _changes(
         for minute, basis in _missing_times(plan, day, habit):
             if minute <= now and min(abs(minute - other) for other in minutes) > plan.rules.cool_down:
                 direction = "out" if sum(other < minute for other in minutes) % 2 else "in"
-                yield Change("add", Stamp(minute, direction, "", "correction"), basis)
+                # No one comes at the end of a shift, or leaves at its start.
+                edges = [slot.start if direction == "in" else slot.end for slot in plan.slots]
+                if basis != "schedule" or minute in edges:
+                    yield Change("add", Stamp(minute, direction, "", "correction"), basis)
         yield from (_void(day, [stamp]) for stamp in counted)
     elif fault in ("outside shift", "brief") or (fault in ("long", "paid while out") and len(day.stints) > 1):
         yield from (_void(day, s.stamps) for s in day.stints if s.stamps[0] in day.flag.stamps)

@@ -27,7 +27,7 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
         lone = _lone_punches(day)
         if lone and abs(worked - day.scheduled) > _ODD_BUT_ON_TIME:
             return Flag("unpaired", lone)
-        if not lone and _paid_while_out(day) > _MOST_PAID_OUT:
+        if not lone and _paid_while_out(plan, day) > _MOST_PAID_OUT:
             return Flag("paid while out", tuple(day.counted))
     is_long = (
         worked > day.scheduled + LONG_BY
@@ -101,18 +101,19 @@ def _longest_spell(day: Day) -> int:
 
 
 def _brief_visit(day: Day) -> tuple[Stamp, ...]:
-    """Returns the punches of a stint of a few minutes that stands well apart from the day's others."""
+    """Returns the punches of a stint that is too short to be work."""
     for stint, (came, left) in zip(day.stints, day.spans, strict=True):
         if left - came < BRIEF and not _is_corrected(stint.stamps):
-            near = [span for span in day.spans if overlap(*span, came - BRIEF, left + BRIEF)]
-            if len(near) <= 1:
-                return tuple(stint.stamps)
+            return tuple(stint.stamps)
     return ()
 
 
-def _paid_while_out(day: Day) -> int:
+def _paid_while_out(plan: Plan, day: Day) -> int:
+    """Returns the minutes between stints that a first-to-last shift pays, beyond its break."""
     gaps = [(one.stamps[-1].minute, other.stamps[0].minute) for one, other in pairwise(day.stints)]
-    return sum(overlap(*gap, *span) for gap in gaps for span in day.spans) - day.break_taken
+    paid = [gap for gap in gaps if any(overlap(*gap, *span) for span in day.spans)]
+    on_shift = sum(overlap(*gap, slot.start, slot.end) for gap in paid for slot in plan.slots)
+    return sum(back - left for left, back in paid) - min(day.break_taken, on_shift)
 
 
 def spilt_flag(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:

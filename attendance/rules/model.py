@@ -178,14 +178,6 @@ class Day(NamedTuple):
         """Every punch that belongs to this day."""
         return tuple(sorted((*self.counted, *self.ignored)))
 
-    @property
-    def ins_and_outs(self) -> dict[int | None, str]:
-        """Maps each minute at which paid time began to "in", and each at which it ended to "out"."""
-        ways = {self.first_in: "in", self.last_out: "out"}
-        for start, end in self.spans:
-            ways |= {start: "in", end: "out"}
-        return ways
-
     def key_of(self, flag: Flag) -> str:
         """Names its exception. An acknowledgement lapses if the punches or the hours change."""
         stamps = flag.stamps if flag.fault == "after closing" else self.counted or flag.stamps

@@ -52,6 +52,9 @@ class Wording:
                 yield tr("First punch to last pays {worked} of the {scheduled} scheduled.").format(**facts)
             case "short":
                 yield tr("Worked {worked} of the {scheduled} scheduled.").format(**facts)
+            case "brief":
+                spans = self.spans([(flag.stamps[0].minute, flag.stamps[-1].minute)])
+                yield tr("Punched in only for {spans}, which may not have been work.").format(spans=spans)
             case "long" if day.scheduled:
                 text = tr("Worked {worked}, which is {over} more than the {scheduled} scheduled.")
                 yield text.format(over=duration(worked - day.scheduled), **facts)

@@ -127,8 +127,3 @@ def given_to(store: Store, person: str) -> list[str]:
 def unmatched_ids(store: Store) -> list[str]:
     rows = store.rows(f"SELECT DISTINCT person_id FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
     return [id_ for (id_,) in rows]
-
-
-def earliest_unmatched(store: Store) -> datetime | None:
-    [(at,)] = store.rows(f"SELECT min(at) FROM unmatched_punches WHERE {_STILL_UNMATCHED}")
-    return None if at is None else values.instant(at)

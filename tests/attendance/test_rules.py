@@ -223,7 +223,7 @@ def test_holidays(office):
     assert office.figures(ana, "2026-04-03") == ("present", 240, 0, 240)
     holidays.remove(office.site, on("2026-04-06"))
     assert office.figures(ana, "2026-04-06")[0] == "absent"
-    holidays.set_region(office.site, "SE")
+    holidays.set_region(office.site, "SE", since=on(MONDAY))
     assert on("2026-03-08") not in holidays.between(office.site, on(MONDAY), on("2026-03-31"))
 
 
