@@ -42,6 +42,10 @@ def refuse_if_closed(site: Site, first: date, last: date | None) -> None:
         raise AttendanceError(cause.format(period=period), tr("Choose a later date, or reopen the period."))
 
 
+def hours_and_minutes(minutes: int) -> str:
+    return f"{minutes // 60}:{minutes % 60:02}"
+
+
 class Clock:
     """Converts between instants and the site's wall clock. Reads the zones once, when it is made."""
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from attendance import names
-from attendance.clock import Clock
+from attendance.clock import Clock, hours_and_minutes
 from attendance.errors import AttendanceError
 from attendance.exception_kinds import KINDS
 from attendance.rules import fixes as rules
@@ -16,7 +16,7 @@ from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions
 from attendance.timekeeping.days import Calculator
 from attendance.timekeeping.exceptions import Item
-from attendance.timekeeping.wording import Wording, duration
+from attendance.timekeeping.wording import Wording
 from resources.language import tr
 from storage.tables.punches import Direction
 from storage.tables.schedules import Shift
@@ -43,7 +43,7 @@ class Fix:
     def hours(self) -> tuple[str, str]:
         """The time worked, before and after."""
         before, after = (
-            tr("no hours") if day.worked is None else duration(day.worked)
+            tr("no hours") if day.worked is None else hours_and_minutes(day.worked)
             for day in (self.before, self.after)
         )
         return before, after
@@ -55,7 +55,7 @@ class Fix:
         parts = [tr("{before} → {after}") if before != after else tr("stays at {after}")]
         if self.overtime[0] != self.overtime[1]:
             text = tr("the week's overtime {} → {}") if self.is_weekly else tr("overtime {} → {}")
-            parts.append(text.format(*map(duration, self.overtime)))
+            parts.append(text.format(*map(hours_and_minutes, self.overtime)))
         if self.change.kind != "accept" and self.after.flag:
             parts.append(tr("still needs a look"))
         text = ", ".join(parts).format(before=before, after=after)

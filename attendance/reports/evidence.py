@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from attendance.clock import DAY, Clock, check_dates
+from attendance.clock import DAY, Clock, check_dates, hours_and_minutes
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import Code, Column, Table, hours_and_minutes
+from attendance.reports.table import Code, Column, Table
 from attendance.rules.model import Day
 from attendance.site import Site
 from attendance.timekeeping.changes import Effect

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from attendance.clock import DAY, Clock
+from attendance.clock import DAY, Clock, hours_and_minutes
 from attendance.people.roster import Person
 from attendance.reports.evidence import PUNCH_COLUMNS, history, punch_cells
 from attendance.reports.selection import Who
-from attendance.reports.table import Table, hours_and_minutes
+from attendance.reports.table import Table
 from attendance.rules.model import Day, Plan, Span
 from attendance.site import Site
 from attendance.timekeeping import days, exceptions

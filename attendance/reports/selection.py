@@ -129,3 +129,9 @@ class Who:
 
 
 EVERYONE = Who()
+
+
+def holder_of(site: Site, person_id: str, first: date, last: date) -> Person:
+    """Returns, with today's details, the person whom a report of these dates shows under an ID."""
+    uuid = _Details(site, first, last).owner(site, person_id)
+    return people.by_uuid(site.store, uuid) or roster.require(site, person_id)

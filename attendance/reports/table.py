@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from attendance.clock import hours_and_minutes
 from resources.language import mark, tr
 
 Kind = Literal["text", "status", "date", "time", "second", "duration", "count", "decimal", "percent"]
@@ -74,10 +75,6 @@ class Table:
             }
             for row in self.rows
         ]
-
-
-def hours_and_minutes(minutes: int) -> str:
-    return f"{minutes // 60}:{minutes % 60:02}"
 
 
 NUMBERS = ("count", "decimal", "percent")

@@ -4,13 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from attendance.clock import Clock
+from attendance.clock import Clock, hours_and_minutes
 from attendance.rules.model import Day, Flag, Span, Stamp
 from resources.language import tr
-
-
-def duration(minutes: int) -> str:
-    return f"{minutes // 60}:{minutes % 60:02}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +37,8 @@ class Wording:
         facts = {
             "times": self.times(flag.stamps),
             "shift": day.shift,
-            "worked": duration(worked),
-            "scheduled": duration(day.scheduled),
+            "worked": hours_and_minutes(worked),
+            "scheduled": hours_and_minutes(day.scheduled),
         }
         match flag.fault:
             case "incomplete":
@@ -57,7 +53,7 @@ class Wording:
                 yield tr("Punched in only for {spans}, which may not have been work.").format(spans=spans)
             case "long" if day.scheduled:
                 text = tr("Worked {worked}, which is {over} more than the {scheduled} scheduled.")
-                yield text.format(over=duration(worked - day.scheduled), **facts)
+                yield text.format(over=hours_and_minutes(worked - day.scheduled), **facts)
             case "long":
                 yield tr("Worked {worked} in one day, with no hours scheduled.").format(**facts)
             case "outside shift":

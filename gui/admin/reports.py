@@ -6,10 +6,9 @@ from pathlib import Path
 
 from attendance import reports
 from attendance.classes.courses import Course
-from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.report_list import REPORTS
-from attendance.reports import catalogue
+from attendance.reports import catalogue, selection
 from attendance.reports.catalogue import Request
 from gui.admin.payroll.day import open_day
 from gui.admin.people.record import Record
@@ -81,9 +80,9 @@ class ReportsView(View):
         course = next((one for one in self.page.basics.courses if one.uuid == chosen), None)
         if name == "moodle":
             return Request(name, *self._dates.span, reports.Who(course=course))
-        who = reports.Who(
-            self._department.value, course, tuple(person.person_id for person in self._whom.chosen)
-        )
+        people = self._whom.chosen
+        ids, uuids = tuple(one.person_id for one in people), tuple(one.uuid for one in people)
+        who = reports.Who(self._department.value, course, ids, uuids)
         return Request(name, *self._dates.span, who, self._by_id.isChecked(), self._below.isChecked())
 
     def refresh(self) -> None:
@@ -130,12 +129,15 @@ class ReportsView(View):
             and (under := heads[self.sheet.currentIndex().column()]).kind == "status"
         ):
             day = date.fromisoformat(under.name)
-        first = self.today if REPORTS[self._report.value].covers == "now" else self._dates.span[0]
+        is_now = REPORTS[self._report.value].covers == "now"
+        first, last = (self.today, self.today) if is_now else self._dates.span
 
         def show(person: Person) -> None:
             open_day(self, person, day) if day else self.page.open(Record(self.page, person, first))
 
-        self.load(job(roster.require, self.site, self.sheet.cell(chosen, "person_id")), show, "trace")
+        # In a closed period, the ID shown may since have gone to someone else.
+        shown_id, dates = self.sheet.cell(chosen, "person_id"), (day, day) if day else (first, last)
+        self.load(job(selection.holder_of, self.site, shown_id, *dates), show, "trace")
 
     def _report_to_save(self) -> tuple[str, Work[reports.Table]]:
         request = self._request()

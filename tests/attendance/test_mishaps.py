@@ -54,7 +54,7 @@ def outcome(office, person, day=MONDAY):
         ("Early", "06:00, 17:00", 630, "long", "accept", 630),
         ("Early", "06:00, 14:30, 22:00, +06:30", 990, "outside shift", "as well", 960),
         ("Early", "22:00, +06:30", 510, "outside shift", "instead", 480),
-        ("Early", "06:00 in, 10:00 in, 14:30 out", None, "incomplete", "void", 480),
+        ("Early", "06:00 in, 10:00 in, 14:30 out", None, "incomplete", "add", 480),
         ("Late night", "22:00, 22:03, +02:00, +02:30", None, "incomplete", "add", 480),
         (None, "08:00, 12:00, 13:00, 18:00", 540, None, None, 540),
         ("Early", "03:00, 11:30", 480, "outside shift", "accept", 480),

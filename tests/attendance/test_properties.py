@@ -117,8 +117,8 @@ def test_a_closed_period_keeps_its_figures_and_its_punches(timezone, pattern, st
     with office_with(timezone, pattern) as (office, ana):
         site, (first, last), end = office.site, whole_range(start), start.date() + length * DAY
         made = record(office, ana, moments(start, steps))
-        before = reports.timesheet(site, first, end).rows
         exceptions.acknowledge(site, exceptions.between(site, first, end), "seen")
+        before = reports.timesheet(site, first, end).rows
         periods.close(site, first, end)
         office.assign(ana, office.night, str(end + DAY), str(last))
         office.set(str(end + DAY), rounding=15, cool_down_minutes=30)

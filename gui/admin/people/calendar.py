@@ -6,8 +6,8 @@ from PySide6.QtCore import QDate, QLocale, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat
 from PySide6.QtWidgets import QCalendarWidget
 
+from attendance.clock import hours_and_minutes
 from attendance.people.roster import Person
-from attendance.reports.table import hours_and_minutes
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
 from gui import theme
