@@ -17,7 +17,7 @@ _REPEAT = 20
 _USUAL_BREAK = 30
 # Costs, in minutes of distance from the expected day. They order fixes that fit it about as well.
 _VOIDING, _VOIDING_A_REPEAT, _OTHER_SHIFT, _NOT_A_WORKING_DAY = 30, -15, -50, 20
-_ANY_OLD_HOURS, _NO_HOURS = 3 * HOUR, 24 * HOUR
+_ANY_OLD_HOURS, _AGAINST_HABIT, _NO_HOURS = 3 * HOUR, 8 * HOUR, 24 * HOUR
 
 
 class Change(NamedTuple):
@@ -68,12 +68,18 @@ def propose(
     expected = habit.day if plan.kind == "no shift" else None
     if day.start is not None and day.end is not None:
         expected = _Expected(day.start, day.end, day.scheduled)
+    settled = {stamp for other in days if not other.flag for stamp in other.counted}
     costed = [(_cost_of_accepting(day), Proposal(Change("accept"), day))]
     for change in dict.fromkeys(_changes(plan, day, stamps, habit, shifts, now)):
         after = _outcome(plans, index, stamps, change, now)
         # A fix that leaves the same thing wrong is none.
         if not (after.flag and after.flag.stamps == day.flag.stamps and after.flag.fault == day.flag.fault):
-            costed.append((_cost(change, day, after, expected), Proposal(change, after)))
+            # Taking a punch from a day that is in order, or voiding one made at a usual time, is seldom right.
+            is_odd = not settled.isdisjoint(after.counted) or (
+                plan.kind == "no shift" and _voids_a_usual_punch(change, day, habit)
+            )
+            cost = _cost(change, day, after, expected) + _AGAINST_HABIT * is_odd
+            costed.append((cost, Proposal(change, after)))
     ranked = [proposal for _, proposal in sorted(costed, key=lambda one: one[0])]
     return [p for rank, p in enumerate(ranked) if rank < _MOST_OFFERED - 1 or p.change.kind == "accept"]
 
@@ -244,6 +250,15 @@ def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -
         return cost + (expected.worked if after.shift else _NOT_A_WORKING_DAY)
     away = abs(after.first_in - expected.first_in) + abs(after.last_out - expected.last_out)
     return cost + (away + abs(after.worked - expected.worked)) / 2
+
+
+def _voids_a_usual_punch(change: Change, day: Day, habit: _Habit) -> bool:
+    if len({*change.voided} & {*day.counted}) != 1 or _is_slow_repeat(stamp := change.voided[0], day):
+        return False
+    if any(0 < abs(other.minute - stamp.minute) <= 2 * _MATCHES for other in day.counted):
+        return False
+    edges = [edge for edge, way in enumerate(("in", "out")) if stamp.direction in (way, "unspecified")]
+    return any(abs(stint[edge] - stamp.minute) <= _MATCHES for stint in habit.stints for edge in edges)
 
 
 def _is_slow_repeat(stamp: Stamp, day: Day) -> bool:

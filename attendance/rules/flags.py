@@ -126,8 +126,8 @@ def spilt_flag(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:
         return None
     is_suspect = flag.fault in ("long", "outside shift", "doubtful") and left in flag.stamps
     if plan.kind == "no shift":
-        if flag.fault == "incomplete" and left.direction == "unspecified":
-            is_suspect = not habits.is_usually_at_work(came.minute, left.minute, spans)
+        if left.direction == "unspecified":
+            is_suspect = is_suspect or not habits.is_usually_at_work(came.minute, left.minute, spans)
         is_due = left.minute >= plan.midnight
     else:
         is_due = any(slot.start - LONG_BY <= left.minute <= slot.end + LONG_BY for slot in plan.slots)

@@ -1,5 +1,6 @@
 """Compares a stint with a person's other days. For someone with no shift, habit is all there is to go by."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ REACH = 7 * 24 * HOUR
 """How far to look on each side for a person's usual hours."""
 _DAY = 24 * HOUR
 _LONG_ABSENCE, _REST = 2 * HOUR, 8 * HOUR
+_SHORT_BREAK, _SHORT_DAY = 20, 4 * HOUR
 _FEWEST_DAYS = 4
 
 
@@ -21,15 +23,46 @@ def apart_by_the_clock(one: int, other: int) -> int:
     return min((one - other) % _DAY, (other - one) % _DAY)
 
 
-def long_absences(stints: Sequence[Stint]) -> list[tuple[Stamp, Stamp]]:
-    """Returns the out and in around each gap that is too long for a break and too short for a night's rest."""
+def oddities(stints: Sequence[Stint], spans: Sequence[Span]) -> dict[tuple[Stamp, Stamp], bool]:
+    """Returns pairs of punches that may be two mishaps cancelling out, and whether each is unlike the person.
+
+    They are a long absence, a very short break, and a short stint by itself. With directions, none can be misread.
+    """
+    whole = [(came, left) for came, left, _, _ in stints if came and left]
     gaps = [(one.left, other.came) for one, other in pairwise(stints) if one.left and other.came]
-    return [
-        (left, back)
-        for left, back in gaps
-        if _LONG_ABSENCE < back.minute - left.minute < _REST
-        and left.direction == back.direction == "unspecified"
+    short_breaks = [
+        (left.minute, back.minute) for left, back in gaps if back.minute - left.minute <= _SHORT_BREAK
     ]
+    found = {}
+    for left, back in filter(_has_no_directions, gaps):
+        if _LONG_ABSENCE < back.minute - left.minute < _REST:
+            found[left, back] = is_usually_at_work(left.minute, back.minute, spans)
+        elif back.minute - left.minute <= _SHORT_BREAK:
+            is_the_only_one = len(around(left.minute, short_breaks)) == 1
+            found[left, back] = is_the_only_one and len(around(left.minute, spans)) > 2 * _FEWEST_DAYS
+    for came, left in filter(_has_no_directions, whole):
+        if left.minute - came.minute < _SHORT_DAY and _is_by_itself(came.minute, left.minute, spans):
+            found[came, left] = _is_never_at_work(came.minute, left.minute, spans)
+    return found
+
+
+def _has_no_directions(pair: tuple[Stamp, Stamp]) -> bool:
+    return pair[0].direction == pair[1].direction == "unspecified"
+
+
+def _is_by_itself(start: int, end: int, spans: Sequence[Span]) -> bool:
+    """Whether there is a night's rest on each side of a stint."""
+    index = bisect_left(spans, (start, end))
+    before, after = spans[max(index - 1, 0) : index], spans[index + 1 : index + 2]
+    return all(start - left >= _REST for _, left in before) and all(came - end >= _REST for came, _ in after)
+
+
+def _is_never_at_work(start: int, end: int, spans: Sequence[Span]) -> bool:
+    """Whether the person has other days near this one, and was at work at the middle of these hours on none."""
+    others, middle = [span for span in around(start, spans) if span != (start, end)], (start + end) // 2
+    return len(others) >= _FEWEST_DAYS and not any(
+        (middle - came) % _DAY < left - came for came, left in others
+    )
 
 
 def is_usually_at_work(start: int, end: int, spans: Sequence[Span]) -> bool:

@@ -34,11 +34,14 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
     def has_no_shift(stamp: Stamp) -> bool:
         return plans[timeline.date_at(stamp.minute)].kind == "no shift"
 
-    absences = [gap for gap in habits.long_absences(found) if has_no_shift(gap[0])]
-    # Being away when they are always at work may be two wrong punches that cancel out.
-    unusual = {
-        s for gap in absences if habits.is_usually_at_work(gap[0].minute, gap[1].minute, spans) for s in gap
-    }
+    # With no shift to compare a day with, two wrong punches that cancel out show only as a break with habit.
+    is_free = any(plan.kind == "no shift" for plan in plans)
+    odd = (
+        {pair: is_odd for pair, is_odd in habits.oddities(found, spans).items() if has_no_shift(pair[0])}
+        if is_free
+        else {}
+    )
+    unusual = {stamp for pair, is_odd in odd.items() if is_odd for stamp in pair}
     first, stop, _ = wanted.indices(len(plans))
     days: list[Day] = []
     # The day before is worked out too, since its flag can spill over.
@@ -58,7 +61,7 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
             flag = flags.spilt_flag(plan, days[-1], spans)
         days.append(day._replace(flag=flag) if flag else day)
     lone = [stint.stamps[0] for stint in found if not (stint.came and stint.left)]
-    needs_habits = bool(absences) or any(map(has_no_shift, lone))
+    needs_habits = bool(odd) or any(map(has_no_shift, lone))
     reach = _INFLUENCE + habits.REACH * needs_habits
     sure_from, sure_until = _certain_span(chains, plans)
     is_settled = (

@@ -70,6 +70,11 @@ class Wording:
             case "doubtful" if flag.depends_on:
                 text = tr("The punch at {times} was taken to end the day before. It may start this one.")
                 yield text.format(**facts)
+            case "doubtful" if flag.stamps[0] in day.counted and not any(s.doubtful for s in day.stints):
+                text = tr(
+                    "The hours {spans} are unlike their other days. A punch may be missing, or a stray."
+                )
+                yield text.format(spans=self.spans(day.spans))
             case "doubtful" if flag.stamps[0] in day.counted:
                 text = tr("The punches can be paired in more than one way. They were taken as {spans}.")
                 yield text.format(spans=self.spans(day.spans))

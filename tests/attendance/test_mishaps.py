@@ -170,3 +170,22 @@ def test_a_fix_is_refused_once_the_day_has_changed(plant):
     plant.punch(ana, MONDAY, "14:00")
     with pytest.raises(AttendanceError, match="has changed"):
         fixes.apply(plant.site, item, fix, "forgot")
+
+
+@pytest.mark.parametrize(
+    ("times", "kinds"),
+    [
+        ("08:00, 12:00, 13:00, 17:00", []),
+        ("08:00, 11:00", []),
+        # A stray punch, then an in that was repeated too late for the cool-down.
+        ("06:00, 08:00, 08:08, 17:00", ["doubtful"]),
+        # The in was forgotten, and they came back for a bag.
+        ("17:00, 20:00", ["doubtful"]),
+    ],
+)
+def test_with_no_shift_two_mishaps_that_cancel_out_are_found_by_habit(plant, times, kinds):
+    ana = worker(plant, None, times)
+    for day in ("2026-02-24", "2026-02-25", "2026-02-26", "2026-02-27", TUESDAY, WEDNESDAY):
+        for moment in ("08:00", "12:00", "13:00", "17:00"):
+            plant.punch(ana, day, moment)
+    assert outcome(plant, ana)[1] == kinds
