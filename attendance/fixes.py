@@ -84,10 +84,14 @@ def offered(site: Site, item: Item) -> list[Fix]:
         overtime = sum(day.overtime or 0 for day in week), sum(day.overtime or 0 for day in changed)
         after = changed[week.index(before)]
         found.append(Fix(change, before, after, shift, words, reason, overtime, rules_on[item.day].weekly))
-    return found
+    return sorted(found, key=lambda fix: not fix.change.voided) if item.was_unpaid else found
 
 
 def _words_and_reason(change: Change, item: Item, wording: Wording) -> tuple[str, str]:
+    if change.added and change.kind == "turn":
+        an_in, an_out = tr("The {time} punch was an in"), tr("The {time} punch was an out")
+        words = an_in if change.added.direction == "in" else an_out
+        return words.format(time=wording.time(change.added.minute)), tr("Punched the wrong way")
     if change.added:
         texts = {
             ("in", "schedule"): tr("In at {time}, as scheduled"),
@@ -121,11 +125,15 @@ def apply(site: Site, item: Item, fix: Fix, reason: str, *, author: str = "") ->
     with site.store.write():
         if person is None or fix not in offered(site, item):
             raise AttendanceError(tr("That day has changed in the meantime."), tr("Look at it again."))
+        voided = list(change.voided)
         if change.added:
             moment = datetime.fromtimestamp(change.added.minute * 60, UTC)
             direction: Direction = "in" if change.added.direction == "in" else "out"
-            corrections.add(site, person, moment, reason, direction, author=author)
-        for stamp in change.voided:
+            if change.kind == "turn":
+                corrections.replace(site, voided.pop(0).uuid, moment, reason, direction, author=author)
+            else:
+                corrections.add(site, person, moment, reason, direction, author=author)
+        for stamp in voided:
             corrections.void(site, stamp.uuid, reason, author=author)
         if fix.shift:
             assignments.change_date(site, fix.shift, person, day, as_well=change.kind == "as well")

@@ -27,11 +27,11 @@ class Share(NamedTuple):
     """The stints of one date."""
 
     stints: list[Stint]
-    maybe: list[Stamp]
+    elsewhere: list[Stamp]
     """Punches that were read another way, but may belong to a stint of this date that lacks its partner."""
 
 
-class _Reading(NamedTuple):
+class _Guess(NamedTuple):
     """What a lone punch is taken for."""
 
     is_out: bool
@@ -45,17 +45,21 @@ def allocate(stints: Sequence[Stint], spans: Sequence[Span], timeline: Timeline)
     for stint in stints:
         if stint.came and stint.left:
             came, left = stint.came, stint.left
-            date = _date_of(came.minute, left.minute, timeline)
+            date = _date_of_shift(came.minute, left.minute, timeline)
+            if date is None:
+                date = timeline.date_at(came.minute)
+                for its_date in _nights_it_may_end(came, spans, timeline):
+                    shares[its_date].elsewhere.append(came)
             shares[date].stints.append(stint)
             if left.minute - came.minute < HOUR and _may_be_a_night_break(came, spans, timeline.plans[date]):
                 for its_date in (max(date - 1, 0), date):
-                    shares[its_date].maybe.append(came)
+                    shares[its_date].elsewhere.append(came)
             continue
         [stamp] = stint.stamps
         reading = _at_a_shift(stamp, spans, timeline) or _away_from_shifts(stamp, spans, timeline)
         shares[reading.date].stints.append(Stint(None, stamp) if reading.is_out else stint)
         if reading.other_date is not None and reading.other_date != reading.date:
-            shares[reading.other_date].maybe.append(stamp)
+            shares[reading.other_date].elsewhere.append(stamp)
     return shares
 
 
@@ -72,7 +76,7 @@ def claim(start: int, end: int, slot: Slot, plan: Plan) -> int:
     return max(overlap(start, end, slot.start, handover), mostly_inside)
 
 
-def _date_of(start: int, end: int, timeline: Timeline) -> int:
+def _date_of_shift(start: int, end: int, timeline: Timeline) -> int | None:
     best, best_claim = None, 0.0
     for slot, date in timeline.slots_between(start - AFTER_END, end + BEFORE_START):
         its_claim: float = claim(start, end, slot, timeline.plans[date])
@@ -81,10 +85,21 @@ def _date_of(start: int, end: int, timeline: Timeline) -> int:
             its_claim += 0.5
         if its_claim > best_claim:
             best, best_claim = date, its_claim
-    return timeline.date_at(start) if best is None else best
+    return best
 
 
-def _at_a_shift(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Reading | None:
+def _nights_it_may_end(came: Stamp, spans: Sequence[Span], timeline: Timeline) -> list[int]:
+    """Returns the dates of night shifts, with no other work in them, that end at about the time of this punch."""
+    return [
+        date
+        for slot, date in timeline.slots_between(came.minute - HOUR, came.minute + HOUR)
+        if came.direction == "unspecified"
+        and date < timeline.date_at(came.minute)
+        and not any(slot.start < end and start < came.minute for start, end in spans)
+    ]
+
+
+def _at_a_shift(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Guess | None:
     """Reads a lone punch as one of the nearest shift's. None if there is none, or if it has both its ends."""
     minute = stamp.minute
 
@@ -104,29 +119,30 @@ def _at_a_shift(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Rea
     if slot.pairs and ((minute > slot.end and has_end) or (minute < slot.start and has_start)):
         return None
     if stamp.direction != "unspecified":
-        return _Reading(stamp.direction == "out", date)
+        return _Guess(stamp.direction == "out", date)
     if minute >= slot.end - HOUR or minute <= slot.start + HOUR:
-        return _Reading(2 * minute > slot.start + slot.end, date)
+        return _Guess(2 * minute > slot.start + slot.end, date)
     if worked:
-        return _Reading(worked[0][0] >= minute, date)
-    return _Reading(False, date)
+        return _Guess(worked[0][0] >= minute, date)
+    return _Guess(False, date)
 
 
-def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Reading:
+def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -> _Guess:
     """Reads a lone punch that is no shift's. An out belongs to the date on which its stint began."""
     minute, date = stamp.minute, timeline.date_at(stamp.minute)
     plan, usual, yesterday = timeline.plans[date], habits.around(minute, spans), max(date - 1, 0)
     if stamp.direction == "in":
-        return _Reading(False, date)
+        return _Guess(False, date)
     is_out = stamp.direction == "out" or (plan.kind == "no shift" and _is_like_an_out(minute, usual))
     if not _may_end_last_night(minute, spans, plan):
-        return _Reading(is_out, date)
+        return _Guess(is_out, date)
     if plan.kind == "no shift" and any(timeline.date_at(a) < timeline.date_at(b) for a, b in usual):
         # They work nights.
-        return _Reading(True, yesterday, None if is_out else date)
+        is_usual = any(habits.apart_by_the_clock(minute, end) <= _LONGEST_BREAK for _, end in usual)
+        return _Guess(True, yesterday, None if is_out and is_usual else date)
     is_early = stamp.direction == "out" or minute - plan.midnight < _SMALL_HOURS
     is_likely = is_early and (plan.kind != "no shift" or not usual or not _is_like_an_out(minute, usual))
-    return _Reading(is_out, date, yesterday if is_likely else None)
+    return _Guess(is_out, date, yesterday if is_likely else None)
 
 
 def _may_be_a_night_break(came: Stamp, spans: Sequence[Span], plan: Plan) -> bool:

@@ -26,6 +26,7 @@ _FOR_EVER = 10**12
 
 def with_leave(plan: Plan, kind: str, half: str | None) -> Plan:
     """Adds leave to a plan. It is used up only on a day that would have been worked."""
+    plan = plan._replace(booked=(*plan.booked, (kind, half)))
     if not plan.slots and (plan.kind != "no shift" or plan.holiday):
         return plan
     slots = _other_half(plan.slots, half) if half and not plan.leave else plan.slots

@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Literal, NamedTuple
 
+from attendance.rules.figures import with_leave
 from attendance.rules.flags import BRIEF
 from attendance.rules.model import HOUR, Day, Plan, Slot, Span, Stamp, in_order, overlap
 from attendance.rules.reading import read
@@ -17,13 +18,13 @@ _REPEAT = 20
 _USUAL_BREAK = 30
 # Costs, in minutes of distance from the expected day. They order fixes that fit it about as well.
 _VOIDING, _VOIDING_A_REPEAT, _OTHER_SHIFT, _NOT_A_WORKING_DAY = 30, -15, -50, 20
-_ANY_OLD_HOURS, _AGAINST_HABIT, _NO_HOURS = 3 * HOUR, 8 * HOUR, 24 * HOUR
+_STILL_SUSPECT, _AGAINST_HABIT, _NO_HOURS = 3 * HOUR, 8 * HOUR, 24 * HOUR
 
 
 class Change(NamedTuple):
-    """One thing to do about a day. Accepting it changes nothing."""
+    """One thing to do about a day. To turn a punch is to reverse its direction. Accepting changes nothing."""
 
-    kind: Literal["add", "void", "instead", "as well", "remove leave", "accept"]
+    kind: Literal["add", "void", "turn", "instead", "as well", "remove leave", "accept"]
     added: Stamp | None = None
     basis: Basis = ""
     """Where the time of an added punch comes from."""
@@ -73,7 +74,10 @@ def propose(
     for change in dict.fromkeys(_changes(plan, day, stamps, habit, shifts, now)):
         after = _outcome(plans, index, stamps, change, now)
         # A fix that leaves the same thing wrong is none.
-        if not (after.flag and after.flag.stamps == day.flag.stamps and after.flag.fault == day.flag.fault):
+        is_futile = after.flag and (after.flag.stamps, after.flag.fault) == (day.flag.stamps, day.flag.fault)
+        # Nor is a punch that would change another day instead.
+        is_astray = change.added and change.added not in after.counted
+        if not (is_futile or is_astray or (change.kind == "turn" and after.flag)):
             # Taking a punch from a day that is in order, or voiding one made at a usual time, is seldom right.
             is_odd = not settled.isdisjoint(after.counted) or (
                 plan.kind == "no shift" and _voids_a_usual_punch(change, day, habit)
@@ -123,13 +127,17 @@ def _changes(
     if fault in ("incomplete", "unpaired"):
         minutes = [stamp.minute for stamp in counted]
         for minute, basis in _missing_times(plan, day, habit):
-            if minute <= now and min(abs(minute - other) for other in minutes) > plan.rules.cool_down:
+            if minute <= now and min(abs(minute - other.minute) for other in stamps) > plan.rules.cool_down:
                 direction = "out" if sum(other < minute for other in minutes) % 2 else "in"
                 # No one comes at the end of a shift, or leaves at its start.
                 edges = [slot.start if direction == "in" else slot.end for slot in plan.slots]
                 if basis != "schedule" or minute in edges:
                     yield Change("add", Stamp(minute, direction, "", "correction"), basis)
-        yield from (_void(day, [stamp]) for stamp in counted)
+        for stamp in counted:
+            yield (void := _void(day, [stamp]))
+            if stamp.direction != "unspecified":
+                turned = Stamp(stamp.minute, "in" if stamp.direction == "out" else "out", "", "correction")
+                yield Change("turn", turned, voided=void.voided)
     elif fault in ("outside shift", "brief") or (fault in ("long", "paid while out") and len(day.stints) > 1):
         yield from (_void(day, s.stamps) for s in day.stints if s.stamps[0] in day.flag.stamps)
 
@@ -203,11 +211,14 @@ def _other_shifts(plan: Plan, day: Day, stamps: Sequence[Stamp], shifts: Sequenc
 
 def _outcome(plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], change: Change, now: int) -> Day:
     plan, voided = plans[index], {stamp.uuid for stamp in change.voided}
-    if change.slot:
-        kept = plan.slots if change.kind == "as well" else ()
-        plan = plan._replace(kind="shift", slots=in_order([*kept, change.slot]))
-    if change.kind == "remove leave":
-        plan = plan._replace(leave=(), slots=plan.before_leave or plan.slots)
+    if change.slot or change.kind == "remove leave":
+        booked = plan.booked
+        plan = plan._replace(slots=plan.before_leave or plan.slots, leave=(), before_leave=(), booked=())
+        if change.slot:
+            kept = plan.slots if change.kind == "as well" else ()
+            plan = plan._replace(kind="shift", slots=in_order([*kept, change.slot]))
+            for kind, half in booked:
+                plan = with_leave(plan, kind, half)
     stamps = [stamp for stamp in (*stamps, change.added) if stamp and stamp.uuid not in voided]
     changed = [*plans[:index], plan, *plans[index + 1 :]]
     return read(changed, sorted(stamps, key=lambda stamp: stamp.minute), now, slice(index, index + 1)).days[0]
@@ -222,8 +233,8 @@ def _cost_of_accepting(day: Day) -> float:
     if day.flag.fault == "outside shift":
         # A visit of a few minutes is more likely for a forgotten bag than for work.
         longest = max((b.minute - a.minute for a, b in list(pairwise(day.flag.stamps))[::2]), default=0)
-        return _ANY_OLD_HOURS if longest < BRIEF else 0
-    return _ANY_OLD_HOURS if day.flag.fault in ("unpaired", "paid while out", "on leave") else 0
+        return _STILL_SUSPECT if longest < BRIEF else 0
+    return _STILL_SUSPECT if day.flag.fault in ("unpaired", "paid while out", "on leave") else 0
 
 
 def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -> float:
@@ -233,7 +244,7 @@ def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -
     if change.kind == "remove leave":
         return 0
     cost: float = (
-        _ANY_OLD_HOURS if after.flag and not (change.voided and after.flag.fault == "doubtful") else 0
+        _STILL_SUSPECT if after.flag and not (change.voided and after.flag.fault == "doubtful") else 0
     )
     if change.slot and after.start is not None and after.end is not None:
         # Someone who came at the start of their own shift most likely came for it.

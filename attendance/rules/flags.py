@@ -35,9 +35,8 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
         else worked > LONG_DAY and _longest_spell(day) > LONG_DAY
     )
     if is_long or (is_over and worked < day.scheduled - SHORT_BY):
-        counted = day.counted
-        if not _is_corrected((counted[0], counted[-1])):
-            return Flag("long" if is_long else "short", tuple(counted))
+        if not _are_odd_times_corrected(day):
+            return Flag("long" if is_long else "short", tuple(day.counted))
     elif moved := _far_from_shifts(plan, day) if plan.slots else ():
         return Flag("outside shift", moved)
     if plan.kind == "no shift" and is_over and (brief := _brief_visit(day)):
@@ -58,6 +57,14 @@ def _lone_punches(day: Day) -> tuple[Stamp, ...]:
 def _is_corrected(stamps: Sequence[Stamp]) -> bool:
     """Whether someone has set one of these times by hand, which explains it."""
     return any(stamp.origin == "correction" for stamp in stamps)
+
+
+def _are_odd_times_corrected(day: Day) -> bool:
+    """Whether each end of the day that is far from its schedule was set by hand, or if neither is, a break was."""
+    first, *inner, last = day.counted
+    ends = ((first, day.start), (last, day.end))
+    odd = [stamp for stamp, due in ends if due is None or abs(stamp.minute - due) > SHORT_BY // 2]
+    return all(stamp.origin == "correction" for stamp in odd) if odd else _is_corrected(inner)
 
 
 def _outside_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
@@ -85,7 +92,7 @@ def _far_from_shifts(plan: Plan, day: Day) -> tuple[Stamp, ...]:
         off_shift = left - came
         for slot in plan.slots:
             off_shift -= overlap(came, left, slot.start, slot.end)
-        if off_shift > LONG_BY and not _is_corrected((day.counted[0], day.counted[-1])):
+        if off_shift > LONG_BY and not _are_odd_times_corrected(day):
             return tuple(day.counted)
     return ()
 
@@ -116,7 +123,7 @@ def _paid_while_out(plan: Plan, day: Day) -> int:
     return sum(back - left for left, back in paid) - min(day.break_taken, on_shift)
 
 
-def spilt_flag(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:
+def flag_from_day_before(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:
     """Flags a day whose first punch may have been taken for the end of a suspect stint on the day before.
 
     ``spans`` are all the person's stints, which show their habits.
@@ -125,10 +132,22 @@ def spilt_flag(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:
     if not (flag and came and left) or left.minute < plan.midnight - HOUR:
         return None
     is_suspect = flag.fault in ("long", "outside shift", "doubtful") and left in flag.stamps
+    is_unclear = left.direction == "unspecified"
     if plan.kind == "no shift":
-        if left.direction == "unspecified":
-            is_suspect = is_suspect or not habits.is_usually_at_work(came.minute, left.minute, spans)
+        is_suspect = is_suspect or (
+            is_unclear and not habits.is_usually_at_work(came.minute, left.minute, spans)
+        )
         is_due = left.minute >= plan.midnight
+    elif (
+        flag.fault == "outside shift"
+        and came.minute >= plan.midnight
+        and flag.stamps[0] == before.counted[0] != came
+    ):
+        # That date began outside its shift, so they may not have worked the shift that took this stint.
+        is_suspect = is_due = True
     else:
+        is_suspect = is_suspect or (
+            is_unclear and flag.fault == "incomplete" and came.minute >= (before.end or 0)
+        )
         is_due = any(slot.start - LONG_BY <= left.minute <= slot.end + LONG_BY for slot in plan.slots)
     return Flag("doubtful", (left,), depends_on=before.key_of(flag)) if is_suspect and is_due else None

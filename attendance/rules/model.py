@@ -113,6 +113,8 @@ class Plan(NamedTuple):
     rules: Rules = Rules()
     before_leave: tuple[Slot, ...] = ()
     """The shifts as they were before half a day's leave shortened them."""
+    booked: tuple[tuple[str, str | None], ...] = ()
+    """The type and half of all leave that covers the date, even on a day off, which uses none."""
 
 
 class Flag(NamedTuple):

@@ -46,7 +46,7 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
     days: list[Day] = []
     # The day before is worked out too, since its flag can spill over.
     for index in range(max(first - 1, 0), stop):
-        plan, (own, maybe) = plans[index], shares[index]
+        plan, (own, elsewhere) = plans[index], shares[index]
         extra = (
             [s for stint in own for stamp in stint.stamps for s in ignored.get(stamp.uuid, ())]
             if ignored
@@ -54,11 +54,11 @@ def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice
         )
         day = work_out(plan, own, tuple(extra), timeline, now)
         flag = flags.own_flag(plan, day, now) if own else None
-        if flag is None and (maybe or unusual):
-            doubts = (*maybe, *(stamp for stamp in day.counted if stamp in unusual))
+        if flag is None and (elsewhere or unusual):
+            doubts = (*elsewhere, *(stamp for stamp in day.counted if stamp in unusual))
             flag = Flag("doubtful", doubts) if doubts else None
         if flag is None and days and days[-1].flag:
-            flag = flags.spilt_flag(plan, days[-1], spans)
+            flag = flags.flag_from_day_before(plan, days[-1], spans)
         days.append(day._replace(flag=flag) if flag else day)
     lone = [stint.stamps[0] for stint in found if not (stint.came and stint.left)]
     needs_habits = bool(odd) or any(map(has_no_shift, lone))

@@ -92,7 +92,9 @@ class Calculator:
             if plan.day in closed:
                 if day.stints:
                     as_closed = kept.get(plan.day, Day(plan.day, "off", closed=True))
-                    days.append(as_closed._replace(after_closing=day.punches))
+                    days.append(
+                        as_closed._replace(after_closing=tuple(sorted(as_closed.after_closing + day.punches)))
+                    )
                 elif plan.day in kept:
                     days.append(kept[plan.day])
             elif plan.kind != "not employed" or day.stints:
@@ -125,4 +127,10 @@ class Calculator:
             kept = frozen.recall(self._site, person.uuid, first, last)
             paid = {stamp.uuid for day in kept.values() for stamp in (*day.counted, *day.ignored)}
             stamps = [stamp for stamp in stamps if stamp.uuid not in paid]
+            for day in kept.values():
+                # A late punch within hours that are already paid must not start a stint on the next date.
+                since, until = (day.spans[0][0], day.spans[-1][1]) if day.spans else (0, 0)
+                if late := tuple(stamp for stamp in stamps if since < stamp.minute < until):
+                    kept[day.day] = day._replace(after_closing=late)
+                    stamps = [stamp for stamp in stamps if stamp not in late]
         return Evidence(plans, stamps, kept)

@@ -45,6 +45,8 @@ class Item:
     depends_on: str = ""
     """The key of the exception that caused this one. Accepting that settles this too."""
     acknowledged: Acknowledgement | None = None
+    was_unpaid: bool = False
+    """Under schema v1, someone let this work outside a shift stand unpaid."""
 
     def is_in(self, department: str | None) -> bool:
         """Whether it is about someone in that department. Every exception is in None."""
@@ -67,19 +69,6 @@ def in_order(items: Iterable[Item]) -> list[Item]:
 
 def between(
     site: Site,
-    first: date,
-    last: date,
-    chosen: Sequence[Person] | None = None,
-    *,
-    acknowledged: bool = False,
-    progress: Progress = silent,
-) -> list[Item]:
-    """Returns the exceptions in order of date, without the acknowledged ones unless asked."""
-    return find(site, first, last, chosen, acknowledged=acknowledged, progress=progress)
-
-
-def find(
-    site: Site,
     first: date | None = None,
     last: date | None = None,
     chosen: Sequence[Person] | None = None,
@@ -87,7 +76,10 @@ def find(
     acknowledged: bool = False,
     progress: Progress = silent,
 ) -> list[Item]:
-    """Does what ``between`` does, but either date may be left open. With neither, it is the to-do list."""
+    """Returns the exceptions in order of date, without the acknowledged ones unless asked.
+
+    Either date may be left open. With neither, it is the to-do list.
+    """
     check_dates(first, last)
     # A period is closed only once its exceptions are settled, so years of them need not be worked out again.
     skips_closed = first is None and not acknowledged
@@ -119,10 +111,22 @@ def find(
         items += _unknown_ids(site, clock, start, end)
     seen = {entry.key: entry for entry in periods.acknowledged(site.store, first - DAY, last)}
     return in_order(
-        replace(item, acknowledged=seen[item.key]) if item.key in seen else item
+        replace(item, acknowledged=seen[item.key]) if item.key in seen else _with_old_decision(item, seen)
         for item in items
         if (acknowledged or item.key not in seen) and item.depends_on not in seen
     )
+
+
+def _with_old_decision(item: Item, seen: dict[str, Acknowledgement]) -> Item:
+    """Recalls an acceptance from schema v1, under which accepted work outside a shift was not paid."""
+    old = (
+        seen.get(exception_key(item.kind, item.day, *item.punches)) if item.kind == "outside shift" else None
+    )
+    if old is None or old.as_work:
+        return item
+    text = tr("{name} had left this unpaid: {reason}. Void the punches to keep it so.")
+    detail = f"{item.detail} {text.format(name=old.author, reason=old.reason)}"
+    return replace(item, detail=detail, was_unpaid=True)
 
 
 def _unsettled(site: Site, clock: Clock, within: _Piece) -> Iterator[_Piece]:

@@ -27,7 +27,7 @@ def recall(site: Site, person: str, first: date, last: date) -> dict[date, Day]:
     for row in periods.frozen(site.store, person, first, last):
         day, detail = date.fromisoformat(row.pop("day")), json.loads(row.pop("detail"))
         if isinstance(detail, list):
-            detail = _from_version_1(*detail)
+            detail = _from_version_1(row["last_out"], *detail)
         days[day] = Day(day, closed=True, **row, **{name: _READERS[name](detail[name]) for name in detail})
     return days
 
@@ -51,10 +51,14 @@ _READERS: dict[str, Any] = {
 }
 
 
-def _from_version_1(leave: Any, spans: Any, counted: Any, repeats: Any, unpaid: Any) -> dict[str, Any]:
+def _from_version_1(
+    last_out: int | None, leave: Any, spans: Any, counted: Any, repeats: Any, unpaid: Any
+) -> dict[str, Any]:
     """Reads a day that was closed under schema v1, which kept punches and paid spans but no stints."""
     at = {stamp[0]: stamp for stamp in counted}
-    stints = [[at[came], at[left]] for came, left in spans] or [[stamp, None] for stamp in counted]
+    stints = [[at[came], at[left]] for came, left in spans] or [
+        [None, s] if s[1] == "out" or s[0] == last_out else [s, None] for s in counted
+    ]
     between = [stamp for stamp in counted if not any(stamp in stint for stint in stints)]
     unpaid = [[*stamp, "unpaid"] for stamp in unpaid]
     return {"leave": leave, "spans": spans, "stints": stints, "ignored": between + repeats + unpaid}

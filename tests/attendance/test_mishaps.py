@@ -7,10 +7,12 @@ import pytest
 from attendance import fixes
 from attendance.clock import Clock
 from attendance.errors import AttendanceError
+from attendance.rules.model import exception_key
 from attendance.schedules import assignments, leave, shifts
 from attendance.schedules.shifts import Shift
-from attendance.timekeeping import corrections
+from attendance.timekeeping import corrections, periods
 from storage.tables import punches
+from storage.tables.periods import ACKNOWLEDGEMENTS, Acknowledgement
 from tests.attendance.office import at, on
 
 pytest_plugins = ["tests.attendance.office"]
@@ -55,6 +57,8 @@ def outcome(office, person, day=MONDAY):
         ("Early", "06:00, 14:30, 22:00, +06:30", 990, "outside shift", "as well", 960),
         ("Early", "22:00, +06:30", 510, "outside shift", "instead", 480),
         ("Early", "06:00 in, 10:00 in, 14:30 out", None, "incomplete", "add", 480),
+        ("Early", "06:00 in, 14:30 in", None, "incomplete", "turn", 480),
+        ("Early", "06:00 out, 14:30 out", None, "incomplete", "turn", 480),
         ("Late night", "22:00, 22:03, +02:00, +02:30", None, "incomplete", "add", 480),
         (None, "08:00, 12:00, 13:00, 18:00", 540, None, None, 540),
         ("Early", "03:00, 11:30", 480, "outside shift", "accept", 480),
@@ -189,3 +193,50 @@ def test_with_no_shift_two_mishaps_that_cancel_out_are_found_by_habit(plant, tim
         for moment in ("08:00", "12:00", "13:00", "17:00"):
             plant.punch(ana, day, moment)
     assert outcome(plant, ana)[1] == kinds
+
+
+@pytest.mark.parametrize(("scan", "kind"), [("19:45", "long"), ("10:00", "short")])
+def test_a_corrected_in_does_not_excuse_an_odd_out(plant, scan, kind):
+    ana = worker(plant, "Early", scan)
+    corrections.add(plant.site, ana, at(f"{MONDAY} 06:00"), "forgot")
+    assert outcome(plant, ana)[1] == [kind]
+
+
+def test_a_late_break_within_a_closed_night_is_not_paid_again(plant):
+    ana = worker(plant, None, "20:00, +05:00")
+    periods.close(plant.site, on(MONDAY), on(MONDAY))
+    plant.punch(ana, TUESDAY, "00:30", "01:30")
+    assert outcome(plant, ana) == (540, ["after closing"]) and outcome(plant, ana, TUESDAY) == (0, [])
+
+
+def test_a_shift_on_a_day_off_within_leave_is_previewed_with_that_leave(plant):
+    ana, saturday = plant.hire(schedule=shifts.require(plant.site, "Early")), "2026-03-07"
+    leave.save(plant.site, leave.Leave(ana.uuid, "annual", on(MONDAY), on("2026-03-13")))
+    plant.punch(ana, saturday, "06:00", "14:30")
+    [item] = plant.exceptions(saturday)
+    first, *others = fixes.offered(plant.site, item)
+    assert first.change.kind == "accept"
+    assert {fix.after.flag.fault for fix in others if fix.shift} == {"on leave"}
+
+
+def test_no_fix_adds_a_punch_at_the_time_of_another_dates(plant):
+    ana = worker(plant, "Late night", "+02:10 in, +06:30 in, +10:00 out")
+    [item] = plant.exceptions(MONDAY)
+    fixes.apply(plant.site, item, fixes.offered(plant.site, item)[0], "checked")
+    assert outcome(plant, ana)[0] is not None
+
+
+def test_work_that_schema_v1_left_unpaid_is_offered_to_be_voided(plant):
+    ana = worker(plant, "Early", "06:00, 14:30, 21:00, 23:00")
+    [item] = plant.exceptions(MONDAY)
+    key = exception_key("outside shift", on(MONDAY), *item.punches)
+    old = Acknowledgement(key, ana.uuid, on(MONDAY), False, "Jo", "a party", plant.site.now())
+    with plant.site.store.write():
+        ACKNOWLEDGEMENTS.save(plant.site.store, [old])
+    [item] = plant.exceptions(MONDAY)
+    assert "a party" in item.detail and fixes.offered(plant.site, item)[0].after.worked == 480
+
+
+def test_a_night_whose_only_punch_was_paired_with_a_stray_is_flagged(plant):
+    ana = worker(plant, "Late night", "+06:40, +15:10")
+    assert outcome(plant, ana)[1] == ["doubtful"]

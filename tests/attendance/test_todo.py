@@ -92,7 +92,7 @@ def test_the_list_has_all_that_is_open_and_skips_what_is_closed(office, monkeypa
     asked, between = [], days.between
     monkeypatch.setattr(days, "MOST_DAYS", 50)
     monkeypatch.setattr(days, "between", lambda site, *piece: asked.append(piece) or between(site, *piece))
-    found = exceptions.find(site)
+    found = exceptions.between(site)
     assert [(str(item.day), item.person_id, item.kind) for item in found] == [
         ("1999-05-03", "1", "incomplete"),
         ("2026-03-17", "2", "after closing"),
@@ -100,8 +100,10 @@ def test_the_list_has_all_that_is_open_and_skips_what_is_closed(office, monkeypa
     ]
     assert not [1 for whom, first, last in asked if ana in whom and first <= on("2026-03-10") <= last]
     assert found == exceptions.between(site, on("1999-01-01"), on("2026-12-02"))
-    assert found[1:2] == exceptions.find(site, chosen=[ben])
-    assert [item.kind for item in exceptions.find(site, acknowledged=True) if item.acknowledged] == ["short"]
+    assert found[1:2] == exceptions.between(site, chosen=[ben])
+    assert [item.kind for item in exceptions.between(site, acknowledged=True) if item.acknowledged] == [
+        "short"
+    ]
 
 
 def test_the_sum_adds_up(office):

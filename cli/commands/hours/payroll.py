@@ -52,7 +52,7 @@ def _selected(
         dates = tr("{first} to {last}").format(first=first, last=last)
     chosen = None if department is None else Who(department).people(site, date.min, date.max)
     with progress_bar(tr("Looking")) as progress:
-        items = exceptions.find(site, first, last, chosen, acknowledged=acknowledged, progress=progress)
+        items = exceptions.between(site, first, last, chosen, acknowledged=acknowledged, progress=progress)
     return [item for item in items if kind in (None, item.kind)], dates
 
 

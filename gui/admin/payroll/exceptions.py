@@ -106,7 +106,7 @@ class ExceptionsView(View):
         """Returns the work of finding these people's exceptions, or with None, all of them."""
         site, accepted = self.site, self._all.isChecked()
         first, last = (None, None) if self.dates.is_any else self.dates.span
-        return lambda progress: exceptions.find(
+        return lambda progress: exceptions.between(
             site, first, last, whose, acknowledged=accepted, progress=progress
         )
 
