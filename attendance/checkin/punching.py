@@ -45,8 +45,11 @@ def cool_down(site: Site) -> timedelta:
 
 
 def _cool_down_span(site: Site, at: datetime) -> tuple[datetime, datetime]:
-    reach = cool_down(site)
-    return min(at - reach + timedelta(seconds=1), at), max(at + reach, at + timedelta(seconds=1))
+    """Returns the times within the cool-down of one. It goes by whole minutes, as the rules for hours do."""
+    reach, minute = cool_down(site), at.replace(second=0, microsecond=0)
+    return (
+        (minute - reach, minute + reach + timedelta(minutes=1)) if reach else (at, at + timedelta(seconds=1))
+    )
 
 
 def punch_of(seen: Sighting) -> Punch:

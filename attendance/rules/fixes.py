@@ -85,6 +85,9 @@ def propose(
             cost = _cost(change, day, after, expected) + _AGAINST_HABIT * is_odd
             costed.append((cost, Proposal(change, after)))
     ranked = [proposal for _, proposal in sorted(costed, key=lambda one: one[0])]
+    if ranked[0].after.worked is not None:
+        # Half a fix is worth offering only when there is no whole one.
+        ranked = [p for p in ranked if p.after.worked is not None or p.change.kind == "accept"]
     return [p for rank, p in enumerate(ranked) if rank < _MOST_OFFERED - 1 or p.change.kind == "accept"]
 
 

@@ -114,7 +114,11 @@ class Wording:
         day = self.day
         spans = self.spans(s for s in day.spans if any(s[0] <= one.minute <= s[1] for one in flag.stamps))
         if day.start is not None and day.end is not None:
-            text = tr("Worked {spans}, but {shift} is {hours}.")
+            only, also = (
+                tr("Worked {spans}, but {shift} is {hours}."),
+                tr("Worked {spans} as well as {shift}, {hours}."),
+            )
+            text = only if day.counted[0] in flag.stamps and day.counted[-1] in flag.stamps else also
             return text.format(spans=spans, shift=day.shift, hours=self.spans([(day.start, day.end)]))
         if day.holiday:
             return tr("Worked {spans} on a holiday, {holiday}.").format(spans=spans, holiday=day.holiday)

@@ -237,6 +237,15 @@ def test_work_that_schema_v1_left_unpaid_is_offered_to_be_voided(plant):
     assert "a party" in item.detail and fixes.offered(plant.site, item)[0].after.worked == 480
 
 
+def test_a_fix_that_leaves_no_hours_is_not_offered_beside_one_that_gives_them(plant):
+    worker(plant, "Early", "06:00 in, 14:30 out, 19:40 in")
+    [item] = plant.exceptions(MONDAY)
+    assert [(fix.change.kind, fix.after.worked) for fix in fixes.offered(plant.site, item)] == [
+        ("void", 480),
+        ("accept", None),
+    ]
+
+
 def test_a_night_whose_only_punch_was_paired_with_a_stray_is_flagged(plant):
     ana = worker(plant, "Late night", "+06:40, +15:10")
     assert outcome(plant, ana)[1] == ["doubtful"]

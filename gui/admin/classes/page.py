@@ -29,7 +29,7 @@ def _edit(view: View, known: Course | None, then: Callable[[Course], object] = l
     dialog = EditDialog(view, tr("Change the class") if known else tr("Add a class"))
     name = dialog.form.add(tr("Name"), field("", course.name))
     grace = dialog.form.add(
-        tr("Not late for"),
+        tr("Late after"),
         number(course.grace, 0, courses.LONGEST_GRACE, tr("minutes")),
         tr("Counted from its start, or from when you start the camera if that is later."),
     )

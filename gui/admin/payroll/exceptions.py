@@ -32,6 +32,8 @@ from gui.widgets.toasts import announce
 from gui.widgets.words import day_text
 from resources.language import tr, trn
 
+_ALL_CLEAR = tr("Nothing here needs a look. When a period is over, close it under Pay periods.")
+
 
 def _who(item: Item) -> str:
     return item.person.name if item.person else item.person_id
@@ -65,8 +67,7 @@ class ExceptionsView(View):
             Column(tr("Who"), _who, 164),
             Column(tr("What is wrong"), _detail),
         ]
-        text = tr("Nothing here needs a look. When a period is over, close it under Pay periods.")
-        empty = EmptyState("success", tr("All clear"), text)
+        self._empty = empty = EmptyState("success", tr("All clear"), _ALL_CLEAR)
         self.table = WrappingTable(
             tr("Exceptions"), columns, empty=empty, many=True, identity=lambda i: i.key
         )
@@ -131,6 +132,10 @@ class ExceptionsView(View):
             if shown and table.current() is None:
                 table.selectRow(min(place, len(shown) - 1))
         count = sum(not item.acknowledged for item in shown)
+        hidden = sum(not item.acknowledged for item in self._items) - count
+        more = trn("The filters above hide {count:,} more.", "The filters above hide {count:,} more.", hidden)
+        self._empty.title.setText(tr("These are clear") if hidden else tr("All clear"))
+        self._empty.text.setText(more if hidden else _ALL_CLEAR)
         self._count.setText(trn("{count:,} to look at", "{count:,} to look at", count))
         self._show_chosen()
 

@@ -80,8 +80,8 @@ def edit_shift(view: View, known: Shift | None = None) -> None:
     name = form.add(tr("Name"), field("", shift.name, hint=tr("Such as: Day")))
     start = form.add(tr("Starts"), TimeField(shift.start))
     end = form.add(tr("Ends"), TimeField(shift.end), tr("An earlier time than the start is on the next day."))
-    days = form.add(tr("Starts on"), Weekdays(shift.days))
-    grace = form.add(tr("Not late for"), number(shift.grace, 0, 240, tr("minutes")))
+    days = form.add(tr("Days"), Weekdays(shift.days))
+    grace = form.add(tr("Late after"), number(shift.grace, 0, 240, tr("minutes")))
     unpaid = form.add(tr("Unpaid break"), number(shift.unpaid_break, 0, 600, tr("minutes")))
     after = -1 if shift.break_after is None else shift.break_after
     threshold = form.add(tr("Break is taken after"), number(after, -1, 24 * 60, tr("minutes of work")))

@@ -91,7 +91,7 @@ class ShiftsView(_Schedules[Shift]):
         columns: list[Column[Shift]] = [
             Column(tr("Hours"), _hours, 300),
             Column(tr("Days"), lambda shift: weekdays(shift.days), 180),
-            _number_column(tr("Not late for"), minutes, lambda shift: shift.grace, 120),
+            _number_column(tr("Late after"), minutes, lambda shift: shift.grace, 120),
             _number_column(tr("Break"), minutes, lambda shift: shift.unpaid_break, 100),
         ]
         text = tr("Add a shift, then assign people to it. Only then can they be late or absent.")

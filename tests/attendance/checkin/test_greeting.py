@@ -1,8 +1,10 @@
 import pytest
 
 from attendance.checkin.greeting import greet
-from attendance.checkin.punching import Receipt
-from tests.attendance.office import Office
+from attendance.checkin.punching import Receipt, record
+from attendance.clock import Clock
+from storage.tables.punches import Punch
+from tests.attendance.office import Office, at
 
 
 @pytest.mark.parametrize(
@@ -26,3 +28,14 @@ def test_in_or_out_follows_the_camera_or_else_the_rules(site, shift, moments, ex
         [punch] = office.punch(person, day, time)
         said.append("in" if greet(site, Receipt(person, punch, True)).coming_in else "out")
     assert said == expected.split()
+
+
+def test_the_door_and_the_hours_agree_on_when_the_cool_down_ends(site):
+    office, said = Office(site), []
+    person = office.hire()
+    for time in ("09:00:10", "09:05:40", "09:06:00"):
+        office.it_is(f"2026-03-02 {time}")
+        punch = Punch(Clock(site).instant(at(f"2026-03-02 {time}")), person.uuid, "face")
+        greeting = greet(site, record(site, punch))
+        said.append((greeting.new, greeting.coming_in, f"{greeting.at:%H:%M}"))
+    assert said == [(True, True, "09:00"), (False, True, "09:00"), (True, False, "09:06")]

@@ -64,6 +64,8 @@ def test_the_list_is_filtered_by_department(me):
     me.choose("Department", "Depot")
     assert names(me) == ["Cy"]
     me.sees("Cy (3)")
+    me.choose("Kind", "Punched on leave")
+    me.sees("The filters above hide")
 
 
 def test_a_double_click_or_a_held_key_fixes_nothing(me, qapp):
