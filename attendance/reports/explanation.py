@@ -132,9 +132,9 @@ def _notes(words: Wording, shifts: list[Span]) -> Iterator[str]:
         text = tr("{shift} is {hours}, with {scheduled} scheduled.")
         scheduled = hours_and_minutes(day.scheduled)
         facts.append(text.format(shift=day.shift, hours=words.spans(shifts), scheduled=scheduled))
-    for text, minutes in ((tr("Late by {time}."), day.late), (tr("Left early by {time}."), day.early)):
+    for fact, minutes in ((tr("Late by {time}."), day.late), (tr("Left early by {time}."), day.early)):
         if minutes:
-            facts.append(text.format(time=hours_and_minutes(minutes)))
+            facts.append(fact.format(time=hours_and_minutes(minutes)))
     if any((wall(end) - wall(start)).total_seconds() != 60 * (end - start) for start, end in day.spans):
         facts.append(tr("The clocks changed, and the hours are those that really passed."))
     yield " ".join(facts + [tr("The period is closed.")] * day.closed)

@@ -117,12 +117,17 @@ def test_a_closed_period_keeps_its_figures_and_its_punches(timezone, pattern, st
     with office_with(timezone, pattern) as (office, ana):
         site, (first, last), end = office.site, whole_range(start), start.date() + length * DAY
         made = record(office, ana, moments(start, steps))
+
+        def figures():
+            # The last column counts open exceptions, which closing settles and a later punch can raise.
+            return [row[:-1] for row in reports.timesheet(site, first, end).rows]
+
+        before = figures()
         exceptions.acknowledge(site, exceptions.between(site, first, end), "seen")
-        before = reports.timesheet(site, first, end).rows
         periods.close(site, first, end)
         office.assign(ana, office.night, str(end + DAY), str(last))
         office.set(str(end + DAY), rounding=15, cool_down_minutes=30)
-        assert reports.timesheet(site, first, end).rows == before
+        assert figures() == before
         found = days.of(site, ana, first, last)
         stamps = [stamp for day in found for stamp in day.punches]
         stamps += [stamp for day in found for stamp in day.after_closing]

@@ -147,7 +147,7 @@ def test_an_office_manager_gets_from_a_roster_to_a_closed_month(site, open_windo
     me.click("Shifts")
     me.tab("Shifts")
     me.open("Shifts", "Day")
-    me.fill(Not_late_for="15", Change_it_from="2026-02-01")
+    me.fill(Late_after="15", Change_it_from="2026-02-01")
     me.click("Save")
     [(day, who, _, before, after)] = me.rows("Days affected")
     assert (day, who) == ("2026-02-03", "001") and "late" in before and "late" not in after
