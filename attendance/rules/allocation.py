@@ -92,7 +92,7 @@ def _nights_it_may_end(came: Stamp, spans: Sequence[Span], timeline: Timeline) -
     """Returns the dates of night shifts, with no other work in them, that end at about the time of this punch."""
     return [
         date
-        for slot, date in timeline.slots_between(came.minute - HOUR, came.minute + HOUR)
+        for slot, date in timeline.slots_between(came.minute - _HANDOVER, came.minute + HOUR)
         if came.direction == "unspecified"
         and date < timeline.date_at(came.minute)
         and not any(slot.start < end and start < came.minute for start, end in spans)

@@ -27,7 +27,7 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
         lone = _lone_punches(day)
         if lone and abs(worked - day.scheduled) > _ODD_BUT_ON_TIME:
             return Flag("unpaired", lone)
-        if not lone and _paid_while_out(plan, day) > _MOST_PAID_OUT:
+        if not lone and (_paid_while_out(plan, day) > _MOST_PAID_OUT or _has_a_stint_off_shift(plan, day)):
             return Flag("paid while out", tuple(day.counted))
     is_long = (
         worked > day.scheduled + LONG_BY
@@ -121,6 +121,11 @@ def _paid_while_out(plan: Plan, day: Day) -> int:
     paid = [gap for gap in gaps if any(overlap(*gap, *span) for span in day.spans)]
     on_shift = sum(overlap(*gap, slot.start, slot.end) for gap in paid for slot in plan.slots)
     return sum(back - left for left, back in paid) - min(day.break_taken, on_shift)
+
+
+def _has_a_stint_off_shift(plan: Plan, day: Day) -> bool:
+    times = [(stint.stamps[0].minute, stint.stamps[-1].minute) for stint in day.stints]
+    return not all(any(overlap(*span, slot.start, slot.end) for slot in plan.slots) for span in times)
 
 
 def flag_from_day_before(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:

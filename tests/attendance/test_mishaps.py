@@ -69,6 +69,7 @@ def outcome(office, person, day=MONDAY):
         ("Whole", "06:00, 09:00, 09:50, 14:30", 480, None, None, 480),
         ("Whole", "06:00, 10:00, 10:30", 270, "unpaired", "add", 480),
         ("Whole", "06:00, 08:00, 12:00, 14:30", 480, "paid while out", "accept", 480),
+        ("Whole", "04:45, 05:00, 06:00, 14:30", 555, "paid while out", "void", 480),
         ("Whole", "06:00, 14:30, 18:30, 20:00", 810, "paid while out", "void", 480),
     ],
 )
