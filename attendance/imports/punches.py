@@ -9,7 +9,7 @@ from datetime import datetime
 from attendance.clock import DAY, LATEST, Clock
 from attendance.imports import ids
 from attendance.imports.punch_file import FIELDS as FIELDS
-from attendance.imports.punch_file import Entry, PunchFile
+from attendance.imports.punch_file import Entries, Entry, PunchFile
 from attendance.imports.punch_file import read as read
 from attendance.people import roster
 from attendance.people.roster import Person
@@ -29,7 +29,7 @@ from storage.tables.punches import ImportedRow
 class Group:
     person_id: str
     person: Person | None
-    new: list[Entry]
+    new: Entries
     known: int
 
 
@@ -70,11 +70,11 @@ def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) ->
     imported = periods.imported_under(site.store, id_)
     had += [(values.seconds(p.at), p.uuid, p.direction) for p in imported if not person or p.person]
     seen, owner = unmatched.Seen(had), person.uuid if person else id_
-    new = [
+    new = Entries(
         entry
         for entry in entries
         if seen.admit(entry[0], unmatched.import_uuid(owner, entry[1]) if had else "", entry[2])
-    ]
+    )
     return Group(id_, person, new, len(entries) - len(new))
 
 
