@@ -26,7 +26,7 @@ from resources.language import tr
 from storage.backlog import Heartbeat
 from storage.tables import people, uptime
 from storage.tables.biometric import twins
-from storage.tables.punches import Liveness
+from storage.tables.punches import Direction, Liveness
 
 # Someone who looks away for less than this has not left.
 _STILL_THERE = timedelta(seconds=60)
@@ -92,6 +92,7 @@ class Watcher:
         self._present: dict[str, tuple[Receipt, float]] = {}
         self._names: dict[str, str | None] = {}
         self._next_beat = -math.inf
+        self._wishes: dict[str, Direction] = {}
 
     def step(self, frame: Frame) -> Step:
         """Recognises and records. If the database cannot even be read this raises, and the next step tries again."""
@@ -116,6 +117,10 @@ class Watcher:
                 if abs(frame.seconds - last_seen) < _STILL_THERE.total_seconds():
                     self._present[view.label] = receipt, frame.seconds
         return replace(step, views=[_unsure_unless_named(view, names) for view in views], names=names)
+
+    def redirect(self, person: str, direction: Direction) -> None:
+        """Checks someone in view afresh, and gives their punch this direction. It may be called from any thread."""
+        self._wishes[person] = direction
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[tuple[int, Step]]:
         """Yields each frame's index and step. None among the frames means that the camera has gone quiet."""

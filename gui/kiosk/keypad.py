@@ -31,6 +31,8 @@ _WHY = {
     "unsure": tr("The camera is not sure that it is you."),
     "no turn": tr("The head turn was not seen."),
     "twin": tr("This face needs a PIN as well."),
+    "not live": tr("The camera is not sure that it is you."),
+    "cannot turn": tr("This face needs a PIN as well."),
 }
 
 

@@ -11,6 +11,7 @@ from recognition.faces import Box, Image, grey, square
 
 Side = Literal["left", "right"]
 """The person's own left and right."""
+Fault = Literal["early", "wrong way", "late"]
 
 SECONDS = 5.0
 TRIES = 2

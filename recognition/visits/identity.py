@@ -8,7 +8,7 @@ from recognition.enrolment.samples import cut
 from recognition.faces import Box, Image
 from recognition.matching.matcher import Verdict
 
-Outcome = Literal["match", "unsure", "no turn"]
+Outcome = Literal["match", "unsure", "no turn", "not live"]
 
 # Of this many recent looks, so many must resemble a person to make them the candidate, and so many must match.
 WINDOW, _AGREEING, _MATCHING = 5, 3, 2

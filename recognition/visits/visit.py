@@ -7,7 +7,7 @@ from typing import Literal
 from recognition import quality
 from recognition.engines.engine import Engine
 from recognition.faces import Box, Image
-from recognition.liveness.head_turn import Challenge, Side
+from recognition.liveness.head_turn import Challenge, Fault, Side
 from recognition.matching.matcher import Matcher, Verdict
 from recognition.tracking.tracker import Track
 from recognition.visits.identity import WINDOW, Candidate, Identity, Outcome
@@ -47,7 +47,11 @@ class View:
     """Set only when the face is a match, never for a mere candidate."""
     hint: quality.Hint | None
     side: Side | None
-    """Where to turn, in the state "turn"."""
+    """Where to turn, in the state "turn". None then means to face the camera and wait."""
+    progress: float = 0
+    """How much of the head turn is done, from 0 to 1."""
+    fault: Fault | None = None
+    """Why the last try failed, until the next one asks for its first move."""
 
 
 @dataclass

@@ -25,6 +25,10 @@ class Person(Editable):
     uuid: str = field(default_factory=values.new_uuid)
     payroll_number: str = ""
     """What the payroll service calls them, if not their ID."""
+    language: str = ""
+    """The code of the language in which the kiosk speaks to them. Empty for the site's."""
+    cannot_turn: bool = False
+    """They cannot turn their head, so they give their face and their PIN."""
 
 
 _PEOPLE = Records("people", Person, order="person_id")

@@ -10,7 +10,7 @@ from storage.records import Records
 from storage.tables import settings
 from storage.tables.punches import Direction
 
-Cause = Literal["unsure", "no turn", "twin"]
+Cause = Literal["unsure", "no turn", "twin", "not live", "cannot turn"]
 State = Literal["open", "accepted", "dismissed"]
 
 

@@ -67,11 +67,8 @@ ALTER TABLE uptime ADD COLUMN station TEXT NOT NULL DEFAULT '';
 UPDATE uptime SET uuid = printf('v1-%d-%d', id, since);
 CREATE UNIQUE INDEX uptime_by_uuid ON uptime (uuid);
 
-ALTER TABLE sightings ADD COLUMN station TEXT NOT NULL DEFAULT '';
-
 UPDATE audit SET station = json_extract(value, '$') FROM settings WHERE settings.name = 'station';
 UPDATE uptime SET station = json_extract(value, '$') FROM settings WHERE settings.name = 'station';
-UPDATE sightings SET station = json_extract(value, '$') FROM settings WHERE settings.name = 'station';
 
 ALTER TABLE marks RENAME TO marks_v1;
 CREATE TABLE marks (
