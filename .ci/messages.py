@@ -78,7 +78,7 @@ def catalogue():
 
 if __name__ == "__main__":
     # The commands must load in English, whatever the translator's own language.
-    os.environ["LANGUAGE"] = "C"
+    os.environ["ROLLBOOK_LANGUAGE"] = "en"
     sys.path.insert(0, str(ROOT))
     with Path(sys.argv[1]).open("wb") as file:
         write_po(file, catalogue())

@@ -7,9 +7,10 @@ from typing import Generic, TypeVar
 from attendance.clock import Clock, check_dates, has_past, refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.site import Right, Site
-from resources.language import tr
+from resources.language import LANGUAGES, tr
 from storage import kinds
 from storage.tables import settings as stored
+from storage.tables.people import Person
 
 T = TypeVar("T")
 
@@ -89,6 +90,7 @@ class DatedSetting(Setting[T]):
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 ORGANISATION = Setting("organisation", "", description=tr("The name printed on reports"))
 KIND = Setting("kind", "workplace", ("workplace", "school"), tr("Which pages and reports are offered"))
+LANGUAGE = Setting("language", "en", tuple(LANGUAGES), tr("The language of the kiosk and consent notice"))
 COOL_DOWN_MINUTES = DatedSetting(
     "cool-down", 5, range(121), tr("Minutes in which a second punch adds nothing")
 )
@@ -98,3 +100,9 @@ OVERTIME_BASIS = DatedSetting("overtime-basis", "daily", ("daily", "weekly"), tr
 WEEK_START = DatedSetting("week-start", "mon", WEEKDAYS, tr("The first day of the week, for weekly overtime"))
 ROUNDING = DatedSetting("rounding", 0, range(61), tr("Minutes to round each day to; 0 for none"))
 ATTENDANCE_LEVEL = Setting("attendance-level", 75, range(101), tr("A register flags percentages under this"))
+
+
+def language_for(site: Site, person: Person | None = None) -> str:
+    """Returns a person's language, or else the site's. One that this computer lacks is passed over."""
+    wanted = (person.language if person else "", LANGUAGE.get(site))
+    return next((code for code in wanted if code in LANGUAGES), "en")

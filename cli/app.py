@@ -11,7 +11,7 @@ import click
 from cli import commands, failures, window
 from cli.base import data_folder, root, say, translate_help
 from cli.commands import demo
-from resources.language import tr
+from resources.language import tr, translate_plural
 
 
 def load() -> click.Group:
@@ -40,12 +40,20 @@ def _open_window_if_no_command(kiosk: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     _use_utf8()
+    _translate_click()
     opened: list[Path] = []
     try:
         translate_help(load()).main(arguments, prog_name="rollbook", obj=opened)
     except Exception as error:
         say(tr("Error: {message}").format(message=failures.describe(error, opened[0] if opened else None)))
         sys.exit(1)
+
+
+def _translate_click() -> None:
+    """Gives click's own messages our translations. It would look only for compiled ones."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("click."):
+            vars(module).update(_=tr, ngettext=translate_plural)
 
 
 def _use_utf8() -> None:

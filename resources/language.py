@@ -1,23 +1,62 @@
-"""Translates what users read, with gettext. docs/contributing.md says how to add a language.
+"""Translates what users read. docs/languages.md says how to correct or add a language.
 
 Translate a whole sentence and fill it in afterwards: ``tr("Hello, {name}").format(name=name)``.
 """
 
-import gettext
-from importlib.resources import files
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
-# As the default domain, the catalogue also translates click's own messages.
-gettext.textdomain("rollbook")
-_FOLDER = gettext.bindtextdomain("rollbook", str(files("resources") / "locale"))
-_CATALOGUE = gettext.translation("rollbook", _FOLDER, fallback=True)
-tr = _CATALOGUE.gettext
+from resources import catalogues, language_choice
+
+LANGUAGES = catalogues.names()
+"""The languages of the kiosk and the consent notice: each one's code, and its name in that language."""
+WINDOW_LANGUAGES = {
+    code: name for code, name in LANGUAGES.items() if code == "en" or catalogues.files(code, "window")
+}
+"""Those that the whole window comes in."""
+WINDOW = language_choice.at_start(WINDOW_LANGUAGES)
+"""The language of the window and the commands. It is fixed at the start, since modules translate as they load."""
+_RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+_spoken = ContextVar("language", default=WINDOW)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Makes ``tr`` and ``trn`` use a language inside the block, on this thread only. An unknown one is English."""
+    token = _spoken.set(code if code in LANGUAGES else "en")
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> str:
+    """Returns the code of the language that ``tr`` uses just now."""
+    return _spoken.get()
+
+
+def is_right_to_left(code: str) -> bool:
+    return code.partition("_")[0] in _RIGHT_TO_LEFT
+
+
+def tr(text: str) -> str:
+    """Translates a text. One that has no translation stays in English."""
+    return catalogues.load(spoken()).texts.get(text, [text])[0]
 
 
 def trn(one: str, many: str, count: int, **values: object) -> str:
     """Translates a sentence in the plural form for ``count``, and fills in ``count`` and the other values."""
-    return _CATALOGUE.ngettext(one, many, count).format(count=count, **values)
+    return translate_plural(one, many, count).format(count=count, **values)
+
+
+def translate_plural(one: str, many: str, count: int) -> str:
+    """Translates a sentence in the plural form for ``count``, and leaves its fields to be filled in."""
+    catalogue = catalogues.load(spoken())
+    forms = catalogue.texts.get(one) or [one if count == 1 else many]
+    return forms[min(catalogue.plural_form(count), len(forms) - 1)]
 
 
 def mark(text: str) -> str:
-    """Lists a text for translators and returns it unchanged. For a code that is stored, and translated when shown."""
+    """Lists a text for translators and returns it unchanged. For a text that is translated later, when shown."""
     return text

@@ -12,7 +12,7 @@ import sys
 from collections import defaultdict
 
 import pytest
-from babel.messages.mofile import write_mo
+from babel.messages.pofile import write_po
 
 from tests.support import ROOT
 
@@ -32,10 +32,11 @@ def translated_copy(tmp_path_factory):
         message.string = (
             tuple(f"⟦{one}⟧" for one in message.id) if message.pluralizable else f"⟦{message.id}⟧"
         )
-    path = folder / "resources/locale/eo/LC_MESSAGES/rollbook.mo"
+    path = folder / "resources/locale/eo/window.po"
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        write_mo(file, catalogue)
+        write_po(file, catalogue)
+    path.with_name("kiosk.po").touch()
     return folder
 
 
@@ -44,7 +45,7 @@ def translated(translated_copy, tmp_path):
     def run(*arguments, code=0):
         result = subprocess.run(
             [sys.executable, translated_copy / "main.py", "--data", tmp_path / "data", *arguments],
-            env=os.environ | {"LANGUAGE": "eo", "PYTHONPATH": str(ROOT)},
+            env=os.environ | {"ROLLBOOK_LANGUAGE": "eo", "PYTHONPATH": str(ROOT)},
             capture_output=True,
             encoding="utf-8",
         )
