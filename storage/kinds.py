@@ -76,7 +76,7 @@ TABLES = {
     **dict.fromkeys(("accounts", "teams", "teaching"), _OFFICES),
     **dict.fromkeys(("zones", "shifts", "rotations", "holidays"), _EVERYONE),
     "assignments": Sharing("shared", ("uuid",), ("position",), door_reads="true"),
-    **dict.fromkeys(("classes", "memberships", "timetable"), _EVERYONE),
+    **dict.fromkeys(("classes", "memberships", "timetable", "terms"), _EVERYONE),
     **dict.fromkeys(("leave", "periods", "frozen_days", "frozen_people", "acknowledgements"), _OFFICES),
     **dict.fromkeys(("policies", "adjustments", "approvals", "leave_types", "leave_allowances"), _OFFICES),
     "policy_assignments": Sharing("shared", ("uuid",), ("position",)),

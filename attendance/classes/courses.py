@@ -123,7 +123,7 @@ def _set_members(
     action = mark("join class") if member else mark("leave class")
     affected = {}
     with store.write(preview=preview):
-        past = classes.meetings_between(store, course.uuid, first, min(end, today - DAY))
+        past = classes.meetings_between(store, [course.uuid], first, min(end, today - DAY))
         existing = grouped(classes.memberships_between(store, course.uuid, first, end), "person")
         for uuid in dict.fromkeys(person.uuid for person in whom):
             old = existing[uuid]

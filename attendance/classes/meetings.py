@@ -1,18 +1,22 @@
 """A class's meetings: from its timetable or started on the spot, and cancelled or not."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import cache
+from itertools import chain
 from uuid import UUID, uuid5
 
 from attendance import names
-from attendance.classes import timetable
+from attendance.classes import courses, rooms, timetable
 from attendance.clock import LATEST, Clock, check_dates, dates
 from attendance.errors import AttendanceError
 from attendance.site import Right, Site
 from attendance.timekeeping import holiday_calendar
 from resources.language import mark, tr
 from storage.tables import classes
-from storage.tables.classes import MEETINGS, Course
+from storage.tables.classes import MEETINGS, Course, Lesson
 from storage.tables.classes import Meeting as Meeting
 
 EARLY_OPENING = timedelta(minutes=30)
@@ -21,24 +25,62 @@ USUAL_MINUTES = 60
 
 def between(site: Site, course: Course, first: date, last: date) -> list[Meeting]:
     """Returns the meetings in order. The timetable gives none on holidays, or for an archived class."""
-    site.require(Right.NAMES, course=course.uuid, at_door=True)
+    return of_classes(site, [course], first, last)[course.uuid]
+
+
+def of_classes(site: Site, wanted: Sequence[Course], first: date, last: date) -> dict[str, list[Meeting]]:
+    """Returns what ``between`` does for each class, by its UUID, in a few queries for all of them."""
+    site.require(Right.NAMES, at_door=True)
+    if (reach := site.classes_in_reach()) is not None:
+        for uuid in {course.uuid for course in wanted} - reach:
+            site.require(Right.NAMES, course=uuid, at_door=True)
     check_dates(first, last)
-    found = {one.uuid: one for one in classes.meetings_between(site.store, course.uuid, first, last)}
-    lessons = [] if course.archived else timetable.listing(site, course)
-    clock, holidays = Clock(site), holiday_calendar.between(site, first, last) if lessons else {}
-    made_up = holiday_calendar.make_up_days(site, first, last) if lessons else {}
+    found: dict[str, list[Meeting]] = {course.uuid: [] for course in wanted}
+    running = [course.uuid for course in wanted if not course.archived]
+    timetabled = _timetabled(site, classes.lessons_between(site.store, running, first, last), first, last)
+    stored = classes.meetings_between(site.store, found, first, last)
+    for meeting in sorted({m.uuid: m for m in (*timetabled, *stored)}.values(), key=lambda m: m.starts_at):
+        found[meeting.course].append(meeting)
+    return found
+
+
+def of_school(site: Site, first: date, last: date) -> list[Meeting]:
+    """Returns the meetings of every class that the actor may see, in order, cancelled ones too."""
+    found = of_classes(site, courses.listing(site, archived=True), first, last)
+    return sorted(chain.from_iterable(found.values()), key=lambda meeting: meeting.starts_at)
+
+
+def in_room(site: Site, room: str, first: date, last: date) -> list[Meeting]:
+    """Returns those of ``of_school`` that are in a room, however it is spelled. "" is no room, and has none."""
+    found, wanted = of_school(site, first, last), rooms.key(room)
+    return [meeting for meeting in found if wanted and rooms.key(meeting.room) == wanted]
+
+
+def _timetabled(site: Site, lessons: list[Lesson], first: date, last: date) -> Iterator[Meeting]:
+    """Yields the meetings that the lessons give on these dates."""
+    if not lessons:
+        return
+    first = max(first, min(lesson.first for lesson in lessons))
+    last = min(last, max(lesson.last or LATEST for lesson in lessons))
+    holidays = holiday_calendar.between(site, first, last)
+    made_up = holiday_calendar.make_up_days(site, first, last)
+    days_of = defaultdict(list)
+    for day in dates(first, last):
+        if day not in holidays:
+            for weekday in {day.weekday(), made_up.get(day, day).weekday()}:
+                days_of[weekday].append(day)
+    instants = cache(Clock(site).between)
     for lesson in lessons:
-        for day in dates(max(first, lesson.first), min(last, lesson.last or LATEST)):
-            if lesson.weekday in (day.weekday(), made_up.get(day, day).weekday()) and day not in holidays:
-                uuid = _uuid(course, datetime.combine(day, lesson.start))
-                starts_at, ends_at = clock.between(day, lesson.start, lesson.end)
-                found.setdefault(uuid, Meeting(course.uuid, day, starts_at, ends_at, uuid=uuid))
-    return sorted(found.values(), key=lambda meeting: meeting.starts_at)
+        for day in days_of[lesson.weekday]:
+            if lesson.first <= day <= (lesson.last or LATEST):
+                uuid = _uuid(lesson.course, datetime.combine(day, lesson.start))
+                times = instants(day, lesson.start, lesson.end)
+                yield Meeting(lesson.course, day, *times, room=lesson.room, uuid=uuid)
 
 
-def _uuid(course: Course, start: datetime) -> str:
+def _uuid(course: str, start: datetime) -> str:
     """Derives a meeting's UUID, so that it is the same before and after the meeting is stored."""
-    return str(uuid5(UUID(course.uuid), f"{start:%Y-%m-%d %H:%M}"))
+    return str(uuid5(UUID(course), f"{start:%Y-%m-%d %H:%M}"))
 
 
 def get(site: Site, uuid: str) -> Meeting:
@@ -108,7 +150,9 @@ def find(site: Site, course: Course, day: date | None = None, start: time | None
     return found[0]
 
 
-def add(site: Site, course: Course, start: datetime | None = None, minutes: int = USUAL_MINUTES) -> Meeting:
+def add(
+    site: Site, course: Course, start: datetime | None = None, minutes: int = USUAL_MINUTES, room: str = ""
+) -> Meeting:
     """Adds a meeting outside the timetable, now unless given. A time without an offset is local."""
     site.require(Right.MARK, course=course.uuid, at_door=True)
     if not 0 < minutes <= 24 * 60:
@@ -118,7 +162,8 @@ def add(site: Site, course: Course, start: datetime | None = None, minutes: int 
     starts_at = clock.instant(start or site.now()).replace(second=0, microsecond=0)
     local = clock.local(starts_at)
     ends_at = starts_at + timedelta(minutes=minutes)
-    meeting = Meeting(course.uuid, local.date(), starts_at, ends_at, uuid=_uuid(course, local))
+    room, uuid = rooms.spelled(site, room), _uuid(course.uuid, local)
+    meeting = Meeting(course.uuid, local.date(), starts_at, ends_at, room=room, uuid=uuid)
     with site.store.write_here():
         if any(other.uuid == meeting.uuid for other in between(site, course, meeting.day, meeting.day)):
             cause = tr("{name} already has a meeting at {time:%H:%M} on {day}.")
@@ -172,6 +217,16 @@ def cancel(site: Site, meeting: Meeting, note: str = "", *, cancelled: bool = Tr
         MEETINGS.save(site.store, [meeting])
         action = mark("cancel class meeting") if cancelled else mark("reinstate class meeting")
         site.audit(action, meeting=meeting.uuid)
+    return meeting
+
+
+def move(site: Site, meeting: Meeting, room: str) -> Meeting:
+    """Moves one meeting to another room, or with "" to none. The timetable stays as it is."""
+    site.require(Right.MARK, course=meeting.course)
+    with site.store.write():
+        meeting = replace(keep(site, meeting), room=rooms.spelled(site, room))
+        MEETINGS.save(site.store, [meeting])
+        site.audit("move class meeting", meeting=meeting.uuid, room=meeting.room)
     return meeting
 
 

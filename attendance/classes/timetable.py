@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, time
 
+from attendance.classes import rooms
 from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.settings import WEEKDAYS
@@ -30,6 +31,7 @@ def add(
     end: time,
     first: date | None = None,
     last: date | None = None,
+    room: str = "",
 ) -> list[Lesson]:
     """Adds a weekly lesson on each weekday, from today unless given. Monday is 0."""
     site.require(Right.CLASSES)
@@ -38,15 +40,18 @@ def add(
     if end <= start:
         cause = tr("A lesson must end after it starts.")
         raise AttendanceError(cause, tr("Write 14:00 for two in the afternoon."))
-    lessons = [Lesson(course.uuid, weekday, start, end, first, last) for weekday in sorted(set(weekdays))]
     with site.store.write():
+        room = rooms.spelled(site, room)
+        lessons = [Lesson(course.uuid, day, start, end, first, last, room) for day in sorted(set(weekdays))]
         for other in listing(site, course):
             same_weeks = other.first <= (last or LATEST) and first <= (other.last or LATEST)
             if same_weeks and other.weekday in weekdays and other.start < end and start < other.end:
                 cause = tr("{name} already meets on {lesson}.")
                 raise AttendanceError(cause.format(name=course.name, lesson=describe(other)))
         TIMETABLE.save(site.store, lessons)
-        site.audit("add to timetable", name=course.name, on=", ".join(map(describe, lessons)), first=first)
+        site.audit(
+            "add to timetable", name=course.name, on=", ".join(map(describe, lessons)), room=room, first=first
+        )
     return lessons
 
 

@@ -47,6 +47,7 @@ _FACTS = {
     "minutes": tr("minutes: {}"),
     "direction": tr("direction {}"),
     "meeting": tr("meeting {}"),
+    "room": tr("room {}"),
     "punch": tr("punch {}"),
     "crew": tr("crew {}"),
     "reason": tr("reason: {}"),

@@ -1,5 +1,6 @@
-"""Classes, their members, timetables and meetings, and marks made by hand."""
+"""Terms, classes, their members, timetables and meetings, and marks made by hand."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Literal
@@ -9,6 +10,7 @@ from storage.database import Store
 from storage.records import Editable, Records
 
 MarkStatus = Literal["present", "late", "excused", "absent"]
+_OF_CLASSES = "course IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,16 @@ class Course(Editable):
     name: str
     grace: int = 5
     archived: bool = False
+    teachers: tuple[str, ...] = ()
+    """Their names. The accounts that may mark it are in ``accounts.TEACHING``."""
+    uuid: str = field(default_factory=values.new_uuid)
+
+
+@dataclass(frozen=True, slots=True)
+class Term(Editable):
+    name: str
+    first: date
+    last: date
     uuid: str = field(default_factory=values.new_uuid)
 
 
@@ -40,6 +52,7 @@ class Lesson:
     end: time
     first: date
     last: date | None
+    room: str = ""
     uuid: str = field(default_factory=values.new_uuid)
 
 
@@ -52,6 +65,7 @@ class Meeting:
     opened_at: datetime | None = None
     cancelled: bool = False
     note: str = ""
+    room: str = ""
     uuid: str = field(default_factory=values.new_uuid)
 
 
@@ -69,6 +83,7 @@ class HandMark:
 
 
 COURSES = Records("classes", Course, order="name")
+TERMS = Records("terms", Term, order="first, last")
 MEMBERSHIPS = Records("memberships", Membership, order="first")
 TIMETABLE = Records("timetable", Lesson, order="weekday, start")
 MEETINGS = Records("meetings", Meeting, order="starts_at")
@@ -80,8 +95,18 @@ def memberships_between(store: Store, course: str, first: date, last: date) -> l
     return MEMBERSHIPS.where(store, condition, course, last, first)
 
 
-def meetings_between(store: Store, course: str, first: date, last: date) -> list[Meeting]:
-    return MEETINGS.where(store, "course = ? AND day BETWEEN ? AND ?", course, first, last)
+def meetings_between(store: Store, courses: Collection[str], first: date, last: date) -> list[Meeting]:
+    return MEETINGS.where(store, f"{_OF_CLASSES} AND day BETWEEN ? AND ?", tuple(courses), first, last)
+
+
+def lessons_between(store: Store, courses: Collection[str], first: date, last: date) -> list[Lesson]:
+    condition = f"{_OF_CLASSES} AND first <= ? AND (last IS NULL OR last >= ?)"
+    return TIMETABLE.where(store, condition, tuple(courses), last, first)
+
+
+def rooms(store: Store) -> list[str]:
+    found = store.rows("SELECT room FROM timetable UNION SELECT room FROM meetings")
+    return [room for (room,) in found if room]
 
 
 def next_position(store: Store, meeting: str, now: datetime) -> int:

@@ -155,13 +155,18 @@ _days_option = click.option("--days", required=True, metavar="DAYS", help="Such 
 @click.option("--end", type=TIME, required=True, help="When it ends.")
 @from_option()
 @to_option()
-def add_lessons(name: str, days: str, start: time, end: time, first: date | None, last: date | None) -> None:
+@click.option(
+    "--room", default="", metavar="ROOM", help="Where it meets. A check-in there marks the meeting."
+)
+def add_lessons(
+    name: str, days: str, start: time, end: time, first: date | None, last: date | None, room: str
+) -> None:
     """Add weekly meetings."""
     from attendance.classes import timetable
     from attendance.schedules.shifts import parse_days
 
     site = open_site()
-    lessons = timetable.add(site, class_named(site, name), parse_days(days), start, end, first, last)
+    lessons = timetable.add(site, class_named(site, name), parse_days(days), start, end, first, last, room)
     say(tr("{name} meets on {times}.").format(name=name, times=", ".join(map(timetable.describe, lessons))))
 
 

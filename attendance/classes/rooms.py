@@ -1,0 +1,27 @@
+"""Rooms. A room is only a name on lessons and meetings, so it needs no setting up."""
+
+from attendance import names
+from attendance.site import Right, Site
+from resources.language import tr
+from storage.tables import classes
+
+
+def key(room: str) -> str:
+    """Returns what all spellings of a room share: "B 12" and "b12" are one room."""
+    return names.tidy(room).replace(" ", "").casefold()
+
+
+def listing(site: Site) -> list[str]:
+    """Returns every room that a lesson or a meeting names, in alphabetical order."""
+    site.require(Right.NAMES, at_door=True)
+    spellings = {key(room): room for room in classes.rooms(site.store)}
+    return [spellings[one] for one in sorted(spellings)]
+
+
+def spelled(site: Site, room: str) -> str:
+    """Returns a typed room as the timetable already spells it, or tidied if it is new. "" is no room."""
+    site.require(Right.NAMES, at_door=True)
+    if not (wanted := key(room)):
+        return ""
+    room = names.checked(room, tr("A room's name can have at most {most} characters."))
+    return next((known for known in listing(site) if key(known) == wanted), room)
