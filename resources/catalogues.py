@@ -82,10 +82,10 @@ def entries(path: Path) -> Iterator[tuple[list[str], list[str]]]:
 
 def check_fields(english: list[str], translations: list[str]) -> None:
     """Raises ValueError unless each translation has the English's {fields}. A plural form may spell out its count."""
-    wanted = set().union(*map(_fields, english))
-    optional = {("count", "", None), ("count", ",", None)} if english[1:] else set()
+    one, many = _fields(english[0]), _fields(english[-1])
+    needed = {found for found in one & many if not (english[1:] and found[0] == "count")}
     for text in translations:
-        if not wanted - optional <= _fields(text) <= wanted | optional:
+        if not needed <= _fields(text) <= one | many:
             raise ValueError("its {fields} differ from the English")
 
 
