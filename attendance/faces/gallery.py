@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from attendance import parallel
 from attendance.errors import AttendanceError
@@ -13,6 +14,8 @@ from attendance.site import Right, Site
 from recognition.engines.engine import Engine
 from recognition.engines.loading import load_engine, usable_engines
 from recognition.enrolment.samples import Sample, stored_features
+from recognition.liveness import passive
+from recognition.liveness.passive import PassiveCheck
 from recognition.matching.matcher import Matcher
 from recognition.matching.projection import Samples
 from resources.language import tr
@@ -32,11 +35,17 @@ class Serving:
     engine: Engine
     matcher: Matcher
     contents: Contents
+    models_folder: Path
     unfitted: int = 0
     """How many people have come, gone or changed since the matcher was fitted."""
     revision: int = -1
     has_undescribed: bool = False
     """Whether some samples have no features yet, as when they came from another station."""
+
+    @property
+    def passive(self) -> PassiveCheck | None:
+        """The check for prints and screens, if its files are installed and sound. The first use loads it."""
+        return passive.load(self.models_folder)
 
 
 class Gallery:
@@ -44,7 +53,7 @@ class Gallery:
 
     def __init__(self, site: Site) -> None:
         site.require(Right.NAMES, at_door=True)
-        self._site = site
+        self._site, self._folder = site, models.folder(site)
         self._serving: Serving | None = None
         self._swap_lock = threading.RLock()
         self._update_lock = threading.RLock()
@@ -68,7 +77,9 @@ class Gallery:
                 matcher = serving.matcher.changed(dict(self._read(serving.engine, changed)), gone)
                 unfitted = serving.unfitted + len(gone) if is_trusted else 0
                 undescribed = is_trusted and bool(features.people_without_features(store, name))
-                serving = Serving(serving.engine, matcher, contents, unfitted, revision, undescribed)
+                serving = Serving(
+                    serving.engine, matcher, contents, self._folder, unfitted, revision, undescribed
+                )
             self._serving = serving
             return serving
 
@@ -79,7 +90,7 @@ class Gallery:
             matcher = serving.matcher.changed(dict(self._read(serving.engine, [person])))
             # Listed with no mark, so that the next catch-up reads them again, or drops them if they have gone.
             contents = {**serving.contents, person: ""}
-            self._serving = Serving(serving.engine, matcher, contents, serving.unfitted + 1)
+            self._serving = Serving(serving.engine, matcher, contents, self._folder, serving.unfitted + 1)
             return self._serving
 
     def needs_update(self) -> bool:
@@ -92,7 +103,7 @@ class Gallery:
         store = self._site.store
         with self._update_lock:
             if self.needs_update():
-                best, *weaker = usable_engines(models.folder(self._site))
+                best, *weaker = usable_engines(self._folder)
                 engine = self.serving.engine if self.serving.engine.name == best else self._load(best)
                 self._describe_missing(engine, progress)
                 fitted = self._fit(engine)
@@ -108,7 +119,7 @@ class Gallery:
         return stored_features(data, engine.rule.dimensions)
 
     def _load_first(self) -> Serving:
-        store, usable = self._site.store, usable_engines(models.folder(self._site))
+        store, usable = self._site.store, usable_engines(self._folder)
         # An upgrade that was cut short leaves the old engine whole, and it serves until the upgrade ends.
         name = next((name for name in usable if not features.people_without_features(store, name)), usable[0])
         engine = self._load(name)
@@ -120,11 +131,11 @@ class Gallery:
         else:
             self._describe_missing(engine, silent)
         if stored := features.load_fitted(store, self._site.vault, name):
-            return Serving(engine, Matcher.from_bytes(stored[1]), stored[0])
+            return Serving(engine, Matcher.from_bytes(stored[1]), stored[0], self._folder)
         return self._fit(engine)
 
     def _load(self, name: str) -> Engine:
-        engine = load_engine(name, models.folder(self._site))
+        engine = load_engine(name, self._folder)
         require_room(self._site, engine)
         return engine
 
@@ -137,7 +148,7 @@ class Gallery:
         matcher = Matcher.fit(engine.rule, self._read(engine, contents))
         fitted = matcher.to_bytes()
         store.write_if_possible(lambda: features.save_fitted(store, vault, engine.name, contents, fitted))
-        return Serving(engine, matcher, contents)
+        return Serving(engine, matcher, contents, self._folder)
 
     def _describe_missing(self, engine: Engine, progress: Progress) -> None:
         # People may be enrolled with the old engine meanwhile.

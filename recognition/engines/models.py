@@ -49,6 +49,22 @@ SFACE = Model(
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
 )
 MODELS = (YUNET, SFACE)
+"""The neural engine's files."""
+PASSIVE = (
+    Model(
+        "Silent-Face-Anti-Spoofing",
+        "2.7_80x80_MiniFASNetV2.pth",
+        1_849_453,
+        "a5eb02e1843f19b5386b953cc4c9f011c3f985d0ee2bb9819eea9a142099bec0",
+    ),
+    Model(
+        "Silent-Face-Anti-Spoofing",
+        "4_0_0_80x80_MiniFASNetV1SE.pth",
+        1_856_130,
+        "84ee1d37d96894d5e82de5a57df044ef80a58be2b218b5ed7cdfd875ec2f5990",
+    ),
+)
+"""The passive check's files, by Minivision, under Apache-2.0. Either engine works with or without them."""
 
 
 def installed(folder: Path, needed: Sequence[Model] = MODELS) -> bool:
