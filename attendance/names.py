@@ -1,9 +1,10 @@
-"""Tidies, checks and looks up the names and IDs that people type."""
+"""Tidies, checks, sorts and looks up the names and IDs that people type."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
-from functools import reduce
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterable
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from attendance.errors import AttendanceError
 from resources.language import tr
@@ -12,6 +13,33 @@ LONGEST = 200
 # Invisible characters that come along with pasted text. The joiners that some scripts need are kept.
 _DIRECTION_MARKS = 0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)
 _INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF, *_DIRECTION_MARKS])
+_PARTICLES = {
+    *(
+        "af",
+        "al",
+        "av",
+        "da",
+        "das",
+        "de",
+        "dei",
+        "del",
+        "della",
+        "den",
+        "der",
+        "di",
+        "do",
+        "dos",
+        "du",
+        "el",
+    ),
+    *("la", "las", "le", "los", "'t", "te", "ten", "ter", "van", "vom", "von", "y", "zu", "zur"),
+}
+_SUFFIXES = "jr", "jnr", "sr", "snr", "ii", "iii", "iv", "júnior", "filho"
+_NOTE = re.compile(r"\(.*?\)")
+# The languages whose lists put "van der Berg" under B, that give people two surnames, and that write it first.
+_SKIP_PARTICLES = "ca", "da", "de", "es", "fi", "gl", "nb", "nl", "pt", "sv"
+_TWO_SURNAMES = "ca", "es", "gl"
+_SURNAME_FIRST = "hu", "ja", "ko", "vi", "zh"
 
 
 class Named(Protocol):
@@ -66,3 +94,59 @@ def free_name(record: N, others: Iterable[N]) -> str:
         cause = tr("The name {name} is already in use.").format(name=name)
         raise AttendanceError(cause, tr("Choose another, or edit that one."))
     return name
+
+
+def _without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+class Alphabet(NamedTuple):
+    language: str
+    """Its two-letter code."""
+    key: Callable[[str], Any]
+    """Gives a text's sort key."""
+
+
+def _plain_alphabet() -> Alphabet:
+    return Alphabet("en", _without_accents)
+
+
+_find_alphabet = _plain_alphabet
+
+
+def use_alphabet(find: Callable[[], Alphabet] = _plain_alphabet) -> None:
+    """Sets how ``by_surname`` finds the user's alphabet, which only Qt knows on every system."""
+    global _find_alphabet
+    _find_alphabet = find
+    by_surname.cache_clear()
+
+
+@lru_cache(maxsize=50_000)
+def by_surname(name: str) -> tuple[Any, Any]:
+    """Returns a key that sorts full names by surname and then by given names, in the user's alphabet."""
+    language, key = _find_alphabet()
+    surname, given = _split(name, language)
+    while language in _SKIP_PARTICLES and len(surname) > 1 and surname[0].casefold() in _PARTICLES:
+        given.append(surname.pop(0))
+    return key(" ".join(surname)), key(" ".join(given))
+
+
+def _split(name: str, language: str) -> tuple[list[str], list[str]]:
+    """Returns the words of the surname, and the other words. A comma says where the surname ends."""
+    words, ending = _NOTE.sub("", name).split() or [name], list[str]()
+    while len(words) > 2 and words[-1].strip(".,").casefold() in _SUFFIXES:
+        ending.insert(0, words.pop())
+    before, _, after = " ".join(words).rstrip(",").partition(",")
+    if after:
+        return before.split(), after.split() + ending
+    words = before.split()
+    if language in _SURNAME_FIRST:
+        return words[:1], words[1:] + ending
+    start = len(words)
+    for _ in range(2 if language in _TWO_SURNAMES else 1):
+        if start > 1:
+            start -= 1
+        # The first word is a given name, even Van or Della, unless it is in lower case.
+        while start > 0 and words[start - 1].casefold() in _PARTICLES and (start > 1 or words[0].islower()):
+            start -= 1
+    return (words[start:], words[:start] + ending) if len(words) > 1 else (words, ending)

@@ -16,7 +16,7 @@ from gui.widgets.basic import timer
 from resources.language import tr
 from resources.problems import Problem
 
-_RECORDED = {"punches", "sightings", "marks", "meetings", "unmatched_punches"}
+_RECORDED = {"punches", "sightings", "marks", "finished_rolls", "meetings", "unmatched_punches"}
 _ROUTINE = {"stations", "uptime", "audit"}
 FACES_AND_PINS = frozenset({"samples", "twins", "consents", "credentials", "erasures"})
 # A server that restarts fails a try or two, and needs no one's attention.

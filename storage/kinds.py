@@ -111,6 +111,7 @@ TABLES = {
         hidden={"note": ""},
     ),
     "marks": Sharing("fact", is_final=True),
+    "finished_rolls": Sharing("fact", merged={"at": _LOWER}),
     "unmatched_punches": Sharing(
         "fact", own_columns=("batch",), merged={"person": _LOWER, "undone": _HIGHER}
     ),

@@ -1,29 +1,38 @@
-"""Who was at a meeting: marks by face, by hand and from leave."""
+"""Who was at a meeting: marks by check-in, by hand and from leave."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Literal
 
 from attendance import names
 from attendance.classes import courses, meetings
-from attendance.clock import LATEST, unix_minute
+from attendance.clock import Clock, dates, unix_minute
+from attendance.errors import AttendanceError
 from attendance.rules import marks as rules
+from attendance.rules.marks import Status as Status
 from attendance.site import Right, Site
-from attendance.timekeeping.planner import grouped
+from attendance.timekeeping.planner import last_day_of
 from resources import language
+from resources.language import tr
+from storage import values
+from storage.tables import marks as stored
 from storage.tables import people, punches, schedules
 from storage.tables.classes import MARKS, MEETINGS, Course, HandMark, Meeting, next_position
 from storage.tables.classes import MarkStatus as MarkStatus
+from storage.tables.marks import FINISHED, FinishedRoll, Recorded
+from storage.tables.marks import PHOTO_CAMERA as PHOTO_CAMERA
 from storage.tables.people import Person
 from storage.tables.punches import Punch
-
-PHOTO_CAMERA = "Photo"
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
     person: Person
-    status: MarkStatus
+    status: Status
+    """Besides those that can be given by hand: "unsure" while a sighting of them waits for review, and
+    "unmarked" in a meeting that was not taken. Neither counts in a percentage."""
     source: str = ""
     """One of camera, photo, hand and leave, or nothing for someone who has not been marked."""
     at: datetime | None = None
@@ -34,18 +43,89 @@ class Mark:
 class Roll:
     meeting: Meeting
     taken: bool
-    """False until roll call opens or someone is marked. An excuse alone does not take it."""
+    """Whether members who have no mark are absent. A hand mark alone does not take a meeting."""
+    counts: bool
+    """Whether it is in the register: not cancelled, and taken or with a mark other than an excuse."""
     members: list[Mark]
+    """By surname, as are the visitors."""
     visitors: list[Mark]
 
     @property
-    def counts(self) -> bool:
-        """Whether it counts in percentages."""
-        return self.taken and not self.meeting.cancelled
+    def missing(self) -> list[Person]:
+        return [mark.person for mark in self.members if mark.status in ("absent", "unmarked")]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A meeting's marks as sets of people's UUIDs. Rolls and a school's figures are both made from sheets."""
+
+    meeting: Meeting
+    taken: bool
+    members: Set[str]
+    having: dict[Status, set[str]]
+    """Who has each status, visitors included."""
+    by_hand: set[str]
+    recorded: Recorded
+    leave: Mapping[str, str]
+    """The kind of leave of everyone who is away that day."""
 
     @property
-    def missing(self) -> list[Person]:
-        return [mark.person for mark in self.members if mark.status == "absent"]
+    def counts(self) -> bool:
+        marked = self.having["present"] or self.having["late"] or self.having["absent"] & self.members
+        return bool(self.taken or marked) and not self.meeting.cancelled
+
+
+def _is_taken(meeting: Meeting, recorded: Recorded) -> bool:
+    """Decides whether a meeting was taken, so that its members who have no mark are absent."""
+    return bool(meeting.opened_at or recorded.finished or recorded.live or recorded.in_photo)
+
+
+def _lateness_counts_from(meeting: Meeting, recorded: Recorded) -> int:
+    """Returns the Unix minute from which grace runs: the start, or the opening of roll call if that is later."""
+    first_check_in = min(recorded.live.values(), default=0) // 60
+    opened = unix_minute(meeting.opened_at) if meeting.opened_at else first_check_in
+    return max(unix_minute(meeting.starts_at), opened)
+
+
+class Sheets:
+    """Works out the marks of any number of classes' meetings, with a few queries for them all."""
+
+    def __init__(self, site: Site, held: Mapping[Course, Sequence[Meeting]]) -> None:
+        site.require(Right.REPORTS, at_door=True)
+        for course in held if site.is_limited else ():
+            site.require(Right.REPORTS, course=course.uuid, at_door=True)
+        self._store, self._held, clock = site.store, held, Clock(site)
+        days = [meeting.day for found in held.values() for meeting in found] or [clock.today()]
+        first, last = min(days), max(days)
+        self._people: dict[str, Person] = {}
+        self._spans: defaultdict[str, defaultdict[tuple[date, date], set[str]]]
+        self._spans = defaultdict(lambda: defaultdict(set))
+        for uuid, person, since, until in stored.memberships(site.store, [c.uuid for c in held], first, last):
+            if known := self.person(person):
+                self._spans[uuid][since, min(until, last_day_of(known, clock) or until)].add(person)
+        self._leave: defaultdict[date, dict[str, str]] = defaultdict(dict)
+        for one in schedules.leave_between(site.store, first, last):
+            for day in () if one.half else dates(max(first, one.first), min(last, one.last)):
+                self._leave[day][one.person] = one.kind
+
+    def person(self, uuid: str) -> Person | None:
+        """Returns the person, unless they have just been deleted."""
+        if uuid not in self._people and (found := people.by_uuid(self._store, uuid)):
+            self._people[uuid] = found
+        return self._people.get(uuid)
+
+    def of(self, course: Course) -> Iterator[Sheet]:
+        """Yields a sheet for each of a class's meetings, in order."""
+        found = stored.recorded(self._store, [meeting.uuid for meeting in self._held[course]])
+        for meeting in self._held[course]:
+            day, recorded = meeting.day, found[meeting.uuid]
+            spans = self._spans[course.uuid].items()
+            members = set[str]().union(*(whom for (since, until), whom in spans if since <= day <= until))
+            taken, leave = _is_taken(meeting, recorded), self._leave[day]
+            late_from = 60 * (_lateness_counts_from(meeting, recorded) + course.grace + 1)
+            evidence = recorded.live, recorded.in_photo, recorded.by_hand, recorded.sighted
+            having, by_hand = rules.decide(members, *evidence, leave.keys(), late_from, taken)
+            yield Sheet(meeting, taken, members, having, by_hand, recorded, leave)
 
 
 def roll(site: Site, meeting: Meeting) -> Roll:
@@ -61,72 +141,94 @@ def between(site: Site, course: Course, first: date, last: date) -> list[Roll]:
 
 
 def _rolls(site: Site, course: Course, found: list[Meeting]) -> list[Roll]:
-    first, last = found[0].day, found[-1].day
-    memberships = courses.memberships(site, course, first, last)
-    known = {person.uuid: person for person, _ in memberships}
-    leave = schedules.leave_between(site.store, first, last)
-    away = grouped((one for one in leave if not one.half), "person")
-    rolls = []
-    for meeting in found:
-        made, taken = _recorded_marks(site, course, meeting, known)
-        members = []
-        for person, membership in memberships:
-            if membership.first <= meeting.day <= (membership.last or LATEST):
-                unmarked = Mark(person, "absent")
-                for one in away.get(person.uuid, ()):
-                    if one.first <= meeting.day <= one.last:
-                        unmarked = Mark(person, "excused", "leave", note=one.kind)
-                members.append(made.pop(person.uuid, unmarked))
-        visitors = [m for m in made.values() if m.status in ("present", "late")]
-        rolls.append(Roll(meeting, taken, members, visitors))
+    sheets, rolls = Sheets(site, {course: found}), []
+    for sheet in sheets.of(course):
+        made = [
+            _mark_on(sheet, person, status)
+            for status, whom in sheet.having.items()
+            for uuid in whom
+            if (person := sheets.person(uuid))
+        ]
+        made.sort(key=lambda one: (names.by_surname(one.person.name), one.person.person_id))
+        members = [one for one in made if one.person.uuid in sheet.members]
+        visitors = [m for m in made if m.person.uuid not in sheet.members and m.status in ("present", "late")]
+        rolls.append(Roll(sheet.meeting, sheet.taken, sheet.counts, members, visitors))
     return rolls
 
 
-def _in_photo(punch: Punch) -> bool:
-    """Whether the punch came from a photo. For a reviewed sighting, only its camera's name tells."""
-    return punch.liveness == "photo" or (punch.liveness == "reviewed" and punch.camera == PHOTO_CAMERA)
-
-
-def _recorded_marks(
-    site: Site, course: Course, meeting: Meeting, known: dict[str, Person]
-) -> tuple[dict[str, Mark], bool]:
-    seen = punches.at_meeting(site.store, meeting.uuid)
-    by_hand = MARKS.find(site.store, meeting=meeting.uuid)
-    for uuid in {punch.person for punch in seen}.union(entry.person for entry in by_hand) - known.keys():
-        if person := people.by_uuid(site.store, uuid):
-            known[uuid] = person
-    live = (punch.at for punch in seen if not _in_photo(punch))
-    starts = unix_minute(meeting.starts_at)
-    opened = unix_minute(meeting.opened_at or next(live, meeting.starts_at))
-    made: dict[str, Mark] = {}
-    for punch in seen:
-        if punch.person not in made:
-            in_photo = _in_photo(punch)
-            status = rules.by_face(unix_minute(punch.at), in_photo, starts, opened, course.grace)
-            source = language.mark("photo") if in_photo else language.mark("camera")
-            made[punch.person] = Mark(known[punch.person], status, source, punch.at)
-    for entry in {entry.person: entry for entry in by_hand}.values():
-        face = made.get(entry.person)
-        # Someone who was written down as away, and then walked in, was there.
-        if not (face and face.at and face.at > entry.at and entry.status in ("absent", "excused")):
-            source = language.mark("hand")
-            made[entry.person] = Mark(known[entry.person], entry.status, source, entry.at, entry.reason)
-    return made, bool(meeting.opened_at or seen or any(entry.status != "excused" for entry in by_hand))
+def _mark_on(sheet: Sheet, person: Person, status: Status) -> Mark:
+    """Returns a person's mark, with how and when it was made."""
+    uuid, recorded = person.uuid, sheet.recorded
+    if uuid in sheet.by_hand:
+        _, at, reason = recorded.by_hand[uuid]
+        return Mark(person, status, language.mark("hand"), values.instant(at), reason)
+    if status == "excused":
+        return Mark(person, status, "leave", note=sheet.leave[uuid])
+    sources = (recorded.live, language.mark("camera")), (recorded.in_photo, language.mark("photo"))
+    if seen := [(times[uuid], source) for times, source in sources if uuid in times]:
+        at, source = min(seen)
+        return Mark(person, status, source, values.instant(at))
+    return Mark(person, status)
 
 
 def mark(site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatus, reason: str = "") -> None:
-    """Marks people by hand, overriding the camera. Someone can be excused before the meeting too."""
+    """Marks people by hand, overriding the camera. It makes no one else absent: ``finish`` does that."""
     site.require(Right.MARK, course=meeting.course)
-    seen = {punch.person for punch in punches.at_meeting(site.store, meeting.uuid)}
-    seen |= {entry.person for entry in MARKS.find(site.store, meeting=meeting.uuid)}
+    with site.store.write_here():
+        _enter(site, meeting, whom, status, names.tidy(reason))
+        for person in whom:
+            site.audit("mark by hand", code=status, meeting=meeting.uuid, person=person.uuid)
+
+
+def clear(site: Site, meeting: Meeting, whom: Sequence[Person]) -> None:
+    """Takes away people's marks, whether by hand, camera or photo. A later check-in counts, and so does leave."""
+    site.require(Right.MARK, course=meeting.course)
+    chosen = {person.uuid for person in whom}
+    with site.store.write_here():
+        _enter(site, meeting, whom, "cleared", "")
+        # Voided, so that the next check-in is not dropped as a repeat.
+        voids = [
+            Punch(
+                old.at,
+                old.person,
+                "manual",
+                old.direction,
+                meeting=meeting.uuid,
+                corrects=old.uuid,
+                void=True,
+                author=site.actor,
+                reason=tr("Class mark cleared"),
+            )
+            for old in punches.at_meeting(site.store, meeting.uuid)
+            if old.person in chosen
+        ]
+        punches.append(site.store, voids, site.now())
+        for person in whom:
+            site.audit("clear mark", meeting=meeting.uuid, person=person.uuid)
+
+
+def finish(site: Site, meeting: Meeting) -> None:
+    """Takes the roll as it stands, so that members who have no mark are absent."""
+    site.require(Right.MARK, course=meeting.course)
+    if meeting.day > Clock(site).today():
+        raise AttendanceError(tr("That meeting has not been held yet."), tr("Finish its roll on the day."))
+    with site.store.write_here():
+        meeting = meetings.for_marking(site, meeting)
+        if not FINISHED.one(site.store, meeting=meeting.uuid):
+            FINISHED.save(site.store, [FinishedRoll(meeting.uuid, site.now())])
+            site.audit("finish roll", meeting=meeting.uuid)
+
+
+def _enter(
+    site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatus | Literal["cleared"], reason: str
+) -> None:
+    """Stores a hand entry for each person, if the actor may mark them."""
+    recorded = stored.recorded(site.store, [meeting.uuid])[meeting.uuid]
+    seen = {*recorded.live, *recorded.in_photo, *recorded.by_hand}
     for person in whom:
         site.require(Right.MARK, person=person.uuid, course=meeting.course)
         if person.uuid not in seen:
             site.require(Right.NAMES, person=person.uuid)
-    reason = names.tidy(reason)
-    with site.store.write_here():
-        meeting = meetings.for_marking(site, meeting)
-        made = status, site.actor, reason, site.now(), next_position(site.store, meeting.uuid, site.now())
-        MARKS.save(site.store, (HandMark(meeting.uuid, person.uuid, *made) for person in whom))
-        for person in whom:
-            site.audit("mark by hand", code=status, meeting=meeting.uuid, person=person.uuid)
+    meeting = meetings.for_marking(site, meeting)
+    made = status, site.actor, reason, site.now(), next_position(site.store, meeting.uuid, site.now())
+    MARKS.save(site.store, (HandMark(meeting.uuid, person.uuid, *made) for person in whom))

@@ -157,12 +157,12 @@ def odoo(
 
 
 def moodle(site: Site, meeting: Meeting) -> Table:
-    """One meeting for Moodle's attendance activity, absentees included."""
+    """One meeting for Moodle's attendance activity, absentees included. Unsure and unmarked people are left out."""
     site.require(Right.REPORTS, course=meeting.course)
     roll = marks.roll(site, meeting)
     if not roll.counts:
         raise AttendanceError(tr("That meeting was cancelled or never taken, so it has no marks to export."))
-    rows = [(mark.person.person_id, CODES[mark.status]) for mark in roll.members]
+    rows = [(mark.person.person_id, CODES[mark.status]) for mark in roll.members if mark.status in CODES]
     columns = _columns(("idnumber", "text"), ("status", "status"))
     return Table("Moodle", str(meeting.day), columns, rows, for_import=True)
 

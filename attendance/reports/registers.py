@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import date
 
-from attendance import settings
+from attendance import names, settings
 from attendance.classes import courses, marks
 from attendance.classes.courses import Course
 from attendance.classes.meetings import Meeting
@@ -15,6 +15,8 @@ from attendance.site import Right, Site
 from resources.language import mark, tr
 
 _STATUSES = "present", "late", "excused", "absent"
+LETTERS = {status: CODES[status] for status in _STATUSES} | {mark("unsure"): "?", mark("unmarked"): "–"}
+"""The letter for each mark in a register."""
 
 
 def register(
@@ -37,7 +39,7 @@ def register(
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for index, roll in enumerate(rolls):
         for one in roll.members:
-            cells[one.person.uuid][index] = CODES[one.status]
+            cells[one.person.uuid][index] = LETTERS[one.status]
             counts[one.person.uuid][one.status] += 1
         for one in roll.visitors:
             cells[one.person.uuid][index] = "v"
@@ -46,7 +48,8 @@ def register(
         listed.keys() if who == EVERYONE else {one.uuid for one in who.people(site.unchecked(), first, last)}
     )
     rows = []
-    for uuid, person in listed.items():
+    for person in sorted(listed.values(), key=lambda one: (names.by_surname(one.name), one.person_id)):
+        uuid = person.uuid
         percent = percentage(counts[uuid])
         below = percent is not None and percent < level
         standing = mark("visitor") if uuid not in members else mark("below") if below else None
@@ -61,8 +64,8 @@ def register(
         Column("percentage", "%", "percent"),
         Column("standing", tr("Standing"), "status"),
     )
-    legend = ", ".join(f"{CODES[status]} {tr(status)}" for status in _STATUSES)
-    note = tr("{legend}, v visitor. Below means under {level}%. Excused meetings do not count.")
+    legend = ", ".join(f"{letter} {tr(status)}" for status, letter in LETTERS.items())
+    note = tr("{legend}, v visitor. Below means under {level}%. Excused, unsure and unmarked do not count.")
     title, subtitle = tr("Register: {name}").format(name=course.name), who.subtitle(site, first, last)
     note = note.format(legend=legend, level=level)
     return Table(title, subtitle, columns, rows, note, signed=True, totalled=True)

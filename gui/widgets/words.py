@@ -25,6 +25,8 @@ STATUSES = {
     "holiday": (tr("Holiday"), "holiday", "info"),
     "off": (tr("Off"), "minus", "muted"),
     "expected": (tr("Not in yet"), "more", "muted"),
+    "unsure": (tr("Unsure"), "question", "warning"),
+    "unmarked": (tr("Not marked"), "circle", "muted"),
     "visitor": (tr("Visitor"), "person", "muted"),
     "below": (tr("Below"), "warning", "error"),
 }

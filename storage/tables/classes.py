@@ -73,7 +73,7 @@ class Meeting:
 class HandMark:
     meeting: str
     person: str
-    status: MarkStatus
+    status: MarkStatus | Literal["cleared"]
     author: str
     reason: str
     at: datetime

@@ -91,6 +91,7 @@ def test_the_register_counts_only_meetings_that_were_taken_within_membership(off
         (fourth, [office.hire("V", name="V")]),
     ):
         marks.mark(site, meeting, here, "present")
+        marks.finish(site, meeting)
     marks.mark(site, fourth, [ana], "late")
     meetings.cancel(site, third)
     assert courses.leave(site, maths, [cy], on("2026-03-20")) == [meetings.get(site, fourth.uuid)]

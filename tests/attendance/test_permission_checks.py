@@ -70,7 +70,7 @@ NAMES = """
     people.roster.everyone people.roster.departments people.roster.find people.roster.require
     people.search.names access.pins.holders faces.samples.sample_counts faces.samples.needing_fresh_samples
     faces.gallery.Gallery classes.courses.listing classes.courses.require classes.courses.get classes.courses.members*
-    classes.timetable.listing classes.marks.roll classes.marks.between classes.meetings.between
+    classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled
     classes.terms.listing classes.terms.require classes.terms.current"""
@@ -88,7 +88,8 @@ VIEWER = f"""{NAMES}
     schedules.*.require schedules.shifts.listing schedules.rotations.listing schedules.rotations.step*
     schedules.versions.current schedules.versions.choices schedules.assignments.schedule_names"""
 SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
-    reports.* fixes.* checkin.review.* classes.marks.mark classes.meetings.cancel classes.meetings.move
+    reports.* fixes.* checkin.review.* classes.marks.mark classes.marks.clear classes.marks.finish
+    classes.meetings.cancel classes.meetings.move
     schedules.leave.*
     timekeeping.corrections.* timekeeping.exceptions.between timekeeping.exceptions.require*
     timekeeping.exceptions.acknowledge timekeeping.exceptions.keep_reason timekeeping.exceptions.withdraw

@@ -69,7 +69,7 @@ def list_meetings(name: str, first: date | None, last: date | None, as_json: boo
             "date": roll.meeting.day,
             "start": f"{local(roll.meeting.starts_at):%H:%M}",
             "state": mark("cancelled") if roll.meeting.cancelled else taken[roll.taken],
-            "absent": len(roll.missing) if roll.counts else None,
+            "absent": sum(one.status == "absent" for one in roll.members) if roll.counts else None,
             "note": roll.meeting.note,
             "meeting": roll.meeting.uuid,
         }

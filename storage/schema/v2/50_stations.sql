@@ -76,7 +76,7 @@ CREATE TABLE marks (
     position INTEGER NOT NULL, -- the highest for a person stands
     meeting TEXT NOT NULL REFERENCES meetings ON DELETE CASCADE,
     person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    status TEXT NOT NULL CHECK (status IN ('present', 'late', 'excused', 'absent')),
+    status TEXT NOT NULL CHECK (status IN ('present', 'late', 'excused', 'absent', 'cleared')),
     author TEXT NOT NULL,
     reason TEXT NOT NULL,
     at INTEGER NOT NULL

@@ -1,0 +1,16 @@
+-- The meetings whose roll someone has finished, so that whoever has no mark is absent.
+CREATE TABLE finished_rolls (
+    meeting TEXT PRIMARY KEY REFERENCES meetings ON DELETE CASCADE,
+    at INTEGER NOT NULL
+) STRICT;
+
+-- Version 1's registers must not change. There, any hand mark but an excuse took the meeting,
+INSERT INTO finished_rolls SELECT meeting, min(at) FROM marks WHERE status != 'excused' GROUP BY meeting;
+-- and someone who was only on the review list was absent.
+INSERT INTO settings SELECT 'unsure marks after', CAST(at AS TEXT) FROM sightings
+WHERE state = 'open' AND meeting IS NOT NULL ORDER BY at DESC LIMIT 1;
+
+CREATE INDEX open_sightings_by_meeting ON sightings (meeting) WHERE state = 'open';
+-- It holds all that marks need of a punch, so that a school's term is read without the table.
+DROP INDEX punches_by_meeting;
+CREATE INDEX punches_by_meeting ON punches (meeting, person, at, liveness, camera, void) WHERE meeting IS NOT NULL;

@@ -1,0 +1,75 @@
+"""Reads what was recorded at class meetings, for any number of them at once. Times are Unix seconds."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from storage.database import Store
+from storage.records import Records
+
+PHOTO_CAMERA = "Photo"
+_LISTED = "IN (SELECT value FROM json_each(?))"
+# For a reviewed sighting, only its camera's name tells that it came from a photo.
+_IN_PHOTO = f"(liveness IS 'photo' OR liveness IS 'reviewed' AND camera = '{PHOTO_CAMERA}')"
+# By row number, which every index holds.
+_CORRECTED = "SELECT old.rowid FROM punches later CROSS JOIN punches old ON old.uuid = later.corrects"
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedRoll:
+    meeting: str
+    at: datetime
+
+
+FINISHED = Records("finished_rolls", FinishedRoll, key="meeting")
+
+
+@dataclass(slots=True)
+class Recorded:
+    """What is stored about one meeting. Each mapping is by person."""
+
+    live: dict[str, int] = field(default_factory=dict)
+    """Their first check-in at a camera or keypad."""
+    in_photo: dict[str, int] = field(default_factory=dict)
+    """When they were first found in a photo."""
+    by_hand: dict[str, tuple[Any, int, str]] = field(default_factory=dict)
+    """The status, time and reason of their latest entry, which may be "cleared"."""
+    sighted: dict[str, int] = field(default_factory=dict)
+    """Their latest sighting that waits for review."""
+    finished: bool = False
+
+
+def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Recorded]:
+    """Returns what is stored about each of the meetings, by its UUID."""
+    found: defaultdict[str, Recorded] = defaultdict(Recorded)
+    wanted = [json.dumps(sorted(meetings))]
+    # A row for each meeting: one for each punch takes several times as long to reach Python.
+    sql = f"""SELECT meeting, group_concat(person), json_group_array(at * 2 + {_IN_PHOTO}) FROM punches
+        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_CORRECTED}) GROUP BY meeting"""
+    for meeting, people, stamps in store.rows(sql, wanted):
+        one = found[meeting]
+        for stamp, person in sorted(zip(json.loads(stamps), people.split(","), strict=True), reverse=True):
+            (one.in_photo if stamp & 1 else one.live)[person] = stamp >> 1
+    sql = f"SELECT meeting, person, status, at, reason FROM marks WHERE meeting {_LISTED} ORDER BY position, uuid"
+    for meeting, person, status, at, reason in store.rows(sql, wanted):
+        found[meeting].by_hand[person] = status, at, reason
+    sql = f"""SELECT meeting, candidate, max(at) FROM sightings WHERE state = 'open' AND meeting {_LISTED}
+        AND at > coalesce((SELECT value + 0 FROM settings WHERE name = 'unsure marks after'), 0) GROUP BY 1, 2"""
+    for meeting, person, at in store.rows(sql, wanted):
+        found[meeting].sighted[person] = at
+    for (meeting,) in store.rows(f"SELECT meeting FROM finished_rolls WHERE meeting {_LISTED}", wanted):
+        found[meeting].finished = True
+    return found
+
+
+def memberships(
+    store: Store, courses: Collection[str], first: date, last: date
+) -> Iterator[tuple[str, str, date, date]]:
+    """Yields the class, person, first date and last date of each membership, cut to these dates."""
+    sql = f"""SELECT course, person, max(first, ?2), min(coalesce(last, ?3), ?3) FROM memberships
+        WHERE course {_LISTED.replace("?", "?1")} AND first <= ?3 AND (last IS NULL OR last >= ?2)"""
+    for course, person, since, until in store.rows(sql, [json.dumps([*courses]), str(first), str(last)]):
+        yield course, person, date.fromisoformat(since), date.fromisoformat(until)
