@@ -15,13 +15,13 @@ from resources.language import tr
 from storage.tables import credentials as stored_credentials
 
 
-def _digits(pin: str) -> str:
-    """Turns Arabic and full-width digits into 0 to 9, so that a PIN is the same on any keyboard."""
-    return "".join(str(unicodedata.decimal(character, character)) for character in pin.strip())
+def plain_digits(typed: str) -> str:
+    """Turns the digits of any script into 0 to 9, so that a number is the same on any keyboard."""
+    return "".join(str(unicodedata.decimal(character, character)) for character in typed.strip())
 
 
 def check_form(pin: str) -> None:
-    if not (_digits(pin).isdecimal() and 4 <= len(_digits(pin)) <= 12):
+    if not (plain_digits(pin).isdecimal() and 4 <= len(plain_digits(pin)) <= 12):
         raise AttendanceError(tr("A PIN is 4 to 12 digits."))
 
 
@@ -42,7 +42,7 @@ def set_pin(site: Site, person: Person, pin: str) -> None:
     """Sets a person's PIN, and lifts any lock from wrong tries."""
     site.require(Right.PEOPLE)
     check_form(pin)
-    _save(site, [person], [credentials.HASHER.hash(_digits(pin))])
+    _save(site, [person], [credentials.HASHER.hash(plain_digits(pin))])
 
 
 def issue(site: Site, everyone: Sequence[Person], progress: Progress = silent) -> list[tuple[Person, str]]:
@@ -67,4 +67,4 @@ def _save(site: Site, everyone: Sequence[Person], hashes: Sequence[str]) -> None
 def owners(site: Site, candidates: Sequence[str], pin: str) -> list[str]:
     """Returns the UUIDs of the candidates who have this PIN. If none has, it is a wrong try for each."""
     site.require(Right.RECORD)
-    return credentials.check(site, candidates, _digits(pin))
+    return credentials.check(site, candidates, plain_digits(pin))

@@ -5,24 +5,41 @@ from datetime import datetime
 
 from attendance.checkin.punching import Receipt
 from attendance.clock import DAY, Clock
+from attendance.people.roster import Person
+from attendance.rules.model import HOUR, Day
+from attendance.rules.reading import read
 from attendance.site import Right, Site
 from attendance.timekeeping import days
+
+_LONGEST_BREAK = 90
+# Twelve hours at home look just like twelve at work, and only the person can say which they were.
+_SHORTEST_REST = 13 * HOUR
+_HABIT_DAYS = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Greeting:
-    name: str
+    receipt: Receipt
     coming_in: bool
     at: datetime
     """Local."""
-    new: bool
-    """False if they had been recorded already, at that time."""
+    course: str = ""
+    """The name of the class that they have come to, if the punch is for one."""
+
+    @property
+    def name(self) -> str:
+        return self.receipt.person.name
+
+    @property
+    def new(self) -> bool:
+        """False if they had been recorded already, at that time."""
+        return self.receipt.new
 
 
 def greet(site: Site, receipt: Receipt) -> Greeting:
     site.require(Right.RECORD)
     at = Clock(site).local(receipt.punch.at)
-    return Greeting(receipt.person.name, _coming_in(site.unchecked(), receipt, at), at, receipt.new)
+    return Greeting(receipt, _coming_in(site.unchecked(), receipt, at), at)
 
 
 def _coming_in(site: Site, receipt: Receipt, at: datetime) -> bool:
@@ -32,5 +49,21 @@ def _coming_in(site: Site, receipt: Receipt, at: datetime) -> bool:
         return punch.direction == "in"
     for day in days.of(site, receipt.person, at.date() - 2 * DAY, at.date() + DAY):
         if any(stamp.uuid == punch.uuid for stamp in day.punches):
-            return day.inside
+            return day.inside or _is_back_from_time_off(site, receipt.person, day)
     return True
+
+
+def _is_back_from_time_off(site: Site, person: Person, day: Day) -> bool:
+    """Whether the day's last stint is more likely a break or the time at home.
+
+    After a forgotten punch, the rules pair an out with the next in until later punches show better. So with no shift
+    to go by, a very short or long stint is not believed if its first punch was taken for an out when it was made.
+    """
+    came, left, _, _ = day.stints[-1]
+    if day.shift or not (came and left and came.direction == left.direction == "unspecified"):
+        return False
+    if _LONGEST_BREAK < left.minute - came.minute < _SHORTEST_REST:
+        return False
+    plans, stamps, _ = days.Calculator(site, day.day, day.day).evidence(person, _HABIT_DAYS)
+    then = read(plans, [stamp for stamp in stamps if stamp.minute <= came.minute], came.minute)
+    return any(stint.left == came for one in then.days for stint in one.stints)

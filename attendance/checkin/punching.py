@@ -1,6 +1,6 @@
 """Turning what a camera or keypad saw into a punch, once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from attendance.clock import Clock
@@ -9,6 +9,7 @@ from attendance.people.roster import Person, everyone
 from attendance.settings import COOL_DOWN_MINUTES
 from attendance.site import Right, Site
 from resources.language import tr
+from storage import values
 from storage.backlog import SightingClosed
 from storage.tables import people, punches, sightings
 from storage.tables.punches import Direction, Punch
@@ -38,6 +39,22 @@ class Receipt:
     punch: Punch
     new: bool
     """False if they were already recorded; ``punch`` is then the earlier one."""
+    repeat: Punch | None = field(default=None, compare=False)
+    """The punch that was not stored, because they were already recorded."""
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether they passed every check just now. A face that is already recorded is not asked to turn."""
+        return self.new or bool(self.repeat and self.repeat.method != "face")
+
+    @property
+    def takes_direction(self) -> bool:
+        """Whether the person may say that the punch is an in or an out.
+
+        A punch that has a direction keeps it. Of passing punches, only the day's first and last count.
+        """
+        _, direction, _, origin = punches.for_hours_of(self.punch)
+        return direction == "unspecified" and origin != "passing" and not self.punch.meeting
 
 
 def cool_down(site: Site) -> timedelta:
@@ -77,9 +94,11 @@ def repeated_punch(site: Site, punch: Punch) -> Punch | None:
         near += [mark for mark in punches.at_meeting(store, punch.meeting) if mark.person == punch.person]
     else:
         near += punches.between(store, start, end, punch.person)
-    return next(
-        (old for old in near if (old.meeting, old.direction) == (punch.meeting, punch.direction)), None
-    )
+    near = [old for old in near if old.meeting == punch.meeting]
+    # Someone who came, left and came again within the cool-down has not repeated anything.
+    opposite = [old.at for old in near if {old.direction, punch.direction} == {"in", "out"}]
+    same = (old for old in near if old.direction == punch.direction)
+    return next((old for old in same if not any(old.at < at < punch.at for at in opposite)), None)
 
 
 def _sightings_like(site: Site, punch: Punch) -> list[Sighting]:
@@ -100,7 +119,7 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receip
         if answered:
             entries.append(SightingClosed(punch.at, answered.uuid, "accepted"))
         if old := repeated_punch(site, punch):
-            return Receipt(person, old, new=False)
+            return Receipt(person, old, new=False, repeat=punch)
         entries.append(punch)
         # The doubt about them is settled, unless the face may have been their twin's.
         entries += [
@@ -109,6 +128,22 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receip
             if sighting.cause != "twin"
         ]
     return Receipt(person, punch, new=True)
+
+
+def state_direction(site: Site, receipt: Receipt, direction: Direction) -> Receipt:
+    """Stores that someone who has just been recorded is arriving, or leaving.
+
+    A door may not correct a punch. It adds one with the same time, and the rules take the two as one.
+    """
+    site.require(Right.RECORD)
+    if not (receipt.is_proven and receipt.takes_direction):
+        raise AttendanceError(tr("This punch cannot be changed here."), tr("Tell the administrator."))
+    stated = replace(receipt.repeat or receipt.punch, direction=direction, uuid=values.new_uuid())
+    at = receipt.punch.at.replace(microsecond=0)
+    if repeated_punch(site, replace(stated, at=at, direction="out" if direction == "in" else "in")):
+        # They have said the opposite already, so this has to come after it.
+        at = max(site.now(), at + timedelta(seconds=1))
+    return record(site, replace(stated, at=at))
 
 
 def queue(site: Site, sighting: Sighting) -> bool:

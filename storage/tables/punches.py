@@ -13,8 +13,8 @@ from storage.tables.imports import IN_EFFECT
 
 Direction = Literal["in", "out", "unspecified"]
 Method = Literal["face", "face and PIN", "PIN", "manual", "import"]
-# "passed" is a head turn. The others say why there was none.
-Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN"]
+# "passed" is a head turn. The others say why there was none. "other face" is a PIN typed with someone else in view.
+Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN", "other face"]
 ImportedRow = tuple[str, str, int, Direction, str, str]
 """UUID, person, Unix second, direction, device and note."""
 

@@ -88,6 +88,19 @@ def test_with_the_server_away_facts_are_kept_and_shared_records_are_read_only(fi
     assert punches.by_uuid(firm.office.store, made.uuid) == made
 
 
+def test_a_door_stores_a_stated_direction_while_the_server_is_away(firm):
+    office = firm.start()
+    ana = roster.save(office, Person("1", "Ana"))
+    pins.set_pin(office, ana, "1234")
+    door = firm.join("Door", "door", remote=True)
+    firm.network.set("down")
+    made = pin_punching.punch(door, "1", "1234", Post("Keypad"))
+    stated = punching.state_direction(door, made, "out").punch
+    firm.network.set("up")
+    firm.sync()
+    assert punches.by_uuid(office.store, stated.uuid).direction == "out"
+
+
 def test_code_that_forgets_the_server_cannot_change_a_shared_record(firm):
     office = firm.start()
     with pytest.raises(sqlite3.IntegrityError, match="only with the server"), Store(office.folder) as bare:

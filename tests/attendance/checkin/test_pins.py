@@ -83,3 +83,17 @@ def test_review_from_the_command_line(site, ana, rollbook):
     rollbook("review", "dismiss", second)
     rollbook("review", "accept", second, code=1)
     assert (review.waiting(site), punching.arrivals(site)) == ([], [(bo, NINE)])
+
+
+@pytest.mark.parametrize(
+    ("in_view", "liveness"), [("", None), ("Ana", None), ("Bo Ana", None), ("Bo", "other face")]
+)
+def test_a_pin_typed_with_only_others_in_view_is_recorded_and_flagged(site, ana, in_view, liveness):
+    known = {"Ana": ana, "Bo": roster.save(site, roster.Person("8", "Bo"))}
+    receipt = pin_punching.punch(site, "007", "0412", KEYPAD, [known[name].uuid for name in in_view.split()])
+    assert (receipt.new, receipt.punch.liveness) == (True, liveness)
+
+
+def test_an_id_and_pin_in_other_digits_say_who_it_is_without_a_punch(site, ana):
+    assert pin_punching.identify(site, "००७", "٠٤١٢") == ana
+    assert punching.arrivals(site) == []
