@@ -8,7 +8,7 @@ from attendance.access import pins
 from attendance.checkin import pin_punching
 from attendance.checkin.punching import Post
 from attendance.faces import models
-from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.bulk.enrol_folder import enrol_folder
 from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery
 from attendance.people import roster

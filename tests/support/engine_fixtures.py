@@ -3,7 +3,7 @@ import functools
 import pytest
 
 from attendance.faces import models
-from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.bulk.enrol_folder import enrol_folder
 from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery
 from attendance.site import Site

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from attendance import demo
-from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.bulk.enrol_folder import enrol_folder
 from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery
 from attendance.site import Site

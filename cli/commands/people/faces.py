@@ -64,7 +64,7 @@ def install(source: Path | None) -> None:
 @json_option
 def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> None:
     """Enrol FOLDER/<person ID>/<photos>, adding people not yet known."""
-    from attendance.faces.enrol_folder import enrol_afresh, enrol_folder
+    from attendance.faces.bulk.enrol_folder import enrol_afresh, enrol_folder
     from attendance.faces.enrolment import Consent
 
     if not consent.strip():

@@ -105,7 +105,7 @@ def enrol_photos(view: View) -> None:
         folder, record = place.text().strip(), consent.text().strip()
 
         def work(progress: Progress) -> reports.Table:
-            from attendance.faces.enrol_folder import enrol_folder
+            from attendance.faces.bulk.enrol_folder import enrol_folder
             from attendance.faces.enrolment import Consent
 
             outcomes = list(

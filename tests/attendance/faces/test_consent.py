@@ -4,7 +4,7 @@ import pytest
 
 from attendance.errors import AttendanceError
 from attendance.faces import enrolment
-from attendance.faces.enrol_folder import enrol_folder
+from attendance.faces.bulk.enrol_folder import enrol_folder
 from attendance.faces.enrolment import Consent, ConsentWithdrawn
 from attendance.faces.samples import sample_counts
 from attendance.people import consent, roster

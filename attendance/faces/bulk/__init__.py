@@ -1,0 +1,1 @@
+"""Enrols many people from a folder or a ZIP of photos."""
