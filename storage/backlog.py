@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import astuple, dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import TypeVar, get_args
 
@@ -19,6 +19,7 @@ from storage import errors, values
 from storage.database import Store
 from storage.reserved_file import ReservedFile
 from storage.tables import audit, credentials, people, punches, sightings, uptime
+from storage.tables.classes import COURSES, MEETINGS, Meeting
 from storage.tables.punches import Punch
 from storage.tables.sightings import Sighting, State
 
@@ -37,10 +38,35 @@ class SightingClosed:
 
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
-    """A camera was delivering frames."""
+    """A camera was delivering frames, or a kiosk with no camera was open."""
 
     at: datetime
     camera: str
+    room: str = ""
+    source: uptime.Source = "camera"
+    exit_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class MeetingAttended:
+    """A class meeting that a punch refers to, and that may be only in the timetable so far."""
+
+    at: datetime
+    """Its start."""
+    course: str
+    day: str
+    ends_at: int
+    room: str
+    uuid: str
+
+    @classmethod
+    def of(cls, one: Meeting) -> "MeetingAttended":
+        return cls(one.starts_at, one.course, str(one.day), values.seconds(one.ends_at), one.room, one.uuid)
+
+    @property
+    def meeting(self) -> Meeting:
+        times = date.fromisoformat(self.day), self.at, values.instant(self.ends_at)
+        return Meeting(self.course, *times, room=self.room, uuid=self.uuid)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +87,7 @@ class Audited:
     action: str
 
 
-Entry = Punch | Sighting | SightingClosed | Heartbeat | WrongTries | Audited
+Entry = Punch | Sighting | SightingClosed | Heartbeat | MeetingAttended | WrongTries | Audited
 """The first field of each is its time."""
 _KINDS = {kind.__name__: kind for kind in get_args(Entry)}
 E = TypeVar("E", bound=Entry)
@@ -79,7 +105,7 @@ def _decode(text: str) -> Entry:
 
 
 def _save(store: Store, entry: Entry, now: datetime) -> None:
-    """Writes one entry to the database, unless its person has been deleted meanwhile."""
+    """Writes one entry to the database, unless its person or class has been deleted meanwhile."""
     match entry:
         case Punch() if people.by_uuid(store, entry.person):
             punches.append(store, [entry], now)
@@ -88,7 +114,9 @@ def _save(store: Store, entry: Entry, now: datetime) -> None:
         case SightingClosed():
             sightings.close(store, entry.sighting, entry.state)
         case Heartbeat():
-            uptime.beat(store, entry.camera, entry.at)
+            uptime.beat(store, entry.camera, entry.at, entry.room, entry.source, entry.exit_only)
+        case MeetingAttended() if COURSES.one(store, uuid=entry.course):
+            MEETINGS.save(store, [entry.meeting], update=False)
         case WrongTries() if (held := credentials.get(store, entry.credential)) and held.salt == entry.salt:
             credentials.set_failures(store, entry.credential, entry.failures, entry.at)
         case Audited():

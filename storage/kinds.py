@@ -116,7 +116,7 @@ TABLES = {
         "fact", own_columns=("batch",), merged={"person": _LOWER, "undone": _HIGHER}
     ),
     "past_imports": Sharing("fact", merged={"undone_at": _LOWER}),
-    "roster_changes": _OFFICES,
+    **dict.fromkeys(("roster_changes", "day_marks"), _OFFICES),
     "audit": Sharing("fact", ("uuid",), ("id",), is_final=True, door_adds=_ITS_OWN),
     "erasures": Sharing("fact", own_columns=("wiped",), is_final=True, door_reads="true"),
     "features": Sharing("own", ("sample", "engine"), ("id",)),

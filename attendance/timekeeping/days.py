@@ -89,7 +89,7 @@ class Calculator:
         self._first, self._last = first, last
         self._planners: dict[int, Planner] = {}
         self._waiting = grouped(
-            (punch for punch in site.backlog.waiting(Punch) if not punch.meeting), "person"
+            (punch for punch in site.backlog.waiting(Punch) if not (punch.meeting or punch.room)), "person"
         )
         # An adjustment of one code, typed by hand, says nothing of the hours worked.
         self._adjustments = grouped(

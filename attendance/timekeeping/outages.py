@@ -19,7 +19,8 @@ class Outages:
 
     def __init__(self, site: Site, clock: Clock) -> None:
         self._site, self._clock = site, clock
-        up = uptime.between(site.store, clock.midnight(EARLIEST), site.now() + DAY)
+        spans = uptime.between(site.store, clock.midnight(EARLIEST), site.now() + DAY)
+        up = [span for span in spans if not span.room]
         now, by_station = unix_minute(site.now()), grouped(up, "station")
         self._everywhere = _gaps(up, now)
         current = {

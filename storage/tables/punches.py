@@ -37,6 +37,8 @@ class Punch:
     author: str = ""
     reason: str = ""
     uuid: str = field(default_factory=values.new_uuid)
+    room: str = ""
+    """The room at whose door it was made, if any."""
 
 
 _NAMES = [column.name for column in fields(Punch)]
@@ -44,7 +46,7 @@ _COLUMNS = ", ".join(_NAMES)
 _after_time = attrgetter(*_NAMES[1:])
 # A punch stands unless it has been corrected, or only voids another.
 _NO_TURN = "supervised", "recording"
-_STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
+STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
 
 
 def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:
@@ -73,7 +75,7 @@ def between(
     store: Store, start: datetime, end: datetime, person: str | None = None, *, history: bool = False
 ) -> list[Punch]:
     """Returns the punches from start up to but not including end. ``history`` adds corrected and voiding ones."""
-    condition = f"at >= ? AND at < ? AND {'1' if history else _STANDING}"
+    condition = f"at >= ? AND at < ? AND {'1' if history else STANDING}"
     span = values.seconds(start), values.seconds(end)
     if person is None:
         return _select(store, condition, *span)
@@ -87,7 +89,7 @@ def without_undone(history: Sequence[Punch]) -> list[Punch]:
 
 
 def at_meeting(store: Store, meeting: str) -> list[Punch]:
-    return _select(store, f"meeting = ? AND {_STANDING}", meeting)
+    return _select(store, f"meeting = ? AND {STANDING}", meeting)
 
 
 def by_uuid(store: Store, uuid: str) -> Punch | None:
@@ -100,19 +102,20 @@ def correction_of(store: Store, uuid: str) -> Punch | None:
 
 def earliest(store: Store) -> datetime | None:
     """Returns the time of the first punch that stands."""
-    [(at,)] = store.rows(f"SELECT min(at) FROM punches WHERE {_STANDING} AND {IN_EFFECT}")
+    [(at,)] = store.rows(f"SELECT min(at) FROM punches WHERE {STANDING} AND {IN_EFFECT}")
     return None if at is None else values.instant(at)
 
 
 def for_hours(store: Store, person: str, start: int, end: int) -> list[tuple[int, Direction, str, str]]:
     """Returns (minute, direction, UUID, origin) of a person's standing punches between two Unix minutes.
 
-    Class marks are left out. Ties are ordered by what the punches say, so that their order of arrival never matters.
+    Rooms and classes are left out. Ties are ordered by what the punches say, and never by their order of arrival.
     """
     return store.rows(
         f"""SELECT at / 60, direction, uuid, CASE WHEN method = 'manual' THEN 'correction'
             WHEN direction = 'unspecified' AND liveness IN {_NO_TURN} THEN 'passing' ELSE 'scan' END
-        FROM punches WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND {_STANDING} AND {IN_EFFECT}
+        FROM punches WHERE person = ? AND at >= ? AND at < ? AND meeting IS NULL AND room = ''
+        AND {STANDING} AND {IN_EFFECT}
         ORDER BY at, direction, uuid""",
         [person, start * 60, end * 60],
     )

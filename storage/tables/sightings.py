@@ -27,6 +27,7 @@ class Sighting:
     cause: Cause
     state: State = "open"
     uuid: str = field(default_factory=values.new_uuid)
+    room: str = ""
 
 
 _SIGHTINGS = Records("sightings", Sighting, order="at")

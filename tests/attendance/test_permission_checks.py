@@ -61,7 +61,7 @@ INNER = """
     people.rehires.would_drop_work people.rehires.first_day_back people.rehires.with_first_spell
     timekeeping.changes.make timekeeping.changes.compare timekeeping.changes.first_open_day
     timekeeping.days.Calculator timekeeping.frozen.keep timekeeping.frozen.recall
-    faces.gallery.require_room timekeeping.outages.Outages
+    classes.door_uptime.DoorUptime faces.gallery.require_room timekeeping.outages.Outages
     timekeeping.planner.Planner timekeeping.planner.rules_on"""
 """Steps of functions that are checked. The window and the commands may not call them."""
 
@@ -70,6 +70,7 @@ NAMES = """
     people.roster.everyone people.roster.departments people.roster.find people.roster.require
     people.search.names access.pins.holders faces.samples.sample_counts faces.samples.needing_fresh_samples
     faces.gallery.Gallery classes.courses.listing classes.courses.require classes.courses.get classes.courses.members*
+    classes.school_hours.history classes.school_hours.current classes.school_hours.between
     classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled
@@ -81,7 +82,7 @@ ROLL_CALL = """
 VIEWER = f"""{NAMES}
     reports.catalogue.* reports.evidence.* reports.explanation.* reports.exports.* reports.hours.*
     pay.leave_balances.of reports.leave.balances time_cards.pay_periods.recent
-    reports.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
+    classes.school_day.between reports.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
     reports.registers.* reports.selection.* reports.overview.turnouts_of reports.overview.missing_punch
     timekeeping.days.* timekeeping.exceptions.reasons people.search.current classes.courses.of_person
     access.accounts.supervisors access.accounts.teachers timekeeping.periods.listing timekeeping.periods.containing
@@ -91,7 +92,7 @@ SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
     reports.* fixes.* checkin.review.* classes.marks.mark classes.marks.clear classes.marks.finish
     classes.meetings.cancel classes.meetings.move
     schedules.leave.*
-    timekeeping.corrections.* timekeeping.exceptions.between timekeeping.exceptions.require*
+    classes.school_day.mark timekeeping.corrections.* timekeeping.exceptions.between timekeeping.exceptions.require*
     timekeeping.exceptions.acknowledge timekeeping.exceptions.keep_reason timekeeping.exceptions.withdraw
     schedules.assignments.listing schedules.assignments.on schedules.assignments.gaps
     schedules.assignments.with_key schedules.assignments.change_date schedules.assignments.give_day_off

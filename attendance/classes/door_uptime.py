@@ -1,0 +1,65 @@
+"""Whether a room's door, or the gate, was working while people arrived."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from datetime import date
+
+from attendance.classes import rooms
+from attendance.clock import DAY, Clock, unix_minute
+from attendance.rules.downtime import ARRIVAL, SHORTEST_GAP
+from attendance.rules.model import Span
+from attendance.site import Site
+from storage.tables import uptime
+
+GATE = ""
+"""The room of a door that belongs to none."""
+BEFORE_START, AFTER_START = 5, 10
+"""A door must work from this many minutes before the start to this many after it, or to the end of the grace."""
+
+
+class DoorUptime:
+    """Reads every door's uptime once, for a range of dates. Times are Unix minutes."""
+
+    def __init__(self, site: Site, clock: Clock, first: date, last: date) -> None:
+        self._now = unix_minute(site.now())
+        self._live: defaultdict[tuple[str, str | None], list[Span]] = defaultdict(list)
+        """By room and station, where None is any station."""
+        self._recorded: defaultdict[str, list[Span]] = defaultdict(list)
+        start, end = clock.midnight(first) - DAY, clock.midnight(last) + 2 * DAY
+        for one in uptime.of_entrances(site.store, start, end):
+            room, span = rooms.key(one.room), (unix_minute(one.since), unix_minute(one.until))
+            if one.source == "recording":
+                _extend(self._recorded[room], span)
+            else:
+                _extend(self._live[room, None], span)
+                _extend(self._live[room, one.station], span)
+
+    def worked(self, room: str, start: int, end: int, grace: int, station: str | None = None) -> bool:
+        """Whether some door of the room worked all through the arrivals so far. ``room`` is a ``rooms.key``.
+
+        With ``station``, only its cameras and keypad count. A recording need only show some of that time,
+        since many recorders keep only the moments when someone moves.
+        """
+        until = min(start + max(grace, AFTER_START), end)
+        recorded = _last_begun(self._recorded.get(room, []), until)
+        if recorded and recorded[1] >= start - ARRIVAL:
+            return True
+        live = _last_begun(self._live.get((room, station), []), start - BEFORE_START + SHORTEST_GAP - 1)
+        return bool(live and live[1] > min(until, self._now) - SHORTEST_GAP)
+
+    def stations(self, room: str) -> list[str]:
+        """Returns the UUIDs of the stations that have had a door of the room working."""
+        return [station for its, station in self._live if its == room and station]
+
+
+def _extend(spans: list[Span], span: Span) -> None:
+    """Adds a span that starts no earlier than the others, and joins it to the last if there is no real gap."""
+    if spans and span[0] - spans[-1][1] < SHORTEST_GAP:
+        spans[-1] = spans[-1][0], max(spans[-1][1], span[1])
+    else:
+        spans.append(span)
+
+
+def _last_begun(spans: list[Span], minute: int) -> Span | None:
+    index = bisect_right(spans, minute, key=lambda span: span[0])
+    return spans[index - 1] if index else None
