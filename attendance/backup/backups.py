@@ -1,6 +1,6 @@
 """Making backups: the daily ones, and the portable one that has a passphrase."""
 
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from attendance.access import passwords
@@ -10,8 +10,7 @@ from attendance.faces import models
 from attendance.files import replacing
 from attendance.progress import Progress, silent
 from attendance.site import Right, Site
-from recognition.engines.models import MODELS
-from recognition.errors import RecognitionError
+from recognition.engines.models import MODELS, every_model, is_sound
 from resources.language import mark, tr
 from resources.problems import Problem, Remedy
 from storage import errors, files, integrity, locks
@@ -166,6 +165,5 @@ def _key_of(store: Store) -> tuple[bytes | None, list[Problem]]:
 def sound_models(site: Site) -> dict[str, Path]:
     """Returns the model files if they are intact, so that a computer with no network keeps the same engine."""
     folder = models.folder(site)
-    with suppress(OSError, RecognitionError):
-        return {model.file: folder / model.file for model in MODELS if model.read(folder)}
-    return {}
+    sound = [model for model in every_model() if is_sound(folder, model)]
+    return {model.file: folder / model.file for model in sound} if {*MODELS} <= {*sound} else {}

@@ -13,7 +13,7 @@ from attendance.errors import AttendanceError, KeyUnavailable, explain
 from attendance.faces import models
 from attendance.progress import Progress, silent
 from attendance.site import Right, Site, user_name
-from recognition.engines.models import MODELS
+from recognition.engines.models import every_model
 from resources.language import mark, tr
 from resources.problems import Problem, Remedy
 from storage import erasures, files, integrity, locks
@@ -130,7 +130,7 @@ def _unpack(
     ):
         backup = _Unpacked(store, is_portable)
         if is_portable:
-            parts = {FILE_NAME: draft} | {model.file: model_files / model.file for model in MODELS}
+            parts = {FILE_NAME: draft} | {model.file: model_files / model.file for model in every_model()}
             backup.key = portable.read(path, passwords.as_typed_anywhere(passphrase), parts, progress)
             _require_sound(store, path)
         else:

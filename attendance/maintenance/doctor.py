@@ -14,6 +14,7 @@ from attendance.backup import backups
 from attendance.checkin import cameras
 from attendance.checkin.webcams import trouble
 from attendance.errors import KeyUnavailable, explain, is_damage
+from attendance.faces import models
 from attendance.maintenance import upkeep
 from attendance.progress import Progress, silent
 from recognition.engines.models import MODELS, installed
@@ -49,7 +50,8 @@ def examine(folder: Path, progress: Progress = silent) -> list[Finding]:
     """Runs every check, but leaves out the key and the clock if the database cannot be read."""
     findings: list[Finding] = []
     checks = {mark("folder"): _folder, mark("database"): _database, mark("key"): _key, mark("clock"): _clock}
-    checks |= {mark("backups"): _backups, mark("models"): _models, mark("cameras"): _cameras}
+    checks |= {mark("backups"): _backups, mark("models"): _models, mark("photo check"): _photo_check}
+    checks |= {mark("cameras"): _cameras}
     for done, (name, check) in enumerate(checks.items()):
         progress(done, len(checks))
         readable = any(found.check == "database" and found.state == OK for found in findings)
@@ -148,13 +150,20 @@ def _backups(folder: Path) -> _Results:
 
 
 def _models(folder: Path) -> _Results:
-    if installed(place := folder / "models"):
+    if installed(place := folder / models.FOLDER_NAME):
         for model in MODELS:
             model.read(place)
         yield OK, tr("They are installed, and their checksums are right.")
     else:
         cause = tr("They are not installed, so the weaker engine is in use.")
         yield WARNING, Problem(cause, Remedy.INSTALL_MODELS)
+
+
+def _photo_check(folder: Path) -> _Results:
+    if fault := models.photo_check_fault(folder / models.FOLDER_NAME):
+        yield WARNING, fault
+    else:
+        yield OK, tr("It is installed, and its checksums are right.")
 
 
 def _cameras(folder: Path) -> _Results:

@@ -14,7 +14,7 @@ from attendance.errors import AttendanceError, ServerError
 from attendance.faces import models
 from attendance.files import replacing
 from attendance.site import Right, Site
-from recognition.engines.models import MODELS
+from recognition.engines.models import every_model
 from resources.language import tr
 from storage import integrity, locks, values
 from storage.crypto import readability
@@ -103,7 +103,7 @@ def join(site: Site, path: Path, passphrase: str) -> Membership:
 
     site.require(Right.STATIONS, at_door=True)
     with tempfile.TemporaryDirectory() as scratch:
-        places = {model.file: Path(scratch, model.file) for model in MODELS}
+        places = {model.file: Path(scratch, model.file) for model in every_model()}
         invitation = invitations.read(path, passwords.as_typed_anywhere(passphrase), places)
         if not joining.is_from(site.store, invitation) and (site.station or integrity.has_people(site.store)):
             cause = tr("This data folder already holds people.")
@@ -112,7 +112,7 @@ def join(site: Site, path: Path, passphrase: str) -> Membership:
         login = joining.accept(invitation)
         _set_aside(site)
         joining.join(site.store, invitation, login, site.key_folder)
-        if all(place.exists() for place in places.values()):
+        if any(place.exists() for place in places.values()):
             models.install(site.unchecked(), Path(scratch))
     site.audit("join as station", name=invitation.membership.name, code=invitation.membership.role)
     return invitation.membership

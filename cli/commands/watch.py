@@ -11,6 +11,7 @@ import click
 
 from cli.base import data_folder, json_option, open_site, root, say
 from cli.commands.people.faces import open_gallery
+from cli.failures import REMEDIES
 from cli.options import MOMENT, together
 from resources.language import tr
 
@@ -99,6 +100,7 @@ def watch_source(
     from attendance.checkin.watching import Watcher, is_live, read_recording, safe_name, skip_future_frames
     from attendance.classes import meetings
     from attendance.clock import Clock
+    from attendance.faces import models
 
     live = is_live(source) and not Path(source).is_dir()
     if supervised and liveness:
@@ -111,6 +113,8 @@ def watch_source(
         meetings.get(site, meeting)
     source = webcams.lasting_source(source) if live else source
     gallery = open_gallery(site, wait=not live)
+    if live and (fault := models.photo_check_fault(models.folder(site))):
+        say(fault.worded(REMEDIES))
     post = Post(safe_name(source), direction or "unspecified", meeting)
     turn = not supervised if live else liveness
     began = start and Clock(site).instant(start)

@@ -181,7 +181,7 @@ class FirstRun(QFrame, OneJobAtATime):
             "success",
             tr("Recognises people far more reliably"),
             tr("Suits thousands of people"),
-            tr("One download of 11 MB, and then it works offline"),
+            tr("One download of 15 MB, and then it works offline"),
         )
         basic = card(
             tr("Without them: the basic engine"),
@@ -190,7 +190,7 @@ class FirstRun(QFrame, OneJobAtATime):
             tr("Suits a small group"),
             tr("Can be upgraded later, and no one enrols again"),
         )
-        text = tr("If this computer has no internet, bring the two model files in a folder.")
+        text = tr("If this computer has no internet, bring the model files in a folder.")
         return _panel(tr("Install the face models"), text, row(better, basic, spacing=16), None)
 
     def _ready(self) -> QWidget:

@@ -7,6 +7,7 @@ from attendance.errors import KeyUnavailable
 from attendance.faces import samples
 from attendance.maintenance import upkeep
 from gui.context import Context
+from gui.setup.models import PhotoCheckNotice
 from gui.setup.restore import offer_discard, offer_restore
 from gui.text import REMEDIES
 from gui.widgets.basic import Banner, button, column, holder, row, timer
@@ -34,7 +35,8 @@ class Notices(QWidget):
         self._warnings = Banner("", "warning", dismiss)
         self._backlog = Banner("", "error")
         self._station = Banner("", "warning")
-        self._banners = self._key, self._backlog, self._station, self._warnings
+        self._photo_check = PhotoCheckNotice(context, self._show)
+        self._banners = self._key, self._backlog, self._station, self._warnings, self._photo_check
         self.setLayout(column(*self._banners, spacing=8, margin=(28, 14, 28, 0)))
         self.hide()
         context.cameras.troubled.connect(self._warn)
@@ -46,6 +48,7 @@ class Notices(QWidget):
 
     def serve(self, context: Context) -> None:
         self._reader = context
+        self._photo_check.serve(context)
         self._show()
 
     def _restore(self) -> None:
@@ -53,6 +56,7 @@ class Notices(QWidget):
 
     def run_upkeep(self) -> None:
         site = self._context.site
+        self._photo_check.check()
 
         def run(_: object) -> tuple[list[Problem], bool]:
             warnings = upkeep.run(site)

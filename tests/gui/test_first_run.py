@@ -21,6 +21,7 @@ from gui.setup.recovery_code import RecoveryCode
 from recognition.engines import models as model_files
 from tests.gui import door
 from tests.support import faces
+from tests.support.passive import only_from
 
 
 @pytest.fixture
@@ -28,7 +29,9 @@ def hub(monkeypatch, tmp_path):
     """The folder that downloads come from, by way of a loopback server. It starts empty."""
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "hub")
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
-        monkeypatch.setattr(model_files, "SOURCES", [f"http://127.0.0.1:{server.server_port}/{{file}}"])
+        monkeypatch.setattr(
+            model_files, "SOURCES", only_from(f"http://127.0.0.1:{server.server_port}/{{file}}")
+        )
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         yield tmp_path / "hub"

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from attendance.access import pins
+from attendance.backup import backups, restoring
 from attendance.checkin import pin_punching
 from attendance.checkin.punching import Post
 from attendance.faces import models
@@ -18,6 +19,7 @@ from attendance.stations import status, syncing
 from storage.crypto import keys
 from tests.privacy.traces import ciphertext, present
 from tests.support import faces
+from tests.support.passive import stand_ins
 
 
 @pytest.fixture
@@ -30,6 +32,15 @@ def site(template, tmp_path):
 def seen(site, gallery, person, minutes=0):
     gallery.update()
     return faces.recorded(faces.watch(site, gallery, faces.visit(person), minutes=minutes))
+
+
+def test_the_photo_check_travels_in_an_invitation_and_a_portable_backup(firm, site, tmp_path, monkeypatch):
+    models.install(site, stand_ins(tmp_path / "source", monkeypatch))
+    backups.make_portable(site, tmp_path / "copy.rollbook", "a long passphrase")
+    firm.start()
+    assert Gallery(firm.join("Door", "door")).serving.passive is not None
+    restoring.restore(tmp_path / "restored", tmp_path / "copy.rollbook", "a long passphrase")
+    assert models.photo_check_fault(tmp_path / "restored/models") is None
 
 
 def test_a_door_learns_a_face_and_forgets_it_when_it_is_erased(firm, tmp_path):

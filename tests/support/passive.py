@@ -94,3 +94,8 @@ def stand_ins(folder, monkeypatch):
         expected.append(replace(model, size=len(data), sha256=hashlib.sha256(data).hexdigest()))
     monkeypatch.setattr(models, "PASSIVE", tuple(expected))
     return folder
+
+
+def only_from(*addresses):
+    """Stands in for ``models.SOURCES``, so that no maker's own address is asked."""
+    return dict.fromkeys(models.SOURCES, addresses)

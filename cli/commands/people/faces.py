@@ -33,7 +33,7 @@ def open_gallery(site: "Site", *, wait: bool = True) -> "Gallery":
 
 @root.group()
 def models() -> None:
-    """The neural engine's two model files."""
+    """The model files of the neural engine and the photo check."""
 
 
 @models.command()
@@ -41,15 +41,17 @@ def models() -> None:
     "--from", "source", type=click.Path(path_type=Path), metavar="FOLDER", help="A folder that holds them."
 )
 def install(source: Path | None) -> None:
-    """Download and check the models (11 MB), and upgrade everyone enrolled."""
+    """Download and check the models (15 MB), and upgrade everyone enrolled."""
     from attendance.faces import models, samples
 
     site = open_site()
     with progress_bar(tr("Installing the models")) as progress:
-        models.install(site, source, progress)
+        left_out = models.install(site, source, progress)
     if samples.sample_counts(site):
         open_gallery(site)
     say(tr("The models are installed, and Rollbook now uses the neural engine."))
+    if left_out:
+        say(str(left_out))
 
 
 @root.command()

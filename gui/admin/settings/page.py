@@ -31,6 +31,7 @@ _CHECKS = {
     "clock": tr("Clock"),
     "backups": tr("Backups"),
     "models": tr("Models"),
+    "photo check": tr("Photo check"),
     "cameras": tr("Cameras"),
 }
 _STATES = {
@@ -97,7 +98,7 @@ class ChecksView(View):
             self._lines.addLayout(row(Glyph(tone, 20, tone), name, state, message, grow=message))
         troubled = {(finding.check, finding.state) for finding in findings}
         self._discard.setVisible(("key", "damaged") in troubled and self.may(Right.RESTORE))
-        self._install.setVisible(("models", "ok") not in troubled)
+        self._install.setVisible(not {("models", "ok"), ("photo check", "ok")} <= troubled)
 
 
 class SettingsPage(AdminPage):

@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from recognition.engines import models
 from recognition.errors import RecognitionError
 from tests.support import faces
+from tests.support.passive import only_from
 from tests.support.systems import UNDER_WINE
 
 
@@ -71,12 +72,12 @@ def address(tmp_path, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a root cannot be added for one process only")
 def test_a_root_that_the_system_trusts_is_trusted(address, tmp_path, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "root.pem"))
-    models.install(tmp_path / "models", [address], lambda done, total: None)
+    models.install(tmp_path / "models", only_from(address), lambda done, total: None)
     assert models.installed(tmp_path / "models")
 
 
 def test_any_other_root_is_refused_and_the_message_says_why(address, tmp_path):
     # Wine 8 refuses it too, but through a call that it does not support, which hides the reason.
     with pytest.raises(RecognitionError, match="not be downloaded" if UNDER_WINE else "certificate"):
-        models.install(tmp_path / "models", [address], lambda done, total: None)
+        models.install(tmp_path / "models", only_from(address), lambda done, total: None)
     assert not (tmp_path / "models").exists()
