@@ -46,9 +46,13 @@ class PassiveCheck:
 
         Returns None if the face is too small or too large to judge, or the camera sees no colour.
         """
-        if not _SMALLEST_PIXELS <= box.size <= _LARGEST_SHARE * len(image) or _is_grey(image):
-            return None
-        return float(np.mean(self.scores(image, box)))
+        return (
+            self.estimate(image, box) if _SMALLEST_PIXELS <= box.size <= _LARGEST_SHARE * len(image) else None
+        )
+
+    def estimate(self, image: Image, box: Box) -> float | None:
+        """Scores a face of any size. Outside the sizes that ``liveness`` judges, more real people score low."""
+        return None if _is_grey(image) else float(np.mean(self.scores(image, box)))
 
     def scores(self, image: Image, box: Box) -> list[float]:
         """Returns each network's probability that the face is live, whether or not it can be judged."""

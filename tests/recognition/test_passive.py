@@ -101,6 +101,7 @@ def test_each_runtime_agrees_with_plain_numpy(runtime, box, crops):
 def test_it_judges_only_faces_of_a_fit_size(check):
     judged = [check.liveness(FRAME, Box.around(320, 240, size)) is not None for size in (63, 64, 288, 289)]
     assert judged == [False, True, True, False]
+    assert all(0 < check.estimate(FRAME, Box.around(320, 240, size)) < 1 for size in (32, 600))
 
 
 def test_a_grey_camera_is_not_judged_but_a_grey_print_before_a_colour_one_is(check):
