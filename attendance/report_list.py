@@ -25,6 +25,8 @@ class Report(NamedTuple):
     """Whether it is laid out for another program to import."""
     per_person: bool = True
     """Whether each row is about one person, so that a preview can leave people out."""
+    at_school: str = ""
+    """The report that a school gets when it asks for this one, since students have no hours."""
 
 
 _ALL = (
@@ -52,16 +54,54 @@ _ALL = (
         only_for="workplace",
     ),
     Report(
-        "daily", tr("Daily detail"), tr("A row for each person and date, with its punches."), "hours:daily"
+        "school-days",
+        tr("Daily attendance"),
+        tr("A row for each student and school date, with its mark."),
+        "school_days:daily",
+        only_for="school",
     ),
-    Report("grid", tr("Month grid"), tr("A row for each person and a column for each date."), "hours:grid"),
-    Report("in", tr("Who is in now"), tr("Who is in now."), "hours:who_is_in", covers="now"),
+    Report(
+        "school-grid",
+        tr("Month grid"),
+        tr("A row for each student and a column for each school date."),
+        "school_days:grid",
+        only_for="school",
+    ),
+    Report(
+        "school-headcount",
+        tr("Headcount by day"),
+        tr("How many students had each mark on each school date."),
+        "school_days:headcount",
+        only_for="school",
+        per_person=False,
+    ),
+    Report(
+        "daily",
+        tr("Daily detail"),
+        tr("A row for each person and date, with its punches."),
+        "hours:daily",
+        only_for="workplace",
+        at_school="school-days",
+    ),
+    Report(
+        "grid",
+        tr("Month grid"),
+        tr("A row for each person and a column for each date."),
+        "hours:grid",
+        only_for="workplace",
+        at_school="school-grid",
+    ),
+    Report(
+        "in", tr("Who is in now"), tr("Who is in now."), "hours:who_is_in", covers="now", only_for="workplace"
+    ),
     Report(
         "headcount",
         tr("Headcount by day"),
         tr("How many people had each status on each date."),
         "hours:headcount",
+        only_for="workplace",
         per_person=False,
+        at_school="school-headcount",
     ),
     Report(
         "punches", tr("Every punch"), tr("Every punch as recorded, with corrections."), "evidence:punches"

@@ -21,12 +21,12 @@ from resources.language import tr
 from storage import values
 from storage.database import Store
 from storage.tables import schedules, school_days
-from storage.tables.classes import MarkStatus
+from storage.tables.classes import MarkStatus as MarkStatus
 from storage.tables.people import Person
 from storage.tables.schedules import Leave
 from storage.tables.school_days import AT_GATE, DAY_MARKS, IN_CLASS, HandDayMark
 
-Status = Literal["present", "late", "excused", "absent", "expected", "not taken", "in"]
+Status = Literal["present", "late", "excused", "absent", "expected", "unmarked", "in"]
 """The first four count in percentages. "in" is a check-in on a date with no school, or with no school day set."""
 _NOT_LATE = tr("The gate was not working at the start of the day, so this is not counted as late.")
 _HABIT = 14 * DAY
@@ -156,12 +156,12 @@ class _Reader:
             marks.setdefault(person, DayMark(day, "present", "class"))
         for person, reason in _whole_days(leave, marks):
             marks[person] = DayMark(day, "excused", translatable("leave"), note=reason)
-        missing, not_taken = (
+        missing, unmarked = (
             DayMark(day, "absent" if self._now >= end else "expected"),
-            DayMark(day, "not taken"),
+            DayMark(day, "unmarked"),
         )
         for person in due - marks.keys():
-            marks[person] = missing if self._now < start or gate.worked_for(person) else not_taken
+            marks[person] = missing if self._now < start or gate.worked_for(person) else unmarked
         for entry in self._by_hand:
             if entry.day == day and entry.person in self._enrolled:
                 marks[entry.person] = _overridden(marks.get(entry.person, missing), entry)

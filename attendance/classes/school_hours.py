@@ -6,7 +6,7 @@ from datetime import date, time
 from attendance.classes import courses
 from attendance.clock import Clock, check_dates, dates
 from attendance.errors import AttendanceError
-from attendance.settings import WEEKDAYS
+from attendance.schedules.shifts import days_text
 from attendance.site import Right, Site
 from attendance.timekeeping import holiday_calendar
 from resources.language import tr
@@ -25,7 +25,7 @@ class SchoolHours:
     """Monday is 0."""
 
     def __str__(self) -> str:
-        return f"{','.join(WEEKDAYS[day] for day in self.weekdays)} {self.start:%H:%M}-{self.end:%H:%M}"
+        return f"{days_text(self.weekdays)} {self.start:%H:%M}-{self.end:%H:%M}"
 
 
 def history(site: Site) -> list[tuple[date, SchoolHours | None]]:
@@ -41,13 +41,14 @@ def _read(start: str, end: str, grace: int, weekdays: list[int]) -> SchoolHours:
     return SchoolHours(time.fromisoformat(start), time.fromisoformat(end), grace, tuple(weekdays))
 
 
-def _in_force(changes: list[tuple[date, SchoolHours | None]], day: date) -> SchoolHours | None:
+def in_force(changes: list[tuple[date, SchoolHours | None]], day: date) -> SchoolHours | None:
+    """Returns the school day that a ``history`` gives for a date."""
     return next((hours for since, hours in reversed(changes) if since <= day), None)
 
 
 def current(site: Site) -> SchoolHours | None:
     """Returns the school day that is in force today, whether or not there is school today."""
-    return _in_force(history(site), Clock(site).today())
+    return in_force(history(site), Clock(site).today())
 
 
 def change(site: Site, hours: SchoolHours | None, since: date | None = None) -> None:
@@ -96,7 +97,7 @@ def between(site: Site, first: date, last: date) -> dict[date, SchoolHours]:
     return {
         day: hours
         for day in dates(first, last)
-        if (hours := _in_force(changes, day))
+        if (hours := in_force(changes, day))
         and {day.weekday(), made_up.get(day, day).weekday()} & {*hours.weekdays}
         and day not in holidays
         and (day < terms_from or any(term.first <= day <= term.last for term in terms))

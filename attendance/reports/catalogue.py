@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pkgutil import resolve_name
 
+from attendance import settings
 from attendance.errors import AttendanceError
 from attendance.progress import Progress
 from attendance.report_list import REPORTS
+from attendance.reports.school_days import WithSchoolDays
 from attendance.reports.selection import Who
 from attendance.reports.table import Table
 from attendance.site import Site
@@ -29,8 +31,14 @@ class Request:
     """A report uses only those of the last three that its ``options`` name."""
 
 
-def make(site: Site, request: Request, progress: Progress) -> Table:
+def make(site: Site, request: Request, progress: Progress, *, for_program: bool = False) -> Table:
+    """Makes the report. At a school one of hours gives way to one of marks, but keeps its fields ``for_program``."""
     report, span, who = REPORTS[request.name], (request.first, request.last), request.who
+    if report.at_school and settings.KIND.get(site) == "school":
+        if for_program:
+            who = WithSchoolDays(who.department, who.course, who.person_ids, who.uuids)
+        else:
+            report = REPORTS[report.at_school]
     function: Callable[..., Table] = resolve_name(f"attendance.reports.{report.function}")
     options = {name: getattr(request, name) for name in report.options}
     if report.covers == "now":

@@ -139,11 +139,19 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
     return _handed_on(table, site, first, last)
 
 
-def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
-    """A row for each person and a column for each date, which holds a letter for the status."""
+def check_grid_dates(first: date, last: date) -> None:
     if (last - first).days >= MOST_GRID_DAYS:
         cause = tr("A grid holds at most {most} dates.").format(most=MOST_GRID_DAYS)
         raise AttendanceError(cause, tr("Choose fewer."))
+
+
+def grid_column(day: date) -> Column:
+    return Column(str(day), f"{day:%a}"[:2] + f" {day.day}", "status")
+
+
+def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
+    """A row for each person and a column for each date, which holds a letter for the status."""
+    check_grid_dates(first, last)
     span = dates(first, last)
     rows = []
     for person, found in _whole(site, first, last, who, progress):
@@ -152,7 +160,7 @@ def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
         rows.append((person.person_id, person.name, *map(codes.get, span), worked, _absent_days(found)))
     columns = (
         *PERSON_COLUMNS[:2],
-        *(Column(str(day), f"{day:%a}"[:2] + f" {day.day}", "status") for day in span),
+        *map(grid_column, span),
         Column("worked", tr("Worked"), "duration"),
         Column("absent_days", tr("Days absent"), "count"),
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date, datetime
 from typing import NamedTuple
 
-from attendance.classes import courses, marks
+from attendance.classes import courses, marks, school_day, school_hours
 from attendance.clock import DAY, Clock, dates
 from attendance.people import roster, search
 from attendance.people.roster import Person
@@ -31,6 +31,41 @@ class Turnout(NamedTuple):
     course: courses.Course
     roll: marks.Roll
     counts: Counter[str]
+
+
+class Arrival(NamedTuple):
+    person: Person
+    words: str
+    mark: school_day.DayMark
+
+
+class GateToday(NamedTuple):
+    arrivals: list[Arrival]
+    """Everyone who is due or has checked in, the latest to arrive first."""
+    is_set: bool
+    """Whether the school has a school day."""
+    has_school: bool
+
+
+def at_the_gate(site: Site, progress: Progress = silent) -> GateToday:
+    site.require(Right.ATTENDANCE)
+    today, whom = Clock(site).today(), roster.everyone(site, Right.ATTENDANCE)
+    found = school_day.between(site, whom, today, today, progress, other_dates=True)
+    arrivals = [Arrival(one, search.words_of(one), mark) for one in whom for mark in found[one.uuid]]
+    arrivals.sort(key=lambda one: -(one.mark.at or 0))
+    return GateToday(
+        arrivals, bool(school_hours.current(site)), bool(school_hours.between(site, today, today))
+    )
+
+
+def gate_trend(site: Site, first: date, last: date, progress: Progress = silent) -> Trend:
+    site.require(Right.ATTENDANCE)
+    trend: Trend = {day: Counter() for day in dates(first, last)}
+    whom = roster.everyone(site, Right.ATTENDANCE)
+    for its in school_day.between(site, whom, first, last, progress, other_dates=True).values():
+        for mark in its:
+            trend[mark.day][_IN_TREND.get(mark.status, mark.status)] += 1
+    return trend
 
 
 def standings(site: Site, progress: Progress = silent) -> list[Standing]:

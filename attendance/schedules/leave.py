@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from attendance import edits, names
+from attendance import edits, names, settings
 from attendance.clock import DAY, check_dates
 from attendance.errors import AttendanceError
 from attendance.site import Right, Site
@@ -16,13 +16,15 @@ from storage.tables.schedules import Half as Half
 from storage.tables.schedules import Leave as Leave
 
 USUAL_KINDS = "annual", "sick", "unpaid"
+SCHOOL_KINDS = "sick", "appointment", "family"
 
 
 def kinds(site: Site) -> list[str]:
     """Returns the types of leave to offer in a list. Any other can be typed."""
     site.require(Right.ATTENDANCE)
     named, set_up = leave_types.lookup(site.store), leave_types.LEAVE_TYPES.find(site.store)
-    known = *USUAL_KINDS, *schedules.leave_kinds(site.store), *(kind.name for kind in set_up)
+    usual = SCHOOL_KINDS if settings.KIND.get(site) == "school" else USUAL_KINDS
+    known = *usual, *schedules.leave_kinds(site.store), *(kind.name for kind in set_up)
     return sorted({named(name).name for name in known})
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
+from attendance import settings
 from attendance.clock import DAY, EARLIEST, Clock, check_dates, refuse_if_closed
 from attendance.rules.model import Day
 from attendance.site import Site
@@ -94,10 +95,12 @@ def compare(
         before = figures()
         write()
         after = figures()
-    changed = []
+    changed, is_school = [], settings.KIND.get(site) == "school"
     for key, (person, day) in (before | after).items():
         old, new = (side[key][1] if key in side else None for side in (before, after))
-        if _shown(old) != _shown(new):
+        # At a school, only those who have a shift have hours.
+        has_hours = not is_school or any(side and side.shift for side in (old, new))
+        if has_hours and _shown(old) != _shown(new):
             changed.append(ChangedDay(person, day.day, old, new))
     changed.sort(key=lambda change: (change.person.person_id, change.day))
     return Effect(first, tuple(changed), since if since > first else None)

@@ -12,8 +12,8 @@ from attendance.report_list import REPORTS
 from attendance.reports import catalogue, selection
 from attendance.reports.catalogue import Request
 from gui.admin.pay_dates import PayDateRange
-from gui.admin.payroll.day import open_day
 from gui.admin.people.record import Record
+from gui.admin.people.school_day import open_day
 from gui.admin.picker import PeopleButton
 from gui.admin.sheets import Row, Sheet, TotalsRow, save_button
 from gui.admin.views import AdminPage, View, job
@@ -141,7 +141,7 @@ class ReportsView(View):
         heads = [self.sheet.report.columns[at] for at in self.sheet.shown]
         day = self.sheet.cell(chosen, "date")
         if (
-            self._report.value == "grid"
+            self._report.value in ("grid", "school-grid")
             and (under := heads[self.sheet.currentIndex().column()]).kind == "status"
         ):
             day = date.fromisoformat(under.name)

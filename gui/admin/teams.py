@@ -30,7 +30,7 @@ def choose_supervisor(view: View, whom: Sequence[Person]) -> None:
     def ask(found: tuple[list[Account], dict[str, Account]]) -> None:
         leaders, supervisors = found
         title = trn("The supervisor of {count:,} person", "The supervisor of {count:,} people", len(whom))
-        text = tr("A supervisor sees and corrects their team's hours. An owner adds one under Accounts.")
+        text = tr("A supervisor sees and corrects their team's attendance. An owner adds one under Accounts.")
         dialog = EditDialog(view, title, text)
         options: dict[Account | None, str] = {None: tr("No one"), **{one: _named(one) for one in leaders}}
         choice = dialog.form.add(tr("Supervisor"), Choice("", options).choose(supervisors.get(whom[0].uuid)))

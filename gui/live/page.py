@@ -16,6 +16,7 @@ from attendance.clock import Clock
 from attendance.faces import models, samples
 from attendance.people.roster import Person
 from attendance.progress import Progress
+from attendance.reports import catalogue
 from gui import pdf
 from gui.cameras.form import DIRECTIONS, edit_camera
 from gui.context import Context
@@ -54,7 +55,7 @@ class _Tile(QWidget):
         self._advise()
 
     def _advise(self) -> None:
-        lent = tr("In use for enrolment or roll call, so it is not recording work hours.")
+        lent = tr("In use for enrolment or roll call, so it is not recording other arrivals.")
         self._problem.say(self._feed.advice or (lent if self._feed.borrowed else ""))
 
 
@@ -181,7 +182,7 @@ class LivePage(Page):
         site = self.site
 
         def save(today: date, path: Path, progress: Progress) -> str:
-            table = reports.daily(site, today, today, progress=progress)
+            table = catalogue.make(site, catalogue.Request("daily", today, today, reports.EVERYONE), progress)
             return reports.save(table, path, pdf=pdf.write, progress=progress)
 
         def saved(path: Path, warning: str) -> None:

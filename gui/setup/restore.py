@@ -85,6 +85,6 @@ def offer_discard(owner: QWidget, context: Context) -> None:
     title = tr("Discard unreadable faces?")
     text = tr(
         "If the key cannot be reached, everyone's face is discarded; otherwise only the damaged ones. "
-        "Hours and PINs are kept. This cannot be undone."
+        "Attendance and PINs are kept. This cannot be undone."
     )
     dialogs.confirm(owner, title, text, tr("Discard"), lambda: context.reopen(discard), danger=True)

@@ -104,7 +104,7 @@ class Notices(QWidget):
     def _show(self) -> None:
         may = self._reader.may
         lost = tr(
-            "The key to the face data cannot be found, so faces are not being recognised. Hours and PINs "
+            "The key to the face data cannot be found, so faces are not being recognised. Reports and PINs "
             "still work."
         )
         mend = tr("Log in as the user who set Rollbook up, or restore a portable backup.")

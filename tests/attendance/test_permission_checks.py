@@ -82,7 +82,8 @@ ROLL_CALL = """
 VIEWER = f"""{NAMES}
     reports.catalogue.* reports.evidence.* reports.explanation.* reports.exports.* reports.hours.*
     pay.leave_balances.of reports.leave.balances time_cards.pay_periods.recent
-    classes.school_day.between reports.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
+    reports.school_days.* classes.school_day.between
+    reports.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
     reports.registers.* reports.selection.* reports.overview.turnouts_of reports.overview.missing_punch
     timekeeping.days.* timekeeping.exceptions.reasons people.search.current classes.courses.of_person
     access.accounts.supervisors access.accounts.teachers timekeeping.periods.listing timekeeping.periods.containing

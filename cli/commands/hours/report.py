@@ -69,8 +69,10 @@ def _add_command(listed: Report) -> None:
             first, last = meetings.whole_range(site, who.course, first, last)
         else:
             first, last = options.date_range(site, first, last, month)
+        request = catalogue.Request(listed.name, first, last, who, **typed)
+        for_program = as_json or bool(output and output.suffix.lower() == ".csv")
         with progress_bar(tr("Working out")) as progress:
-            table = catalogue.make(site, catalogue.Request(listed.name, first, last, who, **typed), progress)
+            table = catalogue.make(site, request, progress, for_program=for_program)
         print_or_save(table, output, as_json)
 
 

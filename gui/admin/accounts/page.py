@@ -120,7 +120,9 @@ class AccountsView(View):
             self, lambda: None, many=False, words=(tr("Who are they?"), tr("Choose"), tr("No one"))
         )
         own.take([known.person] if known and known.person else [])
-        note = tr("If they punch too. Unless they are an owner, they then cannot correct their own hours.")
+        note = tr(
+            "If they punch too. Unless they are an owner, they then cannot correct their own attendance."
+        )
         dialog.form.add(tr("Own record"), own, note)
         password = None if known else NewPassword(dialog.form, tr("Password"))
 

@@ -1,17 +1,21 @@
 """A person's month, with the chosen day beside it."""
 
+from collections import Counter
 from datetime import date
 
 from PySide6.QtCore import QDate, QLocale, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat
 from PySide6.QtWidgets import QCalendarWidget
 
+from attendance.classes import school_day
+from attendance.classes.school_day import DayMark
 from attendance.clock import hours_and_minutes
 from attendance.people.roster import Person
-from attendance.timekeeping import days
+from attendance.timekeeping import days, holiday_calendar
 from attendance.timekeeping.days import Day
 from gui import theme
 from gui.admin.payroll.day import DayView
+from gui.admin.people.school_day import SchoolDayView
 from gui.admin.views import AdminPage, View, job
 from gui.widgets.basic import Card, label, row
 from gui.widgets.date_fields import Stepper
@@ -24,7 +28,8 @@ _FLAT = "* { background: transparent; border: 0; selection-background-color: tra
 class Month(QCalendarWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.days: dict[date, Day] = {}
+        self.days: dict[date, tuple[str, str]] = {}
+        """Each date's status, and a short text to go under it."""
         self.setAccessibleName(tr("Calendar"))
         self.setNavigationBarVisible(False)
         self.setDateEditEnabled(False)
@@ -40,8 +45,8 @@ class Month(QCalendarWidget):
     def paintCell(self, painter: QPainter, place: QRect, shown: QDate) -> None:
         if shown.month() != self.monthShown():
             return
-        day, cell = self.days.get(pydate(shown)), QRectF(place).adjusted(2, 2, -2, -2)
-        _, icon, ink = STATUSES[day.status] if day else ("", "", "muted")
+        (status, text), cell = self.days.get(pydate(shown), ("", "")), QRectF(place).adjusted(2, 2, -2, -2)
+        _, icon, ink = STATUSES.get(status, ("", "", "muted"))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         pen = painter.pen()
@@ -53,16 +58,16 @@ class Month(QCalendarWidget):
         inside = cell.adjusted(7, 4, -6, -4)
         painter.setPen(theme.colour("text"))
         painter.drawText(inside, Qt.AlignmentFlag.AlignTop, str(shown.day()))
-        if day and day.status not in ("expected", "off"):
+        if status not in ("", "expected", "off"):
             theme.draw_icon(
                 painter, icon, theme.colour(ink), QRectF(inside.right() - 16, inside.top() + 2, 16, 16)
             )
-        if day and day.worked:
+        if text:
             font = painter.font()
             font.setPixelSize(12)
             painter.setFont(font)
             painter.setPen(theme.colour("muted"))
-            painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, hours_and_minutes(day.worked))
+            painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, text)
         painter.restore()
 
 
@@ -73,7 +78,7 @@ class CalendarView(View):
         super().__init__(page)
         self._person = person
         self._stepper, self.month, self._totals = Stepper(day), Month(), label("", "muted", wrap=True)
-        self.day = DayView(page, person, day)
+        self.day = SchoolDayView(page, person, day) if self.school else DayView(page, person, day)
         self.month.setSelectedDate(qdate(day))
         self._stepper.changed.connect(lambda: self.month.setSelectedDate(qdate(self._stepper.span[0])))
         self.month.currentPageChanged.connect(self._turn)
@@ -90,10 +95,30 @@ class CalendarView(View):
         self.refresh()
 
     def refresh(self) -> None:
-        self.load(job(days.of, self.site, self._person, *self._stepper.span), self._show)
+        site, person, span = self.site, self._person, self._stepper.span
 
-    def _show(self, found: list[Day]) -> None:
-        self.month.days = {day.day: day for day in found}
+        def read_marks(_: object) -> tuple[list[DayMark], dict[date, str]]:
+            marks = school_day.between(site, [person], *span, other_dates=True)[person.uuid]
+            return marks, holiday_calendar.between(site, *span)
+
+        if self.school:
+            self.load(read_marks, lambda found: self._show_marks(*found))
+        else:
+            self.load(job(days.of, site, person, *span), self._show_hours)
+
+    def _show_marks(self, marks: list[DayMark], holidays: dict[date, str]) -> None:
+        self.month.days = dict.fromkeys(holidays, ("holiday", "")) | {
+            one.day: (one.status, "") for one in marks
+        }
+        self.month.updateCells()
+        counts = Counter[str](one.status for one in marks)
+        text = tr("Present: {present}. Late: {late}. Excused: {excused}. Absent: {absent}.")
+        self._totals.setText(text.format_map(counts) if counts.keys() - {"in"} else "")
+
+    def _show_hours(self, found: list[Day]) -> None:
+        self.month.days = {
+            day.day: (day.status, hours_and_minutes(day.worked) if day.worked else "") for day in found
+        }
         self.month.updateCells()
         text = tr("Worked {worked}, with {overtime} overtime. Days late: {late}. Absent: {absent}.")
         self._totals.setText(

@@ -57,7 +57,7 @@ def edit_person(view: View, known: Person | None = None) -> None:
 
 def archive(view: View, person: Person) -> None:
     text = tr(
-        "They can no longer punch, and their hours are kept. "
+        "They can no longer punch, and their attendance is kept. "
         "Their face data is erased after the time that is set under Settings, Privacy."
     )
     dialog = EditDialog(view, with_name(tr("Archive {name}"), person.name), text, action=tr("Archive"))

@@ -54,7 +54,7 @@ def erase_face(view: View, person: Person) -> None:
         view,
         partial(erasure.erase_face, view.site, person),
         with_name(tr("Erase the face of {name}?"), person.name),
-        tr("Their consent is withdrawn and their face data is destroyed. Their hours and PIN are kept."),
+        tr("Their consent is withdrawn and their face data is destroyed. Their attendance and PIN are kept."),
         tr("Erase the face"),
         tr("Their face data is destroyed."),
     )
@@ -66,7 +66,7 @@ def delete(view: View, person: Person) -> None:
         partial(erasure.delete_person, view.site, person),
         with_name(tr("Delete {name} entirely?"), person.name),
         tr(
-            "All that is held on them is destroyed, their hours too, even in closed pay periods. "
+            "All that is held on them is destroyed, their attendance too, even in closed periods. "
             "For someone who has only left, choose Archive instead."
         ),
         tr("Delete entirely"),

@@ -214,7 +214,7 @@ class ClassRules(Options):
 class Privacy(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page, tr("Keeping faces"))
-        note = tr("Their face data is then erased by itself. Their hours are kept.")
+        note = tr("Their face data is then erased by itself. Their attendance is kept.")
         self.count(consent.RETENTION_DAYS, tr("After someone leaves"), tr("days"), note)
         self._notice, self._template = QPlainTextEdit(readOnly=True), ""
         self._notice.setAccessibleName(tr("Consent notice"))

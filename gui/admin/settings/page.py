@@ -11,6 +11,7 @@ from attendance.progress import Progress
 from attendance.reports import audit_log
 from gui.admin.pay_dates import PayDateRange
 from gui.admin.picker import PeopleButton
+from gui.admin.school_hours import SchoolHoursView
 from gui.admin.settings.backups import BackupsView
 from gui.admin.settings.options import Appearance, ClassRules, General, Privacy, Security, WorkRules
 from gui.admin.settings.pay_calendar import PayCalendarView
@@ -108,6 +109,7 @@ class SettingsPage(AdminPage):
             Tab(tr("Rules"), WorkRules, "workplace", Right.SETTINGS),
             Tab(tr("Pay calendar"), PayCalendarView, "workplace", Right.SETTINGS),
             Tab(tr("Rules"), ClassRules, "school", Right.SETTINGS),
+            Tab(tr("School day"), SchoolHoursView, "school", Right.SCHEDULES),
             Tab(tr("Privacy"), Privacy, right=Right.SETTINGS),
             Tab(tr("Security"), Security, right=Right.SETTINGS),
             Tab(tr("Backups"), BackupsView, right=Right.BACKUP),

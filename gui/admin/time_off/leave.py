@@ -41,6 +41,8 @@ class _LeaveDialog(EditDialog):
     def __init__(self, view: View, person: Person | None, taken: Leave, kinds: list[str]) -> None:
         title = with_name(tr("Leave for {name}"), person.name) if person else tr("Add leave")
         text = tr("Days off and holidays within it use none up.")
+        if view.school:
+            text = tr("Whole days excuse them from school and from every class.")
         super().__init__(view, title, text, width=520 if person else 960)
         self._person, self._taken, form = person, taken, self.form
         self._picker = None if person else Picker(view, many=False, right=Right.CORRECT).beside(self)
@@ -121,7 +123,8 @@ class LeaveView(View):
         super().__init__(page)
         self._person = person
         self._rows: list[Row] = []
-        self._kinds = list(leave.USUAL_KINDS)
+        self._usual = leave.SCHOOL_KINDS if self.school else leave.USUAL_KINDS
+        self._kinds = list(self._usual)
         self._year, self._search = Stepper(self.today, years=True), search_field(self._filter)
         self._year.changed.connect(self.refresh)
         columns: list[Column[Row]] = [
@@ -173,7 +176,7 @@ class LeaveView(View):
         self.table.set_rows(search.search(self._rows, self._search.text(), lambda row: row[2]))
 
     def _edit(self, chosen: Row | None = None) -> None:
-        usual = leave.USUAL_KINDS[0]
+        usual = self._usual[0]
         kind = next((one for one in (usual, *self._kinds) if one in self._kinds), usual)
         taken = chosen[1] if chosen else Leave("", kind, self.today, self.today)
         dialog = _LeaveDialog(self, chosen[0] if chosen else self._person, taken, self._kinds)

@@ -13,6 +13,7 @@ from attendance.timekeeping.days import Day
 from gui.admin.classes.roll import RollView, turnout_columns
 from gui.admin.payroll.day import open_day
 from gui.admin.today.board import Board, Tile
+from gui.admin.today.gate import GateBoard
 from gui.admin.views import AdminPage, Tab, Tabs
 from gui.context import Context
 from gui.widgets.basic import Banner, EmptyState, button, column
@@ -149,10 +150,17 @@ class ClassBoard(Board):
         )
 
 
+def _tabs(page: AdminPage) -> Tabs:
+    """A school with no classes opens at the gate, and a teacher with no team has only classes."""
+    school = [Tab(tr("Classes"), ClassBoard, "school")]
+    if page.basics.team != set():
+        school.insert(1 if page.basics.courses else 0, Tab(tr("At the gate"), GateBoard, "school"))
+    return Tabs(page, [*school, Tab(tr("At the door"), DoorBoard, "workplace")])
+
+
 class TodayPage(AdminPage):
     def __init__(self, context: Context) -> None:
-        tabs = Tab(tr("Classes"), ClassBoard, "school"), Tab(tr("At the door"), DoorBoard)
-        super().__init__(context, tr("Today"), "", lambda page: Tabs(page, tabs))
+        super().__init__(context, tr("Today"), "", _tabs)
         self._stations = Banner(tone="warning")
         self.body.addWidget(self._stations)
         context.sync.looked.connect(self._warn_of_stations)

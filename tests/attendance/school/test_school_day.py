@@ -45,7 +45,7 @@ def test_a_gate_that_was_not_working_makes_no_one_absent_or_late(school, pupils,
     school.door_works("08:00", "09:00", camera="Way out", exit_only=True)
     school.check_in(pupils[0], "12:30")
     school.it_is(EVENING)
-    assert school.day_marks(pupils) == ["present", *["not taken"] * 3]
+    assert school.day_marks(pupils) == ["present", *["unmarked"] * 3]
 
 
 def test_one_gate_that_works_does_not_hide_the_other(school, pupils):
@@ -55,7 +55,7 @@ def test_one_gate_that_works_does_not_hide_the_other(school, pupils):
         school.check_in(person, "08:20")
     school.door_works("08:00", "09:00", day="2026-03-03")
     school.it_is("2026-03-03 20:00")
-    assert school.day_marks(pupils, "2026-03-03") == ["not taken", "absent", "absent", "absent"]
+    assert school.day_marks(pupils, "2026-03-03") == ["unmarked", "absent", "absent", "absent"]
 
 
 def test_punches_from_another_systems_terminal_take_the_day(school, pupils):
