@@ -16,7 +16,7 @@ class Report(NamedTuple):
     summary: str
     function: str
     """As "module:function" within ``attendance.reports``."""
-    covers: Literal["dates", "now", "class"] = "dates"
+    covers: Literal["dates", "now", "class", "term"] = "dates"
     options: tuple[str, ...] = ()
     """The fields of ``catalogue.Request`` that its function takes as keywords."""
     only_for: str = ""
@@ -37,6 +37,15 @@ _ALL = (
         "registers:register",
         covers="class",
         options=("level", "only_below"),
+        only_for="school",
+    ),
+    Report(
+        "at-risk",
+        tr("Students at risk"),
+        tr("Students below the level or absent several times running, with emails for a mail merge."),
+        "at_risk:students",
+        covers="term",
+        options=("level", "running"),
         only_for="school",
     ),
     Report(

@@ -100,6 +100,9 @@ OVERTIME_BASIS = DatedSetting("overtime-basis", "daily", ("daily", "weekly"), tr
 WEEK_START = DatedSetting("week-start", "mon", WEEKDAYS, tr("The first day of the week, for weekly overtime"))
 ROUNDING = DatedSetting("rounding", 0, range(61), tr("Minutes to round each day to; 0 for none"))
 ATTENDANCE_LEVEL = Setting("attendance-level", 75, range(101), tr("A register flags percentages under this"))
+ABSENCES_RUNNING = Setting(
+    "absences-running", 3, range(100), tr("This many absences in a row put a student at risk; 0 for never")
+)
 
 
 def language_for(site: Site, person: Person | None = None) -> str:

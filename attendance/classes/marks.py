@@ -1,9 +1,10 @@
 """Who was at a meeting: marks by check-in, by hand and from leave."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from typing import Literal
 
 from attendance import names
@@ -61,7 +62,7 @@ class Sheet:
 
     meeting: Meeting
     taken: bool
-    members: Set[str]
+    members: frozenset[str]
     having: dict[Status, set[str]]
     """Who has each status, visitors included."""
     by_hand: set[str]
@@ -90,19 +91,23 @@ def _lateness_counts_from(meeting: Meeting, recorded: Recorded) -> int:
 class Sheets:
     """Works out the marks of any number of classes' meetings, with a few queries for them all."""
 
-    def __init__(self, site: Site, held: Mapping[Course, Sequence[Meeting]]) -> None:
+    def __init__(self, site: Site, listed: Sequence[Course], held: Mapping[str, Sequence[Meeting]]) -> None:
+        """``held`` has each class's meetings, by its UUID."""
         site.require(Right.REPORTS, at_door=True)
-        for course in held if site.is_limited else ():
+        for course in listed if site.is_limited else ():
             site.require(Right.REPORTS, course=course.uuid, at_door=True)
         self._store, self._held, clock = site.store, held, Clock(site)
         days = [meeting.day for found in held.values() for meeting in found] or [clock.today()]
         first, last = min(days), max(days)
-        self._people: dict[str, Person] = {}
-        self._spans: defaultdict[str, defaultdict[tuple[date, date], set[str]]]
-        self._spans = defaultdict(lambda: defaultdict(set))
-        for uuid, person, since, until in stored.memberships(site.store, [c.uuid for c in held], first, last):
-            if known := self.person(person):
-                self._spans[uuid][since, min(until, last_day_of(known, clock) or until)].add(person)
+        spans = list(stored.members(site.store, held, first, last))
+        self._people = people.by_uuids(site.store, set[str]().union(*(whom for *_, whom in spans)))
+        left = {uuid: day for uuid, one in self._people.items() if (day := last_day_of(one, clock))}
+        self._spans: defaultdict[str, list[tuple[date, date, set[str]]]] = defaultdict(list)
+        for uuid, since, until, whom in spans:
+            # A membership ends when its person leaves, if that is sooner.
+            leavers = whom & left.keys()
+            self._spans[uuid] += [(since, min(until, left[one]), {one}) for one in leavers]
+            self._spans[uuid].append((since, until, whom - leavers))
         self._leave: defaultdict[date, dict[str, str]] = defaultdict(dict)
         for one in schedules.leave_between(site.store, first, last):
             for day in () if one.half else dates(max(first, one.first), min(last, one.last)):
@@ -116,11 +121,16 @@ class Sheets:
 
     def of(self, course: Course) -> Iterator[Sheet]:
         """Yields a sheet for each of a class's meetings, in order."""
-        found = stored.recorded(self._store, [meeting.uuid for meeting in self._held[course]])
-        for meeting in self._held[course]:
+        found = stored.recorded(self._store, [meeting.uuid for meeting in self._held[course.uuid]])
+        spans = self._spans[course.uuid]
+
+        @cache
+        def members_of(*numbers: int) -> frozenset[str]:
+            return frozenset[str]().union(*(spans[number][2] for number in numbers))
+
+        for meeting in self._held[course.uuid]:
             day, recorded = meeting.day, found[meeting.uuid]
-            spans = self._spans[course.uuid].items()
-            members = set[str]().union(*(whom for (since, until), whom in spans if since <= day <= until))
+            members = members_of(*(n for n, (since, until, _) in enumerate(spans) if since <= day <= until))
             taken, leave = _is_taken(meeting, recorded), self._leave[day]
             late_from = 60 * (_lateness_counts_from(meeting, recorded) + course.grace + 1)
             evidence = recorded.live, recorded.in_photo, recorded.by_hand, recorded.sighted
@@ -140,8 +150,22 @@ def between(site: Site, course: Course, first: date, last: date) -> list[Roll]:
     return _rolls(site, course, found) if found else []
 
 
+def of_member(
+    site: Site, course: Course, person: Person, first: date, last: date
+) -> list[tuple[Meeting, Mark]]:
+    """Returns one member's mark at each meeting that counts."""
+    site.require(Right.REPORTS, course=course.uuid)
+    return [
+        (sheet.meeting, _mark_on(sheet, person, status))
+        for sheet in Sheets(site, [course], meetings.of_classes(site, [course], first, last)).of(course)
+        if sheet.counts and person.uuid in sheet.members
+        for status, whom in sheet.having.items()
+        if person.uuid in whom
+    ]
+
+
 def _rolls(site: Site, course: Course, found: list[Meeting]) -> list[Roll]:
-    sheets, rolls = Sheets(site, {course: found}), []
+    sheets, rolls = Sheets(site, [course], {course.uuid: found}), []
     for sheet in sheets.of(course):
         made = [
             _mark_on(sheet, person, status)

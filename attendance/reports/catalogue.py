@@ -28,7 +28,8 @@ class Request:
     by_id: bool = False
     only_below: bool = False
     level: int | None = None
-    """A report uses only those of the last three that its ``options`` name."""
+    running: int | None = None
+    """A report uses only those of the last four that its ``options`` name."""
 
 
 def make(site: Site, request: Request, progress: Progress, *, for_program: bool = False) -> Table:
@@ -43,7 +44,7 @@ def make(site: Site, request: Request, progress: Progress, *, for_program: bool 
     options = {name: getattr(request, name) for name in report.options}
     if report.covers == "now":
         return function(site, who, progress, **options)
-    if report.covers == "dates":
+    if report.covers in ("dates", "term"):
         return function(site, *span, who, progress, **options)
     if not who.course:
         raise AttendanceError(tr("Choose a class."))

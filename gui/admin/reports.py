@@ -62,7 +62,7 @@ class ReportsView(View):
         basics = self.page.basics
         offered = [one for one in REPORTS.values() if one.only_for in ("", basics.kind)]
         if self.school and not self.sees_hours:
-            offered = [one for one in offered if one.covers == "class"]
+            offered = [one for one in offered if one.covers in ("class", "term")]
         self._report.offer({one.name: one.title for one in offered})
         report = REPORTS[name := self._report.value]
         classes = {one.uuid: one.name for one in sorted(basics.courses, key=lambda one: one.archived)}

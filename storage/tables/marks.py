@@ -46,13 +46,12 @@ def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Record
     """Returns what is stored about each of the meetings, by its UUID."""
     found: defaultdict[str, Recorded] = defaultdict(Recorded)
     wanted = [json.dumps(sorted(meetings))]
-    # A row for each meeting: one for each punch takes several times as long to reach Python.
-    sql = f"""SELECT meeting, group_concat(person), json_group_array(at * 2 + {_IN_PHOTO}) FROM punches
-        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_CORRECTED}) GROUP BY meeting"""
-    for meeting, people, stamps in store.rows(sql, wanted):
-        one = found[meeting]
-        for stamp, person in sorted(zip(json.loads(stamps), people.split(","), strict=True), reverse=True):
-            (one.in_photo if stamp & 1 else one.live)[person] = stamp >> 1
+    # Gathered in SQL, since a row for each punch takes several times as long to reach Python.
+    sql = f"""SELECT meeting, {_IN_PHOTO}, group_concat(person), json_group_array(at) FROM punches
+        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_CORRECTED}) GROUP BY meeting, liveness, camera"""
+    for meeting, in_photo, people, times in store.rows(sql, wanted):
+        earliest = found[meeting].in_photo if in_photo else found[meeting].live
+        _keep_earliest(earliest, people.split(","), json.loads(times))
     sql = f"SELECT meeting, person, status, at, reason FROM marks WHERE meeting {_LISTED} ORDER BY position, uuid"
     for meeting, person, status, at, reason in store.rows(sql, wanted):
         found[meeting].by_hand[person] = status, at, reason
@@ -65,11 +64,20 @@ def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Record
     return found
 
 
-def memberships(
+def _keep_earliest(earliest: dict[str, int], people: list[str], times: list[int]) -> None:
+    """Adds each person's time, unless they have an earlier one."""
+    before = [*earliest.items()]
+    earliest.update(zip(people, times, strict=True))
+    # Two stations that were apart may both have recorded someone.
+    if len(earliest) < len(before) + len(people):
+        earliest.update(sorted([*before, *zip(people, times, strict=True)], reverse=True))
+
+
+def members(
     store: Store, courses: Collection[str], first: date, last: date
-) -> Iterator[tuple[str, str, date, date]]:
-    """Yields the class, person, first date and last date of each membership, cut to these dates."""
-    sql = f"""SELECT course, person, max(first, ?2), min(coalesce(last, ?3), ?3) FROM memberships
-        WHERE course {_LISTED.replace("?", "?1")} AND first <= ?3 AND (last IS NULL OR last >= ?2)"""
-    for course, person, since, until in store.rows(sql, [json.dumps([*courses]), str(first), str(last)]):
-        yield course, person, date.fromisoformat(since), date.fromisoformat(until)
+) -> Iterator[tuple[str, date, date, set[str]]]:
+    """Yields a class, a first and last date within these, and the people whose membership covers just those."""
+    sql = f"""SELECT course, max(first, ?2), min(coalesce(last, ?3), ?3), group_concat(person) FROM memberships
+        WHERE course {_LISTED.replace("?", "?1")} AND first <= ?3 AND (last IS NULL OR last >= ?2) GROUP BY 1, 2, 3"""
+    for course, since, until, people in store.rows(sql, [json.dumps([*courses]), str(first), str(last)]):
+        yield course, date.fromisoformat(since), date.fromisoformat(until), {*people.split(",")}

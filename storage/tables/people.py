@@ -51,6 +51,12 @@ def by_uuid(store: Store, uuid: str) -> Person | None:
     return _PEOPLE.one(store, uuid=uuid)
 
 
+def by_uuids(store: Store, uuids: Iterable[str]) -> dict[str, Person]:
+    """Returns those of these people who exist, by UUID."""
+    found = _PEOPLE.where(store, "uuid IN (SELECT value FROM json_each(?))", tuple(uuids))
+    return {person.uuid: person for person in found}
+
+
 def save(store: Store, people: Iterable[Person], now: datetime) -> None:
     """Adds each person, or updates the one with the same UUID."""
     _PEOPLE.save(store, people, added_at=now)

@@ -84,6 +84,7 @@ VIEWER = f"""{NAMES}
     pay.leave_balances.of reports.leave.balances time_cards.pay_periods.recent
     reports.school_days.* classes.school_day.between
     reports.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
+    reports.at_risk.* classes.standings.* classes.marks.of_member
     reports.registers.* reports.selection.* reports.overview.turnouts_of reports.overview.missing_punch
     timekeeping.days.* timekeeping.exceptions.reasons people.search.current classes.courses.of_person
     access.accounts.supervisors access.accounts.teachers timekeeping.periods.listing timekeeping.periods.containing

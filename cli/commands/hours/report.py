@@ -32,6 +32,12 @@ def export() -> None:
 _COVERING = {
     "dates": options.together(options.range_options, options.who_options),
     "now": options.who_options,
+    "term": options.together(
+        click.option("--term", metavar="NAME", help="This term, not the current one."),
+        options.from_option("The first date. The term's unless given."),
+        click.option("--to", "last", type=DATE, help="The last date. The term's unless given."),
+        options.who_options,
+    ),
     "class": options.together(
         click.argument("course", metavar="CLASS"), options.class_range_options, options.person_option
     ),
@@ -42,6 +48,9 @@ _OWN_OPTIONS = {
     ),
     "level": click.option(
         "--level", type=click.IntRange(0, 100), help="Flag percentages under this, not the setting's."
+    ),
+    "running": click.option(
+        "--running", type=click.IntRange(0, 99), help="Flag this many absences in a row, not the setting's."
     ),
     "only_below": click.option(
         "--below", "only_below", is_flag=True, help="List only those under the level."
@@ -59,7 +68,7 @@ def _add_command(listed: Report) -> None:
     def command(
         course: str | None, ids: tuple[str, ...], output: Path | None, as_json: bool, **typed: Any
     ) -> None:
-        from attendance.classes import meetings
+        from attendance.classes import meetings, standings
         from attendance.reports import Who, catalogue
 
         site = open_site()
@@ -67,6 +76,9 @@ def _add_command(listed: Report) -> None:
         who = Who(typed.pop("department", None), class_named(site, course) if course else None, ids)
         if who.course and listed.covers == "class":
             first, last = meetings.whole_range(site, who.course, first, last)
+        elif listed.covers == "term":
+            begins, ends = standings.usual_dates(site, typed.pop("term"))
+            first, last = first or begins, last or ends
         else:
             first, last = options.date_range(site, first, last, month)
         request = catalogue.Request(listed.name, first, last, who, **typed)

@@ -208,6 +208,7 @@ class ClassRules(Options):
     def __init__(self, page: AdminPage) -> None:
         super().__init__(page, tr("Attendance"))
         self.count(settings.ATTENDANCE_LEVEL, tr("Flag attendance below"), "%")
+        self.count(settings.ABSENCES_RUNNING, tr("At risk after missing, in a row"), tr("meetings"))
         self.count(settings.COOL_DOWN_MINUTES, tr("At the door, ignore a second punch within"), tr("minutes"))
 
 
