@@ -43,8 +43,21 @@ KINDS = {
     mark("unsure sighting"): Kind(
         tr("Unsure sighting"), "", tr("Dismiss it, and make no punch"), tr("Not sure that it was them")
     ),
+    mark("other face"): Kind(
+        tr("Another face at the PIN"), "", tr("Keep the punch"), tr("They typed it themselves")
+    ),
     mark("kiosk down"): Kind(tr("Kiosk was down"), "", tr("Leave the day as it is")),
     mark("unknown ID"): Kind(
         tr("Unknown ID"), "", tr("Leave these punches uncounted"), tr("Not one of our people")
     ),
 }
+VOID_REASON = tr("Not shown to be them")
+"""The reason for voiding a punch of the kind "other face", unless another is given."""
+SIGHTING_CAUSES = {
+    "no turn": tr("With no head turn, it could have been a photo held up to the camera."),
+    "not live": tr(
+        "The face matched, but may have been a photo or a screen. Poor light can also cause this."
+    ),
+    "cannot turn": tr("They give a PIN in place of a head turn. The face matched, but no PIN was typed."),
+}
+"""What a reviewer should know of a sighting whose face did match."""

@@ -18,8 +18,8 @@ CAUSES = {
     "unsure": tr("Not sure who it was"),
     "no turn": tr("Did not turn their head"),
     "twin": tr("May be their twin"),
-    "not live": tr("The picture did not pass the photo check"),
-    "cannot turn": tr("Gave no PIN"),
+    "not live": tr("Photo check was unsure"),
+    "cannot turn": tr("Face seen, but no PIN"),
 }
 
 

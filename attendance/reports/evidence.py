@@ -36,10 +36,11 @@ _CODES = mark("face"), mark("face and PIN"), mark("PIN"), mark("manual"), mark("
 
 
 def punch_cells(punch: Punch, state: str, clock: Clock) -> tuple[object, ...]:
+    other_face = tr("Another enrolled person was in view") if punch.liveness == "other face" else ""
     return (
         clock.local(punch.at).replace(tzinfo=None),
         "" if punch.direction == "unspecified" else Code(punch.direction),
-        *(Code(punch.method), Code(state), punch.camera, punch.author, punch.reason),
+        *(Code(punch.method), Code(state), punch.camera, punch.author, punch.reason or other_face),
         punch.at.isoformat().replace("+00:00", "Z"),
         *(punch.liveness, punch.score, punch.uuid, punch.corrects),
     )

@@ -9,14 +9,16 @@ from typing import NamedTuple
 from attendance import names
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
+from attendance.exception_kinds import SIGHTING_CAUSES
 from attendance.progress import Progress, silent
 from attendance.rules.model import Day, Span, exception_key
 from attendance.site import Right, Site
-from attendance.timekeeping import days, unmatched
+from attendance.timekeeping import corrections, days, unmatched
 from attendance.timekeeping.outages import Outages
 from attendance.timekeeping.wording import Wording
 from resources.language import mark, tr, trn
-from storage.tables import people, periods, punch_times, sightings
+from storage.tables import people, periods, punch_times, punches, sightings
+from storage.tables.classes import COURSES, MEETINGS
 from storage.tables.people import Person
 from storage.tables.periods import Acknowledgement
 from storage.tables.punches import Punch
@@ -47,6 +49,8 @@ class Item:
     acknowledged: Acknowledgement | None = None
     was_unpaid: bool = False
     """Under schema v1, someone let this work outside a shift stand unpaid."""
+    course: str | None = None
+    """The UUID of the class, if it is about a class mark and not about hours."""
 
     def is_in(self, department: str | None) -> bool:
         """Whether it is about someone in that department. Every exception is in None."""
@@ -110,6 +114,8 @@ def between(
             if item.kind == "after closing" or not any(one.first <= item.day <= one.last for one in closed)
         ]
     items += _sightings(site, clock, start, end, {person.uuid: person for person in whom})
+    # As with sightings, a class's are for its teacher, who has them on the review list.
+    items += _of_people(_other_faces(site, clock, start, end), whom, classes_too=not site.is_limited)
     if chosen is None:
         items += _unknown_ids(site, clock, start, end)
     return _with_decisions(site, items, first, last, acknowledged)
@@ -130,7 +136,20 @@ def of_days(
     ]
     span = clock.midnight(first), clock.midnight(last + DAY)
     items += _sightings(site, clock, *span, {person.uuid: person for person in whom})
+    items += _of_people(_other_faces(site, clock, *span), whom, classes_too=False)
     return _with_decisions(site, items, first, last, False)
+
+
+def flagged_pins(site: Site) -> list[Item]:
+    """Returns the open exceptions of the kind "other face" that the actor may settle, of work and of classes."""
+    site.require(Right.CORRECT)
+    clock = Clock(site)
+    items = [
+        item
+        for item in _other_faces(site, clock, clock.midnight(EARLIEST), clock.midnight(LATEST))
+        if item.person and site.may(Right.CORRECT, person=item.person.uuid, course=item.course)
+    ]
+    return _with_decisions(site, items, items[0].day, items[-1].day, False) if items else []
 
 
 def _with_decisions(site: Site, items: list[Item], first: date, last: date, acknowledged: bool) -> list[Item]:
@@ -235,7 +254,39 @@ def _sightings(
             key = exception_key(kind, day, sighting.uuid)
             text = tr("May have been seen at {time}. Sighting {sighting} counts only if accepted.")
             detail = text.format(time=f"{seen:%H:%M}", sighting=sighting.uuid[:8])
+            detail = f"{detail} {SIGHTING_CAUSES.get(sighting.cause, '')}".strip()
             yield Item(key, kind, day, person, person.person_id, detail, sighting=sighting.uuid)
+
+
+def _other_faces(site: Site, clock: Clock, start: datetime, end: datetime) -> Iterator[Item]:
+    for punch in punches.with_other_face(site.store, start, end):
+        if not (person := people.by_uuid(site.store, punch.person)):
+            continue
+        typed = clock.local(punch.at)
+        meeting = MEETINGS.one(site.store, uuid=punch.meeting) if punch.meeting else None
+        course = COURSES.one(site.store, uuid=meeting.course) if meeting else None
+        at_work = tr("Their PIN was typed at {time} while the camera showed another enrolled person.")
+        in_class = tr(
+            "Their PIN was typed for {name} at {time} while the camera showed another enrolled person."
+        )
+        what = (in_class if course else at_work).format(time=f"{typed:%H:%M}", name=course and course.name)
+        detail = (
+            what
+            + " "
+            + tr("That person may only have been standing by. The punch counts unless it is voided.")
+        )
+        key = exception_key("other face", typed.date(), punch.uuid)
+        item = Item(key, "other face", typed.date(), person, person.person_id, detail, (punch.uuid,))
+        yield replace(item, course=course.uuid) if course else item
+
+
+def _of_people(items: Iterable[Item], whom: Sequence[Person], *, classes_too: bool) -> list[Item]:
+    uuids = {person.uuid for person in whom}
+    return [
+        item
+        for item in items
+        if item.person and item.person.uuid in uuids and (classes_too or not item.course)
+    ]
 
 
 def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> Iterator[Item]:
@@ -265,7 +316,7 @@ def require(site: Site, key: str) -> Item:
 def require_settling(site: Site, item: Item) -> None:
     """Raises unless the actor may settle an exception. One that is about no known person is for payroll."""
     if item.person:
-        site.require(Right.CORRECT, person=item.person.uuid)
+        site.require(Right.CORRECT, person=item.person.uuid, course=item.course)
     else:
         site.require(Right.PAYROLL)
 
@@ -291,6 +342,16 @@ def acknowledge(
             site.audit(action, code=item.kind, on=item.day, person=uuid)
 
 
+def void(site: Site, item: Item, reason: str, *, author: str = "") -> None:
+    """Voids the punch of an exception of the kind "other face". A teacher may void their own classes'."""
+    require_settling(site, item)
+    if item.kind != "other face":
+        raise AttendanceError(
+            tr("Only a PIN that was typed with another face in view can be voided this way.")
+        )
+    corrections.void(site.unchecked(), item.punches[0], reason, author=author)
+
+
 def keep_reason(site: Site, item: Item, reason: str, *, author: str = "") -> None:
     """Keeps the reason for a fix that has no punch to carry it, such as a change of shift."""
     require_settling(site, item)
@@ -311,6 +372,10 @@ def reasons(site: Site, person: Person, day: Day) -> list[str]:
     """Returns who accepted or fixed a day's exceptions, and why, less acceptances that have lapsed."""
     site.require(Right.REPORTS, person=person.uuid)
     standing = {_downtime_key(person, day), *map(day.key_of, day.flags)}
+    clock = Clock(site)
+    standing |= {
+        item.key for item in _other_faces(site, clock, clock.midnight(day.day), clock.midnight(day.day + DAY))
+    }
     return [
         accepted_by(entry)
         for entry in periods.acknowledged(site.store, day.day, day.day)

@@ -1,4 +1,4 @@
-"""The page for accepting or dismissing sightings."""
+"""The page for accepting or dismissing sightings, and for checking flagged PINs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from attendance.access.rights import Right
 from attendance.checkin import review
 from attendance.checkin.punching import Receipt, Sighting
 from attendance.clock import Clock
+from attendance.exception_kinds import SIGHTING_CAUSES
 from attendance.faces import samples
 from attendance.people.roster import Person
 from gui.context import Context
@@ -21,6 +22,7 @@ from gui.enrol.picker import PersonPicker
 from gui.feeds.preview import Portrait
 from gui.forms import FormDialog
 from gui.jobs import Job, Work
+from gui.live.flagged_pins import FlaggedPins
 from gui.page import Page
 from gui.text import isolated
 from gui.widgets.basic import Card, EmptyState, button, column, label, row
@@ -77,7 +79,11 @@ class ReviewPage(Page):
         self._card = Card(row(*pictures, spacing=10), self._name, self._about, None, actions)
         self._card.setFixedWidth(364)
         self._card.hide()
-        self.body.addLayout(row(self.table, self._card, spacing=16), 1)
+        self._pins = FlaggedPins(context)
+        lists = column(self.table, self._pins, spacing=14)
+        lists.setStretch(0, 1)
+        lists.setStretch(1, 1)
+        self.body.addLayout(row(lists, self._card, spacing=16, grow=lists), 1)
         self.table.selection_changed.connect(self._show_selected)
 
     def refresh(self) -> None:
@@ -97,6 +103,7 @@ class ReviewPage(Page):
                 self.table.selectRow(max(min(place, len(waiting) - 1), 0))
 
         self.jobs.load(self, read, show)
+        self._pins.refresh()
 
     def _show_selected(self) -> None:
         chosen = self.table.selected()
@@ -120,9 +127,9 @@ class ReviewPage(Page):
         self._name.setText(tr("Is this {name}?").format(name=isolated(one.candidate.name)))
         lines = [tr("ID {id}, seen {when}").format(id=isolated(one.candidate.person_id), when=one.when)]
         if one.sighting.meeting:
-            lines.append(tr("Seen during a roll call."))
-        if one.sighting.cause == "no turn":
-            lines.append(tr("With no head turn, it could have been a photo held up to the camera."))
+            lines[0] += "\n" + tr("Seen during a roll call.")
+        if why := SIGHTING_CAUSES.get(one.sighting.cause):
+            lines.append(why)
         if is_own:
             lines.append(NOT_YOURS_TO_CHANGE)
         elif not crop:

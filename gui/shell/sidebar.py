@@ -143,7 +143,9 @@ class Sidebar(QWidget):
         site, reviews = self._context.site, self._context.may(self._entries["review"].right)
 
         def read(_: object) -> tuple[str, str, int]:
-            waiting = len(review.waiting(site)) if reviews else 0
+            from attendance.timekeeping import exceptions
+
+            waiting = len(review.waiting(site)) + len(exceptions.flagged_pins(site)) if reviews else 0
             return settings.ORGANISATION.get(site), settings.KIND.get(site), waiting
 
         def show(found: tuple[str, str, int]) -> None:

@@ -92,6 +92,12 @@ def at_meeting(store: Store, meeting: str) -> list[Punch]:
     return _select(store, f"meeting = ? AND {STANDING}", meeting)
 
 
+def with_other_face(store: Store, start: datetime, end: datetime) -> list[Punch]:
+    """Returns the standing punches whose PIN was typed while the camera showed someone else."""
+    condition = f"liveness = 'other face' AND at >= ? AND at < ? AND {STANDING}"
+    return _select(store, condition, values.seconds(start), values.seconds(end))
+
+
 def by_uuid(store: Store, uuid: str) -> Punch | None:
     return next(iter(_select(store, "uuid = ?", uuid)), None)
 

@@ -95,6 +95,7 @@ SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
     classes.meetings.cancel classes.meetings.move
     schedules.leave.*
     classes.school_day.mark timekeeping.corrections.* timekeeping.exceptions.between timekeeping.exceptions.require*
+    timekeeping.exceptions.flagged_pins timekeeping.exceptions.void
     timekeeping.exceptions.acknowledge timekeeping.exceptions.keep_reason timekeeping.exceptions.withdraw
     schedules.assignments.listing schedules.assignments.on schedules.assignments.gaps
     schedules.assignments.with_key schedules.assignments.change_date schedules.assignments.give_day_off

@@ -63,7 +63,7 @@ def _selected(
 @options.output_option
 @json_option
 def list_exceptions(output: Path | None, as_json: bool, **filters: Any) -> None:
-    """List days that may be wrong, unsure sightings, kiosk downtime and unknown IDs."""
+    """List days that may be wrong, unsure sightings, PINs to check, kiosk downtime and unknown IDs."""
     from attendance import reports
 
     items, dates = _selected(open_site(), **filters)
@@ -88,6 +88,9 @@ def _offered(site: "Site", key: str) -> tuple["Item", list["Fix"]]:
     if item.kind == "after closing":
         remedy = tr("To pay the difference in the next period: rollbook adjust hours {id} {day} --reason WHY")
         raise AttendanceError(item.detail, remedy.format(id=item.person_id, day=item.day))
+    if item.kind == "other face":
+        remedy = tr("Acknowledge it, or void the punch: rollbook exceptions void {key} --reason WHY")
+        raise AttendanceError(item.detail, remedy.format(key=key))
     cause = tr("{detail} There is no ready fix for this.").format(detail=item.detail)
     raise AttendanceError(cause, tr("Put it right with another command, or acknowledge it."))
 
@@ -156,6 +159,18 @@ def acknowledge(keys: tuple[str, ...], every: bool, reason: str, as_work: bool, 
         items = [exceptions.require(site, key) for key in keys]
     exceptions.acknowledge(site, items, reason, as_work=as_work)
     say(trn("Acknowledged {count:,} exception.", "Acknowledged {count:,} exceptions.", len(items)))
+
+
+@exceptions_group.command()
+@click.argument("key")
+@click.option("--reason", required=True, help="Why it should not count.")
+def void(key: str, reason: str) -> None:
+    """Void a punch or class check-in whose PIN was typed with another face in view."""
+    from attendance.timekeeping import exceptions
+
+    site = open_site()
+    exceptions.void(site, exceptions.require(site, key), reason)
+    say(tr("Voided the punch."))
 
 
 @exceptions_group.command()

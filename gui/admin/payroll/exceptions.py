@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker
 from attendance import fixes, reports
 from attendance.access.rights import Right
 from attendance.clock import hours_and_minutes
-from attendance.exception_kinds import KINDS
+from attendance.exception_kinds import KINDS, VOID_REASON
 from attendance.fixes import Fix
 from attendance.pay import adjustments
 from attendance.people.roster import Person
@@ -208,6 +208,11 @@ class ExceptionsView(View):
         accept = settling(kind.accept, partial(exceptions.acknowledge, site, [item]), reason=kind.reason)
         if item.sighting:
             return [Option(tr("Look at it under Review"), lambda _: self.context.go("review")), accept]
+        if item.kind == "other face":
+            return [
+                accept,
+                settling(tr("Void the punch"), partial(exceptions.void, site, item), reason=VOID_REASON),
+            ]
         if item.person is None:
             return [Option(tr("Choose whose punches these are…"), lambda _: self._match(item)), accept]
         if found.hours:
