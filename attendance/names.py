@@ -107,14 +107,15 @@ class Alphabet(NamedTuple):
     """Gives a text's sort key."""
 
 
-def _plain_alphabet() -> Alphabet:
+def plain_alphabet() -> Alphabet:
+    """Returns an alphabet that ignores case and accents."""
     return Alphabet("en", _without_accents)
 
 
-_find_alphabet = _plain_alphabet
+_find_alphabet = plain_alphabet
 
 
-def use_alphabet(find: Callable[[], Alphabet] = _plain_alphabet) -> None:
+def use_alphabet(find: Callable[[], Alphabet] = plain_alphabet) -> None:
     """Sets how ``by_surname`` finds the user's alphabet, which only Qt knows on every system."""
     global _find_alphabet
     _find_alphabet = find

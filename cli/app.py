@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from attendance import names
 from cli import commands, failures, window
 from cli.base import data_folder, root, say, translate_help
 from cli.commands import demo
@@ -41,6 +42,7 @@ def _open_window_if_no_command(kiosk: bool) -> None:
 def main(arguments: list[str] | None = None) -> None:
     _use_utf8()
     _translate_click()
+    names.use_alphabet(_alphabet)
     opened: list[Path] = []
     try:
         translate_help(load()).main(arguments, prog_name="rollbook", obj=opened)
@@ -54,6 +56,15 @@ def _translate_click() -> None:
     for name, module in list(sys.modules.items()):
         if name.startswith("click."):
             vars(module).update(_=tr, ngettext=translate_plural)
+
+
+def _alphabet() -> names.Alphabet:
+    """Asks Qt for the user's alphabet. Only what sorts names loads Qt, and a server may lack its libraries."""
+    try:
+        from gui import alphabet
+    except ImportError:
+        return names.plain_alphabet()
+    return alphabet.of_user()
 
 
 def _use_utf8() -> None:

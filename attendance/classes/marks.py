@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
 from typing import Literal
 
 from attendance import names
@@ -99,7 +98,7 @@ class Sheets:
         self._store, self._held, clock = site.store, held, Clock(site)
         days = [meeting.day for found in held.values() for meeting in found] or [clock.today()]
         first, last = min(days), max(days)
-        spans = list(stored.members(site.store, held, first, last))
+        spans = list(stored.members(site.store, held, first, max(last, clock.today())))
         self._people = people.by_uuids(site.store, set[str]().union(*(whom for *_, whom in spans)))
         left = {uuid: day for uuid, one in self._people.items() if (day := last_day_of(one, clock))}
         self._spans: defaultdict[str, list[tuple[date, date, set[str]]]] = defaultdict(list)
@@ -108,6 +107,7 @@ class Sheets:
             leavers = whom & left.keys()
             self._spans[uuid] += [(since, min(until, left[one]), {one}) for one in leavers]
             self._spans[uuid].append((since, until, whom - leavers))
+        self._members: dict[tuple[str, tuple[int, ...]], frozenset[str]] = {}
         self._leave: defaultdict[date, dict[str, str]] = defaultdict(dict)
         for one in schedules.leave_between(site.store, first, last):
             for day in () if one.half else dates(max(first, one.first), min(last, one.last)):
@@ -119,18 +119,20 @@ class Sheets:
             self._people[uuid] = found
         return self._people.get(uuid)
 
+    def members(self, course: Course, day: date) -> frozenset[str]:
+        """Returns a class's members on any date from its first meeting to its last, or to today."""
+        spans = self._spans[course.uuid]
+        numbers = tuple(number for number, (since, until, _) in enumerate(spans) if since <= day <= until)
+        if (key := (course.uuid, numbers)) not in self._members:
+            self._members[key] = frozenset[str]().union(*(spans[number][2] for number in numbers))
+        return self._members[key]
+
     def of(self, course: Course) -> Iterator[Sheet]:
         """Yields a sheet for each of a class's meetings, in order."""
         found = stored.recorded(self._store, [meeting.uuid for meeting in self._held[course.uuid]])
-        spans = self._spans[course.uuid]
-
-        @cache
-        def members_of(*numbers: int) -> frozenset[str]:
-            return frozenset[str]().union(*(spans[number][2] for number in numbers))
-
         for meeting in self._held[course.uuid]:
             day, recorded = meeting.day, found[meeting.uuid]
-            members = members_of(*(n for n, (since, until, _) in enumerate(spans) if since <= day <= until))
+            members = self.members(course, day)
             taken, leave = _is_taken(meeting, recorded), self._leave[day]
             late_from = 60 * (_lateness_counts_from(meeting, recorded) + course.grace + 1)
             evidence = recorded.live, recorded.in_photo, recorded.by_hand, recorded.sighted

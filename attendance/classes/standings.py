@@ -20,7 +20,7 @@ from attendance.timekeeping.planner import last_day_of
 from resources.language import tr
 from storage.tables.people import Person
 
-USUAL_DAYS = 90
+USUAL_DAYS = 365
 """How far back to look at a school that has no terms."""
 
 
@@ -82,10 +82,11 @@ class Entry(NamedTuple):
 
 
 def usual_dates(site: Site, term_name: str | None = None) -> tuple[date, date]:
-    """Returns the dates of the named term, or else of the current one, or else of the last few months."""
+    """Returns the dates of the named term, or else of the current one, or else of the last year, up to today."""
     site.require(Right.REPORTS)
     term, today = terms.require(site, term_name) if term_name else terms.current(site), Clock(site).today()
-    return (term.first, term.last) if term else (today - timedelta(USUAL_DAYS - 1), today)
+    first, last = (term.first, term.last) if term else (today - timedelta(USUAL_DAYS - 1), today)
+    return first, max(first, min(last, today))
 
 
 def at_risk(
@@ -117,17 +118,18 @@ def at_risk(
 def _in_classes(
     site: Site, listed: Sequence[Course], first: date, last: date, progress: Progress
 ) -> Iterator[Standing]:
-    """Yields the standings of each class's members: those of its next meeting, or else of its last."""
-    sheets, today = Sheets(site, listed, meetings.of_classes(site, listed, first, last)), Clock(site).today()
+    """Yields the standings of each class's members: today's or, if the dates are over, those of its last meeting."""
+    held, today = meetings.of_classes(site, listed, first, last), Clock(site).today()
+    sheets = Sheets(site, listed, held)
     for done, course in enumerate(listed):
         progress(done, len(listed))
-        tally, latest = Tally(), None
+        if not held[course.uuid]:
+            continue
+        tally = Tally()
         for sheet in sheets.of(course):
             if sheet.counts:
                 tally.add(sheet.having, sheet.members)
-            if not latest or latest.meeting.day < today:
-                latest = sheet
-        for uuid in latest.members if latest else ():
+        for uuid in sheets.members(course, today if today <= last else held[course.uuid][-1].day):
             if person := sheets.person(uuid):
                 yield Standing(person, course, tally.counts(uuid), tally.running(uuid))
 

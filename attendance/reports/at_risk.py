@@ -12,7 +12,7 @@ from attendance.reports.table import Column, Table, some_of
 from attendance.site import Right, Site
 from resources.language import tr, trn
 
-_MOST_NAMED = 20
+_MOST_NAMED = 10
 
 
 def students(

@@ -5,48 +5,30 @@ from datetime import date
 from functools import partial
 
 from attendance.access.rights import Right
-from attendance.classes import courses
-from attendance.classes.courses import Course, Membership
 from attendance.people import search
 from attendance.people.roster import Person
 from gui.admin.people import details, privacy
 from gui.admin.people.calendar import CalendarView
 from gui.admin.people.face import FaceView
+from gui.admin.people.marks import MarksView
 from gui.admin.shifts.assignments import AssignmentsView
 from gui.admin.time_off import LeaveView
-from gui.admin.views import AdminPage, Tab, Tabs, View, job
+from gui.admin.views import AdminPage, Tab, Tabs, job
 from gui.text import isolated
-from gui.widgets.basic import EmptyState, button
+from gui.widgets.basic import button
 from gui.widgets.fields import menu_button
-from gui.widgets.tables import Column, Table
-from gui.widgets.words import date_column, day_text
+from gui.widgets.words import day_text
 from resources.language import tr
 
 
-class _Classes(View):
-    def __init__(self, page: AdminPage, person: Person) -> None:
-        super().__init__(page)
-        self._person = person
-        columns: list[Column[tuple[Course, Membership]]] = [
-            Column(tr("Class"), lambda pair: pair[0].name),
-            date_column(tr("From"), lambda pair: pair[1].first),
-            date_column(tr("To"), lambda pair: pair[1].last),
-        ]
-        empty = EmptyState(
-            "class", tr("In no class yet"), tr("Open a class under Classes, and add them as a member.")
-        )
-        self._table = Table(tr("Their classes"), columns, empty=empty)
-        self.body.addWidget(self._table)
-
-    def refresh(self) -> None:
-        self.load(job(courses.of_person, self.site, self._person), self._table.set_rows)
-
-
 class Record(Tabs):
-    def __init__(self, page: AdminPage, person: Person, day: date | None = None) -> None:
+    def __init__(
+        self, page: AdminPage, person: Person, day: date | None = None, span: tuple[date, date] | None = None
+    ) -> None:
+        """``day`` is where the calendar opens, and ``span`` the dates for their classes, if not this term."""
         self.person = person
         tabs = (
-            Tab(tr("Classes"), lambda page: _Classes(page, self.person), "school"),
+            Tab(tr("Classes"), lambda page: MarksView(page, self.person, span), "school"),
             Tab(
                 tr("Calendar"),
                 lambda page: CalendarView(page, self.person, day or page.basics.clock.today()),

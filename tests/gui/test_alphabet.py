@@ -1,0 +1,85 @@
+from itertools import pairwise
+
+import pytest
+from PySide6.QtCore import QLocale
+
+from attendance import names
+from gui import alphabet
+
+IN_ORDER = {
+    "en_GB": [
+        "Zoe Abbot",
+        "Ana Álvarez",
+        "Bo Amis",
+        "García López, María",
+        "Martin Luther King, Jr.",
+        "Madonna",
+        "Van Morrison",
+        "Åsa Öberg",
+        "Al Smith Jr.",
+        "Smith, Ann",
+        "Bea Smith (Year 9)",
+        "Jan van der Berg",
+        "Al Young",
+    ],
+    "es_ES": [
+        "Ana Álvarez",
+        "Juan de la Cruz Zamora",
+        "Zoe García",
+        "José Luis García López",
+        "Ana Nuñez",
+        "Ana Ñandú",
+        "Ana Ortiz y Abad",
+    ],
+    "sv_SE": ["Bo Andersson", "Carl von Linné", "Bo Olsson", "Bo Zorn", "Bo Åberg", "Bo Öberg"],
+    "nl_NL": ["Jan van der Berg", "Piet van der Berg", "An Claes", "De Vries, An"],
+    "hu_HU": ["Bartók Zoltán", "Kodály Anna"],
+    "C": ["Ana Álvarez", "bo amis", "Al Young"],
+}
+
+
+def in_order(listed):
+    return all(one < other for one, other in pairwise(map(names.by_surname, listed)))
+
+
+@pytest.fixture
+def speak():
+    def speak(language):
+        QLocale.setDefault(QLocale(language))
+        names.use_alphabet(alphabet.of_user)
+
+    before = QLocale()
+    yield speak
+    QLocale.setDefault(before)
+    names.use_alphabet()
+
+
+@pytest.mark.parametrize("language", IN_ORDER)
+def test_names_sort_by_surname_in_the_users_alphabet(speak, language):
+    speak(language)
+    assert in_order(IN_ORDER[language])
+
+
+def test_without_qt_accents_and_case_are_ignored():
+    names.use_alphabet()
+    assert in_order(IN_ORDER["en_GB"])
+
+
+@pytest.mark.parametrize("language", IN_ORDER)
+def test_any_name_can_be_sorted(speak, language):
+    speak(language)
+    odd = [
+        "",
+        ",",
+        "(x)",
+        "Jr.",
+        "van",
+        "van der",
+        ", Ann",
+        "Smith,",
+        "de la y",
+        "李小龍",
+        "a, b, c",
+        "Jr. Jr. Jr.",
+    ]
+    assert sorted(sorted(odd, key=names.by_surname)) == sorted(odd)
