@@ -32,6 +32,8 @@ def test_a_workplace_voids_one_under_exceptions(open_window, site):
     flag(site, "Ana")
     user = open_window()
     user.go("payroll")
+    user.click("Show other dates too")
+    user.settle()
     user.select("Exceptions", "Ana")
     user.sees("another enrolled person")
     user.click("Void the punch")
