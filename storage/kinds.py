@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 OWN_SETTINGS = (
-    *("station", "server", "login", "key", "cameras", "theme", "kiosk-sound"),
+    *("station", "server", "login", "key", "cameras", "theme", "kiosk-sound", "keypad-room"),
     *("backup folder", "backup folders used"),
 )
 DOOR_SECRETS = ("door password", "door recovery code")

@@ -9,6 +9,7 @@ from attendance import edits
 from attendance.checkin.punching import Post
 from attendance.errors import AttendanceError
 from attendance.names import tidy
+from attendance.settings import Setting
 from attendance.site import Right, Site
 from recognition.sources import webcams
 from resources.language import mark, tr
@@ -20,6 +21,8 @@ from storage.tables import settings
 from storage.tables.punches import Direction as Direction
 
 _SETTING = "cameras"
+KEYPAD_ROOM = Setting("keypad-room", "")
+"""The room of a kiosk that has no camera."""
 _LONGEST_NAME, _LONGEST_ADDRESS = 60, 2000
 
 
@@ -35,6 +38,8 @@ class ListedCamera(Editable):
     """Ask for a head turn. Without it, punches say that they were supervised."""
     always: bool = True
     """Record whenever Rollbook is open, and not only in the live view and the kiosk."""
+    room: str = ""
+    """The room at whose door it is. Empty at a gate or a workplace."""
     uuid: str = field(default_factory=values.new_uuid)
 
     @property
@@ -43,7 +48,7 @@ class ListedCamera(Editable):
 
     @property
     def post(self) -> Post:
-        return Post(self.name, self.direction)
+        return Post(self.name, self.direction, room=self.room)
 
 
 def listing(site: Site) -> list[ListedCamera]:
@@ -125,7 +130,7 @@ def save(site: Site, camera: ListedCamera) -> ListedCamera:
         cameras[camera.uuid] = camera
         cameras = {new.uuid: new for new in _pinned(list(cameras.values()), present)}
         _store(site, list(cameras.values()))
-        site.audit(action, name=camera.name, direction=camera.direction, code=turn)
+        site.audit(action, name=camera.name, direction=camera.direction, code=turn, room=camera.room)
     return cameras[camera.uuid].as_stored()
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from attendance import settings
 from attendance.checkin.punching import Receipt
 from attendance.clock import DAY, Clock
 from attendance.people.roster import Person
@@ -10,6 +11,8 @@ from attendance.rules.model import HOUR, Day
 from attendance.rules.reading import read
 from attendance.site import Right, Site
 from attendance.timekeeping import days
+from storage.backlog import MeetingAttended
+from storage.tables.classes import COURSES, MEETINGS
 
 _LONGEST_BREAK = 90
 # Twelve hours at home look just like twelve at work, and only the person can say which they were.
@@ -27,6 +30,12 @@ class Greeting:
     """The name of the class that they have come to, if the punch is for one."""
 
     @property
+    def has_no_class(self) -> bool:
+        """Whether they checked in at a room where no class of theirs is on, and so were not marked."""
+        punch = self.receipt.punch
+        return bool(punch.room and not punch.meeting and self.coming_in)
+
+    @property
     def name(self) -> str:
         return self.receipt.person.name
 
@@ -39,17 +48,31 @@ class Greeting:
 def greet(site: Site, receipt: Receipt) -> Greeting:
     site.require(Right.RECORD)
     at = Clock(site).local(receipt.punch.at)
-    return Greeting(receipt, _coming_in(site.unchecked(), receipt, at), at)
+    return Greeting(
+        receipt, _coming_in(site.unchecked(), receipt, at), at, _class_name(site, receipt.punch.meeting)
+    )
+
+
+def _class_name(site: Site, uuid: str | None) -> str:
+    if uuid is None:
+        return ""
+    # The backlog is read first, so that a meeting on its way from there to the database is not missed.
+    waiting = (one.meeting for one in site.backlog.waiting(MeetingAttended) if one.uuid == uuid)
+    meeting = next(waiting, None) or MEETINGS.one(site.store, uuid=uuid)
+    course = meeting and COURSES.one(site.store, uuid=meeting.course)
+    return course.name if course else ""
 
 
 def _coming_in(site: Site, receipt: Receipt, at: datetime) -> bool:
     """Whether the punch is an arrival. It asks the rules, so that it agrees with reports even on a night shift."""
     punch = receipt.punch
-    if punch.direction != "unspecified":
-        return punch.direction == "in"
+    if punch.meeting or punch.room or punch.direction != "unspecified":
+        return bool(punch.meeting) or punch.direction != "out"
     for day in days.of(site, receipt.person, at.date() - 2 * DAY, at.date() + DAY):
         if any(stamp.uuid == punch.uuid for stamp in day.punches):
-            return day.inside or _is_back_from_time_off(site, receipt.person, day)
+            # A student checks in once a day, so a second time says nothing of leaving.
+            is_student = not day.shift and settings.KIND.get(site) == "school"
+            return is_student or day.inside or _is_back_from_time_off(site, receipt.person, day)
     return True
 
 

@@ -40,7 +40,7 @@ def punch(site: Site, person_id: str, pin: str, post: Post, in_view: Collection[
     owner is not among them, the punch is flagged.
     """
     person = identify(site, person_id, pin)
-    made = Punch(site.now(), person.uuid, "PIN", post.direction, post.name, post.meeting)
+    made = Punch(site.now(), person.uuid, "PIN", post.direction, post.name, post.meeting, room=post.room)
     return punching.record(site, _flagged(made, in_view))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
+from attendance.classes import door
 from attendance.clock import Clock
 from attendance.errors import AttendanceError
 from attendance.people.roster import Person, everyone
@@ -10,10 +11,11 @@ from attendance.settings import COOL_DOWN_MINUTES
 from attendance.site import Right, Site
 from resources.language import tr
 from storage import values
-from storage.backlog import SightingClosed
+from storage.backlog import Entry, Heartbeat, MeetingAttended, SightingClosed
 from storage.tables import people, punches, sightings
 from storage.tables.punches import Direction, Punch
 from storage.tables.sightings import Sighting as Sighting
+from storage.tables.uptime import Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +26,14 @@ class Post:
     direction: Direction = "unspecified"
     meeting: str | None = None
     """The class meeting whose roll it takes, if any."""
+    room: str = ""
+    """The room at whose door it is, if any. ``place`` then finds each person's meeting."""
 
     def sighting(self, at: datetime, candidate: str, engine: str, score: float) -> Sighting:
         """Returns an unsure sighting of a face at this post, timed to the second."""
         at = at.replace(microsecond=0)
-        return Sighting(at, candidate, self.name, self.direction, self.meeting, engine, score, "unsure")
+        where = self.name, self.direction, self.meeting
+        return Sighting(at, candidate, *where, engine, score, "unsure", room=self.room)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +59,9 @@ class Receipt:
         A punch that has a direction keeps it. Of passing punches, only the day's first and last count.
         """
         _, direction, _, origin = punches.for_hours_of(self.punch)
-        return direction == "unspecified" and origin != "passing" and not self.punch.meeting
+        return (
+            direction == "unspecified" and origin != "passing" and not (self.punch.meeting or self.punch.room)
+        )
 
 
 def cool_down(site: Site) -> timedelta:
@@ -71,9 +78,23 @@ def _cool_down_span(site: Site, at: datetime) -> tuple[datetime, datetime]:
 
 def punch_of(seen: Sighting) -> Punch:
     """Returns the punch that a sighting would become. Does not store it."""
-    return Punch(
-        seen.at, seen.candidate, "face", seen.direction, seen.camera, seen.meeting, seen.engine, seen.score
-    )
+    where = seen.direction, seen.camera, seen.meeting
+    return Punch(seen.at, seen.candidate, "face", *where, seen.engine, seen.score, room=seen.room)
+
+
+def place(site: Site, punch: Punch) -> tuple[Punch, list[Entry]]:
+    """Gives a punch at a room's door the meeting that its person is arriving for, if any.
+
+    Also returns what must be stored with it, since the meeting may be only in the timetable so far.
+    """
+    site.require(Right.RECORD)
+    if not punch.room or (punch.direction == "out" and not punch.meeting):
+        return punch, []
+    meeting = door.meeting_for(site, punch.person, punch.room, punch.at, punch.meeting)
+    if meeting and meeting.uuid != punch.meeting:
+        return replace(punch, meeting=meeting.uuid), [MeetingAttended.of(meeting)]
+    # A roll call's punch has no room, since its lateness counts from the opening and not from the start.
+    return replace(punch, room="") if punch.meeting else punch, []
 
 
 def waiting_punches(site: Site, person: str) -> list[Punch]:
@@ -84,7 +105,10 @@ def waiting_punches(site: Site, person: str) -> list[Punch]:
 
 def repeated_punch(site: Site, punch: Punch) -> Punch | None:
     """Returns the stored punch that this one would only repeat, if there is one."""
-    site.require(Right.RECORD)
+    return _repeated(site, place(site, punch)[0])
+
+
+def _repeated(site: Site, punch: Punch) -> Punch | None:
     store, (start, end) = site.store, _cool_down_span(site, punch.at)
     # The backlog is read first, so that a punch on its way from there to the database is not missed.
     near = [old for old in waiting_punches(site, punch.person) if punch.meeting or start <= old.at < end]
@@ -92,9 +116,9 @@ def repeated_punch(site: Site, punch: Punch) -> Punch | None:
     near += punches.between(store, punch.at, punch.at + timedelta(seconds=1), punch.person, history=True)
     if punch.meeting:
         near += [mark for mark in punches.at_meeting(store, punch.meeting) if mark.person == punch.person]
-    else:
-        near += punches.between(store, start, end, punch.person)
-    near = [old for old in near if old.meeting == punch.meeting]
+        return next((old for old in near if old.meeting == punch.meeting), None)
+    near += punches.between(store, start, end, punch.person)
+    near = [old for old in near if (old.meeting, old.room) == (None, punch.room)]
     # Someone who came, left and came again within the cool-down has not repeated anything.
     opposite = [old.at for old in near if {old.direction, punch.direction} == {"in", "out"}]
     same = (old for old in near if old.direction == punch.direction)
@@ -105,8 +129,8 @@ def _sightings_like(site: Site, punch: Punch) -> list[Sighting]:
     start, end = _cool_down_span(site, punch.at)
     near = [old for old in site.backlog.waiting(Sighting) if start <= old.at < end]
     near += sightings.between(site.store, start, end, punch.person)
-    same = punch.person, punch.meeting, punch.direction
-    return [old for old in near if (old.candidate, old.meeting, old.direction) == same]
+    same = punch.person, punch.meeting, punch.direction, punch.room
+    return [old for old in near if (old.candidate, old.meeting, old.direction, old.room) == same]
 
 
 def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receipt:
@@ -118,9 +142,10 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receip
             raise AttendanceError(tr("This person has been deleted, so nothing was recorded."))
         if answered:
             entries.append(SightingClosed(punch.at, answered.uuid, "accepted"))
-        if old := repeated_punch(site, punch):
+        punch, needed = place(site, punch)
+        if old := _repeated(site, punch):
             return Receipt(person, old, new=False, repeat=punch)
-        entries.append(punch)
+        entries += [*needed, punch]
         # The doubt about them is settled, unless the face may have been their twin's.
         entries += [
             SightingClosed(punch.at, sighting.uuid, "dismissed")
@@ -148,18 +173,24 @@ def state_direction(site: Site, receipt: Receipt, direction: Direction) -> Recei
 
 def queue(site: Site, sighting: Sighting) -> bool:
     """Puts a sighting on the review list, unless accepting it would add nothing. True if it was put there."""
-    site.require(Right.RECORD)
-    punch = punch_of(sighting)
+    punch, needed = place(site, punch_of(sighting))
     with site.backlog.writing() as entries:
         alike = _sightings_like(site, punch)
         if sighting.cause == "twin":
             known = any(abs(old.at - sighting.at) < timedelta(seconds=1) for old in alike)
         else:
-            known = bool(alike or repeated_punch(site, punch))
+            known = bool(alike or _repeated(site, punch))
         if known or people.by_uuid(site.store, sighting.candidate) is None:
             return False
-        entries.append(sighting)
+        entries += [*needed, replace(sighting, meeting=punch.meeting, room=punch.room)]
     return True
+
+
+def beat(site: Site, post: Post, at: datetime, source: Source) -> None:
+    """Records that a post was working at a time. One that takes only a roll call is no door, and is left out."""
+    site.require(Right.RECORD)
+    if post.room or not post.meeting:
+        site.backlog.add(Heartbeat(at, post.name, post.room, source, post.direction == "out"))
 
 
 def arrivals(site: Site) -> list[tuple[Person, datetime]]:

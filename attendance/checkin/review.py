@@ -60,7 +60,8 @@ def accept(site: Site, sighting: Sighting, person: Person | None = None) -> Rece
         _close(site, sighting, "accepted", who)
         punch = replace(punching.punch_of(sighting), person=who, liveness="reviewed", author=site.actor)
         punch = punch if who == sighting.candidate else replace(punch, score=None)
-        return punching.record(site.unchecked(), punch)
+        # At a room's door, the meeting is chosen again: it may be someone else, or the class may have changed.
+        return punching.record(site.unchecked(), replace(punch, meeting=None) if punch.room else punch)
 
 
 def dismiss(site: Site, sighting: Sighting) -> None:

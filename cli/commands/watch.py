@@ -60,6 +60,9 @@ source_options = together(
     "--direction", type=click.Choice(["in", "out"]), help="The camera sees only entries, or only exits."
 )
 @click.option("--meeting", metavar="UUID", help="Take this class meeting's roll instead of work hours.")
+@click.option(
+    "--room", metavar="ROOM", help="It is at this room's door, and marks the class that is on there."
+)
 @json_option
 def watch(source: str, as_json: bool, **options: Any) -> None:
     """Record attendance from a webcam, stream address, video file or folder of frames.
@@ -67,6 +70,7 @@ def watch(source: str, as_json: bool, **options: Any) -> None:
     A webcam is a number, or a source from "cameras attached".
     Prints each punch as soon as it is on disk. Stop a live source with Ctrl+C.
     """
+    from attendance.checkin.greeting import greet
     from attendance.clock import Clock
 
     site = open_site()
@@ -75,9 +79,14 @@ def watch(source: str, as_json: bool, **options: Any) -> None:
     def tell(receipt: "Receipt", frame: int) -> None:
         person, time = receipt.person, clock.local(receipt.punch.at)
         row = {"person_id": person.person_id, "name": person.name, "time": time.isoformat(), "frame": frame}
-        click.echo(
-            json.dumps(row) if as_json else f"{time:%Y-%m-%d %H:%M:%S}  {person.person_id}  {person.name}"
-        )
+        line = f"{time:%Y-%m-%d %H:%M:%S}  {person.person_id}  {person.name}"
+        if options["room"]:
+            told = greet(site, receipt)
+            row["class"] = told.course or None
+            line += "  " + (
+                tr("Not marked: no class of theirs is on here.") if told.has_no_class else told.course
+            )
+        click.echo(json.dumps(row) if as_json else line.rstrip())
 
     watch_source(site, source, tell, **options)
 
@@ -93,12 +102,13 @@ def watch_source(
     liveness: bool = False,
     direction: Any = None,
     meeting: str | None = None,
+    room: str | None = None,
 ) -> None:
     """Calls ``tell`` with each new punch and its frame, until the source ends or Ctrl+C is pressed."""
     from attendance.checkin import webcams
     from attendance.checkin.punching import Post
     from attendance.checkin.watching import Watcher, is_live, read_recording, safe_name, skip_future_frames
-    from attendance.classes import meetings
+    from attendance.classes import door, meetings
     from attendance.clock import Clock
     from attendance.faces import models
 
@@ -109,13 +119,16 @@ def watch_source(
         raise click.UsageError(tr("--start and --fps are for recordings, and this source is live."))
     if not live and not start and Path(source).exists():
         raise click.UsageError(tr("A recording needs --start TIME, which says when it began."))
+    if meeting and room:
+        raise click.UsageError(tr("Give --meeting or --room, not both."))
+    room = "" if room is None else door.require_room(site, room)
     if meeting:
         meetings.get(site, meeting)
     source = webcams.lasting_source(source) if live else source
     gallery = open_gallery(site, wait=not live)
     if live and (fault := models.photo_check_fault(models.folder(site))):
         say(fault.worded(REMEDIES))
-    post = Post(safe_name(source), direction or "unspecified", meeting)
+    post = Post(safe_name(source), direction or "unspecified", meeting, room)
     turn = not supervised if live else liveness
     began = start and Clock(site).instant(start)
     watcher = Watcher(site, gallery, post, turn=turn, start=began)

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from attendance import settings
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
+from attendance.classes import rooms, school_hours
+from attendance.site import Site
 from gui.context import Context
 from gui.feeds.feed import Feed
 from gui.feeds.preview import Preview
@@ -30,6 +32,17 @@ DIRECTIONS: dict[Any, str] = {
 _STREAM, _FILE = "stream", "file"
 # What follows a colon that starts no port, or any of these marks, may be a password.
 _MAY_HOLD_PASSWORD = re.compile(r"[@?=;]|://.*:\d*[^\d/]")
+
+
+def school_rooms(site: Site) -> list[str] | None:
+    """Returns the timetable's rooms, or None at a workplace."""
+    return rooms.listing(site) if settings.KIND.get(site) == "school" else None
+
+
+def room_options(known: list[str], chosen: str) -> dict[str, str]:
+    """The rooms that a door can be given. The one that it has stays, even if the timetable has dropped it."""
+    none = tr("The gate, or no room") if known else tr("The gate (the timetable has no rooms yet)")
+    return {"": none} | {room: room for room in (*known, chosen) if room}
 
 
 class CameraForm(QWidget):
@@ -56,6 +69,9 @@ class CameraForm(QWidget):
         self._path_row = holder(row(self._path, video, folder))
         form.addRow(label(tr("Video")), self._path_row)
         self._direction = form.add(tr("Used for"), Choice("", DIRECTIONS).choose(self._camera.direction))
+        self._room = form.add(tr("Room"), Choice("", room_options([], self._camera.room), self._room_chosen))
+        self._room.choose(self._camera.room)
+        form.setRowVisible(self._room, False)
         self._turn = check_box(tr("Ask for a head turn"), self._camera.turn)
         self._always = check_box(tr("Record whenever Rollbook is open"), self._camera.always)
         notes = (
@@ -83,11 +99,24 @@ class CameraForm(QWidget):
         # So that a webcam that is plugged in now appears.
         self._relist = timer(self, 2000, self._look_for_webcams, once=True)
         self._look_for_webcams()
-        if camera is None:
-            # A lecturer's laptop should not film between roll calls.
-            context.jobs.load(
-                self, lambda _: settings.KIND.get(context.site) != "school", self._always.setChecked
-            )
+        self._load_rooms(is_new=camera is None)
+
+    def _load_rooms(self, *, is_new: bool) -> None:
+        site = self._context.site
+
+        def show(found: tuple[list[str] | None, bool]) -> None:
+            known, has_gate = found
+            self._room.offer(room_options(known or [], self._camera.room))
+            self._form.setRowVisible(self._room, known is not None or bool(self._camera.room))
+            if is_new:
+                # A lecturer's laptop should not film between roll calls.
+                self._always.setChecked(known is None or has_gate)
+
+        self._context.jobs.load(self, lambda _: (school_rooms(site), bool(school_hours.current(site))), show)
+
+    def _room_chosen(self) -> None:
+        if self._room.value:
+            self._always.setChecked(True)
 
     def read(self) -> Work[ListedCamera] | str:
         """Returns the work that saves the camera, or a message that says what is missing."""
@@ -165,6 +194,7 @@ class CameraForm(QWidget):
             self._camera,
             name=self._name.text(),
             direction=self._direction.value,
+            room=self._room.value,
             turn=self._turn.isChecked(),
             always=self._always.isChecked(),
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
 from attendance.maintenance import autostart
-from gui.cameras.form import DIRECTIONS, edit_camera
+from gui.cameras.form import DIRECTIONS, edit_camera, room_options, school_rooms
 from gui.context import Context
 from gui.feeds.feed import Feed
 from gui.feeds.preview import STATES, Preview
@@ -17,7 +17,8 @@ from gui.kiosk.greeting import SOUND
 from gui.page import Page
 from gui.text import isolated
 from gui.widgets import dialogs
-from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, label, row, scrolling
+from gui.widgets.basic import Card, EmptyState, Glyph, button, clear, column, holder, label, row, scrolling
+from gui.widgets.fields import Choice
 from gui.widgets.words import with_name
 from resources.language import tr
 
@@ -28,7 +29,8 @@ def _describe(camera: ListedCamera) -> str:
         place = webcams.name_in(camera.place)
     turn = tr("Head turn") if camera.turn else tr("Supervised, no head turn")
     when = tr("Always records") if camera.always else tr("Records in Live and the kiosk")
-    return " · ".join((DIRECTIONS[camera.direction], turn, when, isolated(place)))
+    room = camera.room and with_name(tr("Marks classes in {name}"), camera.room)
+    return " · ".join(filter(None, (room, DIRECTIONS[camera.direction], turn, when, isolated(place))))
 
 
 class _CameraCard(Card):
@@ -81,9 +83,15 @@ class CamerasPage(Page):
         self._login = QCheckBox(tr("Open the kiosk when this computer's user logs in"))
         self._sound.clicked.connect(lambda on: self._set(lambda: SOUND.set(self.site, "yes" if on else "no")))
         self._login.clicked.connect(lambda on: self._set(lambda: autostart.turn(self.site, on=on)))
+        self._room: Choice[str] = Choice(tr("The kiosk's room"), room_options([], ""), self._choose_room)
+        self._room.setMinimumContentsLength(30)
+        self._room_row = holder(row(label(tr("The kiosk's room")), self._room, None, margin=(0, 0, 0, 8)))
+        self._room_row.hide()
         self.body.addWidget(self._list, 1)
         self.body.addWidget(self._empty, 1)
-        self.body.addWidget(Card(column(self._sound, self._login, spacing=0), title=tr("Kiosk")))
+        self.body.addWidget(
+            Card(column(self._room_row, self._sound, self._login, spacing=0), title=tr("Kiosk"))
+        )
         context.cameras.listed.connect(self._show_cameras)
         self._show_cameras()
 
@@ -93,6 +101,21 @@ class CamerasPage(Page):
             self._login.setChecked(found[1])
 
         self.jobs.load(self, lambda _: (SOUND.get(self.site) == "yes", autostart.is_on(self.site)), show)
+        self.jobs.load(self, self._read_rooms, self._show_rooms, key="rooms")
+
+    def _read_rooms(self, _: object) -> tuple[list[str], str] | None:
+        """Returns the rooms and the kiosk's own, if it needs one. With a camera, it is in that camera's room."""
+        known, chosen = school_rooms(self.site), cameras.KEYPAD_ROOM.get(self.site)
+        return None if cameras.listing(self.site) or (known is None and not chosen) else (known or [], chosen)
+
+    def _show_rooms(self, found: tuple[list[str], str] | None) -> None:
+        self._room_row.setVisible(bool(found))
+        if found:
+            self._room.offer(room_options(*found))
+            self._room.choose(found[1])
+
+    def _choose_room(self) -> None:
+        self._set(partial(cameras.KEYPAD_ROOM.set, self.site, self._room.value))
 
     def change_camera(self, change: Callable[..., None], camera: ListedCamera) -> None:
         self._set(lambda: change(self.site, camera))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from attendance.checkin import cameras, review
+from attendance.checkin import cameras, punching, review
 from attendance.checkin.cameras import ListedCamera
 from attendance.checkin.punching import Post, Sighting
 from attendance.people.roster import Person
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from attendance.faces.gallery_updater import GalleryUpdater
 
 MOST_CROPS = 200
+_KEYPAD = "Keypad"
 
 
 class CameraHub(QObject):
@@ -44,6 +45,9 @@ class CameraHub(QObject):
         """The faces of waiting sightings, by the sighting's UUID. They are never saved."""
         self.enrolling: set[str] = set()
         """The UUIDs of people being enrolled, whom other cameras must not punch as they turn their heads."""
+        self.roll_calls: dict[int, str] = {}
+        """The UUID of each meeting whose roll a camera is taking, by the ``id`` of whatever began it."""
+        self._keypad_room = ""
         self._window, self._site, self._jobs, self._gallery = window, site, jobs, gallery
         self._made: list[Feed] = []
         self._updater: GalleryUpdater | None = None
@@ -58,10 +62,32 @@ class CameraHub(QObject):
         """The feed most likely to face whoever is at this computer."""
         return next((feed for feed in self.feeds if not feed.camera.sealed), None)
 
+    @property
+    def keypad_post(self) -> Post:
+        """Where a PIN is typed: beside the kiosk's camera, if there is one, and at any roll call."""
+        beside = self.at_kiosk.camera.post if self.at_kiosk else Post(_KEYPAD, room=self._keypad_room)
+        return replace(beside, name=_KEYPAD, meeting=next(reversed(self.roll_calls.values()), None))
+
+    def note_kiosk_open(self) -> None:
+        """Records that the kiosk works, if it has no camera to say so. Call it at least once a minute."""
+        site, post = self._site, self.keypad_post
+        if not self.feeds:
+            self._jobs.run(
+                self._window,
+                lambda _: punching.beat(site, post, site.now(), "keypad"),
+                title=None,
+                failed=lambda _: None,
+            )
+
     def reload(self) -> None:
-        self._jobs.load(
-            self._window, lambda _: cameras.listing(self._site), self.use, key="cameras", title=None
-        )
+        def read(_: object) -> tuple[list[ListedCamera], str]:
+            return cameras.listing(self._site), cameras.KEYPAD_ROOM.get(self._site)
+
+        def use(found: tuple[list[ListedCamera], str]) -> None:
+            listed, self._keypad_room = found
+            self.use(listed)
+
+        self._jobs.load(self._window, read, use, key="cameras", title=None)
 
     def _pin_webcams(self) -> None:
         """Saves which device each listed webcam is. If that fails, they go on working as listed."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from attendance.checkin import pin_punching
 from attendance.checkin.greeting import Greeting, greet
-from attendance.checkin.punching import Post, Sighting
+from attendance.checkin.punching import Sighting
 from attendance.errors import AttendanceError
 from attendance.people import roster
 from gui.context import Context
@@ -22,6 +22,7 @@ from gui.widgets.toasts import announce
 from resources.language import tr
 
 _ABANDONED_MS = 15_000
+_BEAT_MS = 30_000
 # People look down to type, and the camera loses them.
 _LOOKING_DOWN_MS = 6000
 _BADGE_SECONDS_A_KEY = 0.04
@@ -86,6 +87,7 @@ class Keypad(QWidget):
         )
         self._keys.setVisible(keys)
         self._timeout = timer(self, _ABANDONED_MS, self._reset, once=True)
+        timer(self, _BEAT_MS, self._beat).start()
         self.entry.returnPressed.connect(self._enter)
         self.entry.textEdited.connect(self._typed)
         self._reset()
@@ -99,6 +101,10 @@ class Keypad(QWidget):
             if feed:
                 feed.stepped.connect(self._hear)
             self._reset()
+
+    def _beat(self) -> None:
+        if self._has_keys and self.isVisible():
+            self._context.cameras.note_kiosk_open()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._reset()
@@ -178,7 +184,7 @@ class Keypad(QWidget):
             self._reset(person_id=typed)
             return
         site = self._context.site
-        post = Post("Keypad", self._feed.camera.direction if self._feed else "unspecified")
+        post = self._context.cameras.keypad_post
         from_badge = time.monotonic() - self._first_key < _BADGE_SECONDS_A_KEY * len(typed)
 
         def check(_: object) -> _Recorded | None:

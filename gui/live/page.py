@@ -48,7 +48,7 @@ class _Tile(QWidget):
         name = label("", "caption", centre=True)
         # On one line, so that pictures side by side stay level.
         short = name.fontMetrics().elidedText(isolated(camera.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH)
-        name.setText(f"{short} · {DIRECTIONS[camera.direction]}")
+        name.setText(f"{short} · {isolated(camera.room) if camera.room else DIRECTIONS[camera.direction]}")
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(name, preview, self._problem, spacing=6))
         feed.changed.connect(self._advise)

@@ -6,7 +6,9 @@ from PySide6.QtCore import QTimer, Signal
 from attendance.checkin.punching import Post
 from attendance.classes import meetings
 from gui.cameras.chooser import CameraChooser
+from gui.context import Context
 from gui.feeds.attendance_task import News
+from gui.feeds.feed import Feed, Task
 from resources.language import tr
 
 _DAY_SECONDS = 86_400
@@ -20,21 +22,43 @@ class RollCall(CameraChooser):
         roll.take(meeting.uuid)
 
     It goes on while hidden, and behind the lock screen, until ``stop``, deletion or the meeting's end. Its
-    camera makes no work punches. Unsure faces go to the review list, and ``Context.recorded`` is emitted too.
+    camera makes no work punches, and this computer's keypad marks the meeting too.
+    Unsure faces go to the review list, and ``Context.recorded`` is emitted too.
     """
 
     marked = Signal(object)
     """Emitted with a ``Receipt`` for each new mark, once it is on disk."""
 
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        roll_calls, key = context.cameras.roll_calls, id(self)
+        self.destroyed.connect(lambda: roll_calls.pop(key, None))
+
     def take(self, meeting: str) -> None:
         """Starts marking the meeting with this UUID. Open it first: ``meetings.start`` or ``open_roll_call``."""
-        site, attend = self._context.site, self._context.cameras.attend
-        self.start(lambda feed: attend(feed, Post(feed.camera.name, meeting=meeting), False, self._tell))
+        site, hub = self._context.site, self._context.cameras
+
+        def task(feed: Feed) -> Task:
+            return hub.attend(
+                feed, Post(feed.camera.name, meeting=meeting, room=feed.camera.room), False, tell
+            )
+
+        def tell(news: News) -> None:
+            for receipt in news.step.receipts:
+                if receipt.new and receipt.punch.meeting == meeting and shiboken6.isValid(self):
+                    self.marked.emit(receipt)
+
+        self.start(task)
+        hub.roll_calls[id(self)] = meeting
 
         def seconds_left(_: object) -> float:
             return (meetings.get(site, meeting).ends_at - site.now()).total_seconds()
 
         self._context.jobs.load(self, seconds_left, self._stop_after, title=None)
+
+    def stop(self) -> None:
+        self._context.cameras.roll_calls.pop(id(self), None)
+        super().stop()
 
     def _stop_after(self, seconds: float) -> None:
         """Stops at the meeting's end, so that a forgotten roll call frees the camera. One begun later runs on."""
@@ -47,8 +71,3 @@ class RollCall(CameraChooser):
 
         if task and 0 < seconds < _DAY_SECONDS:
             QTimer.singleShot(round(seconds * 1000), self, end)
-
-    def _tell(self, news: News) -> None:
-        for receipt in news.step.receipts:
-            if receipt.new and shiboken6.isValid(self):
-                self.marked.emit(receipt)

@@ -70,7 +70,7 @@ NAMES = """
     people.roster.everyone people.roster.departments people.roster.find people.roster.require
     people.search.names access.pins.holders faces.samples.sample_counts faces.samples.needing_fresh_samples
     faces.gallery.Gallery classes.courses.listing classes.courses.require classes.courses.get classes.courses.members*
-    classes.school_hours.history classes.school_hours.current classes.school_hours.between
+    classes.door.require_room classes.school_hours.history classes.school_hours.current classes.school_hours.between
     classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled
@@ -105,7 +105,7 @@ SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
     faces.samples.pictures faces.samples.twins_of"""
 DOOR = f"""{NAMES} {ROLL_CALL}
     checkin.cameras.* checkin.greeting.* checkin.pin_punching.* checkin.punching.* checkin.watching.*
-    access.pins.owners access.accounts.set_password faces.identify.* faces.models.install
+    classes.door.meeting_for access.pins.owners access.accounts.set_password faces.identify.* faces.models.install
     maintenance.autostart.turn stations.joining.join stations.joining.change_address
     backup.restoring.require_allowed stations.status.own"""
 OWNER_ONLY = """
