@@ -58,8 +58,13 @@ class _Strip:
     width: float = 0
 
     @property
+    def pad(self) -> float:
+        """The space at each side of a cell."""
+        return PAD / 2 if self.column.on_end else PAD
+
+    @property
     def align(self) -> int:
-        if self.column.kind == "status":
+        if self.column.kind == "status" or self.column.on_end:
             return _CENTRE
         return LEFT if self.column.kind in ("text", "date", "time", "second") else RIGHT
 
@@ -197,9 +202,13 @@ class _Document:
             self._body, self._head = Font(self._writer, size), Font(self._writer, size, bold=True)
             for strip in self._strips:
                 longest = sorted(set(strip.cells), key=len)[-200:]
-                widths = [*map(self._body.width, longest), *map(self._head.width, strip.column.label.split())]
+                widths = [*map(self._body.width, longest)]
+                if strip.column.on_end:
+                    widths.append(self._head.line - 2 * strip.pad)
+                else:
+                    widths += map(self._head.width, strip.column.label.split())
                 widths += map(self._head.width, strip.cells[len(self._table.rows) :])
-                strip.width = min(max(widths, default=0) + 1, widest * size / _SIZES[0]) + 2 * PAD
+                strip.width = min(max(widths, default=0) + 1, widest * size / _SIZES[0]) + 2 * strip.pad
             if sum(strip.width for strip in self._strips) <= self._writer.width():
                 return
 
@@ -218,7 +227,12 @@ class _Document:
         return bands
 
     def _header_height(self, band: list[_Strip]) -> float:
-        return max(self._head.height(strip.column.label, strip.width - 2 * PAD) for strip in band) + 2 * PAD
+        return 2 * PAD + max(
+            self._head.width(strip.column.label) + 1
+            if strip.column.on_end
+            else self._head.height(strip.column.label, strip.width - 2 * PAD)
+            for strip in band
+        )
 
     def _pages(self) -> list[tuple[list[_Strip], list[tuple[int, float]]]]:
         """Returns each page's columns, and its row numbers with their heights."""
@@ -278,14 +292,23 @@ class _Document:
         foot = QRectF(0, self._writer.height() - small.line, width, small.line)
         self._draw_text(small, FAINT, foot, RIGHT, page)
 
+    def _draw_heading(self, strip: _Strip, x: float, height: float) -> None:
+        box, align = QRectF(x + PAD, self._top, strip.width - 2 * PAD, height), strip.align
+        self._painter.save()
+        if strip.column.on_end:
+            self._painter.translate(x, self._top + height)
+            self._painter.rotate(-90)
+            box, align = QRectF(PAD, 0, height - PAD, strip.width), LEFT
+        self._draw_text(self._head, INK, box, align, strip.column.label)
+        self._painter.restore()
+
     def _draw_grid(self, band: list[_Strip], rows: list[tuple[int, float]]) -> float:
         painter, header = self._painter, self._header_height(band)
         width = sum(strip.width for strip in band)
         painter.fillRect(QRectF(0, self._top, width, header), HEADER)
         lefts = [sum(strip.width for strip in band[:index]) for index in range(len(band))]
         for strip, x in zip(band, lefts, strict=True):
-            box = QRectF(x + PAD, self._top, strip.width - 2 * PAD, header)
-            self._draw_text(self._head, INK, box, strip.align, strip.column.label)
+            self._draw_heading(strip, x, header)
         y = self._top + header
         for row, height in rows:
             is_total = row == len(self._table.rows)
@@ -295,7 +318,7 @@ class _Document:
                 if text := strip.cells[row]:
                     if strip.column.kind == "status" and (fill := COLOURS.get(strip.values[row])):
                         painter.fillRect(QRectF(x + 3, y + 3, strip.width - 6, height - 6), QColor(fill))
-                    box = QRectF(x + PAD, y, strip.width - 2 * PAD, height)
+                    box = QRectF(x + strip.pad, y, strip.width - 2 * strip.pad, height)
                     self._draw_text(self._head if is_total else self._body, INK, box, strip.align, text)
             y += height
             self._draw_rule(RULE, 0, width, y)

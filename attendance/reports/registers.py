@@ -59,8 +59,8 @@ def register(
     starts = [Clock(site).local(roll.meeting.starts_at) for roll in rolls]
     columns = (
         *PERSON_COLUMNS[:2],
-        *(Column(f"{at:%Y-%m-%d %H:%M}", f"{at:%d %b %H:%M}", "status") for at in starts),
-        *(Column(status, tr(status).capitalize(), "count") for status in _STATUSES),
+        *(Column(f"{at:%Y-%m-%d %H:%M}", f"{at:%d %b %H:%M}", "status", on_end=True) for at in starts),
+        *(Column(status, tr(status).capitalize(), "count", on_end=True) for status in _STATUSES),
         Column("percentage", "%", "percent"),
         Column("standing", tr("Standing"), "status"),
     )

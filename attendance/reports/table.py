@@ -53,6 +53,8 @@ class Column:
     kind: Kind = "text"
     printed: bool = True
     """False for a column that only repeats another in different units, or would crowd the page."""
+    on_end: bool = False
+    """Whether its heading reads upwards in a PDF, so that many narrow columns fit a page."""
 
 
 @dataclass(frozen=True, slots=True)
