@@ -14,11 +14,11 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 from attendance import names, settings
-from attendance.classes import courses, meetings, terms, timetable
+from attendance.classes import courses, marks, meetings, terms, timetable
 from attendance.reports import at_risk
 from attendance.schedules import zone
 from attendance.site import Site
-from storage.tables import classes, people, punches, schedules, sightings
+from storage.tables import classes, people, punches, schedules, sightings, uptime
 
 FIRST = date(2025, 9, 1)
 LAST = FIRST + timedelta(weeks=15, days=-1)
@@ -32,6 +32,7 @@ def open_site(folder):
 def build(site, student_count, class_count):
     """Most students miss one meeting in twenty, and one in ten misses a quarter. Each class has a room."""
     chance, store = random.Random(1), site.store
+    store.rows("PRAGMA cache_size = -500000")
     zone.change(site, "Europe/London")
     settings.KIND.set(site, "school")
     terms.save(site, terms.Term("Autumn", FIRST, LAST))
@@ -61,6 +62,8 @@ def build(site, student_count, class_count):
         classes.MEMBERSHIPS.save(store, (one for its in members.values() for one in its))
         held = meetings.of_school(site, FIRST, LAST)
         classes.MEETINGS.save(store, held)
+        for room, day in sorted({(meeting.room, meeting.day) for meeting in held}):
+            keep_door_working(store, room, day)
         for meeting in held:
             hold(
                 site,
@@ -71,8 +74,14 @@ def build(site, student_count, class_count):
             )
 
 
+def keep_door_working(store, room, day):
+    morning = datetime.combine(day, time(5), UTC)
+    uptime.beat(store, room, morning, room)
+    store.db.execute("UPDATE uptime SET until = since + 14 * 3600 WHERE id = last_insert_rowid()")
+
+
 def hold(site, meeting, members, misses, chance):
-    """Records one meeting: check-ins around its start, a few hand marks, and now and then a sighting."""
+    """Records one meeting: check-ins around its start, a few hand marks, and now and then a doubt or a mistake."""
     store, start = site.store, meeting.starts_at
     came = [person for person in members if chance.random() > misses[person]]
     check_ins = (
@@ -95,6 +104,8 @@ def hold(site, meeting, members, misses, chance):
         if chance.random() < 0.02
     )
     classes.MARKS.save(store, by_hand)
+    if came and chance.random() < 0.1:
+        marks.clear(site, meeting, [people.by_uuid(store, chance.choice(came))])
     if members and chance.random() < 0.1:
         who = chance.choice(members)
         sightings.add(

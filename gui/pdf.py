@@ -60,7 +60,7 @@ class _Strip:
     @property
     def pad(self) -> float:
         """The space at each side of a cell."""
-        return PAD / 2 if self.column.on_end else PAD
+        return PAD / 2 if self.column.on_end and self.column.kind == "status" else PAD
 
     @property
     def align(self) -> int:

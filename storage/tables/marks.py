@@ -11,11 +11,12 @@ from storage.database import Store
 from storage.records import Records
 
 PHOTO_CAMERA = "Photo"
-_LISTED = "IN (SELECT value FROM json_each(?))"
+_LISTED = "IN (SELECT value FROM json_each(?1))"
 # For a reviewed sighting, only its camera's name tells that it came from a photo.
 _IN_PHOTO = f"(liveness IS 'photo' OR liveness IS 'reviewed' AND camera = '{PHOTO_CAMERA}')"
-# By row number, which every index holds.
-_CORRECTED = "SELECT old.rowid FROM punches later CROSS JOIN punches old ON old.uuid = later.corrects"
+# By row number, which every index holds. A class's punch is never replaced, and its void names the same meeting.
+_VOIDED = f"""SELECT old.rowid FROM punches later INDEXED BY voids_by_meeting
+    CROSS JOIN punches old ON old.uuid = later.corrects WHERE later.void AND later.meeting {_LISTED}"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Record
     wanted = [json.dumps(sorted(meetings))]
     # Gathered in SQL, since a row for each punch takes several times as long to reach Python.
     sql = f"""SELECT meeting, {_IN_PHOTO}, group_concat(person), json_group_array(at) FROM punches
-        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_CORRECTED}) GROUP BY meeting, liveness, camera"""
+        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_VOIDED}) GROUP BY meeting, liveness, camera"""
     for meeting, in_photo, people, times in store.rows(sql, wanted):
         earliest = found[meeting].in_photo if in_photo else found[meeting].live
         _keep_earliest(earliest, people.split(","), json.loads(times))
@@ -78,6 +79,6 @@ def members(
 ) -> Iterator[tuple[str, date, date, set[str]]]:
     """Yields a class, a first and last date within these, and the people whose membership covers just those."""
     sql = f"""SELECT course, max(first, ?2), min(coalesce(last, ?3), ?3), group_concat(person) FROM memberships
-        WHERE course {_LISTED.replace("?", "?1")} AND first <= ?3 AND (last IS NULL OR last >= ?2) GROUP BY 1, 2, 3"""
+        WHERE course {_LISTED} AND first <= ?3 AND (last IS NULL OR last >= ?2) GROUP BY 1, 2, 3"""
     for course, since, until, people in store.rows(sql, [json.dumps([*courses]), str(first), str(last)]):
         yield course, date.fromisoformat(since), date.fromisoformat(until), {*people.split(",")}

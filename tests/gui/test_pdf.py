@@ -52,6 +52,14 @@ def test_every_band_of_a_wide_table_has_its_totals_and_says_that_it_is_a_draft(q
     assert " ".join(found).count("2002") == 60
 
 
+def test_headings_on_end_fit_a_term_on_one_page(qapp, tmp_path):
+    days = [f"{n:02} Mar 10:00" for n in range(50)]
+    columns = (*PEOPLE, *(Column(day, day, "status", on_end=True) for day in days))
+    reports.save(Table("Term", "", columns, [("7", "Ana", *"P" * 50)]), tmp_path / "t.pdf", pdf=pdf.write)
+    [page] = pages(tmp_path / "t.pdf")
+    assert all(day in page for day in days)
+
+
 def test_a_name_that_no_font_can_draw_is_named(qapp, tmp_path):
     # Unicode has no letter with this number, so no computer has a font for it.
     rows = [("1", "Zo\u00eb\u200d O\u2019Neil"), ("2", "Wu \U0004ff00")]

@@ -14,3 +14,4 @@ CREATE INDEX open_sightings_by_meeting ON sightings (meeting) WHERE state = 'ope
 -- It holds all that marks need of a punch, so that a school's term is read without the table.
 DROP INDEX punches_by_meeting;
 CREATE INDEX punches_by_meeting ON punches (meeting, liveness, camera, person, at, void) WHERE meeting IS NOT NULL;
+CREATE INDEX voids_by_meeting ON punches (meeting) WHERE void AND meeting IS NOT NULL;
