@@ -1,5 +1,7 @@
 """What is known about people's faces, without loading any vision library."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from statistics import median
 
 from attendance.errors import AttendanceError
@@ -7,6 +9,7 @@ from attendance.faces import models
 from attendance.people.roster import Person, everyone
 from attendance.site import Right, Site
 from resources.language import mark, tr
+from storage.errors import StorageError
 from storage.tables import people
 from storage.tables.biometric import faces, twins
 
@@ -26,6 +29,19 @@ def pictures(site: Site, person: Person) -> list[bytes]:
     site.require(Right.ATTENDANCE)
     site.require(Right.NAMES, person=person.uuid)
     return [jpeg for _, jpeg in faces.crops(site.store, site.vault, person.uuid)]
+
+
+def portraits(site: Site, uuids: Collection[str]) -> dict[str, bytes]:
+    """Returns people's first samples as JPEG files, by UUID. Leaves out those out of reach or not readable."""
+    site.require(Right.ATTENDANCE)
+    found = {}
+    if wanted := sample_counts(site).keys() & uuids:
+        with suppress(StorageError):
+            vault = site.vault
+            for uuid in wanted:
+                with suppress(StorageError, StopIteration):
+                    found[uuid] = next(faces.crops(site.store, vault, uuid))[1]
+    return found
 
 
 def twins_of(site: Site, person: Person) -> list[Person]:

@@ -26,8 +26,6 @@ class _Cover(QTableView):
         self.setModel(table.model())
         self.setSelectionModel(table.selectionModel())
         self.setItemDelegate(table.itemDelegate())
-        self.setSelectionBehavior(table.selectionBehavior())
-        self.setSelectionMode(table.selectionMode())
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -35,7 +33,6 @@ class _Cover(QTableView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(table.verticalHeader().defaultSectionSize())
         header, real = self.horizontalHeader(), table.horizontalHeader()
         header.setMinimumSectionSize(real.minimumSectionSize())
         header.setSectionResizeMode(header.ResizeMode.Fixed)
@@ -83,6 +80,9 @@ class FrozenTable(Table[T]):
         width, header = self.frozen_width, self.horizontalHeader()
         cover.setVisible(bool(width and self.horizontalScrollBar().value()))
         if not cover.isHidden():
+            cover.setSelectionBehavior(self.selectionBehavior())
+            cover.setSelectionMode(self.selectionMode())
+            cover.verticalHeader().setDefaultSectionSize(self.verticalHeader().defaultSectionSize())
             for number in range(self.frozen):
                 cover.setColumnWidth(number, self.columnWidth(number))
             cover.horizontalHeader().setFixedHeight(header.height())
@@ -95,6 +95,14 @@ class FrozenTable(Table[T]):
         scrolled = self.horizontalScrollBar().value()
         super().set_rows(rows)
         self.horizontalScrollBar().setValue(scrolled)
+
+    def repaint_cells(self) -> None:
+        """Draws the cells again, after a change to what the columns say of the same rows."""
+        model = self.model()
+        if self.rows:
+            model.dataChanged.emit(
+                model.index(0, 0), model.index(len(self.rows) - 1, model.columnCount() - 1)
+            )
 
     def updateGeometries(self) -> None:
         super().updateGeometries()

@@ -52,6 +52,11 @@ class Column(Generic[T]):
     """What to sort by, if not the text."""
     icon: Callable[[T], tuple[str, str] | None] | None = None
     """An icon's name and its theme colour."""
+    centred: bool = False
+
+    @property
+    def alignment(self) -> Qt.AlignmentFlag:
+        return Qt.AlignmentFlag.AlignCenter if self.centred else _SIDES[self.right]
 
 
 class TableModel(QAbstractTableModel, Generic[T]):
@@ -71,7 +76,7 @@ class TableModel(QAbstractTableModel, Generic[T]):
             return None
         shown, item = self.columns[index.column()], self.rows[index.row()]
         if role == _ALIGN:
-            return _SIDES[shown.right]
+            return shown.alignment
         if role == _ICON:
             drawn = shown.icon(item) if shown.icon else None
             return theme.icon(*drawn) if drawn else None
@@ -80,7 +85,7 @@ class TableModel(QAbstractTableModel, Generic[T]):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role not in (_TEXT, _ALIGN) or orientation != Qt.Orientation.Horizontal:
             return None
-        return self.columns[section].title if role == _TEXT else _SIDES[self.columns[section].right]
+        return self.columns[section].title if role == _TEXT else self.columns[section].alignment
 
 
 class _Cells(QStyledItemDelegate):

@@ -98,6 +98,13 @@ def with_other_face(store: Store, start: datetime, end: datetime) -> list[Punch]
     return _select(store, condition, values.seconds(start), values.seconds(end))
 
 
+def voided_at_meeting(store: Store, meeting: str) -> list[str]:
+    """Returns the UUIDs of a meeting's punches that have been voided."""
+    return [
+        uuid for (uuid,) in store.rows("SELECT corrects FROM punches WHERE meeting = ? AND void", [meeting])
+    ]
+
+
 def by_uuid(store: Store, uuid: str) -> Punch | None:
     return next(iter(_select(store, "uuid = ?", uuid)), None)
 

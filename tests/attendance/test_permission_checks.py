@@ -76,7 +76,7 @@ NAMES = """
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled
     classes.terms.listing classes.terms.require classes.terms.current"""
 ROLL_CALL = """
-    checkin.photo_roll.* checkin.review.waiting checkin.review.find checkin.punching.arrivals
+    checkin.photo_roll.mark_from_photo checkin.review.waiting checkin.review.find checkin.punching.arrivals
     classes.meetings.require_marking classes.meetings.keep classes.meetings.for_* classes.meetings.add
     classes.meetings.open_roll_call classes.meetings.on_the_spot classes.meetings.start"""
 VIEWER = f"""{NAMES}
@@ -102,7 +102,7 @@ SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
     schedules.rota.* time_cards.* timekeeping.exceptions.of_days
     pay.leave_balances.forecast pay.leave_types.listing pay.leave_types.require
     people.search.everyone people.consent.history people.consent.is_withdrawn
-    faces.samples.pictures faces.samples.twins_of"""
+    faces.samples.pictures faces.samples.portraits faces.samples.twins_of checkin.photo_roll.name_face"""
 DOOR = f"""{NAMES} {ROLL_CALL}
     checkin.cameras.* checkin.greeting.* checkin.pin_punching.* checkin.punching.* checkin.watching.*
     classes.door.meeting_for access.pins.owners access.accounts.set_password faces.identify.* faces.models.install

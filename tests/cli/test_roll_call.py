@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from attendance.demo import sample_photo, staged, visit
+from attendance.people import roster
 from recognition.sources.photos import read_photo
 
 
@@ -47,3 +48,17 @@ def test_roll_call_by_photo_and_camera_lists_who_is_missing(rollbook, tmp_path):
     assert (
         rollbook("report", "daily", "--month", "2026-03", "--person", 2, "--json").rows[1]["status"] == "off"
     )
+
+
+def test_a_mark_is_cleared_and_a_roll_is_finished(rollbook, site):
+    for person_id in "12":
+        roster.save(site, roster.Person(person_id, f"Person {person_id}"))
+    rollbook("class", "add", "Maths")
+    rollbook("class", "join", "Maths", 1, 2, "--from", "2026-03-01")
+    rollbook("class", "extra", "Maths", "2026-03-02 10:00")
+    then = "--date", "2026-03-02"
+    rollbook("class", "mark", "Maths", "present", 1, 2, *then)
+    rollbook("class", "clear", "Maths", 2, *then)
+    missing = {"person_id": "2", "name": "Person 2"}
+    assert rollbook("class", "missing", "Maths", *then, "--json").rows == [{**missing, "status": "unmarked"}]
+    assert rollbook("class", "finish", "Maths", *then, "--json").rows == [{**missing, "status": "absent"}]

@@ -48,8 +48,12 @@ def _show_missing(site: "Site", meeting: "Meeting", as_json: bool) -> None:
     if roll.visitors:
         say(tr("Visitors: {names}.").format(names=", ".join(one.person.name for one in roll.visitors)))
     counts = tr("{here} of {members} are here.").format(here=here, members=len(roll.members))
-    say(counts + " " + (tr("Still missing:") if roll.missing else tr("No one is missing.")))
-    show(({"person_id": person.person_id, "name": person.name} for person in roll.missing), as_json)
+    absent = [one for one in roll.members if one.status in ("absent", "unmarked", "unsure")]
+    say(counts + " " + (tr("Still missing:") if absent else tr("No one is missing.")))
+    rows = (
+        {"person_id": one.person.person_id, "name": one.person.name, "status": one.status} for one in absent
+    )
+    show(rows, as_json, codes=["status"])
 
 
 @class_group.command("meetings")
@@ -148,8 +152,9 @@ def photo(name: str, photos: tuple[Path, ...], day: date | None, start: time | N
     site = open_site()
     meeting, gallery = meetings.for_photo(site, class_named(site, name), day, start), open_gallery(site)
     for path in photos:
-        results = [face.result for face in mark_from_photo(site, meeting.uuid, path, gallery).faces]
-        known, faces = results.count("match"), trn("{count:,} face", "{count:,} faces", len(results))
+        results = [face.state for face in mark_from_photo(site, meeting.uuid, path, gallery).faces]
+        known = results.count("recognised") + results.count("named")
+        faces = trn("{count:,} face", "{count:,} faces", len(results))
         say(tr("{file}: recognised {known} of {faces}.").format(file=path.name, known=known, faces=faces))
         if unsure := results.count("unsure"):
             say(tr("Not sure about {unsure}. See: rollbook review list").format(unsure=unsure))
@@ -194,6 +199,33 @@ def mark_by_hand(
     site = open_site()
     marks.mark(site, _meeting(site, name, day, start), options.chosen_people(site, ids, None), status, reason)
     say(tr("Marked {status}.").format(status=tr(status)))
+
+
+@class_group.command("clear")
+@class_argument
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@_which_meeting
+def clear_marks(name: str, ids: tuple[str, ...], day: date | None, start: time | None) -> None:
+    """Take away people's marks, however they were made. In a roll that was taken, they are then absent."""
+    from attendance.classes import marks
+
+    site = open_site()
+    marks.clear(site, _meeting(site, name, day, start), options.chosen_people(site, ids, None))
+    say(tr("Cleared."))
+
+
+@class_group.command()
+@class_argument
+@_which_meeting
+@json_option
+def finish(name: str, day: date | None, start: time | None, as_json: bool) -> None:
+    """Finish a roll, so that members who have no mark are absent, then list who is missing."""
+    from attendance.classes import marks
+
+    site = open_site()
+    meeting = _meeting(site, name, day, start)
+    marks.finish(site, meeting)
+    _show_missing(site, meeting, as_json)
 
 
 @class_group.command()

@@ -10,9 +10,9 @@ from attendance.classes.courses import Course
 from attendance.progress import Progress
 from gui.admin import teams
 from gui.admin.classes.course import MeetingsView, MembersView, TimetableView, latest_course
+from gui.admin.classes.register import RegisterView
 from gui.admin.classes.roll import RollView
 from gui.admin.dialogs import EditDialog
-from gui.admin.reports import ReportsView
 from gui.admin.views import AdminPage, Tab, Tabs, View, job
 from gui.context import Context
 from gui.widgets.basic import EmptyState, button, field, row
@@ -89,7 +89,7 @@ class CourseView(Tabs):
         }
 
     def _register(self) -> None:
-        self.page.open(ReportsView(self.page, self._course))
+        self.page.open(RegisterView(self.page, self._course))
 
     def _remove(self) -> None:
         def remove() -> None:

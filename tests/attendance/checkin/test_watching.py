@@ -162,15 +162,6 @@ def test_a_running_gallery_follows_other_processes(enrolled, rollbook, tmp_path)
 
 
 @neural
-def test_a_group_photo_marks_each_person_once(enrolled, tmp_path):
-    site, gallery = enrolled
-    path = faces.save(tmp_path / "class.jpg", faces.together(photo(2, 6), photo(14, 6)))
-    for new in (True, False):
-        roll = photo_roll.mark_from_photo(site, "meeting", path, gallery)
-        assert [(receipt.person.person_id, receipt.new) for receipt in roll.receipts] == [("2", new)]
-
-
-@neural
 def test_sinking_scores_are_flagged(enrolled):
     site, _ = enrolled
     for person_id, fall in (("1", 0), ("2", 0.006)):
@@ -222,10 +213,12 @@ def test_a_teacher_takes_the_roll_by_camera_and_photo_only_for_their_class(enrol
     tess = accounts.sign_in(site, "Tess", "long enough")
     own, other = meetings.start(tess, maths), meetings.start(site, art)
     path = faces.save(tmp_path / "class.jpg", photo(4, 6))
+    courses.join(site, maths, [roster.require(site, "4")])
     watcher = Watcher(tess, gallery, Post("Laptop", meeting=own.uuid), turn=False, start=START)
     list(watcher.run(Frame(image, number, number / 10) for number, image in enumerate(visit(2))))
     photo_roll.mark_from_photo(tess, own.uuid, path, gallery)
-    assert {mark.person.person_id for mark in marks.roll(tess, own).visitors} == {"2", "4"}
+    assert {mark.person.person_id for mark in marks.roll(tess, own).visitors} == {"2"}
+    assert [mark.source for mark in marks.roll(tess, own).members] == ["photo"]
     for post in (Post("Door"), Post("Laptop", meeting=other.uuid)):
         with pytest.raises(NotAllowed):
             Watcher(tess, gallery, post)

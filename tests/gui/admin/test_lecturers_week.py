@@ -64,7 +64,8 @@ def test_a_lecturer_takes_a_weeks_rolls_and_exports_the_register(site, open_wind
     me.open("Meetings", "Wed 4 Mar 2026")
     me.will_choose(faces.save(tmp_path / "class.jpg", faces.together(faces.photo(1, 6), faces.photo(2, 4))))
     me.click("From photos…")
-    me.sees("Faces found: 2. Recognised: 2.")
+    me.sees("2 of 4 here. Unsure faces: 0.")
+    me.click("Done")
     me.select("Roll", "P4")
     me.click("Excused")
     me.fill(Reason="Dentist")
@@ -85,6 +86,7 @@ def test_a_lecturer_takes_a_weeks_rolls_and_exports_the_register(site, open_wind
     me.click("Register")
     register = read_csv(me.save("CSV", tmp_path / "register.csv"))
     assert [row["percentage"] for row in register] == ["100.0", "100.0", "0.0", "100.0"]
+    me.click("More reports")
     me.click("Only those below the level")
     assert [row[0] for row in me.rows("Preview")] == ["P3"]
     me.choose("Report", "Export for Moodle")
