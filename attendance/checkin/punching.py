@@ -13,7 +13,8 @@ from resources.language import tr
 from storage import values
 from storage.backlog import Entry, Heartbeat, MeetingAttended, SightingClosed
 from storage.tables import people, punches, sightings
-from storage.tables.punches import Direction, Punch
+from storage.tables.punches import Direction as Direction
+from storage.tables.punches import Punch
 from storage.tables.sightings import Sighting as Sighting
 from storage.tables.uptime import Source
 

@@ -1,13 +1,14 @@
 """The task that records attendance: at a door, or for a roll call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 
+from attendance.checkin import own_record
 from attendance.checkin.greeting import Greeting, greet
-from attendance.checkin.punching import Post
+from attendance.checkin.punching import Direction, Post
 from gui.feeds import overlay
 from gui.feeds.feed import Feed, Task
 
@@ -23,6 +24,9 @@ class News:
     greetings: list[Greeting]
     crops: dict[str, QImage]
     """The face of each sighting that went on the review list, by the sighting's UUID."""
+    languages: dict[str, str] = field(default_factory=dict)
+    """The language of each person who is recognised or greeted, by their UUID."""
+    frame_height: int = 0
 
 
 class AttendanceTask(Task):
@@ -30,18 +34,22 @@ class AttendanceTask(Task):
 
     def __init__(self, feed: Feed, watcher: "Watcher", post: Post, tell: Callable[[News], None]) -> None:
         self._feed, self._watcher, self._post, self._tell = feed, watcher, post, tell
-        self._had_faces = False
+        self._had_faces, self._frame_height = False, 0
+        self._languages: dict[str, str] = {}
         # A new watcher numbers its tracks afresh.
         feed.answered = frozenset()
 
     def step(self, frame: "Frame") -> overlay.Overlay:
-        step = self._watcher.step(frame)
+        step, self._frame_height = self._watcher.step(frame), frame.image.shape[0]
         self._pass_on(step)
         return overlay.of_faces(step.views, step.names, self._feed.answered)
 
     def finish(self) -> None:
         self._pass_on(self._watcher.finish())
         self._feed.answered = frozenset()
+
+    def redirect(self, person: str, direction: Direction) -> None:
+        self._watcher.redirect(person, direction)
 
     def _pass_on(self, step: "Step") -> None:
         from gui.feeds.pictures import fitted
@@ -50,5 +58,9 @@ class AttendanceTask(Task):
             greetings = [] if self._post.meeting else [greet(self._feed.site, one) for one in step.receipts]
             queued = (question for question in step.questions if question.queued)
             crops = {one.sighting.uuid: fitted(one.crop, _CROP_SIDE, _CROP_SIDE) for one in queued}
-            self._tell(News(step, greetings, crops))
+            self._languages = {
+                person: self._languages.get(person) or own_record.language_of(self._feed.site, person)
+                for person in {*step.names, *(receipt.person.uuid for receipt in step.receipts)}
+            }
+            self._tell(News(step, greetings, crops, self._languages, self._frame_height))
         self._had_faces = bool(step.views)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
+from attendance.checkin.punching import Direction
 from attendance.site import Site
 from gui.feeds.overlay import Overlay
 from gui.feeds.preview import PreviewSource
@@ -32,6 +33,9 @@ class Task:
 
     def finish(self) -> None:
         """Called when the frames stop, whether for a while or for good."""
+
+    def redirect(self, person: str, direction: Direction) -> None:
+        """Checks someone afresh, for a punch in this direction. Unlike the rest, it is called on the GUI thread."""
 
 
 class Feed(PreviewSource):
@@ -92,6 +96,10 @@ class Feed(PreviewSource):
         self._holders.discard(id(owner))
         self._loans.pop(id(owner), None)
         self._start_or_stop()
+
+    def redirect(self, person: str, direction: Direction) -> None:
+        if self._run:
+            self._run.task.redirect(person, direction)
 
     def change(self, camera: ListedCamera, usual: Callable[[], Task]) -> None:
         self._stop()
@@ -172,7 +180,7 @@ class _Run(threading.Thread):
         self._feed, self._earlier = feed, earlier
         self._halted = threading.Event()
         self._camera: Camera | None = None
-        self._task = Task()
+        self.task = Task()
         self._made_by: Callable[[], Task] | None = None
         self._fault = ""
 
@@ -194,7 +202,7 @@ class _Run(threading.Thread):
         try:
             for frame in () if self._halted.is_set() else camera.frames():
                 self._guarded(partial(self._step, frame))
-            self._guarded(self._task.finish)
+            self._guarded(self.task.finish)
         finally:
             camera.close()
 
@@ -204,13 +212,13 @@ class _Run(threading.Thread):
     def _step(self, frame: "Frame | None") -> None:
         if (wanted := self.wanted) is not self._made_by:
             self._feed.overlay = Overlay()
-            self._task.finish()
-            self._task, self._made_by = wanted(), wanted
+            self.task.finish()
+            self.task, self._made_by = wanted(), wanted
         elif frame:
-            self._feed.overlay = self._task.step(frame)
+            self._feed.overlay = self.task.step(frame)
         else:
             self._feed.overlay = Overlay()
-            self._task.finish()
+            self.task.finish()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         """Does the work, and reports any error until a frame succeeds again. The picture keeps moving."""

@@ -19,6 +19,8 @@ HINTS = {
     "no face": tr("Look at the camera"),
     "alone": tr("One person at a time"),
 }
+NEEDS_PIN = ("unsure", "no turn", "not live")
+"""The states of a face that only a PIN or a review can settle."""
 _TURNS = {"left": tr("Turn your head to the left"), "right": tr("Turn your head to the right")}
 
 
@@ -45,6 +47,8 @@ def of_faces(views: Sequence["View"], names: Mapping[str, str], answered: Collec
     marks = [_mark(view, names.get(view.label or "", ""), view.track in answered) for view in views]
     if side := next((view.side for view in views if view.side), None):
         return Overlay(marks, _TURNS[side], side)
+    if any(view.state == "turn" for view in views):
+        return Overlay(marks, tr("Face the camera"))
     hint = views[0].hint if views and views[0].track not in answered else None
     return Overlay(marks, HINTS[hint] if hint else "")
 
@@ -52,10 +56,12 @@ def of_faces(views: Sequence["View"], names: Mapping[str, str], answered: Collec
 def _mark(view: "View", name: str, answered: bool) -> FaceBox:
     if view.state == "match":
         return FaceBox(view.box, name, "check")
-    if view.state in ("unsure", "no turn"):
+    if view.state in NEEDS_PIN:
         if answered:
             return FaceBox(view.box, tr("PIN accepted"), "check")
-        return FaceBox(view.box, tr("Not sure") if view.state == "unsure" else tr("No head turn"), "question")
+        return FaceBox(
+            view.box, tr("No head turn") if view.state == "no turn" else tr("Not sure"), "question"
+        )
     if view.state == "unknown" and not view.hint:
         return FaceBox(view.box, tr("Not recognised"))
-    return FaceBox(view.box, name or (HINTS[view.hint] if view.hint else ""))
+    return FaceBox(view.box, HINTS[view.hint] if view.hint else "")

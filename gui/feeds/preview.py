@@ -37,13 +37,21 @@ _INKS = {"check": QColor("#4ADE8B"), "question": QColor("#FFC857")}
 
 
 @dataclass(eq=False)
-class _Screen:
+class Canvas:
     """The picture scaled for one preview. The camera's thread touches only this, never the widget."""
 
     size: tuple[int, int] = (1, 1)
     mirrored: bool = False
     picture: QImage | None = None
     frame_width: int = 1
+
+    def prepare(self, image: "Image") -> None:
+        from gui.feeds.pictures import fitted
+
+        self.picture, self.frame_width = fitted(image, *self.size, mirrored=self.mirrored), image.shape[1]
+
+    def forget(self) -> None:
+        self.picture = None
 
 
 class PreviewSource(QObject):
@@ -57,18 +65,15 @@ class PreviewSource(QObject):
         super().__init__(parent)
         self.state = "off"
         self.overlay = Overlay()
-        self.screens: frozenset[_Screen] = frozenset()
+        self.canvases: frozenset[Canvas] = frozenset()
         self._jobs = jobs
         self._undrawn = False
 
     def present(self, image: "Image") -> None:
         """Hands a frame to the visible previews, or drops it if they are behind. Call it off the GUI thread."""
-        from gui.feeds.pictures import fitted
-
-        if self.screens and not self._undrawn:
-            for screen in self.screens:
-                screen.picture = fitted(image, *screen.size, mirrored=screen.mirrored)
-                screen.frame_width = image.shape[1]
+        if self.canvases and not self._undrawn:
+            for canvas in self.canvases:
+                canvas.prepare(image)
             self._undrawn = True
             self._jobs.soon(self._draw)
 
@@ -83,12 +88,12 @@ class Preview(QWidget):
     changed = Signal()
     """It shows another source, or its source's state has changed."""
 
-    def __init__(self, *, mirrored: bool = True, at_top: bool = False) -> None:
+    def __init__(self, *, mirrored: bool = True, at_top: bool = False, canvas: Canvas | None = None) -> None:
         super().__init__()
         self._at_top = at_top
         self.source: PreviewSource | None = None
-        self._screen = _Screen(mirrored=mirrored)
-        self._said = self._asked = ""
+        self._canvas = canvas or Canvas(mirrored=mirrored)
+        self._said = ""
         self.setAccessibleName(tr("Camera picture"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 100)
@@ -98,32 +103,28 @@ class Preview(QWidget):
         if source is self.source:
             return
         if self.source:
-            self.source.screens -= {self._screen}
+            self.source.canvases -= {self._canvas}
             self.source.drawn.disconnect(self._redraw)
             self.source.changed.disconnect(self.changed)
-        self.source, self._screen.picture = source, None
+        self.source = source
+        self._canvas.forget()
         if source:
             source.drawn.connect(self._redraw)
             source.changed.connect(self.changed)
             if self.isVisible():
-                source.screens |= {self._screen}
+                source.canvases |= {self._canvas}
         self.changed.emit()
-
-    def ask(self, text: str) -> None:
-        """Sets the prompt to show whenever the overlay has none."""
-        self._asked = text
-        self.update()
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()
         if kind in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
             size = self.size() * self.devicePixelRatioF()
-            self._screen.size = size.width(), size.height()
+            self._canvas.size = size.width(), size.height()
         elif kind == QEvent.Type.Show and self.source:
-            self.source.screens |= {self._screen}
+            self.source.canvases |= {self._canvas}
         elif kind in (QEvent.Type.Hide, QEvent.Type.DeferredDelete) and self.source:
-            self.source.screens -= {self._screen}
-            self._screen.picture = None
+            self.source.canvases -= {self._canvas}
+            self._canvas.forget()
         return super().event(event)
 
     def _redraw(self) -> None:
@@ -136,7 +137,7 @@ class Preview(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        whole, picture, source = QRectF(self.rect()), self._screen.picture, self.source
+        whole, picture, source = QRectF(self.rect()), self._canvas.picture, self.source
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not (source and picture and source.state == "running"):
@@ -173,8 +174,8 @@ class Preview(QWidget):
         )
 
     def _draw_mark(self, painter: QPainter, place: QRectF, mark: FaceBox) -> None:
-        box = mark.box.scaled(place.width() / self._screen.frame_width)
-        x = place.width() - box.x - box.width if self._screen.mirrored else box.x
+        box = mark.box.scaled(place.width() / self._canvas.frame_width)
+        x = place.width() - box.x - box.width if self._canvas.mirrored else box.x
         face = QRectF(place.x() + x, place.y() + box.y, box.width, box.height)
         ink = _INKS.get(mark.icon, _WHITE)
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -189,12 +190,12 @@ class Preview(QWidget):
             _draw_pill(painter, room, foot, size, mark.text, mark.icon, ink)
 
     def _draw_prompt(self, painter: QPainter, place: QRectF, overlay: Overlay) -> None:
-        text = overlay.prompt or self._asked
+        text = overlay.prompt
         if overlay.side and place.width() < _NARROW:
             text = tr("Turn left") if overlay.side == "left" else tr("Turn right")
         if text:
             size = _clamped(11, place.width() / 26, 34)
-            leftwards = (overlay.side == "left") == self._screen.mirrored
+            leftwards = (overlay.side == "left") == self._canvas.mirrored
             icon = overlay.side and ("arrow-left" if leftwards else "arrow-right")
             foot = QPointF(place.center().x(), place.bottom() - size * 0.7)
             _draw_pill(painter, place, foot, size, text, icon, _WHITE)

@@ -7,7 +7,7 @@ from gui.context import Context
 from gui.feeds.attendance_task import News
 from gui.feeds.feed import Feed
 from gui.feeds.preview import Preview
-from gui.kiosk.greeting import summary
+from gui.kiosk.wording import summary
 from gui.widgets.basic import column, label, timer
 from resources.language import tr
 

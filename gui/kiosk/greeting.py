@@ -1,4 +1,4 @@
-"""The card that greets whoever has just been recorded."""
+"""The card that greets whoever has just been recorded, on the Live page."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -6,21 +6,13 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from attendance.checkin.greeting import Greeting
 from attendance.settings import Setting
+from gui.kiosk.wording import summary
 from gui.widgets.basic import Glyph, column, label, restyle, row, timer
 from gui.widgets.toasts import announce
-from gui.widgets.words import time_of_day
 from resources.language import tr
 
 SOUND = Setting("kiosk-sound", "no", ("yes", "no"))
 _SHOWN_MS = 5000
-
-
-def summary(greeting: Greeting) -> str:
-    if greeting.new:
-        words = tr("In at {time}. Welcome!") if greeting.coming_in else tr("Out at {time}. Goodbye!")
-    else:
-        words = tr("Already in at {time}") if greeting.coming_in else tr("Already out at {time}")
-    return words.format(time=time_of_day(greeting.at))
 
 
 class GreetingCard(QFrame):

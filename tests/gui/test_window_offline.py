@@ -54,7 +54,7 @@ def test_the_window_tries_no_connection_from_first_run_to_the_report(
     for page in ("review", "people", "reports", "cameras", "settings"):
         user.go(page)
     user.click("Open the kiosk")
-    user.sees("Type your ID")
+    user.find("ID and PIN")
     user.window.shut_down()
     assert attempts == []
     # Qt's own connections would not pass through Python.

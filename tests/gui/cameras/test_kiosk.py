@@ -113,7 +113,7 @@ def test_leaving_needs_the_password_and_the_door_goes_on_recording(open_window, 
     user.until(lambda: [punch.person for punch in door.punched(site)] == [person.uuid])
 
     user.window.desk.idleness.since -= 3600
-    user.sees("Type your ID")
+    user.find("ID and PIN")
     assert user.window.isFullScreen()
 
 
@@ -158,4 +158,4 @@ def test_a_face_is_not_asked_again_once_its_id_and_pin_have_been_given(open_wind
     frames = []
     user.window.context.cameras.at_kiosk.stepped.connect(frames.append)
     user.until(lambda: len(frames) > 3)
-    assert "Type your ID" in user.text()
+    assert "Type your PIN" not in user.text()
