@@ -1,7 +1,8 @@
-"""Writes the template for translators, with every text that a user can see: ``python .ci/messages.py FILE.pot``."""
+"""Brings the translations up to date with the source, and lists what is missing: ``python .ci/messages.py``."""
 
 import ast
 import inspect
+import io
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,9 @@ PACKAGES = ("attendance", "cli", "gui", "recognition", "resources", "storage")
 FUNCTIONS = {"tr": 1, "trn": 2, "mark": 1, "audit": 1}
 # The Literal types whose values the commands translate in their tables.
 CODES = ("Cause", "Half", "Hint", "MarkStatus", "Result", "Status")
+# Where the texts come from that someone at the kiosk, or reading the consent notice, can see.
+KIOSK = ("resources/consent.txt", "attendance/people/consent.py", "gui/kiosk/")
+COMMANDS = ("cli/", "click/", "rollbook")
 
 
 def called(node):
@@ -72,13 +76,53 @@ def catalogue():
         found.append((message, (f"click/{path}", line)))
     messages = Catalog(project="Rollbook")
     for message, place in found:
-        messages.add(message, locations=[place])
+        entry = messages.add(message, locations=[place])
+        entry.locations.sort(key=lambda place: (place[0].startswith(COMMANDS), place[0], place[1] or 0))
     return messages
+
+
+def part_of(message):
+    """Returns the name of the file that a message is translated in."""
+    places = [path for path, _ in message.locations]
+    if any(path.startswith(KIOSK) for path in places):
+        return "kiosk"
+    return "commands" if all(path.startswith(COMMANDS) for path in places) else "window"
+
+
+def english_of(message):
+    return list(message.id) if message.pluralizable else [message.id]
+
+
+def update(folder, messages):
+    """Rewrites a language's files with today's messages, and returns those that have no translation."""
+    from resources import catalogues
+
+    paths = sorted(folder.glob("*.po"))
+    known = {tuple(english): found for path in paths for english, found in catalogues.entries(path)}
+    header = (folder / "kiosk.po").read_text(encoding="utf-8").split("\n\n")[0].strip()
+    missing = []
+    for path in paths:
+        made = Catalog()
+        made.mime_headers = [("Plural-Forms", header.partition("Plural-Forms:")[2].partition("\\n")[0])]
+        for message in messages:
+            if message.id and part_of(message) == path.stem:
+                found = known.get(tuple(english_of(message)), [""])
+                text = tuple(found) if message.pluralizable else found[0]
+                made.add(message.id, text, locations=[(message.locations[0][0], None)]).flags.clear()
+                missing += [] if all(found) else [(path, message)]
+        body = io.BytesIO()
+        write_po(body, made, width=0, omit_header=True, sort_by_file=True)
+        path.write_text(f"{header}\n\n{body.getvalue().decode().strip()}\n", encoding="utf-8", newline="\n")
+    return missing
 
 
 if __name__ == "__main__":
     # The commands must load in English, whatever the translator's own language.
     os.environ["ROLLBOOK_LANGUAGE"] = "en"
     sys.path.insert(0, str(ROOT))
-    with Path(sys.argv[1]).open("wb") as file:
-        write_po(file, catalogue())
+    messages = catalogue()
+    folders = sorted(path.parent for path in ROOT.glob("resources/locale/*/kiosk.po"))
+    missing = [found for folder in folders for found in update(folder, messages)]
+    for path, message in missing:
+        print(f"{path.relative_to(ROOT).as_posix()}: {english_of(message)[-1]!a}")
+    print(f"Texts with no translation: {len(missing)}")

@@ -5,14 +5,16 @@ import io
 import pkgutil
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from attendance import names
-from cli import commands, failures, window
+from cli import commands
 from cli.base import data_folder, root, say, translate_help
-from cli.commands import demo
-from resources.language import tr, translate_plural
+from resources.language import tr, translate_plural, use_window_language
+
+if TYPE_CHECKING:
+    from attendance.names import Alphabet
 
 
 def load() -> click.Group:
@@ -25,6 +27,9 @@ def load() -> click.Group:
 
 def _open_window_if_no_command(kiosk: bool) -> None:
     """Opens the window. With no display, someone new is shown the demo in the terminal instead."""
+    from cli import window
+    from cli.commands import demo
+
     if click.get_current_context().invoked_subcommand:
         return
     if window.has_display():
@@ -41,6 +46,12 @@ def _open_window_if_no_command(kiosk: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     _use_utf8()
+    if _asks_for_window(sys.argv[1:] if arguments is None else arguments):
+        use_window_language()
+    # Only now, since modules translate as they load.
+    from attendance import names
+    from cli import failures
+
     _translate_click()
     names.use_alphabet(_alphabet)
     opened: list[Path] = []
@@ -51,6 +62,13 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(1)
 
 
+def _asks_for_window(arguments: list[str]) -> bool:
+    """Whether the arguments name no command, or only the demo. It loads no command to find out."""
+    context = click.Context(root, resilient_parsing=True, **root.context_settings)
+    options, rest, _ = root.make_parser(context).parse_args(list(arguments))
+    return rest in ([], ["demo"]) and options.get("help") is not True
+
+
 def _translate_click() -> None:
     """Gives click's own messages our translations. It would look only for compiled ones."""
     for name, module in list(sys.modules.items()):
@@ -58,8 +76,10 @@ def _translate_click() -> None:
             vars(module).update(_=tr, ngettext=translate_plural)
 
 
-def _alphabet() -> names.Alphabet:
+def _alphabet() -> "Alphabet":
     """Asks Qt for the user's alphabet. Only what sorts names loads Qt, and a server may lack its libraries."""
+    from attendance import names
+
     try:
         from gui import alphabet
     except ImportError:

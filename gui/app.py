@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from attendance.maintenance import logs
-from gui import theme
+from gui import qt_language, theme
 from gui.jobs import message_for
 from gui.shell.window import MainWindow
 from gui.widgets.basic import timer
@@ -22,6 +22,7 @@ def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
     app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
     app.setApplicationName("Rollbook")
     logs.start(folder)
+    qt_language.apply(app)
     theme.apply("system")
     window = MainWindow(folder, demo=demo, kiosk=kiosk)
     catch_errors(window)

@@ -85,6 +85,10 @@ def check_fields(english: list[str], translations: list[str]) -> None:
     one, many = _fields(english[0]), _fields(english[-1])
     needed = {found for found in one & many if not (english[1:] and found[0] == "count")}
     for text in translations:
+        if any(grouped not in "".join(english) for grouped in re.findall(r"\{\w*:,\}", text)):
+            raise ValueError("it takes a {field} for a number")
+        if text.count("{}") > max(form.count("{}") for form in english):
+            raise ValueError("it has too many {}")
         if not needed <= _fields(text) <= one | many:
             raise ValueError("its {fields} differ from the English")
 
@@ -94,7 +98,9 @@ def _folders() -> tuple[Path, Path]:
 
 
 def _fields(text: str) -> set[tuple[str, str | None, str | None]]:
-    return {(name, spec, how) for _, name, spec, how in string.Formatter().parse(text) if name is not None}
+    # The comma between thousands is English, so a translation may leave it out.
+    found = string.Formatter().parse(text.replace(":,}", "}"))
+    return {(name, spec, how) for _, name, spec, how in found if name is not None}
 
 
 def _read(path: Path) -> str:

@@ -15,10 +15,15 @@ WINDOW_LANGUAGES = {
     code: name for code, name in LANGUAGES.items() if code == "en" or catalogues.files(code, "window")
 }
 """Those that the whole window comes in."""
-WINDOW = language_choice.at_start(WINDOW_LANGUAGES)
-"""The language of the window and the commands. It is fixed at the start, since modules translate as they load."""
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
-_spoken = ContextVar("language", default=WINDOW)
+_spoken = ContextVar("language", default="")
+_usual = language_choice.for_commands(WINDOW_LANGUAGES)
+
+
+def use_window_language() -> None:
+    """Makes the window's language the usual one. Call it before the modules that translate as they load."""
+    global _usual
+    _usual = language_choice.for_window(WINDOW_LANGUAGES)
 
 
 @contextmanager
@@ -33,7 +38,7 @@ def speaking(code: str) -> Iterator[None]:
 
 def spoken() -> str:
     """Returns the code of the language that ``tr`` uses just now."""
-    return _spoken.get()
+    return _spoken.get() or _usual
 
 
 def is_right_to_left(code: str) -> bool:
@@ -55,6 +60,11 @@ def translate_plural(one: str, many: str, count: int) -> str:
     catalogue = catalogues.load(spoken())
     forms = catalogue.texts.get(one) or [one if count == 1 else many]
     return forms[min(catalogue.plural_form(count), len(forms) - 1)]
+
+
+def count_text(count: int) -> str:
+    """Writes a whole number with the thousands separator, if any, that the translation gives it."""
+    return tr("{count:,}").format(count=count)
 
 
 def mark(text: str) -> str:

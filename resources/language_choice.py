@@ -1,4 +1,4 @@
-"""Chooses the window's language: the one that this computer's user picked, or else the system's."""
+"""Chooses the language of the window and of the commands."""
 
 import ctypes
 import locale
@@ -12,9 +12,18 @@ from pathlib import Path
 from resources.catalogues import own_folder
 
 
-def at_start(available: Collection[str]) -> str:
-    """Returns the first available of ROLLBOOK_LANGUAGE, the saved choice and the system's languages, or English."""
-    for name in (os.environ.get("ROLLBOOK_LANGUAGE", ""), saved(), *of_system()):
+def for_commands(available: Collection[str]) -> str:
+    """Returns ROLLBOOK_LANGUAGE or English. Never the system's, so a script gets the same output everywhere."""
+    return _first_of(available, os.environ.get("ROLLBOOK_LANGUAGE", ""))
+
+
+def for_window(available: Collection[str]) -> str:
+    """Returns the first available of the saved choice, ROLLBOOK_LANGUAGE and the system's languages, or English."""
+    return _first_of(available, saved(), os.environ.get("ROLLBOOK_LANGUAGE", ""), *of_system())
+
+
+def _first_of(available: Collection[str], *names: str) -> str:
+    for name in names:
         # Such as es_MX.UTF-8 or es-419.
         parts = re.split(r"[-_.@]", name.lower())
         for code in ("_".join(parts[:2]), parts[0]):

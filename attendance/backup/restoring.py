@@ -14,7 +14,7 @@ from attendance.faces import models
 from attendance.progress import Progress, silent
 from attendance.site import Right, Site, user_name
 from recognition.engines.models import every_model
-from resources.language import mark, tr
+from resources.language import count_text, mark, tr
 from resources.problems import Problem, Remedy
 from storage import erasures, files, integrity, locks
 from storage.backup import copies, portable, salvage, swap
@@ -227,9 +227,9 @@ def _note_rescue(backup: _Unpacked, carrier: Carrier, carried: Carried) -> None:
         (tr("People newer than the backup that could not be read or kept: {count}."), carrier.people_lost()),
     ):
         if count != 0:
-            backup.note(text, count=tr("an unknown number") if count is None else f"{count:,}")
+            backup.note(text, count=tr("an unknown number") if count is None else count_text(count))
     counts = {name: carrier.rows_lost(table) for table, name in _NOT_RESCUED.items()}
-    others = "".join(f" {name}: {count:,}." for name, count in counts.items() if count)
+    others = "".join(f" {name}: {count_text(count)}." for name, count in counts.items() if count)
     backup.note(tr("Other changes since the backup have to be made again.") + others)
 
 

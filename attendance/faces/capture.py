@@ -32,15 +32,16 @@ class Guidance:
 class Capture:
     """Takes a shot of each pose, and keeps the shots in memory only. Use it from one thread."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, *, can_turn: bool = True) -> None:
         self.engine = engine
+        self._poses = POSES if can_turn else POSES[:1] * len(POSES)
         self.photos: list[Photo] = []
         self._tracker = Tracker(engine.detector)
         self._asked_at: float | None = None
 
     @property
     def _next_pose(self) -> Pose | None:
-        return next(iter(POSES[len(self.photos) :]), None)
+        return next(iter(self._poses[len(self.photos) :]), None)
 
     def step(self, frame: Frame) -> Guidance:
         pose = self._next_pose

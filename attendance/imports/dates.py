@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
+from attendance import date_words
 from attendance.errors import AttendanceError
 from attendance.imports.bad_rows import Refuse, stop
 from attendance.names import either, tidy
@@ -34,7 +35,9 @@ class DateOrderNeeded(AttendanceError):
     """The date ``example`` has several ``meanings``. Ask, and read again with ``Options.date_order``."""
 
     def __init__(self, row: int, example: str, meanings: dict[DateOrder, date]) -> None:
-        dates = either(f"{day.day} {day:%B %Y} ({order})" for order, day in meanings.items())
+        dates = either(
+            f"{day.day} {date_words.month(day)} {day.year} ({order})" for order, day in meanings.items()
+        )
         cause = tr("Row {row}: {example} could be {dates}.").format(row=row, example=example, dates=dates)
         super().__init__(cause, tr("Say which."))
         self.example, self.meanings = example, meanings

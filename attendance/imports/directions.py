@@ -14,9 +14,9 @@ _ACTS = "check checked clock clocked punch punched sign signed time c break lunc
 _WAYS: tuple[Direction, ...] = "in", "out"
 _WORDS: dict[str, Direction] = {
     **{act + way: way for act in ("", *_ACTS.split()) for way in _WAYS},
-    **dict.fromkeys(("i", "entry", "enter", "dutyon", "onduty", "breakend", "endbreak"), "in"),
-    **dict.fromkeys(("o", "exit", "dutyoff", "offduty", "breakstart", "startbreak"), "out"),
-    **dict.fromkeys(("unspecified", "undefined", "none"), "unspecified"),
+    **dict.fromkeys(("i", "entry", "entrada", "enter", "dutyon", "onduty", "breakend", "endbreak"), "in"),
+    **dict.fromkeys(("o", "exit", "salida", "dutyoff", "offduty", "breakstart", "startbreak"), "out"),
+    **dict.fromkeys(("unspecified", "undefined", "sinindicar", "none"), "unspecified"),
 }
 _LEGEND = re.compile(r"(\d+) ?[=:] ?([^\d,;)]+)")
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from attendance.leave_words import kind_text
 from attendance.rules import overtime
 from attendance.rules.model import Day
 from attendance.rules.overtime import DOUBLE_TIME as DOUBLE_TIME
@@ -15,18 +16,18 @@ from attendance.rules.pay_codes import LEAVE as LEAVE
 from attendance.rules.pay_codes import NIGHT as NIGHT
 from attendance.rules.pay_codes import PAID_HOLIDAY as PAID_HOLIDAY
 from attendance.rules.pay_codes import UNPAID_LEAVE as UNPAID_LEAVE
-from resources.language import tr
+from resources.language import mark, tr
 from storage.tables.pay import Adjustment
 
 FIXED = {
-    REGULAR: tr("Regular"),
-    OVERTIME: tr("Overtime"),
-    DOUBLE_TIME: tr("Double time"),
-    PAID_HOLIDAY: tr("Paid holiday"),
-    HOLIDAY_WORKED: tr("Holiday work, included"),
-    NIGHT: tr("Night work, included"),
+    REGULAR: mark("Regular"),
+    OVERTIME: mark("Overtime"),
+    DOUBLE_TIME: mark("Double time"),
+    PAID_HOLIDAY: mark("Paid holiday"),
+    HOLIDAY_WORKED: mark("Holiday work, included"),
+    NIGHT: mark("Night work, included"),
 }
-"""The codes that every site has, with their headings."""
+"""The codes that every site has, with their headings in English."""
 _ORDER = REGULAR, OVERTIME, DOUBLE_TIME, HOLIDAY_WORKED, NIGHT, PAID_HOLIDAY, LEAVE, UNPAID_LEAVE
 
 
@@ -38,8 +39,9 @@ def label(code: str) -> str:
         kind = code.partition(":")[2]
         says_so = code.startswith(LEAVE) or "unpaid" in kind
         text = tr("{kind} leave") if says_so else tr("{kind} leave, unpaid")
+        kind = kind_text(kind)
         return text.format(kind=kind[:1].upper() + kind[1:].removesuffix(" leave"))
-    return FIXED[code]
+    return tr(FIXED[code])
 
 
 def adjusted(code: str) -> str:

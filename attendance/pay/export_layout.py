@@ -8,25 +8,27 @@ from attendance import names
 from attendance.errors import AttendanceError
 from attendance.pay import adjustments, codes
 from attendance.site import Right, Site
-from resources.language import tr
+from resources.language import mark, speaking, tr
 from storage.tables import settings as stored
 
 _SETTING = "payroll file"
 ROWS = {"person": tr("A row for each person"), "code": tr("A row for each person and code")}
 HOURS = {"decimal": tr("Decimal: 7.50"), "h:mm": tr("Hours and minutes: 7:30"), "minutes": tr("Minutes: 450")}
 DATES = {"ymd": "%Y-%m-%d", "dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y"}
-FIELDS = {
-    "number": tr("Payroll number"),
-    "id": tr("ID"),
-    "name": tr("Name"),
-    "department": tr("Department"),
-    "first": tr("Period start"),
-    "last": tr("Period end"),
-    "fixed": tr("Company code"),
-    "code": tr("Pay code"),
-    "hours": tr("Hours"),
+_HEADINGS = {
+    "number": mark("Payroll number"),
+    "id": mark("ID"),
+    "name": mark("Name"),
+    "department": mark("Department"),
+    "first": mark("Period start"),
+    "last": mark("Period end"),
+    "fixed": mark("Company code"),
+    "code": mark("Pay code"),
+    "hours": mark("Hours"),
 }
-"""What a column can hold, with its usual heading. With a row for each person, "hours" is a column for each code."""
+"""The usual headings. The file is for another program, so they do not change with the window's language."""
+FIELDS = {name: tr(heading) for name, heading in _HEADINGS.items()}
+"""What a column can hold, in words. With a row for each person, "hours" is a column for each code."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Layout:
     """Whether adjustments have codes of their own, instead of adding to the code that they adjust."""
     company_code: str = ""
     columns: Mapping[str, str] = field(
-        default_factory=lambda: {name: FIELDS[name] for name in ("number", "name", "code", "hours")}
+        default_factory=lambda: {name: _HEADINGS[name] for name in ("number", "name", "code", "hours")}
     )
     """The heading of each field that is written, in order."""
     codes: Mapping[str, str | None] = field(default_factory=dict)
@@ -56,7 +58,8 @@ class Layout:
             return self.codes[code]
         own = codes.adjusted(code)
         is_written = self.codes[own] is not None if own in self.codes else codes.is_paid_time(own)
-        return codes.label(code) if is_written else None
+        with speaking("en"):
+            return codes.label(code) if is_written else None
 
     def with_codes(self, known: Iterable[str]) -> "Layout":
         """Returns it with these codes listed too. New ones go last, so that no column moves."""

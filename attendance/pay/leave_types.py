@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict, Unpack
 from attendance import names
 from attendance.clock import Clock, check_dates, hours_and_minutes
 from attendance.errors import AttendanceError
+from attendance.leave_words import USUAL_KINDS
 from attendance.pay import codes, export_layout, leave_year
 from attendance.people.roster import Person
 from attendance.schedules import leave
@@ -135,7 +136,7 @@ def remove(site: Site, kind: str) -> None:
         found = require(site, kind)
         if _is_used(site, found):
             raise AttendanceError(tr("People have {name} leave, so it has to stay.").format(name=found.name))
-        if found.name in leave.USUAL_KINDS:
+        if found.name in USUAL_KINDS:
             raise AttendanceError(tr("{name} is always offered, but can be renamed.").format(name=found.name))
         LEAVE_TYPES.delete(site.store, name=found.name)
         ALLOWANCES.delete(site.store, kind=found.name)

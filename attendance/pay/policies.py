@@ -52,6 +52,14 @@ PRESETS = {
 }
 
 
+def preset_of(policy: Policy) -> str | None:
+    """Returns the ready-made preset with the policy's rules. Names cannot tell, as they depend on the language."""
+    for key, (preset, _) in PRESETS.items():
+        if key != "custom" and replace(policy, name=preset.name, uuid=preset.uuid) == preset:
+            return key
+    return None
+
+
 def from_preset(preset: str, name: str = "") -> Policy:
     """Returns a new policy, not yet saved."""
     policy = PRESETS[preset].policy

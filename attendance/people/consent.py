@@ -2,11 +2,12 @@
 
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from attendance.errors import AttendanceError
-from attendance.settings import ORGANISATION, Setting
+from attendance.settings import ORGANISATION, Setting, language_for
 from attendance.site import Right, Site
-from resources.language import mark, tr, trn
+from resources.language import LANGUAGES, mark, speaking, tr, trn
 from storage.tables import settings
 from storage.tables.biometric import consents
 from storage.tables.biometric.consents import Agreement as Agreement
@@ -15,12 +16,12 @@ from storage.tables.people import Person
 # Illinois allows at most three years.
 RETENTION_DAYS = Setting("keep-leavers-faces", 30, range(1096), tr("Days that a leaver's face is kept"))
 LONGEST = 20_000
-_NAME = "consent notice"
-_ON_ONE_COMPUTER = tr(
+_NAME, _WRITTEN_IN = "consent notice", "consent notice language"
+_ON_ONE_COMPUTER = mark(
     "Encrypted, on the organisation's own computer and in any backup that it makes to move to another one. "
     "It is not sent over the internet."
 )
-_WITH_A_SERVER = tr(
+_WITH_A_SERVER = mark(
     "Encrypted, on the organisation's attendance computers, in their backups, and on the database server that they "
     "share. That server may be run by a hosting service and reached over the internet. It has no key to your face data."
 )
@@ -31,19 +32,53 @@ TELL_THE_ENROLLED = tr(
 """For connecting to a server."""
 
 
+class Notice(NamedTuple):
+    text: str
+    language: str
+    is_own: bool
+    """Whether the site wrote it. It is then the same for everyone, since Rollbook's would say something else."""
+
+
 def template(site: Site) -> str:
     """The notice as it is edited: {organisation}, {retention} and {where} stand for the settings."""
-    own: str = settings.get(site.store, _NAME, "")
-    return own or tr(files("resources").joinpath("consent.txt").read_text(encoding="utf-8").strip())
+    return _unfilled(site, language_for(site)).text
 
 
 def notice(site: Site) -> str:
-    """The notice as it is shown, printed and agreed to."""
-    text = template(site).replace("{retention}", trn("{count} day", "{count} days", RETENTION_DAYS.get(site)))
-    # A notice that was edited under the first release has that sentence written out.
-    text = text.replace(_ON_ONE_COMPUTER, "{where}")
-    text = text.replace("{where}", _WITH_A_SERVER if site.station else _ON_ONE_COMPUTER)
-    return text.replace("{organisation}", ORGANISATION.get(site) or tr("This organisation"))
+    """The notice's text in the site's language."""
+    return notice_in(site, "").text
+
+
+def notice_in(site: Site, language: str) -> Notice:
+    """Returns the notice as it is shown, printed and agreed to, for a reader of a language. "" is the site's."""
+    found = _unfilled(site, language if language in LANGUAGES else language_for(site))
+    with speaking(found.language):
+        text = found.text.replace("{retention}", trn("{count} day", "{count} days", RETENTION_DAYS.get(site)))
+        # A notice that was edited under the first release has that sentence written out.
+        text = text.replace(_ON_ONE_COMPUTER, "{where}")
+        text = text.replace("{where}", tr(_WITH_A_SERVER if site.station else _ON_ONE_COMPUTER))
+        text = text.replace("{organisation}", ORGANISATION.get(site) or tr("This organisation"))
+    return found._replace(text=text)
+
+
+def notices(site: Site) -> dict[str, Notice]:
+    """Returns ``notice_in`` for each language, and for ""."""
+    return {code: notice_in(site, code) for code in ("", *LANGUAGES)}
+
+
+def for_signing(shown: Notice) -> Notice:
+    """Returns the notice with lines to sign on paper."""
+    with speaking(shown.language):
+        lines = tr("Name:\n\nSignature (of a guardian, for a child):\n\nDate:")
+    return shown._replace(text=f"{shown.text}\n\n\n{lines}")
+
+
+def _unfilled(site: Site, language: str) -> Notice:
+    if own := settings.get(site.store, _NAME, ""):
+        return Notice(own, settings.get(site.store, _WRITTEN_IN, "en"), True)
+    english = files("resources").joinpath("consent.txt").read_text(encoding="utf-8").strip()
+    with speaking(language):
+        return Notice(tr(english), language, False)
 
 
 def set_notice(site: Site, text: str, opened: str | None = None) -> None:
@@ -60,6 +95,7 @@ def set_notice(site: Site, text: str, opened: str | None = None) -> None:
         return
     with site.store.write():
         settings.put(site.store, _NAME, text)
+        settings.put(site.store, _WRITTEN_IN, language_for(site))
         site.audit(mark("edit consent notice") if text else mark("reset consent notice"))
 
 

@@ -15,7 +15,7 @@ from attendance.people import rehires
 from attendance.site import Right, Site
 from attendance.timekeeping import changes, unmatched
 from attendance.timekeeping.planner import last_day_of
-from resources.language import mark, tr
+from resources.language import LANGUAGES, mark, tr
 from storage.tables import people as stored
 from storage.tables import periods
 from storage.tables.people import Person as Person
@@ -108,6 +108,9 @@ def save(site: Site, person: Person) -> Person:
             raise AttendanceError(cause.format(id=holder.person_id, name=holder.name))
         if not known or person.payroll_number != known.payroll_number:
             check_payroll_number(site, person)
+        if person.language not in ("", *LANGUAGES, known and known.language):
+            cause = tr("Rollbook has no language {code}.").format(code=person.language)
+            raise AttendanceError(cause, tr("Give one of {choices}.").format(choices=", ".join(LANGUAGES)))
         if not known or person.department != known.department:
             person = replace(person, department=stored.department_for(site.store, person))
         if person != known:
@@ -118,9 +121,19 @@ def save(site: Site, person: Person) -> Person:
             site.audit(
                 action, person=person.uuid, code=bool(moved) and mark("employed"), first=first, last=last
             )
+            _audit_kiosk_choices(site, known or Person("", ""), person)
         if not holder:
             unmatched.assign_to(site, person.person_id, person)
     return person.as_stored()
+
+
+def _audit_kiosk_choices(site: Site, before: Person, after: Person) -> None:
+    if after.language != before.language:
+        action = mark("set language") if after.language else mark("reset language")
+        site.audit(action, person=after.uuid, value=after.language)
+    if after.cannot_turn != before.cannot_turn:
+        action = mark("excuse from head turn") if after.cannot_turn else mark("ask for head turn again")
+        site.audit(action, person=after.uuid)
 
 
 def check_employment(site: Site, before: Person, after: Person) -> list[tuple[date, date]]:

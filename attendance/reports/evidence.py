@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from attendance.clock import DAY, Clock, check_dates, hours_and_minutes
+from attendance.leave_words import kind_text
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
@@ -113,7 +114,7 @@ def _summary(day: Day | None) -> str:
     )
     figures = [text.format(time=hours_and_minutes(amount)) for text, amount in minutes if amount]
     whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
-    leave = [(whole if share == 1 else half).format(kind=kind) for kind, share in day.leave]
+    leave = [(whole if share == 1 else half).format(kind=kind_text(kind)) for kind, share in day.leave]
     return ", ".join(
         filter(None, (day.shift, "" if day.status == "leave" else tr(day.status), *figures, *leave))
     )

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from attendance import date_words
 from attendance.clock import DAY, Clock, check_dates, dates
 from attendance.errors import AttendanceError
 from attendance.exception_kinds import KINDS
+from attendance.leave_words import kind_text
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
@@ -45,7 +47,7 @@ def _note(day: Day) -> str:
     if not (day.holiday or day.leave or day.flag or day.after_closing or day.ignored):
         return ""
     whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
-    leave = [(whole if share == 1 else half).format(kind=kind) for kind, share in day.leave]
+    leave = [(whole if share == 1 else half).format(kind=kind_text(kind)) for kind, share in day.leave]
     faults: list[str] = [flag.fault for flag in day.flags]
     if any(stamp.origin == "unpaid" for stamp in day.ignored):
         faults.append("outside shift")
@@ -146,7 +148,7 @@ def check_grid_dates(first: date, last: date) -> None:
 
 
 def grid_column(day: date) -> Column:
-    return Column(str(day), f"{day:%a}"[:2] + f" {day.day}", "status")
+    return Column(str(day), f"{date_words.weekday(day)[:2]} {day.day}", "status")
 
 
 def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from attendance import settings
 from attendance.clock import Clock
+from attendance.leave_words import USUAL_KINDS
 from attendance.pay import leave_balances, leave_year
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import PERSON_COLUMNS
-from attendance.reports.table import Column, Table
+from attendance.reports.table import Code, Column, Table
 from attendance.site import Site
 from resources.language import tr
 
@@ -40,7 +41,7 @@ def balances(
             one.person.person_id,
             one.person.name,
             one.person.department,
-            one.kind,
+            Code(one.kind) if one.kind in USUAL_KINDS else one.kind,
             *(round(getattr(one, name) / 60, 2) for name in FIGURES),
         )
         for one in found

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import date
 
-from attendance import names, settings
+from attendance import date_words, names, settings
 from attendance.classes import courses, marks
 from attendance.classes.courses import Course
 from attendance.classes.meetings import Meeting
@@ -59,7 +59,15 @@ def register(
     starts = [Clock(site).local(roll.meeting.starts_at) for roll in rolls]
     columns = (
         *PERSON_COLUMNS[:2],
-        *(Column(f"{at:%Y-%m-%d %H:%M}", f"{at:%d %b %H:%M}", "status", on_end=True) for at in starts),
+        *(
+            Column(
+                f"{at:%Y-%m-%d %H:%M}",
+                f"{at:%d} {date_words.month(at)[:3]} {at:%H:%M}",
+                "status",
+                on_end=True,
+            )
+            for at in starts
+        ),
         *(Column(status, tr(status).capitalize(), "count", on_end=True) for status in _STATUSES),
         Column("percentage", "%", "percent"),
         Column("standing", tr("Standing"), "status"),

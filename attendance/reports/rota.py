@@ -3,6 +3,7 @@
 from collections import defaultdict
 from datetime import date
 
+from attendance import date_words
 from attendance.clock import Clock
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
 from attendance.reports.table import Column, Table
@@ -17,7 +18,7 @@ def hours_text(clock: Clock, slot: Slot) -> str:
 
 
 def _day_label(day: date) -> str:
-    return f"{day:%a} {day.day}"
+    return f"{date_words.weekday(day)} {day.day}"
 
 
 def _key_to_shifts(clock: Clock, found: rota.Rota) -> list[str]:

@@ -6,6 +6,7 @@ from datetime import date
 from attendance import edits, names, settings
 from attendance.clock import DAY, check_dates
 from attendance.errors import AttendanceError
+from attendance.leave_words import SCHOOL_KINDS, USUAL_KINDS
 from attendance.site import Right, Site
 from attendance.timekeeping import changes
 from resources.language import mark, tr
@@ -14,9 +15,6 @@ from storage.tables.people import Person
 from storage.tables.schedules import LEAVE
 from storage.tables.schedules import Half as Half
 from storage.tables.schedules import Leave as Leave
-
-USUAL_KINDS = "annual", "sick", "unpaid"
-SCHOOL_KINDS = "sick", "appointment", "family"
 
 
 def kinds(site: Site) -> list[str]:

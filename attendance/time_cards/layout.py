@@ -7,7 +7,7 @@ from datetime import date
 from itertools import groupby
 from typing import Literal
 
-from attendance import settings
+from attendance import date_words, settings
 from attendance.clock import DAY, Clock, hours_and_minutes, unix_minute
 from attendance.exception_kinds import KINDS
 from attendance.pay import codes
@@ -18,7 +18,6 @@ from resources.language import tr
 from storage.tables import punches
 from storage.tables.punches import Punch
 
-_WEEKDAYS = tr("Mon"), tr("Tue"), tr("Wed"), tr("Thu"), tr("Fri"), tr("Sat"), tr("Sun")
 LEGEND = tr("* entered by hand   +1 on the next day   ? a punch is missing")
 
 
@@ -133,7 +132,7 @@ def _weeks(site: Site, card: Card, clock: Clock) -> Iterator[Line]:
             notes += [_voided(one, clock) for one in voids if _date_of(one, card, clock) == day.day]
             kinds = [KINDS[item.kind].title for item in card.exceptions if item.day == day.day]
             notes += [tr("Open exception: {kind}").format(kind=kind) for kind in kinds]
-            title = f"{_WEEKDAYS[day.day.weekday()]} {day.day}"
+            title = f"{date_words.weekday(day.day)} {day.day}"
             minutes = codes.totals([day._replace(carried=())])
             shift, punched = _shift(day, clock), _punches(day, clock)
             lines.append(Line("day", title, minutes, day.day, shift, punched, "; ".join(notes)))

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from attendance.clock import DAY, Clock
 from attendance.site import Right, Site
+from resources.language import spoken
 from storage.tables import settings
 from storage.tables.schedules import HOLIDAYS
 
@@ -48,7 +49,8 @@ def store_region(site: Site, chosen: Region, since: date | None) -> None:
 def _language(offered: Sequence[str], native: str | None) -> str | None:
     """Returns the user's language if the names come in it, or else English."""
     setting = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    for wanted in (*re.sub(r"[.@][^:]*", "", setting).split(":"), "en"):
+    chosen = [] if spoken() == "en" else [spoken()]
+    for wanted in (*chosen, *re.sub(r"[.@][^:]*", "", setting).split(":"), "en"):
         for code in (wanted, native or "", *offered):
             if code in offered and code.partition("_")[0] == wanted.partition("_")[0]:
                 return code

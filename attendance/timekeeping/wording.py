@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from attendance.clock import Clock, hours_and_minutes
+from attendance.leave_words import kind_text
 from attendance.rules.model import Day, Flag, Span, Stamp
 from resources.language import tr
 
@@ -61,7 +62,7 @@ class Wording:
             case "on leave":
                 whole = tr("Worked {spans} while on {kind} leave.")
                 half = tr("Worked {spans}, despite half a day of {kind} leave.")
-                kinds = ", ".join(dict.fromkeys(kind for kind, _ in day.leave))
+                kinds = ", ".join(dict.fromkeys(kind_text(kind) for kind, _ in day.leave))
                 yield (whole if day.leave_days >= 1 else half).format(spans=self.spans(day.spans), kind=kinds)
             case "paid while out":
                 gaps = [(a.stamps[-1].minute, b.stamps[0].minute) for a, b in pairwise(day.stints)]

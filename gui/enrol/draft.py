@@ -23,6 +23,7 @@ from resources.language import tr
 if TYPE_CHECKING:
     from attendance.checkin.watching import Frame
     from attendance.faces.enrolment import Photo
+    from attendance.people.consent import Notice
     from recognition.engines.engine import Engine
 
 MOST_PHOTOS = 30
@@ -47,7 +48,9 @@ class Draft:
     person: Person
     has_face: bool
     has_pin: bool
-    notice: str
+    notices: dict[str, "Notice"]
+    notice: str = ""
+    """The text that was on screen when they answered."""
     guardian: str = ""
     declined: bool = False
     shots: list[Shot] = field(default_factory=list)
@@ -117,7 +120,7 @@ def begin(context: Context, person: Person, *, new: bool) -> Draft:
 
     site, person = context.site, wizard_saving.checked(context.site, person, new=new)
     has_face, has_pin = person.uuid in samples.sample_counts(site), person.uuid in pins.holders(site)
-    return Draft(context, person, has_face, has_pin, consent.notice(site))
+    return Draft(context, person, has_face, has_pin, consent.notices(site))
 
 
 class CaptureTask(Task):
@@ -126,7 +129,8 @@ class CaptureTask(Task):
     def __init__(self, draft: Draft, taken: Callable[[list["Photo"], bool], None], _: Feed) -> None:
         from attendance.faces.capture import Capture
 
-        self._capture, self._taken, self._soon = Capture(draft.engine), taken, draft.context.jobs.soon
+        self._capture = Capture(draft.engine, can_turn=not draft.person.cannot_turn)
+        self._taken, self._soon = taken, draft.context.jobs.soon
 
     def step(self, frame: "Frame") -> Overlay:
         before = len(self._capture.photos)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QGridLayout,
     QLineEdit,
-    QPlainTextEdit,
     QRadioButton,
     QTabWidget,
     QWidget,
@@ -21,6 +20,8 @@ from gui.enrol.picker import PersonPicker
 from gui.feeds.preview import Portrait
 from gui.widgets.basic import Banner, EmptyState, button, clear, column, field, holder, label, row, scrolling
 from gui.widgets.dialogs import Form
+from gui.widgets.fields import check_box
+from gui.widgets.languages import NoticeViewer, language_options
 from resources.language import tr, trn
 
 _SHOTS, _ACROSS = 5, 5
@@ -63,8 +64,8 @@ class WhoPanel(QTabWidget):
 class ConsentPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.notice = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notice.setAccessibleName(tr("Consent notice"))
+        self.notice = NoticeViewer()
+        self.cannot_turn = check_box(tr("Cannot turn their head (gives face and PIN)"))
         self.agrees = QRadioButton(tr("They have read this and agree"))
         self.by_guardian = QRadioButton(tr("A parent or guardian agrees for them"))
         self.declines = QRadioButton(tr("They do not agree, and will use an ID and PIN instead"))
@@ -76,17 +77,25 @@ class ConsentPanel(QWidget):
         choices = column(
             row(self.agrees, None), row(self.by_guardian, self.guardian), row(self.declines, None), spacing=0
         )
-        self.setLayout(column(self.notice, choices))
+        self.setLayout(column(self.notice, choices, row(self.cannot_turn, None), spacing=8))
+        # An answer is to the text that was on screen when it was given.
+        self.notice.language.currentIndexChanged.connect(self._clear_answer)
 
     def reset(self, draft: Draft) -> None:
         """Shows the notice with no answer selected, since consent has to be given actively."""
-        self.notice.setPlainText(draft.notice)
+        self.notice.language.offer(language_options(draft.person.language))
+        self.notice.language.choose(draft.person.language)
+        self.notice.offer(draft.notices)
+        self.cannot_turn.setChecked(draft.person.cannot_turn)
+        self.declines.setVisible(not draft.has_face)
+        self.guardian.clear()
+        self._clear_answer()
+
+    def _clear_answer(self) -> None:
         self._group.setExclusive(False)
         for choice in self._group.buttons():
             choice.setChecked(False)
         self._group.setExclusive(True)
-        self.declines.setVisible(not draft.has_face)
-        self.guardian.clear()
         self.guardian.setEnabled(False)
 
 
@@ -161,6 +170,10 @@ class PinPanel(QWidget):
             text = tr("They have a PIN already. Leave this empty to keep it.")
         elif draft.declined:
             text = tr("They will type their ID and this PIN at the kiosk. Nothing of their face is kept.")
+        elif draft.person.cannot_turn:
+            text = tr(
+                "They cannot turn their head, so they need a PIN. The kiosk asks for it after their face."
+            )
         else:
             text = tr(
                 "The kiosk asks for it whenever it is unsure of their face. You can leave it empty, but then "

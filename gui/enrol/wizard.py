@@ -1,6 +1,7 @@
 """Enrols people one after another. Nothing is written before Save, so cancelling leaves nothing behind."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -107,7 +108,7 @@ class Wizard(dialogs.Dialog, OneJobAtATime):
         self._back.setVisible(WHO + queued < step < TEST)
         self._skip.setVisible(len(self._queue) > 1 and step != TEST)
         self._use_camera()
-        {CONSENT: self._consent.notice, PIN: self._pin.pin}.get(step, self._forward).setFocus()
+        {CONSENT: self._consent.notice.text, PIN: self._pin.pin}.get(step, self._forward).setFocus()
 
     def _title(self) -> str:
         if self._step == WHO:
@@ -202,6 +203,9 @@ class Wizard(dialogs.Dialog, OneJobAtATime):
 
     def _take_consent(self) -> None:
         consent, draft = self._consent, self._draft
+        language, cannot_turn = consent.notice.language.value, consent.cannot_turn.isChecked()
+        draft.person = replace(draft.person, language=language, cannot_turn=cannot_turn)
+        draft.notice = consent.notice.shown.text
         draft.declined = consent.declines.isChecked()
         draft.guardian = consent.guardian.text().strip() if consent.by_guardian.isChecked() else ""
         if draft.declined:
@@ -255,7 +259,7 @@ class Wizard(dialogs.Dialog, OneJobAtATime):
         pin, draft = self._pin.pin.text(), self._draft
         if pin != self._pin.again.text():
             self.problem.say(tr("The two PINs differ."))
-        elif not (pin or draft.has_pin) and (draft.declined or twin):
+        elif not (pin or draft.has_pin) and (draft.declined or twin or draft.person.cannot_turn):
             self.problem.say(
                 tr("They cannot be recorded at the kiosk without a PIN. Type one, and save again.")
             )

@@ -24,8 +24,9 @@ from gui.setup.restore import offer_restore
 from gui.stations import forms
 from gui.widgets.basic import Banner, Card, EmptyState, Glyph, Part, button, column, holder, label, row
 from gui.widgets.dialogs import Dialog, Form
+from gui.widgets.languages import WindowLanguage
 from gui.widgets.steps import Steps
-from resources.language import tr
+from resources.language import WINDOW_LANGUAGES, speaking, spoken, tr
 
 WELCOME, ORGANISATION, PASSWORD, CODE, CAMERA, MODELS, READY = range(7)
 
@@ -33,6 +34,15 @@ WELCOME, ORGANISATION, PASSWORD, CODE, CAMERA, MODELS, READY = range(7)
 def _panel(title: str, text: str, *parts: Part) -> QWidget:
     heading = column(label(title, "title"), label(text, "muted", wrap=True), spacing=2)
     return holder(column(heading, *parts, spacing=16))
+
+
+def _language_title() -> str:
+    """Returns "Language" in each of the window's languages, for someone who cannot read the one it opened in."""
+    words = []
+    for code in WINDOW_LANGUAGES:
+        with speaking(code):
+            words.append(tr("Language"))
+    return " · ".join(words)
 
 
 def add_first_owner(site: Site, name: str, password: str) -> tuple[Access, str]:
@@ -130,8 +140,13 @@ class FirstRun(QFrame, OneJobAtATime):
         join = button(tr("Join with an invitation…"), partial(forms.join, self, context), kind="quiet")
         text = tr("Attendance by face, for a workplace or a school.\nEverything stays on this computer.")
         about_demo = tr("The demo uses sample faces. It needs no camera and no download.")
+        language = WindowLanguage()
+        language.setFixedWidth(260)
+        choosing = Form()
+        choosing.add(_language_title(), language)
         return holder(
             column(
+                row(None, holder(choosing)),
                 None,
                 row(None, Glyph("rollbook", 76), None),
                 label(tr("Welcome to Rollbook"), "figure", centre=True),
@@ -268,6 +283,8 @@ class FirstRun(QFrame, OneJobAtATime):
                 zone.change(site, place)
             settings.ORGANISATION.set(site, name)
             settings.KIND.set(site, kind)
+            if settings.LANGUAGE.get(site) == settings.LANGUAGE.default != spoken():
+                settings.LANGUAGE.set(site, spoken())
             if kind == "workplace":
                 pay.save(site, answers)
 

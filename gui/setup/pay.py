@@ -41,7 +41,7 @@ class Found(NamedTuple):
 
 def _stored(site: Site) -> Answers:
     usual = policies.held(site, [])[None]
-    preset = next((key for key, name in _PRESETS.items() if name == usual.name), None) if usual else ""
+    preset = policies.preset_of(usual) if usual else ""
     rules = [str(rule.get(site)) for rule in _RULES]
     return Answers(calendar.current(site), None if has_past(site) else preset, rules)
 

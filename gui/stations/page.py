@@ -18,7 +18,7 @@ from gui.widgets.basic import Banner, Card, EmptyState, button, column, holder, 
 from gui.widgets.dialogs import Form, confirm
 from gui.widgets.tables import Column, WrappingTable
 from gui.widgets.words import day_text, time_of_day, with_name
-from resources.language import tr
+from resources.language import count_text, tr
 
 _STATES = {
     "online": (tr("Online"), ("success", "success")),
@@ -79,7 +79,7 @@ _COLUMNS: list[Column[Status]] = [
     ),
     Column(
         tr("Waiting punches"),
-        lambda one: f"{one.station.waiting:,}" if one.last_contact else "",
+        lambda one: count_text(one.station.waiting) if one.last_contact else "",
         146,
         order=lambda one: one.station.waiting,
     ),
@@ -173,7 +173,7 @@ class StationsPage(Page):
             )
             self.table.set_rows(found.stations)
         else:
-            facts = own.station.name, _moment(own.last_contact), f"{own.waiting:,}"
+            facts = own.station.name, _moment(own.last_contact), count_text(own.waiting)
             for place, fact in zip(self._facts, facts, strict=True):
                 place.setText(fact)
                 place.setAccessibleDescription(fact)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QStandardPaths, Qt
 from PySide6.QtGui import QFont, QTextDocument
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QWidget
 
+from gui import qt_language
 from gui.text import escape_shortcuts
 from gui.widgets.basic import Banner, button, column, label, row
 from resources.language import tr
@@ -134,7 +135,7 @@ def folder_to_open(owner: QWidget, title: str) -> Path | None:
     return Path(chosen) if chosen else None
 
 
-def print_text(owner: QWidget, text: str) -> None:
+def print_text(owner: QWidget, text: str, language: str = "") -> None:
     """Prints plain text, through the system's print dialog."""
     from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
@@ -142,5 +143,5 @@ def print_text(owner: QWidget, text: str) -> None:
     if QPrintDialog(printer, owner).exec():
         page = QTextDocument()
         page.setDefaultFont(QFont(owner.font().family(), 11))
-        page.setPlainText(text)
+        qt_language.write(page, text, language)
         page.print_(printer)

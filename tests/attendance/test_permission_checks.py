@@ -38,7 +38,8 @@ OPEN = {
     "They read settings that every screen needs, and nothing about a person": """
         clock.Clock clock.has_past clock.refuse_if_closed schedules.zone.current
         settings.Setting.get settings.DatedSetting.get settings.DatedSetting.history settings.language_for
-        people.consent.template people.consent.notice reports.selection.Who.subtitle
+        people.consent.template people.consent.notice people.consent.notice_in people.consent.notices
+        reports.selection.Who.subtitle
         checkin.punching.cool_down timekeeping.corrections.past_instant
         timekeeping.holiday_calendar.region timekeeping.holiday_calendar.public
         timekeeping.holiday_calendar.between timekeeping.holiday_calendar.make_up_days

@@ -9,7 +9,7 @@ import click
 from cli.base import json_option, open_site, people, progress_bar, root, say, show
 from cli.options import from_option, output_option, to_option
 from cli.reporting import print_or_save
-from resources.language import tr
+from resources.language import LANGUAGES, tr
 
 if TYPE_CHECKING:
     from attendance.people.roster import Person
@@ -137,11 +137,24 @@ def notice() -> None:
 
 @notice.command("show")
 @click.option("--template", is_flag=True, help=tr("Leave {organisation} and {retention} in, for editing."))
-def show_notice(template: bool) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    help="In this language. The site's unless given.",
+)
+def show_notice(template: bool, language: str | None) -> None:
     """Print the notice."""
     from attendance.people import consent
 
-    click.echo((consent.template if template else consent.notice)(open_site()))
+    if template and language:
+        raise click.UsageError(
+            tr("A notice is edited in the site's language, so --template takes no --language.")
+        )
+    site = open_site()
+    shown = consent.notice_in(site, language or "")
+    if language and shown.is_own:
+        say(tr("Your organisation's own notice is shown as it was written, in every language."))
+    click.echo(consent.template(site) if template else shown.text)
 
 
 @notice.command("set")

@@ -4,14 +4,18 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli import importing, options
 from cli.base import open_site, people, say
 from cli.options import DATE, from_option, given, preview_option, tell
-from resources.language import tr
+from resources.language import LANGUAGES, tr
+
+if TYPE_CHECKING:
+    from attendance.people.roster import Person
+    from attendance.site import Site
 
 _id_argument = click.argument("person_id", metavar="ID")
 _DATE_OR_NONE = options.Parsed(
@@ -25,15 +29,38 @@ _details = options.together(
         "--from", "employed_from", type=_DATE_OR_NONE, help="Their first day of employment, or none."
     ),
     click.option("--to", "employed_to", type=_DATE_OR_NONE, help="Their last day of employment, or none."),
+    click.option(
+        "--language",
+        type=click.Choice([*LANGUAGES, "none"], case_sensitive=False),
+        help="Their language at the kiosk and in the consent notice, or none for the site's.",
+    ),
+    click.option(
+        "--cannot-turn/--can-turn",
+        default=None,
+        help="Whether they cannot turn their head, and so give their face and their PIN.",
+    ),
 )
 
 
 def _fields(typed: dict[str, Any]) -> dict[str, Any]:
     """Returns the details that were typed, with None for an employment date that is to be cleared."""
+    if typed["language"] == "none":
+        typed["language"] = ""
     return {
         name: value or None if name.startswith("employed") else value
         for name, value in given(**typed).items()
     }
+
+
+def _warn_without_pin(site: "Site", person: "Person") -> None:
+    from attendance.access import pins
+
+    if person.cannot_turn and person.uuid not in pins.holders(site):
+        say(
+            tr("{name} cannot turn their head, so they need a PIN. They have none yet.").format(
+                name=person.name
+            )
+        )
 
 
 @people.command()
@@ -44,8 +71,10 @@ def add(**typed: Any) -> None:
     """Add a person."""
     from attendance.people import roster
 
-    person = roster.save(open_site(), roster.Person(**_fields(typed)))
+    site = open_site()
+    person = roster.save(site, roster.Person(**_fields(typed)))
     say(tr("Added {name}.").format(name=person.name))
+    _warn_without_pin(site, person)
 
 
 @people.command()
@@ -61,6 +90,7 @@ def edit(known_id: str, preview: bool, **typed: Any) -> None:
     site = open_site()
     person = replace(roster.require(site, known_id), **_fields(typed))
     tell(roster.edit(site, person, preview=preview), tr("Changed {name}.").format(name=person.name), preview)
+    _warn_without_pin(site, person)
 
 
 @people.command()

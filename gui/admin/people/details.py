@@ -1,16 +1,19 @@
 """Adding, changing, archiving and restoring a person."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from attendance.access import pins
 from attendance.people import roster
 from attendance.people.roster import Person
 from gui.admin.dialogs import Change, EditDialog
 from gui.admin.notes import showing_notes
-from gui.admin.views import View
-from gui.widgets.basic import field
+from gui.admin.views import View, job
+from gui.widgets.basic import field, label
 from gui.widgets.date_fields import DateField, OptionalDate
-from gui.widgets.fields import suggestion_field
+from gui.widgets.fields import Choice, check_box, suggestion_field
+from gui.widgets.languages import language_options
 from gui.widgets.words import with_name
 from resources.language import tr
 
@@ -36,7 +39,20 @@ def edit_person(view: View, known: Person | None = None) -> None:
     last = form.add(
         tr("Last day"), OptionalDate(tr("Last day"), tr("Not leaving"), person.employed_to, view.today)
     )
+    language = form.add(tr("Language"), Choice("", language_options(person.language)).choose(person.language))
+    cannot_turn = form.add(
+        "", check_box(tr("Cannot turn their head (gives face and PIN)"), person.cannot_turn)
+    )
+    needs_pin = label(tr("They need a PIN, and have none yet. Set one in their record."), "muted", wrap=True)
+    form.addRow(label(), needs_pin)
+    form.setRowVisible(needs_pin, False)
 
+    def warn(holders: Collection[str]) -> None:
+        if person.uuid not in holders:
+            form.setRowVisible(needs_pin, cannot_turn.isChecked())
+            cannot_turn.toggled.connect(lambda on: form.setRowVisible(needs_pin, on))
+
+    view.context.jobs.load(dialog, job(pins.holders, site), warn)
     with_notes = showing_notes(view, dialog)
 
     def read() -> Change:
@@ -49,6 +65,8 @@ def edit_person(view: View, known: Person | None = None) -> None:
             payroll_number=number.text(),
             employed_from=first.value,
             employed_to=last.value,
+            language=language.value,
+            cannot_turn=cannot_turn.isChecked(),
         )
         return with_notes(partial(roster.edit, site, typed))
 

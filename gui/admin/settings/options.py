@@ -19,10 +19,11 @@ from gui.admin.dialogs import EditDialog
 from gui.admin.views import AdminPage, View, job
 from gui.widgets.basic import Card, button, column, field, holder, label, row, scrolling
 from gui.widgets.date_fields import OptionalDate
-from gui.widgets.dialogs import Form, confirm, print_text
+from gui.widgets.dialogs import Form, confirm
 from gui.widgets.fields import Choice, number
+from gui.widgets.languages import NoticeViewer, WindowLanguage
 from gui.widgets.words import weekday
-from resources.language import tr
+from resources.language import LANGUAGES, tr
 
 
 class Options(View):
@@ -109,6 +110,7 @@ class Appearance(View):
         super().__init__(page)
         form = Form()
         self._look = form.add(tr("Appearance"), _look_choice(self))
+        form.add(tr("Window language"), WindowLanguage())
         card = Card(form)
         card.setMaximumWidth(760)
         self.stack(column(card, None))
@@ -133,12 +135,15 @@ class General(Options):
             kinds,
             tr("This only chooses the pages. Nothing is lost by changing it."),
         )
+        note = tr("For the kiosk and the consent notice. A person can have their own, in their details.")
+        self.choice(settings.LANGUAGE, tr("Language"), LANGUAGES, note)
         self._zone = label()
         self._look = _look_choice(self)
         form = Form()
         zone_row = row(self._zone, None, button(tr("Change the time zone…"), self._change_zone))
         form.add(tr("Time zone"), holder(zone_row))
         form.add(tr("Appearance"), self._look)
+        form.add(tr("Window language"), WindowLanguage())
         self.cards.addWidget(Card(form, title=tr("Time and appearance")))
 
     def refresh(self) -> None:
@@ -217,23 +222,18 @@ class Privacy(Options):
         super().__init__(page, tr("Keeping faces"))
         note = tr("Their face data is then erased by itself. Their attendance is kept.")
         self.count(consent.RETENTION_DAYS, tr("After someone leaves"), tr("days"), note)
-        self._notice, self._template = QPlainTextEdit(readOnly=True), ""
-        self._notice.setAccessibleName(tr("Consent notice"))
-        self._notice.setTabChangesFocus(True)
-        self._notice.setFixedHeight(190)
-        buttons = (
-            button(tr("Edit the notice…"), self._edit, icon="edit"),
-            button(tr("Print…"), self._print, icon="print"),
-        )
-        self.cards.addWidget(Card(self._notice, row(*buttons, None), title=tr("Consent notice")))
+        self._notice = NoticeViewer(button(tr("Edit the notice…"), self._edit, icon="edit"))
+        self._notice.text.setFixedHeight(190)
+        self._template = ""
+        self.cards.addWidget(Card(self._notice, title=tr("Consent notice")))
 
     def refresh(self) -> None:
-        def show(found: tuple[str, str]) -> None:
-            self._notice.setPlainText(found[0])
+        def show(found: tuple[dict[str, consent.Notice], str]) -> None:
+            self._notice.offer(found[0])
             self._template = found[1]
 
         super().refresh()
-        self.load(lambda _: (consent.notice(self.site), consent.template(self.site)), show)
+        self.load(lambda _: (consent.notices(self.site), consent.template(self.site)), show)
 
     def confirm_changes(self, changes: Mapping[Setting[Any], str], store: Callable[[], None]) -> None:
         if int(changes[consent.RETENTION_DAYS]) < int(str(self._stored[consent.RETENTION_DAYS])):
@@ -242,16 +242,13 @@ class Privacy(Options):
         else:
             store()
 
-    def _print(self) -> None:
-        signing = tr("Name:\n\nSignature (of a guardian, for a child):\n\nDate:")
-        print_text(self, f"{self._notice.toPlainText()}\n\n\n{signing}")
-
     def _edit(self) -> None:
         text = tr(
             "Rollbook fills in {organisation}, {retention} and {where}. Leave it empty for Rollbook's own notice. "
             "Consent already given keeps the text that it was given to."
         )
-        dialog = EditDialog(self, tr("Edit the notice"), text, width=760)
+        untranslated = tr("Your own notice is not translated: everyone is shown it, whatever their language.")
+        dialog = EditDialog(self, tr("Edit the notice"), f"{text} {untranslated}", width=760)
         editor = QPlainTextEdit(self._template)
         editor.setAccessibleName(tr("Consent notice"))
         editor.setTabChangesFocus(True)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from attendance.leave_words import kind_text
 from attendance.clock import Clock, hours_and_minutes
 from attendance.reports.rota import hours_text
 from attendance.schedules.rota import Cell, Line, Rota
@@ -38,7 +39,7 @@ _INKS = {
 def in_full(clock: Clock, cell: Cell) -> str:
     """Returns all that there is to say about a cell, on one line."""
     said = [f"{isolated(slot.name)} {hours_text(clock, slot)}" for slot in cell.worked]
-    said += [tr("Leave: {kind}").format(kind=isolated(kind)) for kind, _ in cell.plan.booked]
+    said += [tr("Leave: {kind}").format(kind=isolated(kind_text(kind))) for kind, _ in cell.plan.booked]
     said += filter(None, [cell.plan.holiday])
     words = {"no shift": tr("No shift"), "not employed": tr("Not employed")}
     said = said or [words.get(cell.state, cell.text)]

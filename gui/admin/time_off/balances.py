@@ -4,6 +4,7 @@ from functools import partial
 
 from attendance.access.rights import Right
 from attendance.clock import hours_and_minutes
+from attendance.leave_words import kind_text
 from attendance.pay import leave_balances, leave_types
 from attendance.pay.leave_balances import Balance
 from attendance.people import search
@@ -44,7 +45,7 @@ class BalancesView(View):
         self._year, self._search = YearChoice(self), search_field(self._filter)
         columns: list[Column[Balance]] = [
             *person_columns(lambda one: one.person),
-            Column(tr("Type"), lambda one: one.kind, 100),
+            Column(tr("Type"), lambda one: kind_text(one.kind), 100),
             *(_figure(name, title) for name, title in leave_report.FIGURES.items()),
         ]
         text = (
@@ -82,7 +83,7 @@ class BalancesView(View):
     def _set_left(self, balance: Balance) -> None:
         text = tr("What they have left of {kind} leave as that date starts. Leave from then on comes off it.")
         title = with_name(tr("Balance of {name}"), balance.person.name)
-        dialog = EditDialog(self, title, text.format(kind=balance.kind))
+        dialog = EditDialog(self, title, text.format(kind=kind_text(balance.kind)))
         first, last = self._year.years.span(balance.year)
         day, minutes = balance.typed or (self.today if first <= self.today <= last else first, None)
         left = dialog.form.add(tr("Hours left"), HoursField(minutes, tr("As Rollbook works it out")))
@@ -95,7 +96,7 @@ class BalancesView(View):
     def _allow(self, balance: Balance) -> None:
         text = tr("Their {kind} leave for a whole year, from the leave year {year} on.")
         title = with_name(tr("Allowance of {name}"), balance.person.name)
-        dialog = EditDialog(self, title, text.format(kind=balance.kind, year=balance.year_name))
+        dialog = EditDialog(self, title, text.format(kind=kind_text(balance.kind), year=balance.year_name))
         hours = dialog.form.add(
             tr("Hours a year"), HoursField(balance.own_yearly, tr("The same as everyone's"))
         )

@@ -7,6 +7,7 @@ from functools import partial
 from attendance.access.rights import Right
 from attendance.clock import hours_and_minutes
 from attendance.errors import AttendanceError
+from attendance.leave_words import SCHOOL_KINDS, USUAL_KINDS, kind_text
 from attendance.pay import leave_balances
 from attendance.pay.leave_balances import Forecast
 from attendance.people import roster, search
@@ -46,7 +47,8 @@ class _LeaveDialog(EditDialog):
         super().__init__(view, title, text, width=520 if person else 960)
         self._person, self._taken, form = person, taken, self.form
         self._picker = None if person else Picker(view, many=False, right=Right.CORRECT).beside(self)
-        self._kind = form.add(tr("Type"), suggestion_field(kinds, taken.kind))
+        self._kinds = {kind_text(kind).lower(): kind for kind in (*kinds, taken.kind)}
+        self._kind = form.add(tr("Type"), suggestion_field(map(kind_text, kinds), kind_text(taken.kind)))
         self._first, self._last = add_dates(form, taken.first, taken.last)
         self._half = form.add(tr("Part of the day"), Choice("", _HALVES).choose(taken.half))
         self._hours = form.add(tr("Hours a day"), HoursField(taken.minutes, tr("Such as 8 or 7:30")))
@@ -61,6 +63,10 @@ class _LeaveDialog(EditDialog):
         self.propose(self._change, tr("The leave is saved."))
 
     @property
+    def _typed_kind(self) -> str:
+        typed = self._kind.currentText()
+        return self._kinds.get(typed.strip().lower(), typed)
+
     def starts(self) -> date:
         return pydate(self._first.date())
 
@@ -69,9 +75,7 @@ class _LeaveDialog(EditDialog):
         if not whom:
             return tr("Choose someone.")
         dated = replace(self._taken, person=whom.uuid, first=first, last=last, half=self._half.value)
-        return replace(
-            dated, kind=self._kind.currentText(), minutes=self._hours.value, note=self._note.text()
-        )
+        return replace(dated, kind=self._typed_kind(), minutes=self._hours.value, note=self._note.text())
 
     def _forecast(self) -> None:
         """Works out the balance again, if the person or a field has changed."""
@@ -123,13 +127,13 @@ class LeaveView(View):
         super().__init__(page)
         self._person = person
         self._rows: list[Row] = []
-        self._usual = leave.SCHOOL_KINDS if self.school else leave.USUAL_KINDS
+        self._usual = SCHOOL_KINDS if self.school else USUAL_KINDS
         self._kinds = list(self._usual)
         self._year, self._search = Stepper(self.today, years=True), search_field(self._filter)
         self._year.changed.connect(self.refresh)
         columns: list[Column[Row]] = [
             *([] if person else person_columns(lambda row: row[0])),
-            Column(tr("Type"), lambda row: row[1].kind, 110),
+            Column(tr("Type"), lambda row: kind_text(row[1].kind), 110),
             date_column(tr("From"), lambda row: row[1].first),
             date_column(tr("To"), lambda row: row[1].last),
             Column(tr("Part of the day"), lambda row: _HALVES[row[1].half], 130),

@@ -16,7 +16,7 @@ from gui.admin.views import AdminPage, View
 from gui.sync import FACES_AND_PINS
 from gui.widgets.basic import Card, Glyph, column, label, row, timer
 from gui.widgets.words import STATUSES, day_text
-from resources.language import tr
+from resources.language import count_text, tr
 
 _DAYS = 28
 
@@ -35,7 +35,7 @@ class Tile(QPushButton):
         self.setLayout(column(heading, self._figure, spacing=0, margin=(16, 12, 16, 10)))
 
     def put(self, count: int) -> None:
-        self._figure.setText(f"{count:,}")
+        self._figure.setText(count_text(count))
         self.setAccessibleDescription(str(count))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -11,7 +11,7 @@ from attendance.reports.overview import Trend
 from gui import theme
 from gui.text import tooltip
 from gui.widgets.words import STATUSES, day_text
-from resources.language import tr
+from resources.language import count_text, tr
 
 _PARTS = "present", "late", "absent", "leave"
 _AXIS, _LINE = 44, 22
@@ -55,7 +55,9 @@ class Chart(QWidget):
         self.update()
 
     def _describe(self, day: date) -> str:
-        counts = ", ".join(f"{name} {self._trend[day][part]:,}" for part, name in self._names.items())
+        counts = ", ".join(
+            f"{name} {count_text(self._trend[day][part])}" for part, name in self._names.items()
+        )
         return f"{day_text(day)}: {counts}"
 
     def event(self, event: QEvent) -> bool:
@@ -98,7 +100,7 @@ class Chart(QWidget):
             y = plot.bottom() - plot.height() * count / ceiling
             painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme.colour("line"))
             side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            painter.drawText(QRectF(0, y - 9, _AXIS - 6, 18), side, f"{count:,}")
+            painter.drawText(QRectF(0, y - 9, _AXIS - 6, 18), side, count_text(count))
         for number, (day, counts) in enumerate(self._trend.items()):
             x, y = plot.left() + number * step, plot.bottom()
             for part in _PARTS:
