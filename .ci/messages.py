@@ -66,6 +66,10 @@ def help_messages(command, path="rollbook"):
         yield from help_messages(subcommand, f"{path}/{name}")
 
 
+def place_order(place):
+    return place[0].startswith(COMMANDS), place[0], place[1] or 0
+
+
 def catalogue():
     from cli.app import load
 
@@ -77,7 +81,7 @@ def catalogue():
     messages = Catalog(project="Rollbook")
     for message, place in found:
         entry = messages.add(message, locations=[place])
-        entry.locations.sort(key=lambda place: (place[0].startswith(COMMANDS), place[0], place[1] or 0))
+        entry.locations.sort(key=place_order)
     return messages
 
 
@@ -100,18 +104,19 @@ def update(folder, messages):
     paths = sorted(folder.glob("*.po"))
     known = {tuple(english): found for path in paths for english, found in catalogues.entries(path)}
     header = (folder / "kiosk.po").read_text(encoding="utf-8").split("\n\n")[0].strip()
+    in_order = sorted((one for one in messages if one.id), key=lambda one: place_order(one.locations[0]))
     missing = []
     for path in paths:
         made = Catalog()
         made.mime_headers = [("Plural-Forms", header.partition("Plural-Forms:")[2].partition("\\n")[0])]
-        for message in messages:
-            if message.id and part_of(message) == path.stem:
+        for message in in_order:
+            if part_of(message) == path.stem:
                 found = known.get(tuple(english_of(message)), [""])
                 text = tuple(found) if message.pluralizable else found[0]
                 made.add(message.id, text, locations=[(message.locations[0][0], None)]).flags.clear()
                 missing += [] if all(found) else [(path, message)]
         body = io.BytesIO()
-        write_po(body, made, width=0, omit_header=True, sort_by_file=True)
+        write_po(body, made, width=0, omit_header=True)
         path.write_text(f"{header}\n\n{body.getvalue().decode().strip()}\n", encoding="utf-8", newline="\n")
     return missing
 

@@ -205,7 +205,7 @@ class StationsPage(Page):
             "punches, and cannot join again with this data. The server and the other stations carry on."
         )
         leave = partial(self._act, lambda _: joining.leave(self.site), tr("This computer is now on its own."))
-        confirm(self, tr("Leave the server?"), text, tr("Leave"), leave, danger=True)
+        confirm(self, tr("Leave the server?"), text, tr("Leave the server"), leave, danger=True)
 
     def _act(self, work: Work[None], message: str) -> None:
         def done(_: None) -> None:

@@ -112,7 +112,7 @@ def test_connecting_refuses_each_bad_input_and_then_invites_revokes_and_leaves(f
     me.click("Revoke")
     me.until(lambda: station_row(me, "Gate")[2] == "Revoked")
     me.click("Leave the server…")
-    me.click("Leave")
+    me.click("Leave the server")
     me.sees("This computer works on its own")
     assert site.station is None
 

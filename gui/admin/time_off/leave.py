@@ -62,11 +62,11 @@ class _LeaveDialog(EditDialog):
             self._forecast()
         self.propose(self._change, tr("The leave is saved."))
 
-    @property
     def _typed_kind(self) -> str:
         typed = self._kind.currentText()
         return self._kinds.get(typed.strip().lower(), typed)
 
+    @property
     def starts(self) -> date:
         return pydate(self._first.date())
 

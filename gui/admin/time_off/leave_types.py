@@ -3,6 +3,7 @@
 from typing import cast
 
 from attendance.clock import hours_and_minutes
+from attendance.leave_words import kind_text
 from attendance.pay import leave_types, leave_year
 from attendance.pay.leave_types import Changes, Terms
 from gui.admin.dialogs import EditDialog
@@ -27,7 +28,7 @@ class TypesView(View):
         super().__init__(page)
         self._year = YearChoice(self)
         columns: list[Column[Terms]] = [
-            Column(tr("Type"), lambda one: one.name),
+            Column(tr("Type"), lambda one: kind_text(one.name)),
             Column(tr("Paid"), lambda one: tr("Paid") if one.paid else tr("Unpaid"), 140),
             Column(
                 tr("Hours a year"), lambda one: _hours(one.yearly), 170, True, lambda one: one.yearly or 0
@@ -56,9 +57,9 @@ class TypesView(View):
     def _edit(self, old: Terms | None = None) -> None:
         site, year, shown = self.site, self._year.value, old or Terms("")
         text = tr("The hours hold from the leave year {year} on. Closed pay periods stay as they are.")
-        title = with_name(tr("Change {name}"), old.name) if old else tr("Add a type of leave")
+        title = with_name(tr("Change {name}"), kind_text(old.name)) if old else tr("Add a type of leave")
         dialog = EditDialog(self, title, text.format(year=self._year.years.name(year)), width=560)
-        name = dialog.form.add(tr("Name"), field("", shown.name))
+        name = dialog.form.add(tr("Name"), field("", kind_text(shown.name)))
         paid = dialog.form.add("", check_box(tr("It is paid"), shown.paid))
         note = tr("Someone who joins or leaves during the year gets their share.")
         yearly = dialog.form.add(tr("Hours a year"), HoursField(shown.yearly, tr("No allowance")), note)
@@ -66,7 +67,8 @@ class TypesView(View):
         carried = dialog.form.add(tr("Carry over"), HoursField(shown.carry_over or None, tr("None")), note)
 
         def read() -> Work[object]:
-            new = Terms(name.text(), paid.isChecked(), yearly.value, carried.value or 0)
+            typed = shown.name if name.text() == kind_text(shown.name) else name.text()
+            new = Terms(typed, paid.isChecked(), yearly.value, carried.value or 0)
             if old is None:
                 return job(leave_types.add, site, new, year)
             edited = {key: value for key, value in new._asdict().items() if value != getattr(old, key)}
@@ -75,7 +77,10 @@ class TypesView(View):
         dialog.save(read, tr("Saved."))
 
     def _remove(self, terms: Terms) -> None:
-        title, text = with_name(tr("Remove {name}?"), terms.name), tr("Its allowances are removed too.")
+        title, text = (
+            with_name(tr("Remove {name}?"), kind_text(terms.name)),
+            tr("Its allowances are removed too."),
+        )
         remove = job(leave_types.remove, self.site, terms.name)
         confirm(self, title, text, tr("Remove"), lambda: self.act(remove, tr("Removed.")), danger=True)
 
