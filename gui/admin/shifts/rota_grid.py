@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attendance.leave_words import kind_text
 from attendance.clock import Clock, hours_and_minutes
+from attendance.leave_words import kind_text
 from attendance.reports.rota import hours_text
 from attendance.schedules.rota import Cell, Line, Rota
 from gui import theme
