@@ -12,7 +12,7 @@ from attendance.checkin.own_record import Classes, Hours, OwnRecord, RecentPunch
 from attendance.rules.model import Day
 from gui.text import isolated
 from gui.widgets.words import qdate
-from resources.language import WINDOW, mark, spoken, tr, trn
+from resources.language import mark, spoken, tr, trn
 
 HINTS = {
     "closer": mark("Come closer"),
@@ -54,7 +54,7 @@ class Statement(NamedTuple):
 def _locale() -> QLocale:
     """Returns the spoken language's way of writing dates: this computer's region's, if the language is its own."""
     own, wanted = QLocale(), QLocale(spoken())
-    is_unset = own.language() == QLocale.Language.C and spoken() == WINDOW
+    is_unset = own.language() == QLocale.Language.C and spoken() == "en"
     return own if is_unset or own.language() == wanted.language() else wanted
 
 
