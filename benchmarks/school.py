@@ -30,7 +30,7 @@ def open_site(folder):
 
 
 def build(site, student_count, class_count):
-    """Most students miss one meeting in twenty, and one in ten misses a quarter. Each class has a room."""
+    """Most students miss one meeting in twenty, and one in ten misses a quarter. Each room's door takes the roll."""
     chance, store = random.Random(1), site.store
     store.rows("PRAGMA cache_size = -500000")
     zone.change(site, "Europe/London")
@@ -92,10 +92,14 @@ def hold(site, meeting, members, misses, chance):
             camera=meeting.room,
             meeting=meeting.uuid,
             liveness="passed",
+            room=meeting.room,
         )
         for person in came
     )
     punches.append(store, check_ins, start)
+    if chance.random() < 0.98:
+        for minute in range(-10, 16, 2):
+            uptime.beat(store, meeting.room, start + timedelta(minutes=minute), meeting.room)
     by_hand = (
         classes.HandMark(
             meeting.uuid, person, chance.choice(("present", "excused")), "", "", meeting.ends_at, 1

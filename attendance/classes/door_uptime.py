@@ -10,6 +10,7 @@ from attendance.rules.downtime import ARRIVAL, SHORTEST_GAP
 from attendance.rules.model import Span
 from attendance.site import Site
 from storage.tables import uptime
+from storage.tables.classes import Meeting
 
 GATE = ""
 """The room of a door that belongs to none."""
@@ -46,6 +47,12 @@ class DoorUptime:
             return True
         live = _last_begun(self._live.get((room, station), []), start - BEFORE_START + SHORTEST_GAP - 1)
         return bool(live and live[1] > min(until, self._now) - SHORTEST_GAP)
+
+    def takes(self, meeting: Meeting, grace: int) -> bool:
+        """Whether the door has taken a meeting's roll: it worked, and the grace is over."""
+        start, end = unix_minute(meeting.starts_at), unix_minute(meeting.ends_at)
+        is_due = self._now > start + grace or self._now >= end
+        return bool(meeting.room) and is_due and self.worked(rooms.key(meeting.room), start, end, grace)
 
     def stations(self, room: str) -> list[str]:
         """Returns the UUIDs of the stations that have had a door of the room working."""

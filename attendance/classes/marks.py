@@ -1,13 +1,16 @@
 """Who was at a meeting: marks by check-in, by hand and from leave."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import chain
 from typing import Literal
 
 from attendance import names
 from attendance.classes import courses, meetings
+from attendance.classes.door_stays import Stays
+from attendance.classes.door_uptime import DoorUptime
 from attendance.clock import Clock, dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.rules import marks as rules
@@ -19,7 +22,7 @@ from resources.language import tr
 from storage import values
 from storage.tables import marks as stored
 from storage.tables import people, punches, schedules
-from storage.tables.classes import MARKS, MEETINGS, Course, HandMark, Meeting, next_position
+from storage.tables.classes import COURSES, MARKS, MEETINGS, Course, HandMark, Meeting, next_position
 from storage.tables.classes import MarkStatus as MarkStatus
 from storage.tables.marks import FINISHED, FinishedRoll, Recorded
 from storage.tables.marks import PHOTO_CAMERA as PHOTO_CAMERA
@@ -68,6 +71,8 @@ class Sheet:
     recorded: Recorded
     leave: Mapping[str, str]
     """The kind of leave of everyone who is away that day."""
+    stayed: Set[str]
+    """Who is present because they were at the class before, in the same room."""
 
     @property
     def counts(self) -> bool:
@@ -75,16 +80,20 @@ class Sheet:
         return bool(self.taken or marked) and not self.meeting.cancelled
 
 
-def _is_taken(meeting: Meeting, recorded: Recorded) -> bool:
-    """Decides whether a meeting was taken, so that its members who have no mark are absent."""
+def _roll_was_called(meeting: Meeting, recorded: Recorded) -> bool:
+    """Whether someone took the meeting's roll. A check-in at the door does not say that the door saw everyone."""
     return bool(meeting.opened_at or recorded.finished or recorded.live or recorded.in_photo)
 
 
-def _lateness_counts_from(meeting: Meeting, recorded: Recorded) -> int:
-    """Returns the Unix minute from which grace runs: the start, or the opening of roll call if that is later."""
-    first_check_in = min(recorded.live.values(), default=0) // 60
-    opened = unix_minute(meeting.opened_at) if meeting.opened_at else first_check_in
-    return max(unix_minute(meeting.starts_at), opened)
+def _too_late(meeting: Meeting, recorded: Recorded, grace: int) -> set[str]:
+    """Returns who checked in after the grace. It runs from the start or, in a roll call, from a later opening."""
+    start, first_called = unix_minute(meeting.starts_at), min(recorded.live.values(), default=0) // 60
+    opened = max(start, unix_minute(meeting.opened_at) if meeting.opened_at else first_called)
+    at_door_from, called_from = (60 * (minute + grace + 1) for minute in (start, opened))
+    late = {person for person, at in recorded.at_door.items() if at >= at_door_from}
+    return late | {
+        one for one, at in recorded.live.items() if at >= called_from and one not in recorded.at_door
+    }
 
 
 class Sheets:
@@ -98,7 +107,11 @@ class Sheets:
         self._store, self._held, clock = site.store, held, Clock(site)
         days = [meeting.day for found in held.values() for meeting in found] or [clock.today()]
         first, last = min(days), max(days)
-        spans = list(stored.members(site.store, held, first, max(last, clock.today())))
+        used = {meeting.room for found in held.values() for meeting in found if meeting.room}
+        self._uptime = DoorUptime(site, clock, first, last) if used else None
+        nearby = _with_neighbours(site, held, used, first, last) if self._uptime else held
+        self._stays = Stays(site.store, clock, chain.from_iterable(nearby.values()), self._members_on)
+        spans = list(stored.members(site.store, nearby, first, max(last, clock.today())))
         self._people = people.by_uuids(site.store, set[str]().union(*(whom for *_, whom in spans)))
         left = {uuid: day for uuid, one in self._people.items() if (day := last_day_of(one, clock))}
         self._spans: defaultdict[str, list[tuple[date, date, set[str]]]] = defaultdict(list)
@@ -121,9 +134,12 @@ class Sheets:
 
     def members(self, course: Course, day: date) -> frozenset[str]:
         """Returns a class's members on any date from its first meeting to its last, or to today."""
-        spans = self._spans[course.uuid]
+        return self._members_on(course.uuid, day)
+
+    def _members_on(self, course: str, day: date) -> frozenset[str]:
+        spans = self._spans[course]
         numbers = tuple(number for number, (since, until, _) in enumerate(spans) if since <= day <= until)
-        if (key := (course.uuid, numbers)) not in self._members:
+        if (key := (course, numbers)) not in self._members:
             self._members[key] = frozenset[str]().union(*(spans[number][2] for number in numbers))
         return self._members[key]
 
@@ -132,24 +148,46 @@ class Sheets:
         found = stored.recorded(self._store, [meeting.uuid for meeting in self._held[course.uuid]])
         for meeting in self._held[course.uuid]:
             day, recorded = meeting.day, found[meeting.uuid]
-            members = self.members(course, day)
-            taken, leave = _is_taken(meeting, recorded), self._leave[day]
-            late_from = 60 * (_lateness_counts_from(meeting, recorded) + course.grace + 1)
-            evidence = recorded.live, recorded.in_photo, recorded.by_hand, recorded.sighted
-            having, by_hand = rules.decide(members, *evidence, leave.keys(), late_from, taken)
-            yield Sheet(meeting, taken, members, having, by_hand, recorded, leave)
+            members, leave = self.members(course, day), self._leave[day]
+            has_door = bool(self._uptime and self._uptime.takes(meeting, course.grace))
+            live = recorded.live | recorded.at_door if recorded.live else recorded.at_door
+            late = _too_late(meeting, recorded, course.grace)
+            if stayed := self._stays.of(meeting, recorded, late) if has_door else set():
+                live, late = live | dict.fromkeys(stayed, values.seconds(meeting.starts_at)), late - stayed
+            taken = has_door or _roll_was_called(meeting, recorded)
+            evidence = live, recorded.in_photo, recorded.by_hand, recorded.sighted
+            having, by_hand = rules.decide(members, *evidence, leave.keys(), late, taken)
+            yield Sheet(meeting, taken, members, having, by_hand, recorded, leave, stayed)
+
+
+def _with_neighbours(
+    site: Site, held: Mapping[str, Sequence[Meeting]], used: Set[str], first: date, last: date
+) -> dict[str, Sequence[Meeting]]:
+    """Adds the meetings of the other classes that meet in the rooms ``used``."""
+    wanted = stored.classes_in_rooms(site.store, used) - held.keys()
+    others = [course for uuid in wanted if (course := COURSES.one(site.store, uuid=uuid))]
+    return {**held, **meetings.of_classes(site.unchecked(), others, first, last)}
 
 
 def roll(site: Site, meeting: Meeting) -> Roll:
     site.require(Right.REPORTS, course=meeting.course, at_door=True)
     meeting = MEETINGS.one(site.store, uuid=meeting.uuid) or meeting
-    return _rolls(site, courses.get(site, meeting.course), [meeting])[0]
+    course = courses.get(site, meeting.course)
+    # With the class's other meetings of that day, since its members may have stayed from one.
+    same_day = {one.uuid: one for one in (*meetings.between(site, course, meeting.day, meeting.day), meeting)}
+    found = _rolls(Sheets(site, [course], {course.uuid: [*same_day.values()]}), course)
+    return next(one for one in found if one.meeting.uuid == meeting.uuid)
 
 
 def between(site: Site, course: Course, first: date, last: date) -> list[Roll]:
     site.require(Right.REPORTS, course=course.uuid, at_door=True)
-    found = meetings.between(site, course, first, last)
-    return _rolls(site, course, found) if found else []
+    return next(of_classes(site, [course], first, last))
+
+
+def of_classes(site: Site, listed: Sequence[Course], first: date, last: date) -> Iterator[list[Roll]]:
+    """Yields what ``between`` returns for each class in turn, reading what they share only once."""
+    sheets = Sheets(site, listed, meetings.of_classes(site, listed, first, last))
+    return (_rolls(sheets, course) for course in listed)
 
 
 def of_member(
@@ -166,8 +204,8 @@ def of_member(
     ]
 
 
-def _rolls(site: Site, course: Course, found: list[Meeting]) -> list[Roll]:
-    sheets, rolls = Sheets(site, [course], {course.uuid: found}), []
+def _rolls(sheets: Sheets, course: Course) -> list[Roll]:
+    rolls = []
     for sheet in sheets.of(course):
         made = [
             _mark_on(sheet, person, status)
@@ -190,7 +228,10 @@ def _mark_on(sheet: Sheet, person: Person, status: Status) -> Mark:
         return Mark(person, status, language.mark("hand"), values.instant(at), reason)
     if status == "excused":
         return Mark(person, status, "leave", note=sheet.leave[uuid])
-    sources = (recorded.live, language.mark("camera")), (recorded.in_photo, language.mark("photo"))
+    camera = language.mark("camera")
+    if uuid in sheet.stayed:
+        return Mark(person, status, camera, note=tr("Stayed from the class before"))
+    sources = (recorded.at_door, camera), (recorded.live, camera), (recorded.in_photo, language.mark("photo"))
     if seen := [(times[uuid], source) for times, source in sources if uuid in times]:
         at, source = min(seen)
         return Mark(person, status, source, values.instant(at))
@@ -250,7 +291,7 @@ def _enter(
 ) -> None:
     """Stores a hand entry for each person, if the actor may mark them."""
     recorded = stored.recorded(site.store, [meeting.uuid])[meeting.uuid]
-    seen = {*recorded.live, *recorded.in_photo, *recorded.by_hand}
+    seen = {*recorded.live, *recorded.at_door, *recorded.in_photo, *recorded.by_hand}
     for person in whom:
         site.require(Right.MARK, person=person.uuid, course=meeting.course)
         if person.uuid not in seen:

@@ -96,19 +96,20 @@ def door_trend(site: Site, first: date, last: date, progress: Progress = silent)
 
 def turnouts_of(site: Site, course: courses.Course, first: date, last: date) -> list[Turnout]:
     site.require(Right.REPORTS, course=course.uuid)
-    return [
-        Turnout(course, roll, Counter(mark.status for mark in roll.members) if roll.counts else Counter())
-        for roll in marks.between(site, course, first, last)
-    ]
+    return [_turnout(course, roll) for roll in marks.between(site, course, first, last)]
+
+
+def _turnout(course: courses.Course, roll: marks.Roll) -> Turnout:
+    return Turnout(course, roll, Counter(mark.status for mark in roll.members) if roll.counts else Counter())
 
 
 def turnouts(site: Site, first: date, last: date, progress: Progress = silent) -> list[Turnout]:
     """Returns the meetings of every class with their marks counted, in order of time."""
     site.require(Right.ATTENDANCE)
     found, listed = [], courses.listing(site)
-    for done, course in enumerate(listed):
+    for done, rolls in enumerate(marks.of_classes(site, listed, first, last)):
         progress(done, len(listed))
-        found += turnouts_of(site, course, first, last)
+        found += [_turnout(listed[done], roll) for roll in rolls]
     return sorted(found, key=lambda one: one.roll.meeting.starts_at)
 
 

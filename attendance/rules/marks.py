@@ -18,17 +18,17 @@ def decide(
     by_hand: Mapping[str, tuple[Status | Literal["cleared"], int, str]],
     sighted: Times,
     on_leave: Set[str],
-    late_from: int,
+    too_late: Set[str],
     taken: bool,
 ) -> tuple[dict[Status, set[str]], set[str]]:
     """Returns who has each status at a meeting, visitors included, and whose status was given by hand.
 
     ``live`` and ``in_photo`` have first check-ins, ``by_hand`` each one's latest entry with its time, and
-    ``sighted`` the latest sightings that wait for review.
+    ``sighted`` the latest sightings that wait for review. ``too_late`` are those of ``live`` who missed the grace.
     """
     found: dict[Status, set[str]] = {status: set() for status in STATUSES}
     # A photo is never late.
-    found["late"] = {one for one, at in live.items() if at >= late_from and in_photo.get(one, at) >= at}
+    found["late"] = {one for one in too_late if in_photo.get(one, live[one]) >= live[one]}
     found["present"] = {*live, *in_photo}
     rest = {*(members - found["present"])}
     found["present"] -= found["late"]

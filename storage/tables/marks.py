@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
+from storage import values
 from storage.database import Store
 from storage.records import Records
+from storage.tables.punches import STANDING
 
 PHOTO_CAMERA = "Photo"
 _LISTED = "IN (SELECT value FROM json_each(?1))"
@@ -33,7 +35,9 @@ class Recorded:
     """What is stored about one meeting. Each mapping is by person."""
 
     live: dict[str, int] = field(default_factory=dict)
-    """Their first check-in at a camera or keypad."""
+    """Their first check-in at a roll call's camera or keypad."""
+    at_door: dict[str, int] = field(default_factory=dict)
+    """Their first check-in at the room's door."""
     in_photo: dict[str, int] = field(default_factory=dict)
     """When they were first found in a photo."""
     by_hand: dict[str, tuple[Any, int, str]] = field(default_factory=dict)
@@ -48,10 +52,12 @@ def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Record
     found: defaultdict[str, Recorded] = defaultdict(Recorded)
     wanted = [json.dumps(sorted(meetings))]
     # Gathered in SQL, since a row for each punch takes several times as long to reach Python.
-    sql = f"""SELECT meeting, {_IN_PHOTO}, group_concat(person), json_group_array(at) FROM punches
-        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_VOIDED}) GROUP BY meeting, liveness, camera"""
-    for meeting, in_photo, people, times in store.rows(sql, wanted):
-        earliest = found[meeting].in_photo if in_photo else found[meeting].live
+    sql = f"""SELECT meeting, {_IN_PHOTO}, room, group_concat(person), json_group_array(at) FROM punches
+        WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_VOIDED})
+        GROUP BY meeting, liveness, camera, room"""
+    for meeting, in_photo, room, people, times in store.rows(sql, wanted):
+        one = found[meeting]
+        earliest = one.at_door if room else one.in_photo if in_photo else one.live
         _keep_earliest(earliest, people.split(","), json.loads(times))
     sql = f"SELECT meeting, person, status, at, reason FROM marks WHERE meeting {_LISTED} ORDER BY position, uuid"
     for meeting, person, status, at, reason in store.rows(sql, wanted):
@@ -72,6 +78,31 @@ def _keep_earliest(earliest: dict[str, int], people: list[str], times: list[int]
     # Two stations that were apart may both have recorded someone.
     if len(earliest) < len(before) + len(people):
         earliest.update(sorted([*before, *zip(people, times, strict=True)], reverse=True))
+
+
+def came_and_away(store: Store, meeting: str) -> tuple[set[str], set[str]]:
+    """Returns who has a mark that says that they were at a meeting, and whose mark by hand says otherwise."""
+    seen = f"FROM punches WHERE meeting = ?2 AND NOT void AND rowid NOT IN ({_VOIDED})"
+    wanted = [json.dumps([meeting]), meeting]
+    [(people,)] = store.rows(f"SELECT group_concat(person) {seen}", wanted)
+    sql = f"""SELECT person, status IN ('present', 'late') OR EXISTS (SELECT 1 {seen} AND person = marks.person
+        AND at > marks.at) FROM marks WHERE meeting = ?2 ORDER BY position, uuid"""
+    by_hand = dict(store.rows(sql, wanted))
+    away = {person for person, came in by_hand.items() if not came}
+    return {*(people.split(",") if people else ()), *by_hand} - away, away
+
+
+def exits_from_rooms(store: Store, start: datetime, end: datetime) -> list[tuple[str, int, str]]:
+    """Returns the room, time and person of each punch at a room's exit."""
+    sql = f"""SELECT room, at, person FROM punches
+        WHERE at >= ? AND at < ? AND room != '' AND direction = 'out' AND {STANDING}"""
+    return store.rows(sql, [values.seconds(start), values.seconds(end)])
+
+
+def classes_in_rooms(store: Store, rooms: Collection[str]) -> set[str]:
+    """Returns the UUIDs of the classes that have ever met in any of these rooms."""
+    sql = f"SELECT course FROM timetable WHERE room {_LISTED} UNION SELECT course FROM meetings WHERE room {_LISTED}"
+    return {uuid for (uuid,) in store.rows(sql, [json.dumps([*rooms])])}
 
 
 def members(

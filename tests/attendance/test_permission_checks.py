@@ -71,7 +71,8 @@ NAMES = """
     people.roster.everyone people.roster.departments people.roster.find people.roster.require
     people.search.names access.pins.holders faces.samples.sample_counts faces.samples.needing_fresh_samples
     faces.gallery.Gallery classes.courses.listing classes.courses.require classes.courses.get classes.courses.members*
-    classes.door.require_room classes.school_hours.history classes.school_hours.current classes.school_hours.between
+    classes.marks.of_classes classes.door.require_room
+    classes.school_hours.history classes.school_hours.current classes.school_hours.between
     classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled

@@ -11,7 +11,4 @@ INSERT INTO settings SELECT 'unsure marks after', CAST(at AS TEXT) FROM sighting
 WHERE state = 'open' AND meeting IS NOT NULL ORDER BY at DESC LIMIT 1;
 
 CREATE INDEX open_sightings_by_meeting ON sightings (meeting) WHERE state = 'open';
--- It holds all that marks need of a punch, so that a school's term is read without the table.
-DROP INDEX punches_by_meeting;
-CREATE INDEX punches_by_meeting ON punches (meeting, liveness, camera, person, at, void) WHERE meeting IS NOT NULL;
 CREATE INDEX voids_by_meeting ON punches (meeting) WHERE void AND meeting IS NOT NULL;

@@ -2,7 +2,11 @@
 ALTER TABLE punches ADD COLUMN room TEXT NOT NULL DEFAULT '';
 ALTER TABLE sightings ADD COLUMN room TEXT NOT NULL DEFAULT '';
 ALTER TABLE uptime ADD COLUMN room TEXT NOT NULL DEFAULT '';
+-- It holds all that marks need of a punch, so that a school's term is read without the table.
+DROP INDEX punches_by_meeting;
+CREATE INDEX punches_by_meeting ON punches (meeting, liveness, camera, room, person, at, void) WHERE meeting IS NOT NULL;
 CREATE INDEX punches_leaving_rooms ON punches (at) WHERE room != '' AND direction = 'out';
+CREATE INDEX meetings_by_room ON meetings (room, course);
 
 ALTER TABLE uptime ADD COLUMN source TEXT NOT NULL DEFAULT 'camera' CHECK (source IN ('camera', 'keypad', 'recording'));
 ALTER TABLE uptime ADD COLUMN exit_only INTEGER NOT NULL DEFAULT 0;

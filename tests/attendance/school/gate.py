@@ -3,13 +3,13 @@
 Tests import this before pytest loads it for its fixture, hence PYTEST_DONT_REWRITE.
 """
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 
 from attendance import settings
 from attendance.checkin import punching
-from attendance.classes import school_day
+from attendance.classes import courses, marks, meetings, school_day, timetable
 from attendance.clock import Clock
 from storage.backlog import Heartbeat
 from storage.tables.punches import Punch
@@ -27,14 +27,26 @@ class School(Office):
     def student(self, name):
         return self.hire(name, name=name)
 
+    def teach(self, name, hour, members, room=""):
+        """Adds a class that meets for an hour on Mondays."""
+        course = courses.save(self.site, courses.Course(name))
+        timetable.add(self.site, course, [0], time(hour), time(hour + 1), room=room)
+        courses.join(self.site, course, members)
+
+    def meeting(self, name, day=MONDAY):
+        return meetings.find(self.site, courses.require(self.site, name), on(day))
+
+    def roll(self, name, day=MONDAY):
+        return {one.person.name: one.status for one in marks.roll(self.site, self.meeting(name, day)).members}
+
     def door_works(self, since, until, room="", day=MONDAY, camera="Door", **more):
-        first, last = (Clock(self.site).instant(at(f"{day} {time}")) for time in (since, until))
+        first, last = (Clock(self.site).instant(at(f"{day} {end}")) for end in (since, until))
         with self.site.backlog.writing() as entries:
             for minute in range((last - first) // timedelta(minutes=1) + 1):
                 entries.append(Heartbeat(first + timedelta(minutes=minute), camera, room, **more))
 
-    def check_in(self, person, time, room="", day=MONDAY, direction="unspecified"):
-        self.it_is(f"{day} {time}")
+    def check_in(self, person, moment, room="", day=MONDAY, direction="unspecified"):
+        self.it_is(f"{day} {moment}")
         return punching.record(self.site, Punch(self.site.now(), person.uuid, "face", direction, room=room))
 
     def day_marks(self, people, day=MONDAY):
