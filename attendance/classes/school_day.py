@@ -126,11 +126,13 @@ class _Reader:
     def marks_on(self, day: date, hours: SchoolHours | None) -> dict[str, DayMark]:
         """Returns the marks for a date, by person. ``hours`` is None if there is no school."""
         midnights = self._clock.midnight(day), self._clock.midnight(day + DAY)
-        seen = school_days.check_ins(self._store, self._enrolled, *midnights)
+        # Arriving when school is over is not attending, but a class or the way out shows that they were there.
+        gate_closes = self._clock.between(day, hours.start, hours.end)[1] if hours else midnights[1]
+        seen = school_days.first_check_ins(self._store, self._enrolled, *midnights, gate_closes)
         marks = self._of_school_day(day, hours, seen) if hours else {}
-        for person, second, kind in seen:
-            if person not in marks and person in self._enrolled:
-                marks[person] = DayMark(day, "in", _source(kind), second // 60)
+        for person, minute, kind in seen:
+            if person not in marks:
+                marks[person] = DayMark(day, "in", _source(kind), minute)
         return marks
 
     def _of_school_day(
@@ -143,10 +145,8 @@ class _Reader:
         excused_morning = {one.person for one in leave if one.half != "second"}
         gate = _Gate(self._store, self._uptime, self._clock.midnight(day), start, end, hours.grace)
         marks: dict[str, DayMark] = {}
-        for person, second, kind in seen:
-            minute = second // 60
-            # Arriving when school is over is not attending, but a class or the way out shows that they were there.
-            if person in due and person not in marks and (kind != AT_GATE or minute < end):
+        for person, minute, kind in seen:
+            if person in due:
                 is_late = kind == AT_GATE and minute > start + hours.grace and person not in excused_morning
                 if is_late and gate.worked_for(person):
                     marks[person] = DayMark(day, "late", "gate", minute, minute - start)

@@ -14,8 +14,8 @@ from storage.tables.punches import STANDING
 
 AT_GATE, IN_CLASS, LEAVING = range(3)
 """The kinds of check-in: arriving at the gate, any punch in a room or a class, and leaving by the gate."""
-_FEW = 200
-"""Up to this many people, it is quicker to look up each one's punches than to read everyone's."""
+_KIND = f"""CASE WHEN room != '' OR meeting IS NOT NULL THEN {IN_CLASS}
+    WHEN direction = 'out' THEN {LEAVING} ELSE {AT_GATE} END"""
 _COUNTS = f"{STANDING} AND {IN_EFFECT}"
 
 
@@ -36,21 +36,19 @@ def marked_between(store: Store, first: date, last: date) -> list[HandDayMark]:
     return DAY_MARKS.where(store, "day BETWEEN ? AND ?", first, last)
 
 
-def check_ins(
-    store: Store, people: Collection[str], start: datetime, end: datetime
+def first_check_ins(
+    store: Store, people: Collection[str], start: datetime, end: datetime, gate_closes: datetime
 ) -> list[tuple[str, int, int]]:
-    """Returns the person, Unix second and kind of each punch, in order of time. Other people's may be among them."""
-    whose = (
-        ["person IN (SELECT value FROM json_each(?))", json.dumps([*people])]
-        if len(people) <= _FEW
-        else ["?", 1]
-    )
-    return store.rows(
-        f"""SELECT person, at, CASE WHEN room != '' OR meeting IS NOT NULL THEN {IN_CLASS}
-            WHEN direction = 'out' THEN {LEAVING} ELSE {AT_GATE} END
-        FROM punches WHERE at >= ? AND at < ? AND {whose[0]} AND {_COUNTS} ORDER BY at""",
-        [values.seconds(start), values.seconds(end), whose[1]],
-    )
+    """Returns the person, Unix minute and kind of each one's first check-in between two instants.
+
+    Arrivals at the gate are left out from ``gate_closes`` on.
+    """
+    # One look-up a person, so that it takes no longer for a school whose rooms have doors too.
+    first = f"""SELECT at / 60 * 4 + {_KIND} FROM punches WHERE person = value AND at >= ?2 AND at < ?3
+        AND (at < ?4 OR {_KIND} != {AT_GATE}) AND {_COUNTS} ORDER BY at LIMIT 1"""
+    wanted = [json.dumps([*people]), *map(values.seconds, (start, end, gate_closes))]
+    found = store.rows(f"SELECT value, ({first}) FROM json_each(?1)", wanted)
+    return [(person, packed >> 2, packed & 3) for person, packed in found if packed]
 
 
 def marked_in_class(store: Store, first: date, last: date) -> list[tuple[str, str]]:

@@ -76,7 +76,7 @@ def test_a_room_a_class_or_the_way_out_shows_that_someone_was_there_but_not_that
     school.check_in(ana, "11:00", "B12")
     meeting = meetings.start(school.site, courses.save(school.site, courses.Course("Maths")))
     marks.mark(school.site, meeting, [ben, di], "present")
-    marks.mark(school.site, meeting, [di], "absent")
+    marks.clear(school.site, meeting, [di])
     school.check_in(cy, "15:35", direction="out")
     assert school.day_marks(pupils) == ["present", "present", "present", "absent"]
 
