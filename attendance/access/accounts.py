@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from attendance import edits, names, roles
-from attendance.access import credentials, passwords
+from attendance.access import credentials, passwords, teacher_names
 from attendance.errors import AttendanceError
 from attendance.site import ROLLBOOK, Right, Site
 from resources.language import mark, tr
@@ -210,7 +210,9 @@ def _save(site: Site, account: Account) -> Account:
             code=account.disabled and mark("disabled"),
             was=known and known.name != account.name and known.name,
         )
-        stored.save(site.store, account, site.now())
+        # Unchecked, since an owner may be giving up that role.
+        with teacher_names.following(site.unchecked(), take_away=False):
+            stored.save(site.store, account, site.now())
     return account.as_stored()
 
 

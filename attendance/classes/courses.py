@@ -1,10 +1,11 @@
 """Classes and their dated membership. In code a class is a ``Course``."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
 from attendance import edits, names
+from attendance.access import teacher_names
 from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.site import Right, Site
@@ -39,17 +40,40 @@ def get(site: Site, uuid: str) -> Course:
 
 
 def save(site: Site, course: Course) -> Course:
-    """Adds the class, or saves the fields that were edited, which may archive it."""
+    """Adds the class, or saves the fields that were edited, which may archive it.
+
+    A teacher who is named gets the class on their account, and one who is no longer named loses it.
+    """
+    return save_all(site, [course])[0]
+
+
+def save_all(site: Site, edited: Sequence[Course]) -> list[Course]:
+    """Like ``save``, for several classes at once."""
     site.require(Right.CLASSES)
-    if not 0 <= course.grace <= LONGEST_GRACE:
-        raise AttendanceError(tr("The grace can be from 0 to {most} minutes.").format(most=LONGEST_GRACE))
-    with site.store.write():
-        stored = COURSES.one(site.store, uuid=course.uuid)
-        course = edits.merged(course, stored, course.name)
-        course = replace(course, name=names.free_name(course, COURSES.find(site.store)))
-        COURSES.save(site.store, [course])
-        site.audit(mark("edit class") if stored else mark("add class"), name=course.name)
-    return course.as_stored()
+    saved = []
+    with site.store.write(), teacher_names.following(site, take_away=True):
+        known = {course.uuid: course for course in COURSES.find(site.store)}
+        for course in edited:
+            if not 0 <= course.grace <= LONGEST_GRACE:
+                cause = tr("The grace can be from 0 to {most} minutes.")
+                raise AttendanceError(cause.format(most=LONGEST_GRACE))
+            stored = known.get(course.uuid)
+            course = edits.merged(course, stored, course.name)
+            name, teachers = names.free_name(course, known.values()), tidy_teachers(course.teachers)
+            course = known[course.uuid] = replace(course, name=name, teachers=teachers)
+            COURSES.save(site.store, [course])
+            site.audit(mark("edit class") if stored else mark("add class"), name=course.name)
+            saved.append(course)
+    return [course.as_stored() for course in saved]
+
+
+def tidy_teachers(typed: Iterable[str]) -> tuple[str, ...]:
+    """Returns teachers' names tidied, each once, without empty ones."""
+    request = tr("A teacher's name can have at most {most} characters.")
+    found: dict[str, str] = {}
+    for name in filter(names.tidy, typed):
+        found.setdefault(teacher_names.key(name), names.checked(name, request))
+    return tuple(found.values())
 
 
 def remove(site: Site, course: Course) -> None:

@@ -9,7 +9,7 @@ from itertools import chain
 from uuid import UUID, uuid5
 
 from attendance import names
-from attendance.classes import courses, rooms, timetable
+from attendance.classes import courses, rooms, terms, timetable
 from attendance.clock import LATEST, Clock, check_dates, dates
 from attendance.errors import AttendanceError
 from attendance.site import Right, Site
@@ -233,9 +233,15 @@ def move(site: Site, meeting: Meeting, room: str) -> Meeting:
 def whole_range(
     site: Site, course: Course, first: date | None = None, last: date | None = None
 ) -> tuple[date, date]:
-    """The dates given, or else from the class's beginning up to today."""
+    """Returns the dates given, or else the current term's up to today.
+
+    A class that has not met in that term is taken from its beginning.
+    """
     site.require(Right.NAMES, course=course.uuid, at_door=True)
     last = last or max(Clock(site).today(), first or date.min)
+    term = None if first else terms.current(site)
+    if term and term.first <= last and between(site, course, term.first, last):
+        return term.first, last
     begins = [lesson.first for lesson in timetable.listing(site, course)]
     begins += [meeting.day for meeting in MEETINGS.find(site.store, course=course.uuid)]
     return first or min([last, *begins]), last

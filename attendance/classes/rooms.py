@@ -4,11 +4,12 @@ from attendance import names
 from attendance.site import Right, Site
 from resources.language import tr
 from storage.tables import classes
+from storage.tables.people import department_key
 
 
 def key(room: str) -> str:
     """Returns what all spellings of a room share: "B 12" and "b12" are one room."""
-    return names.tidy(room).replace(" ", "").casefold()
+    return department_key(names.tidy(room))
 
 
 def listing(site: Site) -> list[str]:

@@ -1,6 +1,6 @@
 """A class's weekly timetable."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, time
 
@@ -10,7 +10,9 @@ from attendance.errors import AttendanceError
 from attendance.settings import WEEKDAYS
 from attendance.site import Right, Site
 from resources.language import tr
-from storage.tables.classes import TIMETABLE, Course
+from storage import values
+from storage.tables import classes
+from storage.tables.classes import MEETINGS, TIMETABLE, Course, Meeting
 from storage.tables.classes import Lesson as Lesson
 
 
@@ -21,6 +23,13 @@ def listing(site: Site, course: Course) -> list[Lesson]:
 
 def describe(lesson: Lesson) -> str:
     return f"{WEEKDAYS[lesson.weekday]} {lesson.start:%H:%M}-{lesson.end:%H:%M}"
+
+
+def part_of(lesson: Lesson, first: date, last: date) -> list[Lesson]:
+    """Returns a new lesson for those of this one's dates that are in a range, or nothing if it has none there."""
+    first, last = max(first, lesson.first), min(last, lesson.last or LATEST)
+    part = replace(lesson, first=first, last=None if last == LATEST else last, uuid=values.new_uuid())
+    return [part] if part.days else []
 
 
 def add(
@@ -44,14 +53,12 @@ def add(
         room = rooms.spelled(site, room)
         lessons = [Lesson(course.uuid, day, start, end, first, last, room) for day in sorted(set(weekdays))]
         for other in listing(site, course):
-            same_weeks = other.first <= (last or LATEST) and first <= (other.last or LATEST)
-            if same_weeks and other.weekday in weekdays and other.start < end and start < other.end:
+            if any(map(other.overlaps, lessons)):
                 cause = tr("{name} already meets on {lesson}.")
                 raise AttendanceError(cause.format(name=course.name, lesson=describe(other)))
-        TIMETABLE.save(site.store, lessons)
-        site.audit(
-            "add to timetable", name=course.name, on=", ".join(map(describe, lessons)), room=room, first=first
-        )
+        exchange(site, [], lessons)
+        on = ", ".join(map(describe, lessons))
+        site.audit("add to timetable", name=course.name, on=on, room=room, first=first)
     return lessons
 
 
@@ -61,11 +68,64 @@ def remove(site: Site, lesson: Lesson, first: date | None = None) -> None:
     first = first or Clock(site).today()
     check_dates(first)
     with site.store.write():
-        current = TIMETABLE.one(site.store, uuid=lesson.uuid)
-        if current is None:
-            raise AttendanceError(tr("That lesson has already been removed."))
-        if first <= current.first:
-            TIMETABLE.delete(site.store, uuid=lesson.uuid)
-        else:
-            TIMETABLE.save(site.store, [replace(current, last=min(first - DAY, current.last or LATEST))])
+        current = _stored(site, lesson)
+        exchange(site, [current], _before(current, first))
         site.audit("remove from timetable", on=describe(lesson), first=first)
+
+
+def move(site: Site, lesson: Lesson, room: str, first: date | None = None) -> list[Lesson]:
+    """Puts a lesson in another room from a date, today unless given. Returns what is in the new room."""
+    site.require(Right.CLASSES)
+    first = first or Clock(site).today()
+    check_dates(first)
+    with site.store.write():
+        current, room = _stored(site, lesson), rooms.spelled(site, room)
+        if not (moved := part_of(replace(current, room=room), first, LATEST)):
+            raise AttendanceError(tr("That lesson has ended by then."), tr("Choose an earlier date."))
+        if room != current.room:
+            exchange(site, [current], [*_before(current, first), *moved])
+            site.audit("move lesson", on=describe(lesson), room=room, first=first)
+    return moved
+
+
+def _stored(site: Site, lesson: Lesson) -> Lesson:
+    if current := TIMETABLE.one(site.store, uuid=lesson.uuid):
+        return current
+    raise AttendanceError(tr("That lesson has already been removed."))
+
+
+def _before(lesson: Lesson, day: date) -> list[Lesson]:
+    return [replace(lesson, last=min(day - DAY, lesson.last or LATEST))] if lesson.first < day else []
+
+
+def exchange(site: Site, old: Sequence[Lesson], new: Sequence[Lesson]) -> None:
+    """Replaces lessons with others, inside the caller's ``store.write()``, which also checks and logs them.
+
+    A meeting that is not over may be stored already, with an excuse for one. It follows its lesson, and is
+    cancelled if that has gone.
+    """
+    site.require(Right.CLASSES)
+    clock, now, gone = Clock(site), site.now(), tr("No longer on the timetable")
+    for one in old:
+        TIMETABLE.delete(site.store, uuid=one.uuid)
+    TIMETABLE.save(site.store, new)
+    touched = {lesson.course for lesson in (*old, *new)}
+    for meeting in classes.meetings_between(site.store, touched, clock.today(), LATEST):
+        if meeting.ends_at <= now:
+            continue
+        was, lesson = _lesson_of(meeting, old, clock), _lesson_of(meeting, new, clock)
+        is_back = meeting.cancelled and meeting.note == gone
+        if lesson and (was or is_back):
+            room = meeting.room if was and meeting.room != was.room else lesson.room
+            changed = replace(
+                meeting, room=room, ends_at=clock.between(meeting.day, lesson.start, lesson.end)[1]
+            )
+            MEETINGS.save(site.store, [replace(changed, cancelled=False, note="") if is_back else changed])
+        elif was and now < meeting.starts_at and not (meeting.opened_at or meeting.cancelled):
+            MEETINGS.save(site.store, [replace(meeting, cancelled=True, note=gone)])
+
+
+def _lesson_of(meeting: Meeting, lessons: Iterable[Lesson], clock: Clock) -> Lesson | None:
+    when = meeting.course, meeting.day.weekday(), clock.local(meeting.starts_at).time()
+    its = (one for one in lessons if (one.course, one.weekday, one.start) == when)
+    return next((one for one in its if one.first <= meeting.day <= (one.last or LATEST)), None)

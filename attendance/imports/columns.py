@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attendance.errors import AttendanceError
 from attendance.imports import sheets
-from attendance.imports.bad_rows import Refuse, pass_over, stop
+from attendance.imports.bad_rows import BadRow, Refuse, pass_over, stop
 from attendance.imports.dates import DateOrder
 from attendance.imports.directions import Direction
 from attendance.imports.sheets import Broken, Limits, Reading, Row
@@ -92,6 +92,14 @@ class Layout:
         wanted = _spellings(headers)
         found = (index for index, header in enumerate(self.headers) if plain(header) in wanted)
         return [index for index in found if index not in self.columns.values()]
+
+    def bad_rows(self, causes: Mapping[int, str]) -> list[BadRow]:
+        """Returns the rows that have these numbers and causes, in order."""
+        return [
+            BadRow(number, tidy(", ".join(filter(str.strip, cells))[:LONGEST]), causes[number])
+            for number, cells in (self.reading.rows() if causes else ())
+            if number in causes
+        ]
 
     def rows(self, progress: Progress, refuse: Refuse = stop) -> Iterator[Row]:
         """The table's rows, each with every field's cell, without empty rows, repeated headers and footers."""
@@ -194,7 +202,7 @@ def _layout(reading: Reading, kind: Format, chosen: Mapping[str, str]) -> Layout
                 continue
             # With columns given only by number, digits in the ID or a date tell data from a header.
             is_data = by_number and (
-                any(map(str.isdigit, cells[columns["person_id"]]))
+                ("person_id" in columns and any(map(str.isdigit, cells[columns["person_id"]])))
                 or any(re.search(r"\d[-/.:]\d", cells[index]) for index in columns.values())
             )
             return (
@@ -241,7 +249,7 @@ def find(path: Path, kind: Format, options: Options) -> Layout:
     lacking = [name for name, header in options.columns.items() if header and name not in found]
     lacking = lacking or [group[0] for group in kind.needs if not found.keys() & set(group)]
     shown = ", ".join(tidy(cell)[:40] for cell in best[:30] if cell.strip())
-    lacking = lacking or ["person_id"]
+    lacking = lacking or [kind.needs[0][0]]
     cause = tr("{file} has no column for {fields}. Its columns are: {headers}.")
     cause = cause.format(file=path.name, fields=either(lacking), headers=shown)
     raise ColumnsNeeded(cause, [*map(tidy, best)], lacking[0])

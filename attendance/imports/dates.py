@@ -1,7 +1,8 @@
 """Reads dates and times in files. The order of day and month comes from the whole file, or from the user."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
@@ -138,3 +139,23 @@ def resolve(texts: Mapping[str, int], order: DateOrder | None, refuse: Refuse = 
         if len(set(possible.values())) > 1:
             raise DateOrderNeeded(texts[text], text, possible)
     return {text: found[best] for text, found in meanings.items() if best in found}
+
+
+def in_rows(
+    texts: Mapping[int, Iterable[str]], order: DateOrder | None, causes: dict[int, str]
+) -> dict[str, date]:
+    """Like ``resolve``, given each row's texts. Adds to ``causes`` every row that has one that is no date."""
+    rows_with = defaultdict(list)
+    for number, its in texts.items():
+        for text in filter(None, its):
+            rows_with[text].append(number)
+    # The dates of a row share its number, so each text is refused under a number of its own.
+    distinct = list(rows_with)
+
+    def refuse(index: int, error: AttendanceError) -> None:
+        causes.update(dict.fromkeys(rows_with[distinct[index]], str(error)))
+
+    try:
+        return resolve({text: index for index, text in enumerate(distinct)}, order, refuse)
+    except DateOrderNeeded as doubt:
+        raise DateOrderNeeded(rows_with[doubt.example][0], doubt.example, doubt.meanings) from None

@@ -55,6 +55,18 @@ class Lesson:
     room: str = ""
     uuid: str = field(default_factory=values.new_uuid)
 
+    @property
+    def days(self) -> range:
+        """The dates that it falls on, as ordinals."""
+        first = self.first.toordinal() + (self.weekday - self.first.weekday()) % 7
+        return range(first, (self.last or date.max).toordinal() + 1, 7)
+
+    def overlaps(self, other: "Lesson") -> bool:
+        """Whether the two are ever on at once."""
+        if self.weekday != other.weekday or self.end <= other.start or other.end <= self.start:
+            return False
+        return max(self.days.start, other.days.start) < min(self.days.stop, other.days.stop)
+
 
 @dataclass(frozen=True, slots=True)
 class Meeting:

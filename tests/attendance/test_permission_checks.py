@@ -76,7 +76,7 @@ NAMES = """
     classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled
-    classes.terms.listing classes.terms.require classes.terms.current"""
+    classes.terms.listing classes.terms.require classes.terms.current classes.terms.to_plan"""
 ROLL_CALL = """
     checkin.photo_roll.mark_from_photo checkin.review.waiting checkin.review.find checkin.punching.arrivals
     classes.meetings.require_marking classes.meetings.keep classes.meetings.for_* classes.meetings.add
@@ -89,6 +89,7 @@ VIEWER = f"""{NAMES}
     reports.at_risk.* classes.standings.* classes.marks.of_member
     reports.registers.* reports.selection.* reports.overview.turnouts_of reports.overview.missing_punch
     timekeeping.days.* timekeeping.exceptions.reasons people.search.current classes.courses.of_person
+    access.teacher_names.shown classes.clashes.*
     access.accounts.supervisors access.accounts.teachers timekeeping.periods.listing timekeeping.periods.containing
     schedules.*.require schedules.shifts.listing schedules.rotations.listing schedules.rotations.step*
     schedules.versions.current schedules.versions.choices schedules.assignments.schedule_names"""

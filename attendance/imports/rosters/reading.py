@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from attendance.imports.bad_rows import BadRow
 from attendance.imports.columns import Format, Layout, Options
 from attendance.imports.rosters.name_order import natural
 from attendance.imports.sheets import Limits
-from attendance.names import LONGEST, tidy
 from attendance.progress import Progress, silent
 from resources.language import tr
 from storage.tables.people import Person, department_key, usual_spellings
@@ -86,12 +84,7 @@ class Roster:
 
     def bad_rows(self, more: dict[int, str]) -> list[BadRow]:
         """Returns the rows that could not be read, and those with ``more`` causes, in order."""
-        causes = self.causes | more
-        return [
-            BadRow(number, tidy(", ".join(filter(str.strip, cells))[:LONGEST]), causes[number])
-            for number, cells in (self.layout.reading.rows() if causes else ())
-            if number in causes
-        ]
+        return self.layout.bad_rows(self.causes | more)
 
 
 def _name(cells: dict[str, str]) -> str:
@@ -144,7 +137,8 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
             refuse(number, error)
     if not (rows or causes):
         raise AttendanceError(tr("{file} has a header but no people.").format(file=path.name))
-    days = _days(rows, options, causes)
+    texts = {number: [cells[part] for part in _DATES] for number, cells in rows.items()}
+    days = dates.in_rows(texts, options.date_order, causes)
     spellings = usual_spellings(Counter(cells.get("department", "") for cells in rows.values()))
     entries, jobs, staff = [], {}, set()
     for number, cells in rows.items():
@@ -182,24 +176,6 @@ def _checked(cells: dict[str, str]) -> dict[str, str]:
         cause = tr("{text} is not a payroll number.").format(text=cells["payroll_number"][:60])
         raise AttendanceError(cause, tr("Format that column as text and save it again.")) from None
     return cells
-
-
-def _days(rows: dict[int, dict[str, str]], options: Options, causes: dict[int, str]) -> dict[str, date]:
-    """Returns the date for each text, and adds to ``causes`` every row that has one that is no date."""
-    rows_with = defaultdict(list)
-    for number, cells in rows.items():
-        for text in filter(None, map(cells.get, _DATES)):
-            rows_with[text].append(number)
-    # The dates of a row share its number, so each text is refused under a number of its own.
-    texts = list(rows_with)
-
-    def refuse(index: int, error: AttendanceError) -> None:
-        causes.update(dict.fromkeys(rows_with[texts[index]], str(error)))
-
-    try:
-        return dates.resolve({text: index for index, text in enumerate(texts)}, options.date_order, refuse)
-    except dates.DateOrderNeeded as doubt:
-        raise dates.DateOrderNeeded(rows_with[doubt.example][0], doubt.example, doubt.meanings) from None
 
 
 def _distinct(

@@ -1,0 +1,1 @@
+"""Imports a school's timetable, and who is in which class."""
