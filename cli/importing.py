@@ -1,4 +1,4 @@
-"""What importing a roster and importing punches share: their options, and asking when in doubt."""
+"""What the commands that import a file share: their options, and asking when in doubt."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -46,29 +46,29 @@ direction_option = click.option(
 )
 
 
-def import_options(command: options.F) -> options.F:
-    return options.together(
-        click.argument("file", type=click.Path(path_type=Path)),
-        options.preview_option,
-        click.option("--skip-bad", is_flag=True, help=tr("Import the good rows, and list the bad ones.")),
-        click.option(
-            "--column",
-            "columns",
-            type=options.Parsed("field=header", _column, "person_id=Badge"),
-            multiple=True,
-            help=tr("Which column holds a field, by its header or its number. Repeatable."),
-        ),
-        click.option(
-            "--date-order",
-            type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
-            help=tr("How to read 02/03/2026."),
-        ),
-        click.option(
-            "--match-zeros", is_flag=True, help=tr("Take an unknown ID such as 7 to be the known 007.")
-        ),
-        click.option("--sheet", help=tr("Which sheet of a workbook.")),
-        click.option("--encoding", help=tr("The text's encoding, such as cp1250, if names look wrong.")),
-    )(command)
+file_options = options.together(
+    click.argument("file", type=click.Path(path_type=Path)),
+    options.preview_option,
+    click.option("--skip-bad", is_flag=True, help=tr("Import the good rows, and list the bad ones.")),
+    click.option(
+        "--column",
+        "columns",
+        type=options.Parsed("field=header", _column, "person_id=Badge"),
+        multiple=True,
+        help=tr("Which column holds a field, by its header or its number. Repeatable."),
+    ),
+    click.option("--sheet", help=tr("Which sheet of a workbook.")),
+    click.option("--encoding", help=tr("The text's encoding, such as cp1250, if names look wrong.")),
+)
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
+    help=tr("How to read 02/03/2026."),
+)
+zeros_option = click.option(
+    "--match-zeros", is_flag=True, help=tr("Take an unknown ID such as 7 to be the known 007.")
+)
+import_options = options.together(file_options, date_order_option, zeros_option)
 
 
 def can_ask() -> bool:

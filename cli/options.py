@@ -102,9 +102,31 @@ month_option = together(
 """--month and --period. Either reaches the command as ``month``, to be passed to `date_range`."""
 until_today_option = to_option("The last date. Today unless given.")
 range_options = together(from_option(), until_today_option, month_option)
+term_option = click.option("--term", metavar="NAME", help="A term, instead of --from and --to.")
 class_range_options = together(
-    from_option("The first date. The class's beginning unless given."), until_today_option
+    from_option("The first date. The current term's, or else the class's, unless given."),
+    until_today_option,
+    term_option,
 )
+
+
+def in_term(
+    site: "Site", term: str | None, first: date | None, last: date | None
+) -> tuple[date | None, date | None]:
+    """Returns the dates that were given, with the term's for any that was not."""
+    from attendance.classes import terms
+
+    named = terms.require(site, term) if term else None
+    return (first or named.first, last or named.last) if named else (first, last)
+
+
+def class_range(
+    site: "Site", course: "Course", term: str | None, first: date | None, last: date | None
+) -> tuple[date, date]:
+    """Returns the first and last dates that `class_range_options` choose."""
+    from attendance.classes import meetings
+
+    return meetings.whole_range(site, course, *in_term(site, term, first, last))
 
 
 def date_range(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from attendance import roles
+from attendance import roles, settings
 from attendance.access.accounts import Account
 from attendance.access.rights import Right
 from attendance.site import Site
@@ -16,6 +16,8 @@ class Access:
     account: Account | None = None
     """None for a door's password."""
     rights: frozenset[Right] = frozenset()
+    teaches: bool = False
+    """Whether it is a teacher's account at a school."""
 
     def is_barred_from(self, right: Right, person: str) -> bool:
         """Whether the role forbids it for this person, as it does changing one's own hours. Teams are not looked at."""
@@ -27,4 +29,5 @@ class Access:
         # Signed in afresh, so that the log names an account that was renamed by its new name.
         if account := site.account:
             site = site.signed_in_as(account)
-        return cls(site, account, frozenset(filter(site.may, Right)))
+        teaches = bool(account and account.role == "teacher") and settings.KIND.get(site) == "school"
+        return cls(site, account, frozenset(filter(site.may, Right)), teaches)

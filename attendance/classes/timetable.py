@@ -73,18 +73,19 @@ def remove(site: Site, lesson: Lesson, first: date | None = None) -> None:
         site.audit("remove from timetable", on=describe(lesson), first=first)
 
 
-def move(site: Site, lesson: Lesson, room: str, first: date | None = None) -> list[Lesson]:
-    """Puts a lesson in another room from a date, today unless given. Returns what is in the new room."""
+def move(site: Site, lessons: Sequence[Lesson], room: str, first: date | None = None) -> list[Lesson]:
+    """Puts lessons in another room from a date, today unless given. Returns what is in the new room."""
     site.require(Right.CLASSES)
     first = first or Clock(site).today()
     check_dates(first)
     with site.store.write():
-        current, room = _stored(site, lesson), rooms.spelled(site, room)
-        if not (moved := part_of(replace(current, room=room), first, LATEST)):
+        room = rooms.spelled(site, room)
+        old = [one for one in (_stored(site, lesson) for lesson in lessons) if part_of(one, first, LATEST)]
+        if not old:
             raise AttendanceError(tr("That lesson has ended by then."), tr("Choose an earlier date."))
-        if room != current.room:
-            exchange(site, [current], [*_before(current, first), *moved])
-            site.audit("move lesson", on=describe(lesson), room=room, first=first)
+        moved = [part for one in old for part in part_of(replace(one, room=room), first, LATEST)]
+        exchange(site, old, [*(part for one in old for part in _before(one, first)), *moved])
+        site.audit("move lessons", on=", ".join(map(describe, old)), room=room, first=first)
     return moved
 
 

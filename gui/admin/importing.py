@@ -1,4 +1,4 @@
-"""The dialog that imports a roster or punches. It asks how to read the file, and shows a preview."""
+"""The dialog that imports a file. It asks how to read the file, and shows a preview."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from attendance import reports
+from attendance.classes.terms import Term
 from attendance.errors import AttendanceError
 from attendance.imports import columns
 from attendance.imports.bad_rows import BadRow, BadRows
@@ -65,6 +66,7 @@ class Answers:
     """Whether to ignore leading zeros."""
     skip_bad: bool
     since: date
+    term: Term | None
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,10 @@ def ask_for_file(owner: QWidget, title: str) -> Path | None:
 
 
 class ImportDialog(FormDialog):
-    """Previews and imports a file. ``plan`` runs in a job."""
+    """Previews and imports a file. ``plan`` runs in a job.
+
+    An import ``for_classes`` asks for its term, and is not among those that can be undone.
+    """
 
     def __init__(
         self,
@@ -114,6 +119,8 @@ class ImportDialog(FormDialog):
         kind: Format,
         fields: Mapping[str, str],
         plan: Callable[[Answers, Progress], Plan],
+        *,
+        for_classes: bool = False,
     ) -> None:
         super().__init__(
             view, view.jobs, with_name(tr("Import {name}"), path.name), action=tr("Import"), width=1160
@@ -132,6 +139,12 @@ class ImportDialog(FormDialog):
         self._order: Choice[DateOrder | None] = side.add(
             tr("The date means"), Choice("", {None: ""}, self._read)
         )
+        terms: dict[Term | None, str] = {term: term.name for term in view.page.basics.terms}
+        terms = terms if view.page.basics.planned_term else {None: tr("No term"), **terms}
+        self._term = side.add(
+            tr("For the term"), Choice("", terms, self._read).choose(view.page.basics.planned_term)
+        )
+        side.setRowVisible(self._term, for_classes and any(terms))
         self._fields: dict[str, Choice[int | None]] = {
             name: side.add(title, Choice("", {None: ""}, lambda name=name: self._column_chosen(name)))  # type: ignore[misc]
             for name, title in fields.items()
@@ -164,10 +177,11 @@ class ImportDialog(FormDialog):
             part.hide()
         past = button(tr("Undo an earlier import…"), lambda: self._open_past_imports(view))
         self.buttons.insertWidget(0, past)
+        past.setVisible(not for_classes)
         area.setMinimumHeight(440)
         right = column(self._said, self._zeros, self._starts, self._preview, self._bad, spacing=8)
         self.body.insertLayout(0, row(area, right, spacing=20), 1)
-        self._fields["person_id"].setFocus()
+        next(iter(self._fields.values())).setFocus()
         self._read()
         self.submit(self._work, view.saved)
 
@@ -228,7 +242,7 @@ class ImportDialog(FormDialog):
 
     def _read(self) -> None:
         options, agreed = self._options(), {*self._skipped}
-        answers = Answers(options, self._zeros.isChecked(), bool(agreed), self._since.value)
+        answers = Answers(options, self._zeros.isChecked(), bool(agreed), self._since.value, self._term.value)
         self._previewed_since = answers.since
 
         def work(progress: Progress) -> _Reading:

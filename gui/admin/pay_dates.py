@@ -1,4 +1,4 @@
-"""A range of dates that, at a workplace, also offers the pay periods."""
+"""A range of dates that, at a workplace, also offers the pay periods, and at a school the terms."""
 
 from collections.abc import Callable
 from datetime import date
@@ -18,6 +18,11 @@ class PayDateRange(DateRange):
     def __init__(self, view: View, start: str) -> None:
         super().__init__(lambda: view.today, start)
         self._site, self._jobs = view.site, view.jobs
+        if view.school:
+            terms, current = view.page.basics.terms, view.page.basics.current_term
+            self.offer_terms(
+                {term.name: (term.first, term.last) for term in terms}, current.name if current else None
+            )
         view.context.changed.connect(self._read)
 
     def showEvent(self, event: QShowEvent) -> None:

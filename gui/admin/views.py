@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QLayout, QTabBar, QWidget
 
 from attendance import settings
 from attendance.access.rights import Right
-from attendance.classes import courses
+from attendance.classes import courses, terms
+from attendance.classes.terms import Term
 from attendance.clock import Clock
 from attendance.people import roster
 from attendance.people.roster import Person
@@ -45,6 +46,10 @@ class Basics:
     """Every class, including archived ones."""
     team: set[str] | None
     """The UUIDs of the people whose hours the account may see. None if that is everyone."""
+    terms: list[Term]
+    current_term: Term | None
+    planned_term: Term | None
+    """The term that is on, or else the next."""
 
     @classmethod
     def read(cls, site: Site) -> "Basics":
@@ -52,7 +57,12 @@ class Basics:
         departments = roster.departments(site) if has_people else []
         listed = courses.listing(site, archived=True) if has_people else []
         team = site.people_in_reach(Right.ATTENDANCE)
-        return cls(Clock(site), settings.KIND.get(site), departments, listed, team)
+        dated = (
+            (terms.listing(site), terms.current(site), terms.to_plan(site))
+            if has_people
+            else ([], None, None)
+        )
+        return cls(Clock(site), settings.KIND.get(site), departments, listed, team, *dated)
 
 
 class AdminPage(Page):

@@ -58,7 +58,8 @@ class Sidebar(QWidget):
         self._show_links()
         self._refresh()
         if keys := [entry.key for entry in self._used()]:
-            self.go(before if stay and before in keys else keys[0])
+            home = "classes" if context.access.teaches else keys[0]
+            self.go(before if stay and before in keys else home)
 
     def go(self, key: str, argument: object = None) -> None:
         if not self._entries[key].is_for(self._context):

@@ -1,7 +1,7 @@
 """Fields for dates and times."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date, time, timedelta
 from functools import partial
 from typing import TypeVar
@@ -186,6 +186,7 @@ class DateRange(QWidget):
         super().__init__()
         self._today = today
         self._named_on = today()
+        self._terms: dict[str, tuple[date, date]] = {}
         self._pay_period_of: Callable[[date], tuple[date, date]] | None = None
         names = {
             "today": tr("Today"),
@@ -223,6 +224,14 @@ class DateRange(QWidget):
         self._usual.choose("")
         self._ends.show()
 
+    def offer_terms(self, terms: Mapping[str, tuple[date, date]], chosen: str | None) -> None:
+        """Adds a school's terms to the ranges, by name, and chooses one. A term that is on runs up to today."""
+        self._terms = {f"term {name}": span for name, span in terms.items()}
+        self._names = {**{f"term {name}": name for name in terms}, **self._names}
+        self._usual.offer(self._names)
+        self._usual.choose(f"term {chosen}")
+        self._name_dates()
+
     def offer_pay_periods(self, period_of: Callable[[date], tuple[date, date]] | None) -> None:
         """Adds this pay period and the last to the ranges, given the period of any date. None takes them away."""
         before, self._pay_period_of = (self._first.date(), self._last.date()), period_of
@@ -254,6 +263,8 @@ class DateRange(QWidget):
             "both": (before[0], today),
             "year": (today - timedelta(364), today),
         }
+        for key, (first, last) in self._terms.items():
+            spans[key] = first, today if first <= today < last else last
         if period_of := self._pay_period_of:
             spans["period"] = period_of(today)
             spans["last period"] = period_of(spans["period"][0] - timedelta(1))

@@ -81,9 +81,9 @@ def check_box(text: str, on: bool = False, changed: Callable[[], object] | None 
     return made
 
 
-def search_field(changed: Callable[[], object]) -> QLineEdit:
+def search_field(changed: Callable[[], object], hint: str = "") -> QLineEdit:
     """Makes a search field, which Ctrl+F goes to."""
-    made = field(tr("Search"), hint=tr("Search by name or ID"))
+    made = field(tr("Search"), hint=hint or tr("Search by name or ID"))
     made.setClearButtonEnabled(True)
     made.textChanged.connect(lambda _: changed())
     QShortcut(QKeySequence(QKeySequence.StandardKey.Find), made).activated.connect(made.setFocus)

@@ -375,7 +375,7 @@ def test_an_owner_manages_an_account_which_then_changes_its_password(site, staff
     assert [row[4] for row in me.rows("People")] == ["Nia", "Sam", "", "Sam"]
     me.click("Classes")
     me.open("Classes", "Maths")
-    me.menu("More", "Choose the teachers…")
+    me.menu("More", "Choose the teachers' accounts…")
     me.click("Tess (teacher)")
     me.click("Nia (teacher)")
     me.click("Save")

@@ -68,14 +68,14 @@ def _add_command(listed: Report) -> None:
     def command(
         course: str | None, ids: tuple[str, ...], output: Path | None, as_json: bool, **typed: Any
     ) -> None:
-        from attendance.classes import meetings, standings
+        from attendance.classes import standings
         from attendance.reports import Who, catalogue
 
         site = open_site()
         first, last, month = (typed.pop(name, None) for name in ("first", "last", "month"))
         who = Who(typed.pop("department", None), class_named(site, course) if course else None, ids)
         if who.course and listed.covers == "class":
-            first, last = meetings.whole_range(site, who.course, first, last)
+            first, last = options.class_range(site, who.course, typed.pop("term"), first, last)
         elif listed.covers == "term":
             begins, ends = standings.usual_dates(site, typed.pop("term"))
             first, last = first or begins, last or ends
@@ -118,12 +118,11 @@ def explain(person_id: str, day: date, output: Path | None, as_json: bool) -> No
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to write to.",
 )
-def moodle(course: str, first: date | None, last: date | None, folder: Path) -> None:
+def moodle(course: str, folder: Path, **dates: Any) -> None:
     from attendance import reports
-    from attendance.classes import meetings
 
     site = open_site()
     chosen = class_named(site, course)
-    paths = reports.save_moodle(site, chosen, *meetings.whole_range(site, chosen, first, last), folder)
+    paths = reports.save_moodle(site, chosen, *options.class_range(site, chosen, **dates), folder)
     click.echo("\n".join(map(str, paths)))
     say(trn("Wrote {count:,} file.", "Wrote {count:,} files.", len(paths)))

@@ -1,14 +1,14 @@
-"""Classes, their members and their timetables."""
+"""Classes and their members."""
 
 from dataclasses import replace
-from datetime import date, time
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli import options
 from cli.base import json_option, open_site, root, say, show
-from cli.options import DATE, TIME, chosen_people, class_named, from_option, preview_option, to_option
+from cli.options import DATE, chosen_people, class_named, from_option, preview_option, to_option
 from resources.language import tr, trn
 
 if TYPE_CHECKING:
@@ -26,11 +26,13 @@ def class_group() -> None:
 @class_group.command()
 @class_argument
 @click.option("--grace", type=int, default=5, show_default=True, metavar="MIN", help=_GRACE)
-def add(name: str, grace: int) -> None:
+@click.option("--teacher", "teachers", multiple=True, metavar="NAME", help="Who teaches it. Repeatable.")
+def add(name: str, grace: int, teachers: tuple[str, ...]) -> None:
     """Add a class."""
     from attendance.classes import courses
 
-    say(tr("Added {name}.").format(name=courses.save(open_site(), courses.Course(name, grace)).name))
+    course = courses.save(open_site(), courses.Course(name, grace, teachers=teachers))
+    say(tr("Added {name}.").format(name=course.name))
 
 
 @class_group.command()
@@ -38,12 +40,21 @@ def add(name: str, grace: int) -> None:
 @click.option("--name", help="A new name.")
 @click.option("--grace", type=int, metavar="MIN", help=_GRACE)
 @click.option("--archive/--restore", "archived", default=None, help="An archived class keeps its register.")
-def edit(known: str, **typed: Any) -> None:
-    """Rename or archive a class, or change its grace."""
+@click.option(
+    "--teacher",
+    "teachers",
+    multiple=True,
+    metavar="NAME",
+    help='Replaces its teachers. Repeatable; "" is none.',
+)
+def edit(known: str, teachers: tuple[str, ...], **typed: Any) -> None:
+    """Rename or archive a class, or change its grace or teachers."""
     from attendance.classes import courses
 
     site = open_site()
-    course = courses.save(site, replace(class_named(site, known), **options.given(**typed)))
+    course = courses.save(
+        site, replace(class_named(site, known), **options.given(teachers=teachers or None, **typed))
+    )
     say(tr("Changed {name}.").format(name=course.name))
 
 
@@ -72,6 +83,7 @@ def list_classes(archived: bool, as_json: bool) -> None:
             "name": course.name,
             "members": len(courses.members(site, course)),
             "grace": course.grace,
+            "teachers": "; ".join(course.teachers),
             "timetable": ", ".join(
                 timetable.describe(lesson) + (until.format(last=lesson.last) if lesson.last else "")
                 for lesson in timetable.listing(site, course)
@@ -113,7 +125,7 @@ def _tell(affected: list["Meeting"], done: str, preview: bool) -> None:
 @to_option()
 @preview_option
 def join(name: str, ids: tuple[str, ...], department: str | None, preview: bool, **dates: Any) -> None:
-    """Make people members. For a whole roster, see "people import --class"."""
+    """Make people members. For many classes at once, see "class import"."""
     from attendance.classes import courses
 
     site = open_site()
@@ -138,53 +150,3 @@ def drop(name: str, ids: tuple[str, ...], department: str | None, first: date | 
     course, whom = class_named(site, name), chosen_people(site, ids, department)
     affected = courses.leave(site, course, whom, first, preview=preview)
     _tell(affected, tr("They have left {name}.").format(name=name), preview)
-
-
-@class_group.group("timetable")
-def timetable_group() -> None:
-    """A class's weekly meetings. There are none on holidays."""
-
-
-_days_option = click.option("--days", required=True, metavar="DAYS", help="Such as tue, mon,wed or mon-fri.")
-
-
-@timetable_group.command("add")
-@class_argument
-@_days_option
-@click.option("--start", type=TIME, required=True, help="When it starts.")
-@click.option("--end", type=TIME, required=True, help="When it ends.")
-@from_option()
-@to_option()
-@click.option(
-    "--room", default="", metavar="ROOM", help="Where it meets. A check-in there marks the meeting."
-)
-def add_lessons(
-    name: str, days: str, start: time, end: time, first: date | None, last: date | None, room: str
-) -> None:
-    """Add weekly meetings."""
-    from attendance.classes import timetable
-    from attendance.schedules.shifts import parse_days
-
-    site = open_site()
-    lessons = timetable.add(site, class_named(site, name), parse_days(days), start, end, first, last, room)
-    say(tr("{name} meets on {times}.").format(name=name, times=", ".join(map(timetable.describe, lessons))))
-
-
-@timetable_group.command("remove")
-@class_argument
-@_days_option
-@click.option("--start", type=TIME, help="Only those that start then.")
-@from_option()
-def remove_lessons(name: str, days: str, start: time | None, first: date | None) -> None:
-    """Stop weekly meetings from a date. Those that were taken stay."""
-    from attendance.classes import timetable
-    from attendance.schedules.shifts import parse_days
-
-    site, weekdays = open_site(), parse_days(days)
-    lessons = timetable.listing(site, class_named(site, name))
-    lessons = [lesson for lesson in lessons if lesson.weekday in weekdays and start in (None, lesson.start)]
-    if not lessons:
-        raise click.ClickException(tr("{name} does not meet then.").format(name=name))
-    for lesson in lessons:
-        timetable.remove(site, lesson, first)
-    say(tr("Removed {name}.").format(name=", ".join(map(timetable.describe, lessons))))

@@ -2,11 +2,11 @@
 
 from datetime import date, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli import options
+from cli import importing, options
 from cli.base import json_option, open_site, say, show
 from cli.commands.people.faces import open_gallery
 from cli.commands.school.classes import class_argument, class_group
@@ -60,9 +60,9 @@ def _show_missing(site: "Site", meeting: "Meeting", as_json: bool) -> None:
 @class_argument
 @options.class_range_options
 @json_option
-def list_meetings(name: str, first: date | None, last: date | None, as_json: bool) -> None:
+def list_meetings(name: str, as_json: bool, **dates: Any) -> None:
     """List a class's meetings."""
-    from attendance.classes import marks, meetings
+    from attendance.classes import marks
     from attendance.clock import Clock
 
     site = open_site()
@@ -74,10 +74,11 @@ def list_meetings(name: str, first: date | None, last: date | None, as_json: boo
             "start": f"{local(roll.meeting.starts_at):%H:%M}",
             "state": mark("cancelled") if roll.meeting.cancelled else taken[roll.taken],
             "absent": sum(one.status == "absent" for one in roll.members) if roll.counts else None,
+            "room": roll.meeting.room,
             "note": roll.meeting.note,
             "meeting": roll.meeting.uuid,
         }
-        for roll in marks.between(site, course, *meetings.whole_range(site, course, first, last))
+        for roll in marks.between(site, course, *options.class_range(site, course, **dates))
     )
     show(rows, as_json, tr("It has no meetings then."), codes=["state"])
 
@@ -86,12 +87,29 @@ def list_meetings(name: str, first: date | None, last: date | None, as_json: boo
 @class_argument
 @click.argument("start", metavar="TIME", type=MOMENT)
 @_minutes_option
-def extra(name: str, start: datetime, minutes: int) -> None:
+@click.option("--room", default="", metavar="ROOM", help="Where it is held.")
+def extra(name: str, start: datetime, minutes: int, room: str) -> None:
     """Add a meeting outside the timetable, past or future. TIME is like '2026-03-04 14:00'."""
-    from attendance.classes import meetings
+    from attendance.classes import clashes, meetings
 
     site = open_site()
-    click.echo(meetings.add(site, class_named(site, name), start, minutes).uuid)
+    meeting = meetings.add(site, class_named(site, name), start, minutes, room)
+    click.echo(meeting.uuid)
+    importing.notes(clashes.of_meeting(site, meeting))
+
+
+@class_group.command()
+@class_argument
+@click.option("--room", required=True, metavar="ROOM", help="Where it is held instead.")
+@_which_meeting
+def move(name: str, room: str, day: date | None, start: time | None) -> None:
+    """Move one meeting to another room."""
+    from attendance.classes import clashes, meetings
+
+    site = open_site()
+    meeting = meetings.move(site, _meeting(site, name, day, start), room)
+    say(tr("Moved."))
+    importing.notes(clashes.of_meeting(site, meeting))
 
 
 @class_group.command("start")

@@ -3,9 +3,13 @@
 from datetime import datetime, time
 from functools import partial
 
+from PySide6.QtWidgets import QComboBox
+
 from attendance.access.rights import Right
-from attendance.classes import courses, meetings, timetable
+from attendance.classes import clashes, courses, meetings, rooms, timetable
 from attendance.classes.courses import Course, Membership
+from attendance.classes.meetings import Meeting
+from attendance.classes.terms import Term
 from attendance.classes.timetable import Lesson
 from attendance.clock import EARLIEST, LATEST
 from attendance.people.roster import Person
@@ -17,12 +21,26 @@ from gui.admin.people.bulk import import_roster
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work
-from gui.widgets.basic import EmptyState, button, field, label, row
-from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays
-from gui.widgets.fields import check_box, number, row_button, while_selected
+from gui.widgets.basic import Banner, EmptyState, button, field, label, row
+from gui.widgets.date_fields import DateField, OptionalDate, Stepper, TimeField, Weekdays, readable
+from gui.widgets.fields import Choice, check_box, number, row_button, suggestion_field, while_selected
 from gui.widgets.tables import Column, Table
 from gui.widgets.words import date_column, day_text, headcount, person_columns, weekday
 from resources.language import tr, trn
+
+
+def _add_room(view: View, dialog: EditDialog, room: str) -> QComboBox:
+    """Adds a field for a room, which offers the known ones once they have been read."""
+    made = dialog.form.add(tr("Room"), suggestion_field([], room))
+
+    def offer(known: list[str]) -> None:
+        typed = made.currentText()
+        made.addItems(known)
+        made.setCurrentIndex(made.findText(typed))
+        made.setEditText(typed)
+
+    view.jobs.load(dialog, job(rooms.listing, view.site), offer, title=None)
+    return made
 
 
 class MeetingsView(View):
@@ -33,6 +51,7 @@ class MeetingsView(View):
         columns: list[Column[Turnout]] = [
             date_column(tr("Date"), lambda one: one.roll.meeting.day),
             *turnout_columns(self),
+            Column(tr("Room"), lambda one: one.roll.meeting.room, 140),
             Column(tr("Note"), lambda one: one.roll.meeting.note),
         ]
         text = tr("Add its weekly times under Timetable, or choose Take roll call to start one now.")
@@ -46,9 +65,9 @@ class MeetingsView(View):
         self.table.selection_changed.connect(self._update_buttons)
         add = button(tr("Add a meeting…"), self._add, icon="add")
         open_roll = row_button(self.table, tr("Open the roll"), self._open, icon="roll-call")
-        self.stack(
-            row(self._month, None, add), self.table, row(open_roll, self._cancel, self._reinstate, None)
-        )
+        move = row_button(self.table, tr("Move to another room…"), self._move, icon="edit")
+        foot = row(open_roll, move, self._cancel, self._reinstate, None)
+        self.stack(row(self._month, None, add), self.table, foot)
         self._update_buttons()
 
     def refresh(self) -> None:
@@ -67,12 +86,29 @@ class MeetingsView(View):
         day = dialog.form.add(tr("Date"), DateField(self.today))
         at = dialog.form.add(tr("Starts"), TimeField(time(9)))
         length = dialog.form.add(tr("Lasts"), number(meetings.USUAL_MINUTES, 1, 1440, tr("minutes")))
+        usual = next((one.roll.meeting.room for one in self.table.rows), "")
+        room = _add_room(self, dialog, usual)
 
-        def read() -> Work[object]:
+        def read() -> Work[Meeting]:
             start = datetime.combine(day.value, at.value)
-            return job(meetings.add, self.site, self._course, start, length.value())
+            return job(meetings.add, self.site, self._course, start, length.value(), room.currentText())
 
-        dialog.save(read, tr("Added."))
+        dialog.submit(readable(read), self._placed)
+
+    def _move(self, turnout: Turnout) -> None:
+        meeting = turnout.roll.meeting
+        title = tr("Move the meeting on {day}").format(day=day_text(meeting.day))
+        dialog = EditDialog(self, title, tr("Only this meeting moves."), action=tr("Move"))
+        room = _add_room(self, dialog, meeting.room)
+        dialog.submit(lambda: job(meetings.move, self.site, meeting, room.currentText()), self._placed)
+
+    def _placed(self, meeting: Meeting) -> None:
+        def warn(found: list[str]) -> None:
+            if found:
+                self.context.toast(" ".join(found), "warning")
+
+        self.saved(tr("Saved."))
+        self.load(job(clashes.of_meeting, self.site, meeting), warn, "clashes")
 
     def _call_off(self, turnout: Turnout) -> None:
         meeting = turnout.roll.meeting
@@ -163,6 +199,7 @@ class TimetableView(View):
                 tr("Day"), lambda lesson: weekday(lesson.weekday), 110, order=lambda lesson: lesson.weekday
             ),
             Column(tr("Time"), lambda lesson: f"{lesson.start:%H:%M}–{lesson.end:%H:%M}"),
+            Column(tr("Room"), lambda lesson: lesson.room),
             date_column(tr("From"), lambda lesson: lesson.first),
             date_column(tr("To"), lambda lesson: lesson.last, tr("No end")),
         ]
@@ -174,28 +211,57 @@ class TimetableView(View):
         note = label(tr("There are no meetings on holidays."), "muted")
         add = button(tr("Add a weekly time…"), self._add, icon="add")
         stop = row_button(self.table, tr("Stop meeting then…"), self._remove, icon="close")
-        for control in (add, stop):
+        move = row_button(self.table, tr("Change the room…"), self._move, icon="edit")
+        self._clashes = Banner(tone="warning")
+        for control in (add, move, stop):
             self.needing(Right.CLASSES, control)
-        self.stack(row(note, None, add), self.table, row(stop, None))
+        self.stack(self._clashes, row(note, None, add), self.table, row(move, stop, None))
 
     def refresh(self) -> None:
         self.load(job(timetable.listing, self.site, self._course), self.table.set_rows)
+        clashing = job(clashes.in_timetable, self.site, [self._course.uuid])
+        self.load(clashing, lambda found: self._clashes.say(" ".join(found[:3])), "clashes")
 
     def _add(self) -> None:
         dialog = EditDialog(self, tr("Add a weekly time"), width=620)
         form = dialog.form
         days = form.add(tr("Days"), Weekdays(()))
         start, end = form.add(tr("Starts"), TimeField(time(9))), form.add(tr("Ends"), TimeField(time(10)))
+        room = _add_room(self, dialog, next((lesson.room for lesson in self.table.rows), ""))
+        terms: dict[Term | None, str] = {one: one.name for one in self.page.basics.terms}
+        term = form.add(
+            tr("Term"), Choice("", terms | {None: tr("Other dates")}).choose(self.page.basics.planned_term)
+        )
         first = form.add(tr("From"), DateField(self.today))
         last = form.add(tr("To"), OptionalDate(tr("To"), tr("No end"), None, self.today))
+
+        def show_dates() -> None:
+            for one in (first, last):
+                form.setRowVisible(one, term.value is None)
+
+        form.setRowVisible(term, bool(terms))
+        term.currentIndexChanged.connect(lambda _: show_dates())
+        show_dates()
 
         def read() -> Work[object] | str:
             if not days.value:
                 return tr("Tick at least one day.")
-            when = days.value, start.value, end.value, first.value, last.value
-            return job(timetable.add, self.site, self._course, *when)
+            dates = (term.value.first, term.value.last) if term.value else (first.value, last.value)
+            when = days.value, start.value, end.value, *dates
+            return job(timetable.add, self.site, self._course, *when, room.currentText())
 
         dialog.save(read, tr("Added."))
+
+    def _move(self, lesson: Lesson) -> None:
+        title = tr("The room on {day} at {time}").format(
+            day=weekday(lesson.weekday), time=f"{lesson.start:%H:%M}"
+        )
+        dialog = EditDialog(self, title)
+        room = _add_room(self, dialog, lesson.room)
+        first = dialog.form.add(tr("From"), DateField(max(self.today, lesson.first)))
+        dialog.save(
+            lambda: job(timetable.move, self.site, [lesson], room.currentText(), first.value), tr("Saved.")
+        )
 
     def _remove(self, lesson: Lesson) -> None:
         title = tr("Stop meeting on {day} at {time}").format(
