@@ -59,7 +59,6 @@ def following(site: Site, *, take_away: bool) -> Iterator[None]:
 
     With ``take_away``, an account also loses a class that stops naming it. Other choices made by hand stay.
     """
-    site.require(Right.CLASSES)
     before = _named_accounts(site)
     yield
     after, held = _named_accounts(site), set(TEACHING.find(site.store))

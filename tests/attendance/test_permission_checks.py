@@ -58,7 +58,7 @@ OPEN = {
     "It only filters the frames that it is given": "checkin.watching.skip_future_frames",
 }
 INNER = """
-    access.credentials.check schedules.needless.reasons
+    access.teacher_names.following access.credentials.check schedules.needless.reasons
     people.rehires.would_drop_work people.rehires.first_day_back people.rehires.with_first_spell
     timekeeping.changes.make timekeeping.changes.compare timekeeping.changes.first_open_day
     timekeeping.days.Calculator timekeeping.frozen.keep timekeeping.frozen.recall

@@ -320,7 +320,7 @@ def test_a_teacher_takes_the_roll_with_a_camera(site, staff, open_window):
     door.add_camera(site, door.film(site, 1), always=False)
     me = Administrator(open_window(unlock=False))
     me.sign_in("Tess")
-    me.open("Today's classes", "Maths")
+    me.select("Today's meetings", "Maths")
     me.click("Use the camera")
     me.sees("1 of 2 here")
     feed = me.window.context.cameras.at_kiosk

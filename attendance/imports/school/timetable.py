@@ -204,8 +204,8 @@ class _Planner:
         return joined
 
     def notes(self, plans: list[ClassPlan]) -> list[str]:
-        text = tr("The term {term.name} is added, from {term.first} to {term.last}.")
-        said = [text.format(term=term) for term in self.new_terms]
+        added = tr("The term {name} is added, from {first} to {last}.")
+        said = [added.format(name=one.name, first=one.first, last=one.last) for one in self.new_terms]
         if self.term and any(not (entry.term or entry.first) for entry in self.file.entries):
             said.append(tr("Lessons with no dates are for the term {name}.").format(name=self.term.name))
         listed = {one.uuid: one.name for one in self.courses.values() if not one.archived}
