@@ -1,6 +1,6 @@
 """Enrolling one person: which faces to keep, the checks on them, and storing them with consent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,11 +17,10 @@ from recognition import quality
 from recognition.engines.engine import Engine, find_faces
 from recognition.enrolment.choosing import choose
 from recognition.enrolment.samples import Sample as Sample
-from recognition.errors import RecognitionError
 from recognition.faces import Image
 from recognition.sources.photos import read_photo
 from resources.language import tr
-from resources.problems import Remedy
+from resources.problems import Problem, Remedy
 from storage.tables import people
 from storage.tables.biometric import faces, features, twins
 from storage.tables.biometric.faces import Consent as Consent
@@ -75,10 +74,15 @@ def _skipped(name: str, why: str) -> Photo:
 
 
 def examine_file(engine: Engine, path: Path) -> Photo:
+    return read_and_examine(engine, lambda: read_photo(path), str(path))
+
+
+def read_and_examine(engine: Engine, read: Callable[[], Image], name: str) -> Photo:
+    """Like ``examine``, but a photo that cannot be read comes back as skipped."""
     try:
-        return examine(engine, read_photo(path), str(path))
-    except RecognitionError as error:
-        return Photo(str(path), problem=tr("{problem} It was skipped.").format(problem=error))
+        return examine(engine, read(), name)
+    except Problem as error:
+        return Photo(name, problem=tr("{problem} It was skipped.").format(problem=error))
 
 
 def examine(engine: Engine, image: Image, name: str) -> Photo:

@@ -1,6 +1,7 @@
 """Reading photos as phones and scanners make them."""
 
 import importlib.util
+import io
 import re
 import warnings
 from pathlib import Path
@@ -60,29 +61,36 @@ def read_photo(path: Path) -> Image:
 
 def read_scaled(path: Path) -> tuple[Image, float]:
     """Returns the photo, upright and at most ``LONGEST_SIDE`` long, and the factor by which it was shrunk."""
+    return read_named(path, str(path))
+
+
+def read_named(source: Path | bytes, name: str, side: int = LONGEST_SIDE) -> tuple[Image, float]:
+    """Like ``read_scaled``, for a file or its bytes, shrunk to ``side``. Messages call the photo ``name``."""
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if isinstance(source, Path) and source.stat().st_size > MAX_BYTES:
             cause = tr("{path} is larger than the limit of {most} MB for a photo.")
-            raise RecognitionError(cause.format(path=path, most=MAX_BYTES // 10**6))
-        with PIL.Image.open(path, formats=_FORMATS) as photo:
+            raise RecognitionError(cause.format(path=name, most=MAX_BYTES // 10**6))
+        with PIL.Image.open(
+            source if isinstance(source, Path) else io.BytesIO(source), formats=_FORMATS
+        ) as photo:
             if photo.width * photo.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
             longest = max(photo.size)
-            photo.thumbnail((LONGEST_SIDE, LONGEST_SIDE), PIL.Image.Resampling.BILINEAR, reducing_gap=1)
+            photo.thumbnail((side, side), PIL.Image.Resampling.BILINEAR, reducing_gap=1)
             PIL.ImageOps.exif_transpose(photo, in_place=True)
             return _bgr(photo), longest / max(photo.size)
     except PIL.Image.DecompressionBombError:
         cause = tr("{path} is past the limit of {most} megapixels.")
-        raise RecognitionError(cause.format(path=path, most=MAX_PIXELS // 10**6)) from None
+        raise RecognitionError(cause.format(path=name, most=MAX_PIXELS // 10**6)) from None
     except (OSError, ValueError, SyntaxError) as error:
         cause, remedy = tr("{path} cannot be read: it is damaged, or not a photo."), ""
         reason = getattr(error, "strerror", None)
-        if path.suffix.casefold() in _HEIC and "HEIF" not in _FORMATS:
+        if Path(name).suffix.casefold() in _HEIC and "HEIF" not in _FORMATS:
             cause = tr("{path} cannot be read: it is in HEIC format.")
             remedy = tr("Save it as JPEG, or install Rollbook's heic extra.")
         elif reason:
             cause = tr("{path} cannot be read: {reason}.")
-        raise RecognitionError(cause.format(path=path, reason=reason), remedy) from None
+        raise RecognitionError(cause.format(path=name, reason=reason), remedy) from None
 
 
 def _bgr(photo: PIL.Image.Image) -> Image:

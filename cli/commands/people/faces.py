@@ -1,6 +1,7 @@
 """Enrolling faces, and looking for them in photos."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,11 @@ from resources.language import tr
 from resources.problems import Problem, Remedy
 
 if TYPE_CHECKING:
+    from attendance.faces.bulk.enrol_folder import Outcome
     from attendance.faces.gallery import Gallery
     from attendance.site import Site
+
+_MOST_NAMED = 50
 
 
 def open_gallery(site: "Site", *, wait: bool = True) -> "Gallery":
@@ -55,7 +59,7 @@ def install(source: Path | None) -> None:
 
 
 @root.command()
-@click.argument("folder", type=click.Path(path_type=Path))
+@click.argument("path", type=click.Path(path_type=Path))
 @click.option("--consent", required=True, metavar="TEXT", help="Where these people's consent is on record.")
 @click.option(
     "--fresh-consent",
@@ -63,9 +67,10 @@ def install(source: Path | None) -> None:
     metavar="ID",
     help="Enrol only this person, who withdrew and has agreed again.",
 )
+@click.option("--dry-run", is_flag=True, help="Only list whose photo each file would be.")
 @json_option
-def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> None:
-    """Enrol FOLDER/<person ID>/<photos>, adding people not yet known."""
+def enroll(path: Path, consent: str, returning: str | None, dry_run: bool, as_json: bool) -> None:
+    """Enrol from a folder or ZIP of photos named by ID or name, or with a folder for each person."""
     from attendance.faces.bulk.enrol_folder import enrol_afresh, enrol_folder
     from attendance.faces.enrolment import Consent
 
@@ -73,22 +78,57 @@ def enroll(folder: Path, consent: str, returning: str | None, as_json: bool) -> 
         raise click.BadParameter(tr("say where their consent is on record."), param_hint="--consent")
     site = open_site()
     gallery = open_gallery(site)
+    if dry_run:
+        show(_planned(site, gallery, path), as_json)
+        return
     outcomes = []
     with progress_bar(tr("Enrolling")) as progress:
         given = Consent("on record", consent)
         for outcome in (
-            enrol_folder(site, gallery, folder, given, progress)
+            enrol_folder(site, gallery, path, given, progress)
             if returning is None
-            else [enrol_afresh(site, gallery, folder, person_with(site, returning), given)]
+            else [enrol_afresh(site, gallery, path, person_with(site, returning), given)]
         ):
             for problem in outcome.problems:
                 say(problem if isinstance(problem, str) else problem.worded(REMEDIES))
-            if outcome.person_id:
-                outcomes.append(outcome)
-    if all(outcome.refused for outcome in outcomes):
+            outcomes.append(outcome)
+    rows = [
+        {"person_id": one.person.person_id, "new_samples": one.added}
+        for one in outcomes
+        if one.person and not one.refused
+    ]
+    if not rows:
         raise Problem(tr("No one was enrolled."))
-    rows = ({"person_id": one.person_id, "new_samples": one.added} for one in outcomes if not one.refused)
     show(rows, as_json)
+    _sum_up(site, outcomes)
+
+
+def _planned(site: "Site", gallery: "Gallery", path: Path) -> Iterator[dict[str, object]]:
+    from attendance.faces.bulk import plan
+
+    with closing(plan.read(site, gallery, path)) as found:
+        for item in found.items:
+            yield {
+                "file": item.file.name,
+                "person_id": item.person and item.person.person_id,
+                "name": item.person and item.person.name,
+                "new": item.is_new,
+                "note": plan.WITHDRAWN if item.withdrawn else item.note,
+            }
+
+
+def _sum_up(site: "Site", outcomes: Sequence["Outcome"]) -> None:
+    from attendance.faces.bulk.enrol_folder import note_on_newcomers, summary, without_a_face
+
+    say(summary(outcomes))
+    if note := note_on_newcomers(site, outcomes):
+        say(note)
+    if lacking := without_a_face(site):
+        named = ", ".join(f"{person.name} ({person.person_id})" for person in lacking[:_MOST_NAMED])
+        said = tr("Still without a face: {people}.")
+        if len(lacking) > _MOST_NAMED:
+            said = tr("Still without a face: {people} and {more:,} more. See `rollbook people list`.")
+        say(said.format(people=named, more=len(lacking) - _MOST_NAMED))
 
 
 @root.command()

@@ -1,4 +1,4 @@
-"""Actions on many people: importing a roster, enrolling from a folder, and identifying faces in photos."""
+"""Actions on many people: importing a roster, and identifying faces in photos."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -11,15 +11,13 @@ from attendance import reports
 from attendance.classes.courses import Course
 from attendance.imports import roster
 from attendance.progress import Progress
-from gui.admin.dialogs import EditDialog, table_dialog
+from gui.admin.dialogs import table_dialog
 from gui.admin.importing import Answers, ImportDialog, Plan, ask_for_file
 from gui.admin.views import View
 from gui.jobs import Work
-from gui.text import REMEDIES
-from gui.widgets.basic import button, field
-from gui.widgets.dialogs import files_to_open, folder_to_open
+from gui.widgets.basic import button
+from gui.widgets.dialogs import files_to_open
 from resources.language import tr, trn
-from resources.problems import Problem
 
 _FIELDS = {
     "person_id": tr("ID"),
@@ -84,55 +82,6 @@ def import_roster(view: View, course: Course | None = None) -> None:
     ImportDialog(view, path, roster.FORMAT, _FIELDS, plan)
 
 
-def enrol_photos(view: View) -> None:
-    text = tr(
-        "Choose a folder that holds one folder of photos for each person, named by their ID. "
-        "Every one of them must have agreed to the consent notice already. Anyone who has withdrawn is skipped."
-    )
-    context = view.context
-    dialog = EditDialog(view, tr("Enrol from photos"), text, action=tr("Enrol"), width=600)
-    place = dialog.form.add(tr("Folder"), field(""))
-
-    def browse() -> None:
-        if folder := folder_to_open(dialog, tr("Choose the folder of photos")):
-            place.setText(str(folder))
-
-    dialog.form.add("", button(tr("Choose a folder…"), browse, icon="folder"))
-    hint = tr("Such as: signed forms, kept in the office")
-    consent = dialog.form.add(tr("Consent is on record in"), field("", hint=hint))
-
-    def read() -> Work[reports.Table] | str:
-        folder, record = place.text().strip(), consent.text().strip()
-
-        def work(progress: Progress) -> reports.Table:
-            from attendance.faces.bulk.enrol_folder import enrol_folder
-            from attendance.faces.enrolment import Consent
-
-            outcomes = list(
-                enrol_folder(view.site, context.gallery, Path(folder), Consent("on record", record), progress)
-            )
-            columns = (
-                reports.Column("id", tr("ID")),
-                reports.Column("added", tr("New samples"), "count"),
-                reports.Column("problems", tr("Problems")),
-            )
-            rows = [(one.person_id, one.added, " ".join(map(_worded, one.problems))) for one in outcomes]
-            said = tr("Enrolled: {enrolled:,}. Not enrolled: {refused:,}.").format(
-                enrolled=sum(one.added > 0 for one in outcomes), refused=sum(one.refused for one in outcomes)
-            )
-            return reports.Table(
-                tr("Enrolled from photos"), said, columns, sorted(rows, key=lambda row: not row[2])
-            )
-
-        if not folder:
-            return tr("Choose the folder of photos.")
-        return work if record else tr("Say where their consent is on record. No face is kept without it.")
-
-    # Whoever was enrolled before a Cancel stays enrolled.
-    dialog.finished.connect(lambda _: context.changed.emit())
-    dialog.submit(read, lambda table: _show(view, table))
-
-
 def choose_photos(owner: QWidget, title: str) -> list[Path]:
     return files_to_open(
         owner, title, tr("Photos") + " (*.jpg *.jpeg *.png *.webp *.heic *.avif *.bmp *.tif *.tiff)"
@@ -168,7 +117,3 @@ def _show(view: View, table: reports.Table) -> None:
     dialog = table_dialog(view, table.title, table.subtitle, table, 860)
     dialog.buttons.addWidget(button(tr("Close"), dialog.accept, kind="primary"))
     dialog.open()
-
-
-def _worded(problem: str | Problem) -> str:
-    return problem if isinstance(problem, str) else problem.worded(REMEDIES)

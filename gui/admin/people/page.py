@@ -12,6 +12,7 @@ from attendance.people.search import Entry
 from gui.admin import teams
 from gui.admin.past_imports import PastImports
 from gui.admin.people import bulk, details, pins
+from gui.admin.people.photos.choosing import enrol_photos
 from gui.admin.people.record import Record
 from gui.admin.shifts.assignments import assign
 from gui.admin.views import AdminPage, View
@@ -109,7 +110,7 @@ class Directory(View):
     def _more(self) -> dict[str, Callable[[], object]]:
         return {
             tr("Make PINs for everyone without one"): partial(pins.issue_lacking, self),
-            tr("Enrol from a folder of photos…"): partial(bulk.enrol_photos, self),
+            tr("Enrol from photos…"): partial(enrol_photos, self),
             tr("Who is in a photo…"): partial(bulk.identify_photos, self),
             tr("Undo an import…"): lambda: self.page.open(PastImports(self.page)),
         }

@@ -94,11 +94,6 @@ def test_two_photos_of_two_people_enrol_neither(enrolled, rollbook, tmp_path):
     assert "photos show different people" in enroll(rollbook, tmp_path / "new", code=1).err
 
 
-def test_a_folder_of_loose_photos_is_explained(rollbook, tmp_path):
-    save(tmp_path / "new/ana.jpg", photo(1, 1))
-    assert "one folder of photos for each person" in enroll(rollbook, tmp_path / "new", code=1).err
-
-
 @pytest.mark.parametrize("name", ["basic"])
 def test_the_basic_engine_asks_for_the_models_past_its_limit(enrolled, rollbook, tmp_path, monkeypatch):
     monkeypatch.setattr(BasicEngine, "most_people", len(faces.ENROLLED))

@@ -1,0 +1,1 @@
+"""The dialogs that enrol people from a folder or a ZIP of photos."""
