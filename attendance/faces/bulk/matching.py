@@ -68,13 +68,15 @@ class Roster:
             return NO_ONE
         if name not in self.by_id and not self._named(name):
             name = _LABEL.sub("", name)
-        numbered = _NUMBER.fullmatch(name)
         if whole := self._by_id_or_name(name):
             return whole
         together = self._by_id_and_name(name)
-        if not numbered:
-            return together or NO_ONE
-        base, gap, number = numbered["base"], numbered["gap"], numbered["number"]
+        if numbered := _NUMBER.fullmatch(name):
+            return self._match_numbered(numbered["base"], numbered["gap"], numbered["number"], together)
+        return together or NO_ONE
+
+    def _match_numbered(self, base: str, gap: str, number: str, together: Match | None) -> Match:
+        """Matches a name that ends in a number. ``together`` is the whole of it, read as an ID and a name."""
         is_added = self._is_added(number)
         if namesakes := self._named(base):
             if is_added and len(namesakes) > 1:
@@ -88,7 +90,8 @@ class Roster:
             note = tr("The name is that of {person}, but {id} is not their ID.")
             return Match(note=note.format(person=_described(namesakes), id=number))
         if together and together.person:
-            return together
+            # "Garcia (2)" may be a second photo of any Garcia, and not only of the one whose ID is 2.
+            return NO_ONE if is_added and together.person in self._with_id(number) else together
         if is_added and gap and (found := self._by_id_or_name(base)):
             if "(" not in gap and _loose(base) in self._numbered:
                 return Match(note=tr("Some IDs on the roster end in a number like this, but not this one."))

@@ -52,7 +52,7 @@ MEANS = {
     None: """9999|10422|S13|S32|Ana|Garcia|Sam Lee|Sam Lee (2)|Kim Cho|Kim Cho (2)|Kim Cho 2|Kim Cho2|8|0008|1050-2
         |1043 Ana Garcia|Ana Garcia 1043|Ana Garcia (1043)|Ana Garcia1043|Ana Garcia 9999|9999 Ana Garcia|Ana Garcia 7
         |Ana Garcia 007|Ana Garcia 42|1042 Ana Jones|1042 Zed Young (2)|1042_1043|2_1042|Ana Maria Ruiz Lopez
-        |Lê Văn Hưng|IMG_1042|IMG_0007|DSC01042|jsmith2|1046 Ana Garcia|(2)|_""",
+        |Lê Văn Hưng|IMG_1042|IMG_0007|DSC01042|jsmith2|Cho (2)|Kim2|1046 Ana Garcia|(2)|_""",
 }
 
 
