@@ -11,10 +11,16 @@ _comparable = cmp_to_key(QCollatorSortKey.compare)
 
 
 def of_user() -> Alphabet:
-    """Returns the alphabet of the system's language, or English if it has none."""
-    # A new collator each time, since threads may not share one.
-    collator = QCollator()
-    if collator.locale().language() == QLocale.Language.C:
-        collator.setLocale(QLocale(QLocale.Language.English))
-    language = QLocale.languageToCode(collator.locale().language())
-    return Alphabet(language, lambda text: _comparable(collator.sortKey(text)))
+    """Returns the alphabet of the window's language or, if that is English, of the system's."""
+    # The window is also in English wherever it has no translation, as in Sweden.
+    return of(QLocale.system() if QLocale().language() == QLocale.Language.English else QLocale())
+
+
+def of(locale: QLocale) -> Alphabet:
+    """Returns a locale's alphabet, with a collator of its own, since threads may not share one."""
+    if locale.language() == QLocale.Language.C:
+        locale = QLocale(QLocale.Language.English)
+    collator = QCollator(locale)
+    return Alphabet(
+        QLocale.languageToCode(locale.language()), lambda text: _comparable(collator.sortKey(text))
+    )

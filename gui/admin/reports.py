@@ -130,7 +130,7 @@ class ReportsView(View):
         report = REPORTS[self._report.value]
         return (
             report.per_person
-            and report.covers != "class"
+            and report.covers not in ("class", "term")
             and not report.export
             and self.may(Right.ATTENDANCE)
         )

@@ -80,7 +80,7 @@ class Sheet(FrozenTable[Row]):
             return status[1:] if status and row[at] not in (CODES["off"], CODES["expected"]) else None
 
         title, measure = column.label, self.fontMetrics().horizontalAdvance
-        longest = max(map(text, sample), key=len, default="")
+        longest = max(map(text, sample), key=measure, default="")
         widest = _WIDEST // 2 if column.name == "name" else _WIDEST
         width = max(min(measure(longest), widest) + _ICON * is_status, measure(title) * 0.95) + _PADDING
         by_value = column.kind not in ("text", "status")

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
@@ -44,13 +47,7 @@ def in_order(listed):
 
 @pytest.fixture
 def speak():
-    def speak(language):
-        QLocale.setDefault(QLocale(language))
-        names.use_alphabet(alphabet.of_user)
-
-    before = QLocale()
-    yield speak
-    QLocale.setDefault(before)
+    yield lambda language: names.use_alphabet(lambda: alphabet.of(QLocale(language)))
     names.use_alphabet()
 
 
@@ -83,3 +80,12 @@ def test_any_name_can_be_sorted(speak, language):
         "Jr. Jr. Jr.",
     ]
     assert sorted(sorted(odd, key=names.by_surname)) == sorted(odd)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere LANG does not set the system's language.")
+def test_a_swedish_computer_keeps_its_alphabet_under_an_english_window():
+    code = """from PySide6.QtCore import QLocale; from gui import alphabet
+QLocale.setDefault(QLocale("en_GB")); print(alphabet.of_user().language)"""
+    swedish = os.environ | {"LC_ALL": "sv_SE.UTF-8", "LANGUAGE": "sv"}
+    done = subprocess.run([sys.executable, "-c", code], env=swedish, capture_output=True, check=True)
+    assert done.stdout.strip() == b"sv"

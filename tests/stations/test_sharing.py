@@ -25,6 +25,7 @@ from storage.sharing import exchange, incoming, outbox
 from storage.sharing.server import connecting, rows
 from storage.tables import imports, punches
 from storage.tables import settings as stored_settings
+from storage.tables.punches import Punch
 from storage.tables.schedules import Leave
 from tests.attendance.office import Office, at, on
 from tests.support.firm import contents, punch
@@ -281,6 +282,24 @@ def test_two_stations_start_one_meeting_and_agree_on_the_last_mark(firm):
     meetings.cancel(desk, meeting, "snow")
     firm.sync()
     assert meetings.get(office, meeting.uuid).cancelled
+
+
+def test_two_offices_that_are_apart_can_both_finish_a_roll_and_clear_a_mark(firm):
+    office = firm.start()
+    ana, course = roster.save(office, Person("1", "Ana")), courses.save(office, courses.Course("Maths"))
+    meeting = meetings.on_the_spot(office, course)
+    courses.join(office, course, [ana], meeting.day)
+    punching.record(office, Punch(office.now(), ana.uuid, "PIN", meeting=meeting.uuid))
+    firm.sync()
+    desk = firm.join("Desk", "office", remote=True)
+    firm.network.set("down")
+    for site in (office, desk):
+        marks.clear(site, meeting, [ana])
+        marks.finish(site, meeting)
+    firm.network.set("up")
+    firm.sync()
+    for site in (office, desk):
+        assert [one.status for one in marks.roll(site, meeting).members] == ["absent"]
 
 
 def test_a_new_pin_lifts_the_lock_at_a_door(firm):

@@ -77,6 +77,8 @@ class MarksView(View):
         self._marks = Table(tr("Their marks"), details)
         self.stack(row(self._dates, None), self._classes, self._heading, self._marks)
         self.body.setSpacing(8)
+        self.body.setStretchFactor(self._classes, 4)
+        self.body.setStretchFactor(self._marks, 3)
 
     def _risk(self, one: Row) -> str:
         standing, limits = one[0], self._limits
