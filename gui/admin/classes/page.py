@@ -11,6 +11,7 @@ from attendance.classes import clashes, courses, meetings, timetable
 from attendance.classes.courses import Course
 from attendance.progress import Progress
 from gui.admin import teams
+from gui.admin.classes.at_risk import AtRiskView
 from gui.admin.classes.course import MeetingsView, MembersView, TimetableView, latest_course
 from gui.admin.classes.importing import import_members, import_timetable
 from gui.admin.classes.register import RegisterView
@@ -201,6 +202,7 @@ def _sections(page: AdminPage) -> Tabs:
     sections = (
         Tab(tr("Today"), TodayView),
         Tab(tr("All classes"), ClassesView),
+        Tab(tr("At risk"), AtRiskView),
         Tab(tr("Terms"), TermsView, right=Right.CLASSES),
     )
     tabs = Tabs(page, sections)
