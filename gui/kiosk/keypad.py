@@ -26,7 +26,7 @@ from gui.kiosk.wording import WHY_PIN
 from gui.theme import Tone
 from gui.widgets.basic import column, field, timer
 from gui.widgets.toasts import announce
-from resources.language import speaking, tr
+from resources.language import speaking, spoken, tr
 
 _ABANDONED_MS = 15_000
 # People look down to type, and the camera loses them.
@@ -74,7 +74,7 @@ class Keypad(QWidget):
         self._checking = 0
         self._began = self._first_key = 0.0
         self._opened = self._stays = False
-        self._language = "en"
+        self._language = spoken()
         self.only_looking = False
         """The next PIN shows the person's own record, and makes no punch."""
         self.entry = field("")

@@ -319,8 +319,8 @@ class Kiosk(Stage):
             warning = tr(
                 "This door has been disconnected, and the office does not get its punches. Tell the administrator."
             )
-        elif feed and (feed.advice or sync.is_out_of_touch):
-            warning = tr(
+        if feed and (feed.advice or sync.is_out_of_touch):
+            warning += " " + tr(
                 "Faces are not being recorded just now. Use your ID and PIN, and tell the administrator."
             )
         if warning and warning != self.warning.text():

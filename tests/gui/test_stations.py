@@ -138,7 +138,7 @@ def test_a_door_joins_from_the_welcome_screen_and_joins_again_once_revoked(firm,
     door.choose(me.find("Camera", QComboBox), "Video file or folder")
     me.type("Video or folder", str(door.film(gate, 1)))
     me.click("Save and open the kiosk")
-    me.sees("Look at the camera")
+    me.sees("Face not recognised")
     punch(gate, ana)
     me.until(lambda: firm.on_server("SELECT uuid FROM punches"))
 
@@ -147,7 +147,7 @@ def test_a_door_joins_from_the_welcome_screen_and_joins_again_once_revoked(firm,
     me.until(lambda: me.window.context.sync.failure)
     sync_state.update(gate.store, contact_at=int((site.now() - timedelta(31)).timestamp()))
     me.sees("Faces are not being recorded just now. Use your ID and PIN")
-    assert "Look at the camera" not in me.text()
+    assert "Face not recognised" not in me.text()
     punch(gate, ana, site.now() + timedelta(hours=1))
     me.unlock()
     me.go("stations")

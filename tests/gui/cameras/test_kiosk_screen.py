@@ -18,13 +18,13 @@ from tests.gui.scripted_camera import BEHIND, ScriptedCamera, face
 
 
 class Entrance:
-    """A kiosk at 08:00 on a Tuesday. Ana worked eight hours yesterday."""
+    """A kiosk at 08:00 on a Tuesday. Ana worked eight hours on Sunday."""
 
     def __init__(self, open_window, site):
         self.office = Office(site)
         self.ana, self.bo = self.office.hire("1", name="Ana"), self.office.hire("2", name="Bo")
         pins.set_pin(site, self.ana, door.PIN)
-        self.office.punch(self.ana, "2026-03-02", "08:00", "16:00")
+        self.office.punch(self.ana, "2026-03-01", "08:00", "16:00")
         self.office.it_is("2026-03-03 08:00")
         door.add_camera(site, door.film(site, 1))
         self.user = open_window(kiosk=True)
@@ -129,7 +129,7 @@ def test_looking_at_ones_hours_makes_no_punch_and_ends_when_someone_steps_up(at,
     assert "Ana\n8:00\nHours worked" in at.user.text()
     assert (door.punched(site), review.waiting(site)) == ([], [])
     at.camera.sees(face("turn", at.bo, 2))
-    assert "8:00" not in at.user.text() and "Ana" not in at.user.text()
+    assert "Hours worked" not in at.user.text() and "Ana" not in at.user.text()
 
 
 def test_someone_who_cannot_turn_gives_their_pin_and_may_then_see_their_hours(at, site):
