@@ -171,6 +171,7 @@ class Caller:
             "Course": course,
             "Meeting": meeting,
             "Post": Post("Door"),
+            "Sighting": Post("Door").sighting(site.now(), person.uuid, "basic", 0.5),
             "Path": scratch / "out.csv",
             "datetime.datetime": datetime(2026, 3, 2, 9),
             "datetime.date": day,
