@@ -1,6 +1,3 @@
-import json
-
-
 def test_the_command_lists_those_at_risk(rollbook, tmp_path):
     (tmp_path / "people.csv").write_text("person_id,name,email\n1,Ana Young,ana@example.org\n2,Ben Abbot,\n")
     rollbook("people", "import", tmp_path / "people.csv")
@@ -11,7 +8,7 @@ def test_the_command_lists_those_at_risk(rollbook, tmp_path):
 
     def listed(*options):
         dates = "--from", "2026-03-01", "--to", "2026-03-31"
-        return json.loads(rollbook("report", "at-risk", "--json", *dates, *options).out)
+        return rollbook("report", "at-risk", "--json", *dates, *options).rows
 
     [row] = listed()
     assert (row["email"], row["why"]) == ("ana@example.org", "Maths: attended 0 of 1 (0%).")
