@@ -1,25 +1,27 @@
 """A class's register for a term, edited in place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from attendance import reports, settings
 from attendance.access.rights import Right
 from attendance.classes import marks, meetings, terms
 from attendance.classes.courses import Course
 from attendance.classes.marks import Roll
+from attendance.classes.meetings import Meeting
 from attendance.classes.terms import Term
 from attendance.people.roster import Person
 from attendance.reports.registers import LETTERS
 from gui import theme
 from gui.admin.classes.register_grid import CANCELLED, FROZEN, VISITOR, MonthsRow, RegisterGrid
 from gui.admin.classes.roll import RollView, hours_of, how_marked
-from gui.admin.classes.roll_table import ANSWERS, Answer, MarkWriter
+from gui.admin.classes.roll_table import ANSWERS, Answer, MarkWriter, answer_for
 from gui.admin.reports import ReportsView
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
@@ -42,6 +44,30 @@ class _Found(NamedTuple):
     level: int
 
 
+class _MarksMenu(QMenu):
+    """Offers each mark, by click or by its key, unless there is nothing to ``give`` it to."""
+
+    def __init__(self, owner: QWidget, give: Callable[[Answer], object] | None) -> None:
+        super().__init__(owner)
+        self._give = give
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if give:
+            for answer, text in ANSWERS.items():
+                icon = theme.icon(*STATUSES[answer][1:]) if answer in STATUSES else theme.icon("close")
+                key = LETTERS.get(answer) or QKeySequence(Qt.Key.Key_Delete).toString(
+                    QKeySequence.SequenceFormat.NativeText
+                )
+                self.addAction(icon, f"{escape_shortcuts(text)}\t{key}", partial(give, answer))
+            self.addSeparator()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._give and (answer := answer_for(event)):
+            self.close()
+            self._give(answer)
+        else:
+            super().keyPressEvent(event)
+
+
 class RegisterView(View):
     live = True
     unshown = FACES_AND_PINS
@@ -57,7 +83,7 @@ class RegisterView(View):
         text = tr("The register needs members and meetings in these dates.")
         self.grid = RegisterGrid(EmptyState("report", tr("Nothing to show"), text))
         self._months = MonthsRow(self.grid)
-        self.grid.answered.connect(lambda answer: self._give(answer, self._markable()))
+        self.grid.answered.connect(lambda answer: self._writer.give(self._markable(), answer))
         self.grid.menu_wanted.connect(self._offer_marks)
         self.grid.roll_wanted.connect(self._open)
         self.grid.selection_changed.connect(self._describe)
@@ -125,27 +151,16 @@ class RegisterView(View):
             parts.append(tr("Not a member then"))
         self._about.setText(" · ".join(filter(None, parts)))
 
-    def _markable(self) -> list[tuple[Roll, list[Person]]]:
-        return self.grid.selected_cells() if self.may(Right.MARK) else []
-
-    def _give(self, answer: Answer, cells: Sequence[tuple[Roll, list[Person]]]) -> None:
-        for roll, whom in cells:
-            self._writer.give(roll.meeting, whom, answer)
+    def _markable(self) -> dict[Meeting, list[Person]]:
+        return self.grid.selected_cells() if self.may(Right.MARK) else {}
 
     def _offer_marks(self) -> None:
         index = self.grid.currentIndex()
         if index.column() < FROZEN:
             return
-        menu = QMenu(self.grid)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         # Read now, since a check-in may change the rows while the menu is open.
         cells = self._markable()
-        for answer, text in ANSWERS.items() if cells else ():
-            icon = theme.icon(*STATUSES[answer][1:]) if answer in STATUSES else theme.icon("close")
-            action = menu.addAction(icon, escape_shortcuts(text), partial(self._give, answer, cells))
-            action.setShortcut(LETTERS.get(answer, "Del"))
-            action.setShortcutVisibleInContextMenu(True)
-        menu.addSeparator()
+        menu = _MarksMenu(self.grid, partial(self._writer.give, cells) if cells else None)
         menu.addAction(tr("Open the roll"), partial(self._open, self.grid.rolls[index.column() - FROZEN]))
         menu.popup(self.grid.viewport().mapToGlobal(self.grid.visualRect(index).bottomRight()))
 

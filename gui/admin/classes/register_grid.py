@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from attendance import names
 from attendance.classes.marks import Mark, Roll
+from attendance.classes.meetings import Meeting
 from attendance.people.roster import Person
 from attendance.reports.registers import LETTERS
 from attendance.rules.marks import percentage
@@ -112,17 +113,22 @@ class RegisterGrid(FrozenTable[Person]):
             self.set_rows(sorted(listed.values(), key=_by_surname))
         self.repaint_cells()
 
+    def set_rows(self, rows: Sequence[Person]) -> None:
+        """Keeps the current cell. A table would select its whole row, which the next key would then mark."""
+        index = self.currentIndex()
+        uuid, number = self.rows[index.row()].uuid if index.isValid() else None, index.column()
+        self.clearSelection()
+        super().set_rows(rows)
+        for at, person in enumerate(self.rows):
+            if person.uuid == uuid:
+                self.setCurrentIndex(self.model().index(at, number))
+
     def _set_meetings(self) -> None:
+        # The space stands in for the padding that the narrow headings cannot have.
+        attended = tr("Attended") + "\N{EM SPACE}"
         columns: list[Column[Person]] = [
             Column(tr("Name"), lambda person: person.name, _NAME, order=_by_surname),
-            Column(
-                tr("Attended"),
-                self._percent_text,
-                _PERCENT,
-                centred=True,
-                order=self._percent_order,
-                icon=self._warning,
-            ),
+            Column(attended, self._percent_text, _PERCENT, True, self._percent_order, self._warning),
         ]
         for at, roll in enumerate(self.rolls):
             day = roll.meeting.day
@@ -140,14 +146,14 @@ class RegisterGrid(FrozenTable[Person]):
         weeks = [self.rolls[number].meeting.day.isocalendar()[:2] for number in (at - 1, at)]
         return at == 0 or weeks[0] != weeks[1]
 
-    def selected_cells(self) -> list[tuple[Roll, list[Person]]]:
+    def selected_cells(self) -> dict[Meeting, list[Person]]:
         """Returns each meeting with the people selected in it, without the cells that cannot be marked."""
         chosen = defaultdict(list)
         for index in self.selectedIndexes():
             person, at = self.rows[index.row()], index.column() - FROZEN
             if at >= 0 and self.mark_at(person, at) and not self.rolls[at].meeting.cancelled:
                 chosen[at].append(person)
-        return [(self.rolls[at], whom) for at, whom in chosen.items()]
+        return {self.rolls[at].meeting: whom for at, whom in chosen.items()}
 
     def _letter(self, at: int, person: Person) -> str:
         if not (mark := self.mark_at(person, at)):

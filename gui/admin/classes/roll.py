@@ -85,7 +85,7 @@ class RollView(View):
         self._only_missing = check_box(tr("Only those still missing"), changed=self._list)
         self._empty = EmptyState("people", "", "")
         self.table = RollTable(self._portraits, lambda row: how_marked(self, row[0]), self._empty)
-        self.table.answered.connect(lambda whom, answer: self._writer.give(self._meeting, whom, answer))
+        self.table.answered.connect(lambda whom, answer: self._writer.give({self._meeting: whom}, answer))
         self._start = button(tr("Use the camera"), self._use_camera, kind="primary")
         self._stop = button(tr("Stop the camera"), self._stop_camera, kind="primary")
         self._photos = button(tr("From photos…"), self._from_photos, icon="photo")
@@ -98,6 +98,7 @@ class RollView(View):
             self._stop,
         )
         self._stop.hide()
+        self._photos.setEnabled(False)
         by_hand = (
             while_selected(self.table, button(text, partial(self._mark_selected, answer)))
             for answer, text in ANSWERS.items()
@@ -169,7 +170,7 @@ class RollView(View):
     def _mark_selected(self, answer: Answer) -> None:
         whom = [row[0].person for row in self.table.selected()]
         if answer != "excused":
-            self._writer.give(self._meeting, whom, answer)
+            self._writer.give({self._meeting: whom}, answer)
             return
         dialog = EditDialog(self, tr("Excuse"), tr("It then counts neither for nor against them."))
         reason = dialog.form.add(tr("Reason"), field(""))

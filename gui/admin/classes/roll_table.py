@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -20,9 +20,10 @@ from attendance.reports.registers import LETTERS
 from gui import theme
 from gui.admin.classes.roll_faces import NameCells, Portraits
 from gui.admin.views import View
+from gui.widgets.dialogs import confirm
 from gui.widgets.tables import Column, Index, Table
 from gui.widgets.words import STATUSES, person_columns, status_column
-from resources.language import tr
+from resources.language import tr, trn
 
 Answer = MarkStatus | Literal["clear"]
 ANSWERS: dict[Answer, str] = {
@@ -36,10 +37,16 @@ Row = tuple[Mark, str]
 """A mark, and the status to show for it."""
 _ID, _NAME, _STATUS, _MARKED, _FIRST_BUTTON = range(5)
 _NARROW_BUTTON = 38
+_COMMAND_KEYS = (
+    Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+)
 
 
 def answer_for(event: QKeyEvent) -> Answer | None:
     """Returns the mark that a key gives. Digits work too, for keyboards without these letters."""
+    # On macOS, Select All has the text "a".
+    if event.modifiers() & _COMMAND_KEYS:
+        return None
     if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
         return "clear"
     for number, answer in enumerate(ANSWERS, 1):
@@ -55,11 +62,22 @@ class MarkWriter:
         self._page, self._lock = view.page, threading.Lock()
         self._waiting: deque[Callable[[], object]] = deque()
 
-    def give(self, meeting: Meeting, whom: Sequence[Person], answer: Answer) -> None:
-        if answer == "clear":
-            self.run(partial(marks.clear, self._page.site, meeting, whom))
-        else:
-            self.run(partial(marks.mark, self._page.site, meeting, whom, answer))
+    def give(self, chosen: Mapping[Meeting, Sequence[Person]], answer: Answer) -> None:
+        """Marks people at meetings. Asks first where one key would undo many marks, or change several meetings."""
+        site, count = self._page.site, sum(map(len, chosen.values()))
+
+        def write() -> None:
+            for meeting, whom in chosen.items():
+                marks.clear(site, meeting, whom) if answer == "clear" else marks.mark(
+                    site, meeting, whom, answer
+                )
+
+        if len(chosen) > 1 or (answer == "clear" and count > 1):
+            title = trn("Change {count:,} mark?", "Change {count:,} marks?", count)
+            text = tr("This replaces what is there, including check-ins.")
+            confirm(self._page, title, text, ANSWERS[answer], partial(self.run, write), danger=True)
+        elif count:
+            self.run(write)
 
     def run(self, write: Callable[[], object], done: Callable[[None], object] | None = None) -> None:
         def work(_: object) -> None:
@@ -70,6 +88,11 @@ class MarkWriter:
         self._waiting.append(write)
         # The page owns the job, so that a failure is shown even after Back.
         self._page.jobs.run(self._page, work, done, ended=self._page.context.changed.emit)
+
+
+def _has_button(mark: Mark, answer: Answer) -> bool:
+    """Whether a row has this button. Clear is there only if there is something to clear."""
+    return answer != "clear" or mark.source not in ("", "leave") or mark.status == "unsure"
 
 
 class _ButtonCells(QStyledItemDelegate):
@@ -85,7 +108,7 @@ class _ButtonCells(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         mark, shown = self._table.rows[index.row()]
-        if self._answer == "clear" and mark.source in ("", "leave") and shown != "unsure":
+        if not _has_button(mark, self._answer):
             return
         is_given = self._answer == (mark.status if shown == "visitor" else shown)
         tone = STATUSES[self._answer][2] if is_given else "muted"
@@ -140,8 +163,9 @@ class RollTable(Table[Row]):
         index = self.indexAt(event.position().toPoint())
         # On the press, since a check-in may set the rows again before the release.
         if index.column() >= _FIRST_BUTTON and event.button() == Qt.MouseButton.LeftButton:
-            answer = list(ANSWERS)[index.column() - _FIRST_BUTTON]
-            self.answered.emit([self.rows[index.row()][0].person], answer)
+            mark, answer = self.rows[index.row()][0], list(ANSWERS)[index.column() - _FIRST_BUTTON]
+            if _has_button(mark, answer):
+                self.answered.emit([mark.person], answer)
         else:
             super().mousePressEvent(event)
 

@@ -200,6 +200,21 @@ def test_the_register_fits_a_term_and_is_edited_in_place(site, teach):
     ]
     me.sees("Ana Young (A) · Fri 9 Jan 2026 · 09:00–10:00 · Cancelled")
 
+    click_cell(me, "Register", 2, 2)
+    QTest.keyClick(QApplication.activePopupWidget(), "e")
+    me.settle()
+    assert me.row("Register", "Ana Young")[2] == "E"
+    # Sorting keeps the one cell selected, and one key does not wipe a term unasked.
+    grid.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+    assert [(index.row(), index.column()) for index in grid.selectedIndexes()] == [(0, 2)]
+    before = me.rows("Register")
+    QTest.keyClick(grid, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(grid, Key.Key_Delete)
+    me.sees("Change 132 marks?")
+    me.click("Cancel")
+    assert me.rows("Register") == before
+    grid.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+
     for day in range(10, 28):
         meetings.add(site, me.course, datetime(2026, 3, day, 14))
     me.window.context.changed.emit()
