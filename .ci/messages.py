@@ -19,7 +19,21 @@ FUNCTIONS = {"tr": 1, "trn": 2, "mark": 1, "audit": 1}
 # The Literal types whose values the commands translate in their tables.
 CODES = ("Cause", "Half", "Hint", "MarkStatus", "Result", "Status")
 # Where the texts come from that someone at the kiosk, or reading the consent notice, can see.
-KIOSK = ("resources/consent.txt", "attendance/people/consent.py", "gui/kiosk/")
+KIOSK = (
+    *(
+        "resources/consent.txt",
+        "attendance/people/notice_texts.py",
+        "gui/kiosk/",
+        "attendance/access/credentials.py",
+    ),
+    *(
+        "attendance/checkin/punching.py",
+        "attendance/checkin/pin_punching.py",
+        "attendance/checkin/own_record.py",
+    ),
+)
+# These are in those folders, but are shown in the window.
+NOT_KIOSK = ("gui/kiosk/camera_thumbnail.py", "gui/kiosk/awake.py")
 COMMANDS = ("cli/", "click/", "rollbook")
 
 
@@ -88,7 +102,7 @@ def catalogue():
 def part_of(message):
     """Returns the name of the file that a message is translated in."""
     places = [path for path, _ in message.locations]
-    if any(path.startswith(KIOSK) for path in places):
+    if any(path.startswith(KIOSK) and path not in NOT_KIOSK for path in places):
         return "kiosk"
     return "commands" if all(path.startswith(COMMANDS) for path in places) else "window"
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attendance.errors import AttendanceError
+from attendance.people import notice_texts
 from attendance.settings import ORGANISATION, Setting, language_for
 from attendance.site import Right, Site
-from resources.language import LANGUAGES, mark, speaking, tr, trn
+from resources.language import LANGUAGES, mark, speaking, tr
 from storage.tables import settings
 from storage.tables.biometric import consents
 from storage.tables.biometric.consents import Agreement as Agreement
@@ -17,14 +18,6 @@ from storage.tables.people import Person
 RETENTION_DAYS = Setting("keep-leavers-faces", 30, range(1096), tr("Days that a leaver's face is kept"))
 LONGEST = 20_000
 _NAME, _WRITTEN_IN = "consent notice", "consent notice language"
-_ON_ONE_COMPUTER = mark(
-    "Encrypted, on the organisation's own computer and in any backup that it makes to move to another one. "
-    "It is not sent over the internet."
-)
-_WITH_A_SERVER = mark(
-    "Encrypted, on the organisation's attendance computers, in their backups, and on the database server that they "
-    "share. That server may be run by a hosting service and reached over the internet. It has no key to your face data."
-)
 TELL_THE_ENROLLED = tr(
     "Faces go to the server, encrypted, and to every station. Rollbook's consent notice says so from then on. "
     "Tell those who have already enrolled, and check any notice of your own."
@@ -53,11 +46,13 @@ def notice_in(site: Site, language: str) -> Notice:
     """Returns the notice as it is shown, printed and agreed to, for a reader of a language. "" is the site's."""
     found = _unfilled(site, language if language in LANGUAGES else language_for(site))
     with speaking(found.language):
-        text = found.text.replace("{retention}", trn("{count} day", "{count} days", RETENTION_DAYS.get(site)))
+        text = found.text.replace("{retention}", notice_texts.retention(RETENTION_DAYS.get(site)))
         # A notice that was edited under the first release has that sentence written out.
-        text = text.replace(_ON_ONE_COMPUTER, "{where}")
-        text = text.replace("{where}", tr(_WITH_A_SERVER if site.station else _ON_ONE_COMPUTER))
-        text = text.replace("{organisation}", ORGANISATION.get(site) or tr("This organisation"))
+        text = text.replace(notice_texts.ON_ONE_COMPUTER, "{where}")
+        text = text.replace(
+            "{where}", tr(notice_texts.WITH_A_SERVER if site.station else notice_texts.ON_ONE_COMPUTER)
+        )
+        text = text.replace("{organisation}", ORGANISATION.get(site) or tr(notice_texts.UNNAMED))
     return found._replace(text=text)
 
 
@@ -69,7 +64,7 @@ def notices(site: Site) -> dict[str, Notice]:
 def for_signing(shown: Notice) -> Notice:
     """Returns the notice with lines to sign on paper."""
     with speaking(shown.language):
-        lines = tr("Name:\n\nSignature (of a guardian, for a child):\n\nDate:")
+        lines = tr(notice_texts.LINES_TO_SIGN)
     return shown._replace(text=f"{shown.text}\n\n\n{lines}")
 
 
