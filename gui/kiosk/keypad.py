@@ -21,6 +21,7 @@ from gui.feeds.attendance_task import News
 from gui.feeds.feed import Feed
 from gui.feeds.overlay import NEEDS_PIN
 from gui.kiosk.audience import Witness
+from gui.kiosk.failures import explained_in
 from gui.kiosk.panels.pads import DeskPad, Request, TouchPad
 from gui.kiosk.wording import WHY_PIN
 from gui.theme import Tone
@@ -246,7 +247,7 @@ class Keypad(QWidget):
         def check(_: object) -> Identified | None:
             """Checks the PIN. Returns None if it was really the next person's badge."""
             try:
-                with speaking(language):
+                with explained_in(language):
                     person, greeting = identify()
             except AttendanceError:
                 if from_badge and roster.find(site, typed):

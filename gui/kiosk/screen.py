@@ -20,6 +20,7 @@ from gui.feeds.attendance_task import News
 from gui.feeds.feed import Feed
 from gui.kiosk import prompts, wording
 from gui.kiosk.audience import Addressee, front
+from gui.kiosk.failures import explained_in
 from gui.kiosk.greeting import SOUND
 from gui.kiosk.keypad import Identified, Keypad
 from gui.kiosk.panels.prompt import Prompt
@@ -223,7 +224,7 @@ class Kiosk(Stage):
         waiting = self._shown = replace(shown, may_disagree=False)
 
         def store(_: object) -> Greeting:
-            with speaking(shown.language):
+            with explained_in(shown.language):
                 return greet(site, punching.state_direction(site, greeting.receipt, direction))
 
         def stored(stated: Greeting) -> None:

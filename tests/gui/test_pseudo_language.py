@@ -28,8 +28,11 @@ from tests.support.systems import user_folders
 # Qt writes this language's dates in its own letters too.
 CODE = "uk"
 LETTERS = str.maketrans(string.ascii_letters, "абцдефгхийклмнопщрстувшжызАБЦДЕФГХИЙКЛМНОПЩРСТУВШЖЫЗ")
-# Markup, paths and time zones, and the names of the product and of languages.
-NOT_OURS = re.compile("|".join([r"<[^>]*>|\S*[/\\]\S*|Rollbook|UTC|Language · Idioma", *LANGUAGES.values()]))
+# Markup, paths, time zones, files and the notice's fields, and the names of the product, a key and languages.
+NOT_OURS = re.compile(
+    "|".join([r"<[^>]*>|\S*[/\\]\S*|UTC|\S+\.db|\{\w+\}|Rollbook|ABC|Language · Idioma", *LANGUAGES.values()])
+)
+PAYROLL_FILE = re.compile("Save the payroll file|Change the layout")
 
 
 def in_other_letters(text):
@@ -110,7 +113,10 @@ def test_no_english_is_left_on_the_pages_the_dialogs_or_the_kiosk(tour, site, ki
     with site.store.write():
         stored_settings.put(site.store, settings.LANGUAGE.name, CODE)
     english = tour()
-    assert {place: texts for place, texts in english.items() if texts} == {}
+    # The payroll file is for another program, so its usual headings are English in every language.
+    assert {
+        place: texts for place, texts in english.items() if texts and not PAYROLL_FILE.search(place)
+    } == {}
     assert {"live Enrol someone step 1", "people record 0", "settings 0", "kiosk keypad"} <= english.keys()
     assert len(english) > 40
 
