@@ -110,23 +110,16 @@ class_range_options = together(
 )
 
 
-def in_term(
-    site: "Site", term: str | None, first: date | None, last: date | None
-) -> tuple[date | None, date | None]:
-    """Returns the dates that were given, with the term's for any that was not."""
-    from attendance.classes import terms
-
-    named = terms.require(site, term) if term else None
-    return (first or named.first, last or named.last) if named else (first, last)
-
-
 def class_range(
     site: "Site", course: "Course", term: str | None, first: date | None, last: date | None
 ) -> tuple[date, date]:
     """Returns the first and last dates that `class_range_options` choose."""
-    from attendance.classes import meetings
+    from attendance.classes import meetings, terms
 
-    return meetings.whole_range(site, course, *in_term(site, term, first, last))
+    if term:
+        named = terms.require(site, term)
+        first, last = first or named.first, last or named.last
+    return meetings.whole_range(site, course, first, last)
 
 
 def date_range(

@@ -1,5 +1,6 @@
 """Classes and their dated membership. In code a class is a ``Course``."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -11,7 +12,7 @@ from attendance.errors import AttendanceError
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped, last_day_of
 from resources.language import mark, tr
-from storage.tables import classes, people, punches
+from storage.tables import classes, marks, people, punches
 from storage.tables.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
 from storage.tables.classes import Course as Course
 from storage.tables.classes import Membership as Membership
@@ -103,6 +104,17 @@ def memberships(site: Site, course: Course, first: date, last: date) -> list[tup
 def members(site: Site, course: Course, day: date | None = None) -> list[Person]:
     day = day or Clock(site).today()
     return [person for person, _ in memberships(site, course, day, day)]
+
+
+def headcounts(site: Site) -> Counter[str]:
+    """Returns how many are in each class or are yet to start it, by its UUID."""
+    clock, listed = Clock(site), [course.uuid for course in listing(site, archived=True)]
+    today, everyone = clock.today(), people.everyone(site.store)
+    staying = {person.uuid for person in everyone if (last_day_of(person, clock) or today) >= today}
+    found = defaultdict[str, set[str]](set)
+    for uuid, _, _, whom in marks.members(site.store, listed, today, LATEST):
+        found[uuid] |= whom & staying
+    return Counter({uuid: len(whom) for uuid, whom in found.items()})
 
 
 def of_person(site: Site, person: Person) -> list[tuple[Course, Membership]]:

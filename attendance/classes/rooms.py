@@ -1,9 +1,12 @@
 """Rooms. A room is only a name on lessons and meetings, so it needs no setting up."""
 
+from datetime import date
+
 from attendance import names
+from attendance.clock import Clock
 from attendance.site import Right, Site
 from resources.language import tr
-from storage.tables import classes
+from storage.tables import classes, uptime
 from storage.tables.people import department_key
 
 
@@ -26,3 +29,13 @@ def spelled(site: Site, room: str) -> str:
         return ""
     room = names.checked(room, tr("A room's name can have at most {most} characters."))
     return next((known for known in listing(site) if key(known) == wanted), room)
+
+
+def last_watched(site: Site) -> dict[str, date]:
+    """Returns the last date on which each room's door was working, by its ``key``.
+
+    A door takes the roll, so a lesson or a member that is back-dated to then would make people absent.
+    """
+    site.require(Right.CLASSES)
+    local = Clock(site).local
+    return {key(room): local(until).date() for room, until in uptime.last_in_rooms(site.store)}

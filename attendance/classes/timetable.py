@@ -12,7 +12,7 @@ from attendance.site import Right, Site
 from resources.language import tr
 from storage import values
 from storage.tables import classes
-from storage.tables.classes import MEETINGS, TIMETABLE, Course, Meeting
+from storage.tables.classes import MEETINGS, TIMETABLE, Course, Meeting, Term
 from storage.tables.classes import Lesson as Lesson
 
 
@@ -30,6 +30,15 @@ def part_of(lesson: Lesson, first: date, last: date) -> list[Lesson]:
     first, last = max(first, lesson.first), min(last, lesson.last or LATEST)
     part = replace(lesson, first=first, last=None if last == LATEST else last, uuid=values.new_uuid())
     return [part] if part.days else []
+
+
+def dates_in(site: Site, course: Course, term: Term, room: str) -> tuple[date, date]:
+    """Returns the dates for a new lesson in a term: from today, if the class has met or the room's door has worked."""
+    site.require(Right.CLASSES)
+    today, watched = Clock(site).today(), rooms.last_watched(site).get(rooms.key(room), date.min)
+    has_met = classes.meetings_between(site.store, [course.uuid], term.first, today - DAY)
+    is_running = term.first < today <= term.last and (has_met or watched >= term.first)
+    return today if is_running else term.first, term.last
 
 
 def add(

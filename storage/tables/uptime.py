@@ -59,3 +59,9 @@ def between(store: Store, start: datetime, end: datetime) -> list[Span]:
 def of_entrances(store: Store, start: datetime, end: datetime) -> list[Span]:
     """Returns the spans of all cameras, keypads and recordings at which someone could arrive."""
     return _SPANS.where(store, f"{_TOUCHING} AND NOT exit_only", start, end)
+
+
+def last_in_rooms(store: Store) -> list[tuple[str, datetime]]:
+    """Returns each room that has had a door, with when one last worked, the latest last."""
+    rows = store.rows("SELECT room, max(until) FROM uptime WHERE room != '' GROUP BY room ORDER BY 2")
+    return [(room, values.instant(until)) for room, until in rows]

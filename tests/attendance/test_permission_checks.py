@@ -76,7 +76,8 @@ NAMES = """
     classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
     classes.meetings.of_* classes.meetings.in_room classes.rooms.listing classes.rooms.spelled
-    classes.terms.listing classes.terms.require classes.terms.current classes.terms.to_plan"""
+    classes.terms.listing classes.terms.require classes.terms.current classes.terms.to_plan
+    classes.courses.headcounts"""
 ROLL_CALL = """
     checkin.photo_roll.mark_from_photo checkin.review.waiting checkin.review.find checkin.punching.arrivals
     classes.meetings.require_marking classes.meetings.keep classes.meetings.for_* classes.meetings.add

@@ -141,7 +141,7 @@ def times(start: str, end: str, length: str) -> tuple[time, time]:
 def teachers(cell: str) -> list[str]:
     """Returns the names in a cell. One comma is taken for "Surname, Given" unless it is between two full names."""
     found = []
-    for part in re.split(r"[;|/&\n]| and ", cell):
+    for part in re.split(r"[;|/&]| and ", cell):
         pieces = [piece.strip() for piece in part.split(",") if piece.strip()]
         is_list = len(pieces) > 1 and all(" " in piece or "@" in piece for piece in pieces)
         found += pieces if is_list else [part.strip()]

@@ -75,15 +75,17 @@ def change(
     spans: Iterable[Span],
     since: date,
     now: datetime,
+    watched: date,
     whole: bool,
 ) -> Change:
     """Makes the lessons within ``spans`` the wanted ones. Where the class has some already, only from ``since``.
 
+    The same holds if a door of its rooms has worked in them, which it last did on the date ``watched``.
     ``now`` is local. Unless the wanted lessons are the ``whole`` of the class's, the others are kept.
     """
     result = Change([*known])
     for first, last in _joined(spans):
-        if any(touches(lesson, (first, last)) for lesson in known):
+        if first <= watched or any(touches(lesson, (first, last)) for lesson in known):
             today = _parts([*known, *wanted], now.date(), now.date())
             has_begun = since == now.date() and any(lesson.start <= now.time() for lesson in today)
             first = max(first, since + DAY if has_begun else since)

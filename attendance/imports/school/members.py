@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from attendance.classes import courses, terms
+from attendance.classes import courses, rooms, terms
 from attendance.classes.courses import Course, Membership
 from attendance.classes.terms import Term
 from attendance.clock import Clock, check_dates
@@ -157,14 +157,13 @@ def preview(
     result.skipped = file.layout.bad_rows(causes)
     if result.skipped and not skip_bad:
         raise BadRows(result.skipped)
-    lessons = grouped(TIMETABLE.find(site.store), "course")
+    lessons, doors = grouped(TIMETABLE.find(site.store), "course"), rooms.last_watched(site)
     for done, ((course, its_term), whom) in enumerate(wanted.items()):
         progress(done, len(wanted))
-        planned, span = (
-            result.joined.setdefault(course, []),
-            joining.span_for(lessons[course.uuid], its_term, since),
-        )
-        planned += (new := joining.newcomers(site, course, whom.values(), span, since, planned))
+        planned, its = result.joined.setdefault(course, []), lessons[course.uuid]
+        span, watched = joining.span_for(its, its_term, since), joining.last_watched(its, doors)
+        new = joining.newcomers(site, course, whom.values(), span, since, watched, planned)
+        planned += new
         result.unchanged += len(whom) - len(new)
     return result
 

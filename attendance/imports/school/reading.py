@@ -121,12 +121,8 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
     causes: dict[int, str] = {}
     rows = {}
     for number, row in layout.rows(progress, lambda number, error: causes.update({number: str(error)})):
-        texts = {
-            name: ids.cell_text(row[at].strip().replace("\n", "; ")) for name, at in layout.columns.items()
-        }
-        rows[number] = _sorted_out(
-            {name: "" if cells.is_blank(t := texts.get(name, "")) else t for name in _HEADERS}
-        )
+        found = {name: _text(name, row[at]) for name, at in layout.columns.items()}
+        rows[number] = _sorted_out(dict.fromkeys(_HEADERS, "") | found)
     if not (rows or causes):
         raise AttendanceError(tr("{file} has a header but no lessons.").format(file=path.name))
     if not any(row["day"] or row["date"] or row["first"] for row in rows.values()) and not causes:
@@ -149,6 +145,12 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
         new.name.casefold() for old, new in zip(entries, named, strict=True) if old.name.casefold() in unread
     }
     return Timetable(layout, named, causes, incomplete | unread)
+
+
+def _text(field: str, cell: str) -> str:
+    """Returns a cell tidied. In one that may hold a list, a line break is between two items."""
+    text = ids.cell_text(cell.strip().replace("\n", "; ") if field in ("teacher", "group") else cell)
+    return "" if cells.is_blank(text) else text
 
 
 def _sorted_out(row: dict[str, str]) -> dict[str, str]:

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
 
 from attendance.access import teacher_names
@@ -13,8 +12,9 @@ from attendance.classes.terms import Term
 from attendance.classes.timetable import Lesson
 from attendance.clock import LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
-from attendance.imports.bad_rows import BadRow, BadRows
+from attendance.imports.bad_rows import BadRows
 from attendance.imports.school import joining, lessons
+from attendance.imports.school.changes import ClassPlan, Preview
 from attendance.imports.school.lessons import Span, span_of, touches
 from attendance.imports.school.reading import FORMAT as FORMAT
 from attendance.imports.school.reading import Entry, Timetable
@@ -22,70 +22,14 @@ from attendance.imports.school.reading import read as read
 from attendance.people import roster
 from attendance.people.roster import Person, department_key
 from attendance.progress import Progress, silent
-from attendance.reports.table import Column, Table
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped
-from resources.language import tr, trn
+from resources.language import tr
 from storage.tables.classes import TIMETABLE
 
 _MOST_NAMED = 5
-
-
-@dataclass(slots=True)
-class ClassPlan:
-    """What a file does to one class."""
-
-    old: Course | None
-    new: Course
-    known: list[Lesson]
-    change: lessons.Change
-    joined: list[Membership]
-
-    @property
-    def changes_anything(self) -> bool:
-        return bool(self.old != self.new or self.change.started or self.change.stopped or self.joined)
-
-    def in_words(self) -> str:
-        said = [*_listed(self.change.stopped, tr("Stops from {first}: {lessons}."), None)]
-        said += _listed(
-            self.change.started, tr("From {first}: {lessons}."), tr("{first} to {last}: {lessons}.")
-        )
-        if self.new.teachers != (self.old.teachers if self.old else ()):
-            said.append(tr("Taught by {names}.").format(names="; ".join(self.new.teachers)))
-        if self.joined:
-            said.append(trn("{count:,} student joins.", "{count:,} students join.", len(self.joined)))
-        return " ".join(said)
-
-
-def _listed(found: Iterable[Lesson], endless: str, ending: str | None) -> list[str]:
-    by_dates = defaultdict(list)
-    for one in found:
-        by_dates[one.first, ending and one.last].append(f"{timetable.describe(one)} {one.room}".strip())
-    return [
-        (ending if ending and last else endless).format(first=first, last=last, lessons=", ".join(its))
-        for (first, last), its in by_dates.items()
-    ]
-
-
-@dataclass(slots=True)
-class Preview:
-    classes: list[ClassPlan] = field(default_factory=list)
-    new_terms: list[Term] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    skipped: list[BadRow] = field(default_factory=list)
-
-    @property
-    def summary(self) -> str:
-        new = sum(plan.old is None for plan in self.classes)
-        same = sum(not plan.changes_anything for plan in self.classes)
-        text = tr("New classes: {new:,}. Changed: {changed:,}. Unchanged: {same:,}.")
-        return text.format(new=new, changed=len(self.classes) - new - same, same=same)
-
-    def table(self) -> Table:
-        heads = Column("action", tr("Action")), Column("class", tr("Class")), Column("detail", tr("Detail"))
-        changed = (plan for plan in self.classes if plan.changes_anything)
-        rows = [(tr("change") if plan.old else tr("add"), plan.new.name, plan.in_words()) for plan in changed]
-        return Table(tr("Timetable import"), "", heads, rows)
+_Row = tuple[Entry, Span, Span, list[Lesson]]
+"""A good row, its dates, those in which it replaces lessons, and its lessons."""
 
 
 class _Planner:
@@ -98,6 +42,7 @@ class _Planner:
         self.courses = {course.name.casefold(): course for course in courses.listing(site, archived=True)}
         self.lessons = grouped(TIMETABLE.find(site.store), "course")
         self.rooms = {rooms.key(room): room for room in rooms.listing(site)}
+        self.doors = rooms.last_watched(site)
         self.groups: dict[str, list[Person]] = defaultdict(list)
         for person in roster.everyone(site):
             if not person.archived_at:
@@ -139,8 +84,8 @@ class _Planner:
         first = min([own[0], *(first for first, _ in old if first >= self.since)])
         return own, (first, max(last for _, last in (own, *old)))
 
-    def _rows(self, course: Course, entries: list[Entry]) -> list[tuple[Entry, Span, Span, list[Lesson]]]:
-        """Returns each good row of a class with its ``_dates`` and its lessons. The others go in ``causes``."""
+    def _rows(self, course: Course, entries: list[Entry]) -> list[_Row]:
+        """Returns the good rows of a class. The others go in ``causes``."""
         found = []
         taken: dict[Lesson, int] = {}
         for entry in sorted(entries, key=lambda entry: entry.first or date.min):
@@ -176,7 +121,8 @@ class _Planner:
         known, spans = self.lessons[course.uuid], [span for _, _, span, _ in rows]
         whole = len(rows) == len(entries) and name not in self.file.incomplete
         wanted = [lesson for *_, its in rows for lesson in its]
-        change = lessons.change(known, wanted, spans, self.since, self.now, whole)
+        watched = joining.last_watched(wanted, self.doors)
+        change = lessons.change(known, wanted, spans, self.since, self.now, watched, whole)
         teachers = courses.tidy_teachers(teacher for entry, *_ in rows for teacher in entry.teachers)
         # Next term's file does not take a class from whoever is teaching it now.
         running = (one for one in known if touches(one, (self.now.date(), LATEST)))
@@ -186,9 +132,9 @@ class _Planner:
             course = replace(course, teachers=teachers)
         if change.started:
             course = replace(course, archived=False)
-        return ClassPlan(old, course, known, change, self._joined(course, rows))
+        return ClassPlan(old, course, known, change, self._joined(course, rows, watched))
 
-    def _joined(self, course: Course, rows: list[tuple[Entry, Span, Span, list[Lesson]]]) -> list[Membership]:
+    def _joined(self, course: Course, rows: list[_Row], watched: date) -> list[Membership]:
         spans: dict[tuple[str, str], Span] = {}
         for entry, own, *_ in rows:
             if entry.group:
@@ -200,7 +146,7 @@ class _Planner:
             found = {group: self.groups[department_key(group)] for group in groups if group}
             self.empty_groups |= {group: None for group, whom in found.items() if not whom}
             whom = (person for its in found.values() for person in its)
-            joined += joining.newcomers(self.site, course, whom, span, self.since, joined)
+            joined += joining.newcomers(self.site, course, whom, span, self.since, watched, joined)
         return joined
 
     def notes(self, plans: list[ClassPlan]) -> list[str]:
@@ -234,7 +180,9 @@ class _Planner:
             if found:
                 more = "; …" * (len(found) > _MOST_NAMED)
                 said.append(text.format(names="; ".join(sorted(found)[:_MOST_NAMED]) + more))
-        return [*clashes.among(coming, listed, in_file), *said]
+        # The window shows only the first few notes, which should not all be of one kind.
+        clashing = clashes.among(coming, listed, in_file)
+        return [*clashing[:1], *said, *clashing[1:]]
 
 
 def preview(

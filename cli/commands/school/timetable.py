@@ -16,7 +16,7 @@ from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.classes.timetable import Lesson
-    from attendance.imports.school import members, timetable
+    from attendance.imports.school import changes, members
     from attendance.site import Site
 
 
@@ -127,14 +127,26 @@ def list_lessons(name: str | None, as_json: bool) -> None:
 @to_option()
 @options.term_option
 @click.option("--room", default="", metavar="ROOM", help=_ROOM)
-def add_lessons(name: str, days: str, start: time, end: time, room: str, **dates: Any) -> None:
+def add_lessons(
+    name: str,
+    days: str,
+    start: time,
+    end: time,
+    room: str,
+    term: str | None,
+    first: date | None,
+    last: date | None,
+) -> None:
     """Add weekly meetings."""
-    from attendance.classes import clashes, timetable
+    from attendance.classes import clashes, terms, timetable
     from attendance.schedules.shifts import parse_days
 
     site = open_site()
     course = class_named(site, name)
-    lessons = timetable.add(site, course, parse_days(days), start, end, *options.in_term(site, **dates), room)
+    if term:
+        begins, ends = timetable.dates_in(site, course, terms.require(site, term), room)
+        first, last = first or begins, last or ends
+    lessons = timetable.add(site, course, parse_days(days), start, end, first, last, room)
     say(tr("{name} meets on {times}.").format(name=name, times=", ".join(map(timetable.describe, lessons))))
     importing.notes(clashes.in_timetable(site, [course.uuid]))
 
@@ -188,7 +200,7 @@ _term_option = click.option(
 )
 
 
-def _tell(result: "timetable.Preview | members.Preview", preview: bool) -> None:
+def _tell(result: "changes.Preview | members.Preview", preview: bool) -> None:
     importing.skipped(result.skipped)
     if preview:
         options.print_table(result.table())

@@ -246,9 +246,14 @@ class TimetableView(View):
         def read() -> Work[object] | str:
             if not days.value:
                 return tr("Tick at least one day.")
-            dates = (term.value.first, term.value.last) if term.value else (first.value, last.value)
-            when = days.value, start.value, end.value, *dates
-            return job(timetable.add, self.site, self._course, *when, room.currentText())
+            site, course, chosen, where = self.site, self._course, term.value, room.currentText()
+            when, typed = (days.value, start.value, end.value), (first.value, last.value)
+
+            def work(_: object) -> None:
+                dates = timetable.dates_in(site, course, chosen, where) if chosen else typed
+                timetable.add(site, course, *when, *dates, where)
+
+            return work
 
         dialog.save(read, tr("Added."))
 

@@ -165,13 +165,14 @@ class ClassesView(View):
 
         def read(progress: Progress) -> tuple[list[_Row], list[str]]:
             rows, listed, teachers = [], courses.listing(site, archived=archived), teacher_names.shown(site)
+            counts = courses.headcounts(site)
             for done, course in enumerate(listed):
                 progress(done, len(listed))
                 lessons = [one for one in timetable.listing(site, course) if (one.last or today) >= today]
                 meets = dict.fromkeys(f"{weekday(one.weekday)} {one.start:%H:%M}" for one in lessons)
                 rooms = dict.fromkeys(one.room for one in lessons if one.room)
                 about = ", ".join(meets), ", ".join(rooms), teachers.get(course.uuid, "")
-                rows.append(_Row(course, len(courses.members(site, course)), *about))
+                rows.append(_Row(course, counts[course.uuid], *about))
             return rows, clashes.in_timetable(site)
 
         self.load(read, lambda found: self._show(*found))

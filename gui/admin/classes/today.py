@@ -1,8 +1,10 @@
 """Today's meetings in order of time. A teacher sees only their own."""
 
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from attendance.access import teacher_names
 from attendance.classes import clashes
@@ -105,6 +107,9 @@ class TodayView(View):
         self._open(self.table.rows[index.row()])
 
     def _open(self, turnout: Turnout) -> None:
-        # A double click must not open it twice.
         if self.isVisible():
-            self.page.open(RollView(self.page, turnout.course, turnout.roll.meeting))
+            self.page.open(roll := RollView(self.page, turnout.course, turnout.roll.meeting))
+            # The second half of a double click must not land on one of the roll's marks.
+            deaf = partial(roll.setAttribute, Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            deaf(True)
+            QTimer.singleShot(QApplication.doubleClickInterval(), roll, lambda: deaf(False))

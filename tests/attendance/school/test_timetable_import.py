@@ -1,6 +1,6 @@
 """Importing a timetable and class lists."""
 
-from datetime import date, time
+from datetime import date, time, timedelta
 
 import pytest
 import xlsxwriter
@@ -14,6 +14,7 @@ from attendance.imports.dates import DateOrderNeeded
 from attendance.imports.school import cells, members
 from attendance.imports.school import timetable as importer
 from attendance.people import roster
+from storage.tables import uptime
 from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]
@@ -241,3 +242,20 @@ def test_class_lists_refuse_unknown_students_and_classes(school):
     with pytest.raises(BadRows, match=r"(?s)No one has the ID 99.*no class named Latin"):
         school.load("ID,Class\n01,Art\n99,Art\n02,Art; Latin\n", members)
     assert school.members("Art") == []
+
+
+def test_nothing_is_back_dated_to_when_a_door_was_working(school):
+    uptime.beat(school.site.store, "Door", school.site.now() - timedelta(days=5), "studio")
+    school.load(FIRST)
+    school.load("ID,Class\n01,Art; Maths\n", members)
+    assert school.lessons("Art") == ["tue 14:00-15:00 Studio 03-10..03-31"]
+    assert (school.members("Art"), school.members("Maths")) == (["01 03-10..03-31"], ["01 03-02..03-31"])
+    maths, term = courses.require(school.site, "Maths"), terms.current(school.site)
+    starts = [timetable.dates_in(school.site, maths, term, room)[0] for room in ("B12", "Studio")]
+    assert starts == [SPRING[0], on("2026-03-10")]
+
+
+def test_a_class_that_begins_after_the_term_is_joined_for_its_own_dates(school):
+    school.load('Class,Day,Time,Start date,End date\n"Summer\nart",Mon,9-10,2026-06-01,2026-06-30\n')
+    school.load("ID,Class\n01,Summer art\n", members)
+    assert school.members("Summer art") == ["01 06-01..06-30"]
