@@ -109,13 +109,13 @@ class Layout:
         if self._roster.match_folder(folder.name):
             return (len(named) > 1 or (folder.alone and is_large)) and self._people_in(inside) > 2
         is_id = bool(_ID_LIKE.fullmatch(folder.name))
-        if not is_id and _GATHERING.search(folder.name) and (folder.alone or not counted):
+        seems_list = (only_folders or (len(inside) > 1 and not counted)) and all(map(_is_id_or_name, stems))
+        if not is_id and _GATHERING.search(folder.name) and (folder.alone or named or seems_list):
             return True
         # Such as "registry": it reads as neither an ID nor a person's name.
         is_label = not is_id and not _NAME_LIKE.fullmatch(folder.name)
         if is_label and named and (folder.alone or len(named) > 1):
             return True
-        seems_list = (only_folders or (len(inside) > 1 and not counted)) and all(map(_is_id_or_name, stems))
         if not is_id and ((folder.alone and seems_list) or len(named) > 1):
             return self._people_in(inside) != 1
         if folder.alone and only_folders and len(inside) == 1:

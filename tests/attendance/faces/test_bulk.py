@@ -138,6 +138,7 @@ LAYOUTS = {
     "one person's own folder": {"1.jpg": (1, None), "2.jpg": (1, None), "3.jpg": (1, None)},
     "their folder of photos": {"photos/1.jpg": (1, None), "photos/2.jpg": (1, None)},
     "a wrapper of strangers": {"x/9001.jpg": (1, None), "x/9002.jpg": (2, None), "x/a.txt": (2, None)},
+    "a class in the ID": {"year7_al/a.jpg": (1, "year7_al"), "year7_bo/b.jpg": (2, "year7_bo")},
     "odd paths": {"./x\\1042.jpg": (1, "1042"), "../x/1043.jpg": (2, "1043")},
 }
 
