@@ -58,7 +58,9 @@ def enroll(rollbook, path, *more, code=0):
 
 
 @pytest.fixture
-def school(site):
+def school(site, engines, monkeypatch):
+    # Loading the networks would take most of each test's time.
+    monkeypatch.setattr("attendance.faces.gallery.load_engine", lambda name, _: engines(name))
     models.install(site, faces.MODELS)
     add(site, {"1042": "Ana García", "1043": "Ben Lee", "1044": "Kim Cho", "1045": "Kim Cho", "7": "Dev Rao"})
     return site
