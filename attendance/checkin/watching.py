@@ -19,19 +19,23 @@ from recognition.sources.cameras import is_live as is_live
 from recognition.sources.cameras import safe_name as safe_name
 from recognition.sources.recordings import Frame as Frame
 from recognition.sources.recordings import read_recording as read_recording
-from recognition.visits.liveness import Turn
+from recognition.visits.liveness import Checks, Proof, Turn
 from recognition.visits.recogniser import Recogniser
 from recognition.visits.visit import Decision, View
 from resources.language import tr
 from storage.backlog import Heartbeat
-from storage.tables import people, uptime
+from storage.tables import people, punches, uptime
 from storage.tables.biometric import twins
+from storage.tables.people import Person
 from storage.tables.punches import Direction, Liveness
+from storage.tables.sightings import Cause
 
 # Someone who looks away for less than this has not left.
 _STILL_THERE = timedelta(seconds=60)
 # A recorder's clock may run a little ahead of this computer's.
 _CLOCKS_DIFFER = timedelta(minutes=2)
+_PUNCHES_LAG = timedelta(seconds=6)
+_REDIRECTED_SECONDS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,7 @@ class Watcher:
     """Records the people in frames, on one thread. ``start`` is when a recording began, or None if live.
 
     With ``turn``, a match counts only after a head turn: prompted if live, in any order in a recording.
+    A live match is also put to the passive check, if that is installed.
     While someone's UUID is in ``enrolling``, a match with them is only unsure.
     """
 
@@ -84,24 +89,32 @@ class Watcher:
         self._enrolling = enrolling
         self._origin = start or self._live_origin()
         """The moment from which the frames' seconds count."""
-        self._turn: Turn = "none" if not turn else "any order" if start else "prompted"
+        asked: Turn = "none" if not turn else "any order" if start else "prompted"
+        self._checks = Checks(asked, self._proof)
         self._liveness: Liveness = "passed" if turn else "recording" if start else "supervised"
-        self._recogniser = Recogniser(gallery.serving.engine, self._turn)
+        self._recogniser = Recogniser(gallery.serving.engine, self._checks)
         self._unsaved: deque[tuple[Decision, Sighting]] = deque()
         self._saved = Step()
         self._present: dict[str, tuple[Receipt, float]] = {}
         self._names: dict[str, str | None] = {}
         self._next_beat = -math.inf
-        self._wishes: dict[str, Direction] = {}
+        self._seconds = 0.0
+        self._redirected: deque[tuple[str, Direction]] = deque()
+        self._directions: dict[str, tuple[Direction, float]] = {}
+        """The direction that each of some people asked for, and when."""
+        self._repeats: dict[str, Receipt] = {}
+        """The earlier receipts of those who were spared the turn."""
 
     def step(self, frame: Frame) -> Step:
         """Recognises and records. If the database cannot even be read this raises, and the next step tries again."""
+        serving, self._seconds = self._gallery.serving, frame.seconds
         if self._start is None:
             self._follow_clock()
-        serving = self._gallery.serving
+            self._checks.passive = serving.passive
+        self._follow_redirections()
         if serving.engine is not self._recogniser.engine:
             self._hold(self._recogniser.finish())
-            self._recogniser = Recogniser(serving.engine, self._turn)
+            self._recogniser = Recogniser(serving.engine, self._checks)
         views, decisions = self._recogniser.step(frame.image, frame.seconds, serving.matcher)
         self._hold(decisions)
         if self._start is None and self._post.meeting is None and frame.seconds >= self._next_beat:
@@ -120,7 +133,7 @@ class Watcher:
 
     def redirect(self, person: str, direction: Direction) -> None:
         """Checks someone in view afresh, and gives their punch this direction. It may be called from any thread."""
-        self._wishes[person] = direction
+        self._redirected.append((person, direction))
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[tuple[int, Step]]:
         """Yields each frame's index and step. None among the frames means that the camera has gone quiet."""
@@ -146,6 +159,40 @@ class Watcher:
             self._present = {}
         self._origin = origin
 
+    def _follow_redirections(self) -> None:
+        while self._redirected:
+            person, direction = self._redirected.popleft()
+            self._directions[person] = direction, self._seconds
+            self._present.pop(person, None)
+            self._recogniser.check_again(person, self._seconds)
+
+    def _proof(self, label: str) -> Proof:
+        """Decides what a recognised person must give before they are recorded."""
+        person = people.by_uuid(self._site.store, label)
+        if person is None or twins.of(self._site.store, label):
+            return "PIN"
+        punch = punching.punch_of(self._sighting(label, self._seconds, 0))
+        earlier = punching.repeated_punch(self._site, punch)
+        repeat = self._receipt_if_still_here(label, self._seconds)
+        if repeat := repeat or (Receipt(person, earlier, new=False) if earlier else None):
+            self._repeats[label] = repeat
+            return "nothing"
+        if (tried := self._checks.tries.latest(label)) is not None and self._has_punched_since(label, tried):
+            self._checks.tries.forget(label)
+        return "PIN" if person.cannot_turn else "turn"
+
+    def _has_punched_since(self, label: str, seconds: float) -> bool:
+        """Whether they have been recorded since then, as by their PIN. Such a punch is timed a little earlier."""
+        since = self._origin + timedelta(seconds=seconds) - _PUNCHES_LAG
+        found = punches.between(self._site.store, since, since + timedelta(days=1), label)
+        return bool(found) or any(one.at >= since for one in punching.waiting_punches(self._site, label))
+
+    def _sighting(self, label: str, seconds: float, score: float) -> Sighting:
+        at = self._origin + timedelta(seconds=seconds)
+        seen = self._post.sighting(at, label, self._recogniser.engine.name, score)
+        direction, asked = self._directions.get(label, (seen.direction, seconds))
+        return replace(seen, direction=direction) if self._seconds - asked < _REDIRECTED_SECONDS else seen
+
     def _name(self, label: str) -> str | None:
         """Returns the name to show, or None for a twin, who cannot be named by their face alone."""
         if label in self._names:
@@ -155,42 +202,49 @@ class Watcher:
 
     def _hold(self, decisions: list[Decision]) -> None:
         for decision in decisions:
-            at = self._origin + timedelta(seconds=decision.first_seen)
-            seen = self._post.sighting(at, decision.label, self._recogniser.engine.name, decision.score)
             self._unsaved.append(
-                (decision, replace(seen, cause="no turn") if decision.outcome == "no turn" else seen)
+                (decision, self._sighting(decision.label, decision.first_seen, decision.score))
             )
 
     def _save(self) -> Step:
         while self._unsaved:
             decision, sighting = self._unsaved[0]
-            if people.by_uuid(self._site.store, decision.label):
-                self._save_one(decision, sighting)
+            if person := people.by_uuid(self._site.store, decision.label):
+                self._save_one(decision, replace(sighting, cause=self._cause(decision, person)))
             self._unsaved.popleft()
         step, self._saved = self._saved, Step()
         return step
 
+    def _cause(self, decision: Decision, person: Person) -> Cause:
+        """Returns why the decision would need a PIN or a review, if it does."""
+        if twins.of(self._site.store, person.uuid):
+            return "twin"
+        if decision.outcome == "no turn" and person.cannot_turn:
+            return "cannot turn"
+        return "unsure" if decision.outcome == "match" else decision.outcome
+
     def _save_one(self, decision: Decision, sighting: Sighting) -> None:
-        if twins.of(self._site.store, decision.label):
-            sighting = replace(sighting, cause="twin")
-        receipt = self._receipt_if_still_here(decision)
-        if decision.outcome == "match" and sighting.cause != "twin" and decision.label not in self._enrolling:
+        label = decision.label
+        receipt = self._receipt_if_still_here(label, decision.first_seen)
+        if decision.outcome == "match" and sighting.cause != "twin" and label not in self._enrolling:
+            if self._checks.turn == "prompted" and not decision.turned:
+                # With no turn, a match must never make a punch, even if the cool-down has ended meanwhile.
+                receipt = self._repeats[label]
             punch = replace(punching.punch_of(sighting), liveness=self._liveness)
             receipt = receipt or punching.record(self._site, punch)
-            self._present[decision.label] = receipt, decision.first_seen
+            self._present[label] = receipt, decision.first_seen
+            self._directions.pop(label, None)
             self._saved.receipts.append(receipt)
         else:
             queued = not receipt and punching.queue(self._site, sighting)
             self._saved.questions.append(Question(sighting, queued, decision.crop, decision.track))
 
-    def _receipt_if_still_here(self, decision: Decision) -> Receipt | None:
+    def _receipt_if_still_here(self, label: str, seconds: float) -> Receipt | None:
         """Returns the last receipt of someone who has stayed in view, so that a long stay is only one punch."""
         gap = min(_STILL_THERE, punching.cool_down(self._site)).total_seconds()
-        self._present = {
-            label: seen for label, seen in self._present.items() if abs(decision.first_seen - seen[1]) < gap
-        }
-        present = self._present.get(decision.label)
-        return replace(present[0], new=False) if present else None
+        self._present = {who: seen for who, seen in self._present.items() if abs(seconds - seen[1]) < gap}
+        present = self._present.get(label)
+        return replace(present[0], new=False, repeat=None) if present else None
 
 
 def skip_future_frames(

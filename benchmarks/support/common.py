@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.metadata
+import shutil
 import tempfile
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -25,6 +26,7 @@ def arguments(description, *parts):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("faces", type=Path, help="the folder of face sets that docs/accuracy.md describes")
     parser.add_argument("--engine", choices=ENGINES, help="only this one")
+    parser.add_argument("--passive", type=Path, help="the folder with the passive check's two files")
     if parts:
         parser.add_argument("--only", choices=parts, help="only this part")
     options = parser.parse_args()
@@ -39,13 +41,15 @@ def photos_by_person(folder):
 
 
 @contextmanager
-def throwaway_site(engine):
+def throwaway_site(engine, passive=None):
     with (
         tempfile.TemporaryDirectory() as folder,
         Site(Path(folder, "data"), key_folder=Path(folder, "keys")) as site,
     ):
         if engine == "neural":
             models.install(site, MODELS)
+        if passive:
+            shutil.copytree(passive, models.folder(site), dirs_exist_ok=True, copy_function=shutil.copyfile)
         yield site, Gallery(site)
 
 

@@ -1,6 +1,5 @@
-"""The head-turn challenge: a turn to each side that a photo, flat or folded, cannot make."""
+"""Tells the turn of a real head from that of a photo, flat or folded."""
 
-import secrets
 from collections import deque
 from typing import Literal
 
@@ -11,51 +10,59 @@ from recognition.faces import Box, Image, grey, square
 
 Side = Literal["left", "right"]
 """The person's own left and right."""
-Fault = Literal["early", "wrong way", "late"]
+SIDES: tuple[Side, Side] = ("left", "right")
 
-SECONDS = 5.0
-TRIES = 2
 _HELD_FRAMES = 3
 # Half of a turned photo correlates about 0.98 with its frontal view; half of a real face, about 0.65.
 _FLAT = 0.85
 _REMEMBERED_FRAMES = 300
 
 
-def random_order() -> list[Side]:
-    return ["left", "right"] if secrets.randbelow(2) else ["right", "left"]
+class Depth:
+    """Remembers the most frontal view of a face, to compare its turned views with."""
 
-
-class Challenge:
-    """One try at the head turn. With ``order`` None the sides may come in either order, as in a recording."""
-
-    def __init__(self, order: list[Side] | None) -> None:
-        self._ordered = order is not None
-        self.remaining: list[Side] = list(order or ("left", "right"))
+    def __init__(self) -> None:
         self._frontal: tuple[float, Image] | None = None
+
+    def add(self, image: Image, box: Box, turn: float) -> Image:
+        """Takes one frame, with the engine's measure of turn. Returns the view of the face that ``shows`` takes."""
+        view = _detail(image, box)
+        if self._frontal is None or abs(turn) <= self._frontal[0]:
+            self._frontal = abs(turn), view
+        return view
+
+    def shows(self, view: Image, turn: float) -> bool:
+        """Whether a turned view differs from the frontal one as no turned picture would."""
+        return self._frontal is not None and _flatness(self._frontal[1], view, mirrored=turn > 0) <= _FLAT
+
+
+class BothSides:
+    """The head turn of a recording, which cannot be prompted: one to each side, in either order."""
+
+    def __init__(self) -> None:
+        self.remaining = list(SIDES)
+        self._depth = Depth()
         self._waiting: deque[tuple[float, Image, bool]] = deque(maxlen=_REMEMBERED_FRAMES)
         self._held: tuple[Side | None, int] = (None, 0)
         self._vouched = True
 
-    def observe(self, image: Image, box: Box, turn: float, *, vouched: bool) -> None:
-        """Takes one frame, with the engine's measure of how far the head is turned.
+    @property
+    def passed(self) -> bool:
+        return not self.remaining
 
-        The second side counts only after a frame that is ``vouched`` to show the same person.
-        """
-        detail = _detail(image, box)
-        if self._frontal is None or abs(turn) <= self._frontal[0]:
-            self._frontal = abs(turn), detail
-        self._waiting.append((turn, detail, vouched))
+    def observe(self, image: Image, box: Box, turn: float, *, vouched: bool) -> None:
+        """Takes one frame. The second side counts only after one that is ``vouched`` to show the same person."""
+        self._waiting.append((turn, self._depth.add(image, box, turn), vouched))
         # A recording may start turned. Once it has been on both sides, it has also faced the front.
         sides = {turn > 0 for turn, _, _ in self._waiting if abs(turn) >= 1}
-        if self._ordered or len(sides) >= len(self.remaining):
+        if len(sides) >= len(self.remaining):
             while self._waiting:
-                self._count(*self._waiting.popleft(), frontal=self._frontal[1])
+                self._count(*self._waiting.popleft())
 
-    def _count(self, turn: float, detail: Image, vouched: bool, *, frontal: Image) -> None:
+    def _count(self, turn: float, view: Image, vouched: bool) -> None:
         side: Side = "left" if turn > 0 else "right"
         self._vouched |= vouched
-        wanted = self._vouched and side in (self.remaining[:1] if self._ordered else self.remaining)
-        if abs(turn) < 1 or not wanted or _flatness(frontal, detail, mirrored=turn > 0) > _FLAT:
+        if abs(turn) < 1 or not (self._vouched and side in self.remaining and self._depth.shows(view, turn)):
             self._held = (None, 0)
             return
         self._held = (side, self._held[1] + 1 if self._held[0] == side else 1)

@@ -52,7 +52,7 @@ class PassiveCheck:
 
     def estimate(self, image: Image, box: Box) -> float | None:
         """Scores a face of any size. Outside the sizes that ``liveness`` judges, more real people score low."""
-        return None if _is_grey(image) else float(np.mean(self.scores(image, box)))
+        return None if _is_grey(image) else float(np.mean(self.scores(*_without_noise(image, box))))
 
     def scores(self, image: Image, box: Box) -> list[float]:
         """Returns each network's probability that the face is live, whether or not it can be judged."""
@@ -92,6 +92,14 @@ def _is_grey(image: Image) -> bool:
     step = max(1, len(image) // 40)
     # The most colourful fiftieth is left out: it may be a camera's own caption.
     return bool(np.quantile(np.ptp(image[::step, ::step], axis=2), 0.98) < _LEAST_COLOUR)
+
+
+def _without_noise(image: Image, box: Box) -> tuple[Image, Box]:
+    """Smooths a little around the face, since the networks take a dim room's sensor noise for a print's grain."""
+    reach = round(box.size * max(_SURROUNDINGS))
+    left, top = (max(round(middle) - reach, 0) for middle in box.centre)
+    near = image[top : top + 2 * reach, left : left + 2 * reach]
+    return cv2.bilateralFilter(near, 3, 12, 3), box.scaled(1, -left, -top)
 
 
 def _surroundings(image: Image, box: Box, times: float) -> Image:

@@ -7,11 +7,12 @@ from typing import Literal
 from recognition import quality
 from recognition.engines.engine import Engine
 from recognition.faces import Box, Image
-from recognition.liveness.head_turn import Challenge, Fault, Side
+from recognition.liveness.head_turn import Side
+from recognition.liveness.prompts import Fault
 from recognition.matching.matcher import Matcher, Verdict
 from recognition.tracking.tracker import Track
 from recognition.visits.identity import WINDOW, Candidate, Identity, Outcome
-from recognition.visits.liveness import Liveness, Turn
+from recognition.visits.liveness import Checks, Liveness
 
 State = Literal["looking", "unknown", "turn", "waiting", Outcome]
 
@@ -21,6 +22,8 @@ _RECHECK_SECONDS = 1.0
 _EARLIEST_SECONDS = 3.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
 _FACING = 0.6
+# A smaller face than this, in pixels, is too far off to be at the kiosk, and for the passive check.
+_AT_THE_KIOSK = 64
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,48 +79,67 @@ class Pacing:
 class Visit:
     """What is known of one track. Each decision that it reaches is appended to ``decisions``."""
 
-    def __init__(self, engine: Engine, track: Track, turn: Turn, decisions: list[Decision]) -> None:
-        self._engine, self._track, self._turn, self._decisions = engine, track, turn, decisions
+    def __init__(self, engine: Engine, track: Track, checks: Checks, decisions: list[Decision]) -> None:
+        self._engine, self._track, self._checks, self._decisions = engine, track, checks, decisions
         self._hint: quality.Hint | None = None
         self._identity, self._pacing = Identity(track.first_seen), Pacing()
-        self._liveness = Liveness(track, turn, engine.rule.same_head)
+        self._liveness = Liveness(track, checks, engine.rule.same_head)
+        self._fault: Fault | None = None
+        self._was_served = False
+        """False while the person has only waited in a queue, which is no reason for a review."""
 
     @property
     def state(self) -> State:
         candidate = self._identity.candidate
         if candidate is None:
             return "unknown" if self._identity.has_enough_looks else "looking"
-        if candidate.matched and candidate.outcome in (None, "unsure"):
-            return "turn" if self._liveness.challenge else "waiting"
+        is_cleared = candidate.outcome == "not live" and not self._liveness.veto.refuses
+        if candidate.matched and (candidate.outcome in (None, "unsure") or is_cleared):
+            return "turn" if self._liveness.is_following_turn else "waiting"
         return candidate.outcome or "looking"
 
     def view(self) -> View:
         state, matched, challenge = self.state, self._identity.matched, self._liveness.challenge
-        side = next(iter(challenge.remaining), None) if challenge and state == "turn" else None
         hint = self._hint if state in ("looking", "unknown", "unsure") else None
-        return View(
-            self._track.number, self._track.face.box, state, matched.label if matched else None, hint, side
-        )
+        if state in ("looking", "waiting") and self._is_too_far:
+            hint = "closer"
+        side, progress = (challenge.side, challenge.progress) if challenge else (None, 0)
+        if self._liveness.both_sides and state == "turn":
+            side = next(iter(self._liveness.both_sides.remaining), None)
+        fault = self._fault if challenge and not challenge.was_asked else None
+        label = matched.label if matched else None
+        return View(self._track.number, self._track.face.box, state, label, hint, side, progress, fault)
 
     def step(self, image: Image, seconds: float, matcher: Matcher, *, served: bool) -> None:
-        """Takes a frame in which the track was seen. Only the face being ``served`` is asked to turn."""
+        """Takes a frame in which the track was seen. Nothing is asked or decided unless it is being ``served``."""
         liveness = self._liveness
-        if self._turn == "prompted":
-            if liveness.expire(seconds, served=served) and self._identity.candidate:
-                self._decide(self._identity.candidate, "no turn", seconds)
-            if served and self.state == "waiting":
-                liveness.ask(seconds)
-        if liveness.challenge or liveness.jumped or seconds >= self._pacing.next_look:
+        served = served and (liveness.challenge is not None or not self._is_too_far)
+        if liveness.challenge and not served:
+            self._end_try()
+            self._was_served = False
+        is_due = seconds >= self._pacing.next_look or (self._identity.matched and liveness.veto.is_undecided)
+        if liveness.is_following_turn or liveness.jumped or is_due:
             self._look(image, seconds, matcher)
-        self._decide_if_ready(seconds)
+        if served:
+            self._decide_if_ready(seconds)
 
     def end(self) -> None:
+        self._end_try()
         self._dismiss(self._identity.candidate)
 
-    def _start_over(self, seconds: float) -> None:
+    def start_over(self, seconds: float) -> None:
         self.end()
         self._identity, self._pacing = Identity(seconds), Pacing()
+        self._fault, self._was_served = None, False
         self._liveness.reset()
+
+    @property
+    def _is_too_far(self) -> bool:
+        return self._checks.turn == "prompted" and self._track.face.box.size < _AT_THE_KIOSK
+
+    def _end_try(self) -> None:
+        if candidate := self._identity.candidate:
+            self._liveness.end_try(candidate.label, self._track.last_seen)
 
     def _look(self, image: Image, seconds: float, matcher: Matcher) -> None:
         engine, liveness, rough = self._engine, self._liveness, self._track.face
@@ -125,22 +147,26 @@ class Visit:
         face = None if too_small else engine.detector.refine(image, rough)
         hint = quality.hint(image, face or rough, engine.detector.smallest)
         self._hint = hint or (None if face else "straight")
-        features = engine.describe(image, face) if face and (liveness.challenge or not self._hint) else None
+        features = (
+            engine.describe(image, face) if face and (liveness.is_following_turn or not self._hint) else None
+        )
         verdict = matcher.match(features) if features is not None and not self._hint else None
         recognised = verdict.label if verdict and verdict.result == "match" else None
         liveness.recently_recognised.append(recognised is not None)
         if liveness.is_someone_else(features, has_candidate=self._identity.candidate is not None):
-            self._start_over(seconds)
+            self.start_over(seconds)
         if features is not None:
             liveness.last_features = features
-        turn = engine.turn(image, face or rough) if liveness.challenge and not too_small else 0
+        turn = engine.turn(image, face or rough) if liveness.is_following_turn and not too_small else 0
         if face and verdict and not (self._identity.matched and abs(turn) >= _FACING):
             self._weigh(verdict, image, face.box, seconds)
-        if liveness.challenge and not too_small:
+            if verdict.label is not None:
+                liveness.judge(image, face)
+        if liveness.challenge or (liveness.both_sides and not too_small):
             # Features that cannot follow a turning head must recognise it as it passes the middle.
             candidate = self._identity.candidate
             vouched = engine.rule.same_head is not None or bool(candidate and candidate.label == recognised)
-            liveness.challenge.observe(image, (face or rough).box, turn, vouched=vouched)
+            liveness.follow(image, (face or rough).box, seconds, turn, vouched=vouched)
         self._pacing.plan(seconds, self._identity, poor_picture=self._hint is not None)
 
     def _weigh(self, verdict: Verdict, image: Image, box: Box, seconds: float) -> None:
@@ -149,32 +175,58 @@ class Visit:
             if verdict.label == matched.label and (verdict.result == "match" or not self._liveness.jumped):
                 matched.latest = seconds
                 return
-            self._start_over(seconds)
+            self.start_over(seconds)
         before, jumped = self._identity.candidate, self._liveness.jumped
         is_news = jumped or (before is not None and verdict.label not in (None, before.label))
         self._pacing.fruitless_looks = 0 if is_news else self._pacing.fruitless_looks + 1
         self._identity.add(verdict, seconds, image, box, jumped=jumped)
         if before and before is not self._identity.candidate:
             self._dismiss(before)
-            if self._liveness.challenge:
-                # What the previous candidate did of the head turn must not count for this one.
-                self._liveness.challenge = Challenge(None)
+            # What the previous candidate showed of being live must not count for this one.
+            self._liveness.forget_proof()
 
     def _decide_if_ready(self, seconds: float) -> None:
-        candidate, challenge = self._identity.candidate, self._liveness.challenge
+        candidate, liveness = self._identity.candidate, self._liveness
         if candidate is None or candidate.outcome in ("match", "no turn"):
             return
+        self._was_served |= not (candidate.matched and self._checks.turn == "prompted")
         if not candidate.matched:
             has_waited = seconds - candidate.since >= _PATIENCE_SECONDS
             if has_waited and self._identity.has_enough_looks and not candidate.outcome:
                 self._decide(candidate, "unsure", seconds)
-        elif self._turn == "none" or (challenge and not challenge.remaining):
-            self._liveness.challenge = None
-            self._decide(candidate, "match", seconds)
+        elif liveness.veto.refuses and not liveness.veto.is_undecided:
+            self._end_try()
+            if candidate.outcome != "not live":
+                self._decide(candidate, "not live", seconds)
+        elif self._checks.turn == "none" or liveness.has_turned:
+            if not liveness.veto.is_undecided:
+                self._decide(candidate, "match", seconds, turned=liveness.has_turned)
+                self._end_try()
+        elif self._checks.turn == "prompted":
+            self._prompt(candidate, seconds)
 
-    def _decide(self, who: Candidate, outcome: Outcome, seconds: float) -> None:
+    def _prompt(self, who: Candidate, seconds: float) -> None:
+        """Starts a try, or ends one that has failed."""
+        challenge = self._liveness.challenge
+        if challenge:
+            self._was_served |= challenge.was_asked
+            if not challenge.fault:
+                return
+            self._fault = challenge.fault
+            self._end_try()
+        proof = self._checks.proof(who.label)
+        # If no turn was seen at all, as behind a mask, another try would only keep the person from the PIN.
+        cannot_be_followed = challenge is not None and not challenge.was_answered
+        if proof == "nothing":
+            self._decide(who, "match", seconds)
+        elif proof == "PIN" or cannot_be_followed or self._checks.tries.are_used_up(who.label, seconds):
+            self._decide(who, "no turn", seconds)
+        else:
+            self._was_served |= challenge is not None
+            self._liveness.ask(who.label, seconds)
+
+    def _decide(self, who: Candidate, outcome: Outcome, seconds: float, *, turned: bool = False) -> None:
         who.outcome = outcome
-        turned = outcome == "match" and self._turn != "none"
         at = max(who.since, seconds - _EARLIEST_SECONDS)
         self._decisions.append(
             Decision(outcome, who.label, who.score, at, turned, who.crop, self._track.number)
@@ -182,5 +234,12 @@ class Visit:
 
     def _dismiss(self, candidate: Candidate | None) -> None:
         """Gives a decision to a candidate who leaves without one, so that they reach the review list."""
-        if candidate and not candidate.outcome:
-            self._decide(candidate, "no turn" if candidate.matched else "unsure", candidate.latest)
+        if candidate is None or candidate.outcome or not self._was_served:
+            return
+        if not candidate.matched:
+            self._decide(candidate, "unsure", candidate.latest)
+        elif self._checks.turn != "none":
+            self._decide(candidate, "no turn", candidate.latest)
+        else:
+            # They walked past before the passive check had all its frames, so it goes by those that it has.
+            self._decide(candidate, "not live" if self._liveness.veto.refuses else "match", candidate.latest)

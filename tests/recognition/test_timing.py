@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from recognition.liveness import head_turn
+from recognition.liveness import prompts
+from recognition.visits.liveness import Checks
 from recognition.visits.recogniser import Recogniser
 from tests.support.faces import photo, together
 
@@ -25,7 +26,10 @@ def walking_up(image):
 
 class Door:
     def __init__(self, gallery, turn="none"):
-        self.matcher, self.recogniser = gallery.serving.matcher, Recogniser(gallery.serving.engine, turn)
+        self.matcher, self.recogniser = (
+            gallery.serving.matcher,
+            Recogniser(gallery.serving.engine, Checks(turn)),
+        )
         self.now, self.decisions, self.views = 0, [], []
 
     def show(self, images, apart=0.1):
@@ -71,7 +75,7 @@ def test_a_sighting_for_review_is_timed_when_the_face_was_last_recognised(enroll
 
 
 def test_someone_who_waits_in_a_queue_is_timed_when_their_turn_ends(enrolled, monkeypatch):
-    monkeypatch.setattr(head_turn, "SECONDS", 30)
+    monkeypatch.setattr(prompts, "MOVE_SECONDS", 60)
     door = Door(enrolled[1], "prompted")
     door.show([together(photo(2, 6), photo(4, 6))] * 3)
     told = []

@@ -7,7 +7,7 @@ from attendance.access import pins
 from attendance.checkin import review
 from attendance.faces import samples
 from attendance.people import roster
-from recognition.liveness import head_turn
+from recognition.liveness import prompts
 from tests.gui import door
 
 
@@ -68,7 +68,7 @@ def test_an_unsure_face_is_asked_for_its_pin_and_never_named(open_window, site):
 
 
 def test_a_face_that_does_not_turn_is_prompted_and_then_asked_for_its_pin(open_window, site, monkeypatch):
-    monkeypatch.setattr(head_turn, "SECONDS", 0.4)
+    monkeypatch.setattr(prompts, "MOVE_SECONDS", 0.4)
     door.enrol(site, 1, 2)
     door.add_camera(site, door.film(site, 1))
     user = open_window(kiosk=True)

@@ -1,0 +1,163 @@
+"""The prompts of a live head turn, which a recording cannot foresee, and the count of each person's tries.
+
+A try is made of rounds. A round is a random wait and then two moves, each to a random side. A recording guesses a
+round's sides 1 time in 4. It also hits the moment 1 time in 3, since an answer is on time for only one of the waits.
+So answering on time saves a round, and docs/recognition.md works out what a recording's chances are.
+"""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from recognition.liveness.head_turn import SIDES, Side
+
+Fault = Literal["early", "wrong way", "late"]
+
+_STEP = 0.7
+# The shortest is a little likelier: a recording that aims for it is too early for the longest, and gains nothing.
+WAITS = (0, 0, 0, _STEP, _STEP, 2 * _STEP, 2 * _STEP)
+# From the prompt until the head has turned. The first move's span must be no longer than the step between waits.
+ON_TIME = ((0.6, 0.6 + _STEP), (0.0, 1.9))
+MOVE_SECONDS = 3.5
+PAUSE_SECONDS = 1.0
+"""Added to every wait but the first, to let the head settle."""
+# After a mistake, people swing to the side that they should have turned to. That is not a second mistake.
+_SETTLING_SECONDS = 1.0
+_ROUNDS = 2
+_HELD_FRAMES = 2
+# A head that has turned is back once its measure of turn is below this.
+_BACK = 0.8
+
+_MOST_FAILED, _MOST_ASKED = 2, 4
+REMEMBERED_SECONDS = 15 * 60
+
+choose = secrets.choice
+
+
+class Challenge:
+    """One try. Each of the person's ``failed`` tries adds a round to it."""
+
+    def __init__(self, seconds: float, failed: int = 0) -> None:
+        self.side: Side | None = None
+        """The prompt to show. None means to face the camera."""
+        self.fault: Fault | None = None
+        self.was_asked = False
+        self._failed, self._since = failed, seconds
+        self._settled = seconds + _SETTLING_SECONDS * (failed > 0)
+        self.moves = 0
+        """How many have been made as asked."""
+        self._on_time = True
+        self._next: Side = choose(SIDES)
+        self._due: float | None = None
+        self._turn: float | None = None
+        self._away: Side | None = None
+        """The side that the head must come back from before a turn to it is a new one."""
+        self._held = self._held_in_depth = 0
+
+    @property
+    def passed(self) -> bool:
+        return self.moves >= self._moves_needed
+
+    @property
+    def was_answered(self) -> bool:
+        """Whether the head was seen to turn, rightly or wrongly."""
+        return self.moves > 0 or self.fault in ("early", "wrong way")
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1. It also follows the head within a move."""
+        begun = min(max(_towards(self.side, self._turn or 0), 0), 1) if self.side else 0
+        return min((self.moves + 0.8 * begun) / self._moves_needed, 1)
+
+    @property
+    def _moves_needed(self) -> int:
+        return 2 * (_ROUNDS + self._failed - self._on_time)
+
+    def observe(self, seconds: float, turn: float, has_depth: Callable[[], bool]) -> None:
+        """Takes one frame's measure of turn. ``has_depth`` says whether the frame shows a real head that is turned."""
+        if self.fault or self.passed:
+            return
+        side: Side = "left" if turn > 0 else "right"
+        if abs(turn) >= _BACK and (self._turn is None or seconds < self._settled):
+            self._away, self._due = side, None
+            # Waiting for the front would put a looped video in step with the prompts, so that earns no short cut.
+            self._on_time = self._failed > 0 or abs(turn) < 1
+        elif self._away and _towards(self._away, turn) < _BACK:
+            self._away = None
+        is_new_turn = abs(turn) >= 1 and side != self._away
+        if not is_new_turn or _towards(side, self._turn or 0) < 0:
+            self._held = self._held_in_depth = 0
+        self._turn = turn
+        if is_new_turn:
+            self._hold(seconds, side, has_depth)
+        if not (self.fault or self.passed):
+            self._prompt(seconds)
+
+    def _hold(self, seconds: float, side: Side, has_depth: Callable[[], bool]) -> None:
+        self._held += 1
+        if side != self.side:
+            if self._held >= _HELD_FRAMES:
+                self.fault = "wrong way" if self.side else "early"
+            return
+        self._held_in_depth = self._held_in_depth + 1 if has_depth() else 0
+        if self._held_in_depth >= _HELD_FRAMES:
+            soonest, latest = ON_TIME[self.moves % 2]
+            self._on_time &= soonest <= seconds - self._since < latest
+            self.moves += 1
+            self._away, self._next = side, choose(SIDES)
+            self.side, self._due, self._since = None, None, seconds
+
+    def _prompt(self, seconds: float) -> None:
+        starts_round = self.moves % 2 == 0
+        if self._due is None and (self._away is None or (not starts_round and self._away != self._next)):
+            pause = PAUSE_SECONDS if self.moves or self._failed else 0
+            # Answers are timed from when the prompt was due, so that the frame rate cannot widen their span.
+            self._due = self._since = seconds + (pause + choose(WAITS) if starts_round else 0)
+        if self._due is not None and seconds >= self._due:
+            self.side, self.was_asked = self._next, True
+        if seconds - self._since > MOVE_SECONDS:
+            self.fault = "late"
+
+
+def _towards(side: Side, turn: float) -> float:
+    return turn if side == "left" else -turn
+
+
+@dataclass(frozen=True, slots=True)
+class _Count:
+    latest: float = 0
+    asked: int = 0
+    failed: int = 0
+
+
+class Tries:
+    """Counts each person's tries that did not pass, so that stepping out of view does not start them afresh.
+
+    One in which the head never turned is not held against the next, as the person may only have been walking past.
+    """
+
+    def __init__(self) -> None:
+        self._counts: dict[str, _Count] = {}
+
+    def add(self, label: str, seconds: float, *, failed: bool) -> None:
+        count = self._count(label, seconds)
+        self._counts[label] = _Count(seconds, count.asked + 1, count.failed + failed)
+
+    def failed(self, label: str, seconds: float) -> int:
+        return self._count(label, seconds).failed
+
+    def are_used_up(self, label: str, seconds: float) -> bool:
+        count = self._count(label, seconds)
+        return count.failed >= _MOST_FAILED or count.asked >= _MOST_ASKED
+
+    def latest(self, label: str) -> float | None:
+        """Returns when the person's last try ended, if any is counted."""
+        return self._counts[label].latest if label in self._counts else None
+
+    def forget(self, label: str) -> None:
+        self._counts.pop(label, None)
+
+    def _count(self, label: str, seconds: float) -> _Count:
+        count = self._counts.get(label, _Count())
+        return count if seconds - count.latest < REMEMBERED_SECONDS else _Count()

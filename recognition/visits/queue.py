@@ -1,0 +1,44 @@
+"""Chooses which face the kiosk is serving. The others are waiting, and nothing is asked of them."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from recognition.tracking.tracker import Track
+
+# Someone this nearly as close as the person just greeted is next, and need not wait for them to leave.
+_NEARLY_AS_NEAR = 0.8
+# The camera loses someone who looks down to type. Until their place lapses, a face that looks this much smaller is
+# still behind them, unless it has grown this much by stepping up.
+_BEHIND, _STEPPED_UP = 0.65, 1.2
+_KEPT_SECONDS, _KEPT_SECONDS_ONCE_RECORDED = 15.0, 2.0
+
+
+class Queue:
+    def __init__(self) -> None:
+        self._served: Track | None = None
+        self._front_size, self._kept_until = 0.0, -math.inf
+        self._sizes: dict[Track, float] = {}
+        """Each face's size when the one at the front was last seen."""
+
+    def serve(
+        self, seen: Sequence[Track], undecided: Collection[Track], recorded: Collection[Track], seconds: float
+    ) -> Track | None:
+        """Returns the nearest undecided face, if it is at the front. ``seen`` has the nearest first."""
+        if self._served in undecided and self._served not in seen:
+            return self._served
+        if not seen or self._is_behind(seen[0], seconds):
+            self._served = None
+            return None
+        self._front_size = seen[0].face.box.size
+        self._kept_until = seconds + (_KEPT_SECONDS_ONCE_RECORDED if seen[0] in recorded else _KEPT_SECONDS)
+        self._sizes = {track: track.face.box.size for track in seen}
+        least = _NEARLY_AS_NEAR * self._front_size
+        near = [track for track in seen if track in undecided and track.face.box.size >= least]
+        # Two people side by side must not take turns frame by frame.
+        self._served = self._served if self._served in near else next(iter(near), None)
+        return self._served
+
+    def _is_behind(self, track: Track, seconds: float) -> bool:
+        size = track.face.box.size
+        has_stepped_up = size >= _STEPPED_UP * self._sizes.setdefault(track, size)
+        return seconds < self._kept_until and size < _BEHIND * self._front_size and not has_stepped_up
