@@ -2,7 +2,12 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from attendance.checkin.greeting import Greeting
+from attendance.checkin.own_record import OwnRecord
+from attendance.people.roster import Person
 
 if TYPE_CHECKING:
     from recognition.visits.visit import View
@@ -53,6 +58,18 @@ class Addressee:
         if not is_new and served.state == "match" and is_present:
             return False
         return served.hint != "closer" and served.box.size >= _STEPPED_UP * self._size
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A result or their own record, which is being shown to one person."""
+
+    person: Person
+    language: str
+    addressee: Addressee
+    content: Greeting | OwnRecord
+    gave_pin: bool
+    may_disagree: bool = False
 
 
 class Witness:

@@ -74,7 +74,7 @@ class Keypad(QWidget):
         self._person_id = self._problem = ""
         self._checking = 0
         self._began = self._first_key = 0.0
-        self._opened = self._stays = False
+        self._opened = self._stays = self._has_begun = False
         self._language = spoken()
         self.only_looking = False
         """The next PIN shows the person's own record, and makes no punch."""
@@ -165,6 +165,7 @@ class Keypad(QWidget):
 
     def _reset(self, question: _Question | None = None, person_id: str = "") -> None:
         self._question, self._person_id, self._problem = question, person_id, ""
+        self._has_begun &= bool(person_id)
         # Unlike clearing, this leaves nothing for Undo to bring back.
         self.entry.setText("")
         wants_pin = bool(question or person_id)
@@ -217,7 +218,8 @@ class Keypad(QWidget):
     def _typed(self, text: str) -> None:
         if len(text) == 1:
             self._first_key = time.monotonic()
-            self._began = self._began if self._person_id else self._first_key
+        if not self._has_begun:
+            self._has_begun, self._began = True, time.monotonic()
         # It must not close under someone who deletes what they typed.
         self._opened = True
         self._timeout.start(_ABANDONED_MS)

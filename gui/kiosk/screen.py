@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -19,7 +19,7 @@ from gui.context import Context
 from gui.feeds.attendance_task import News
 from gui.feeds.feed import Feed
 from gui.kiosk import prompts, wording
-from gui.kiosk.audience import Addressee, front
+from gui.kiosk.audience import Addressee, Shown, front
 from gui.kiosk.failures import explained_in
 from gui.kiosk.greeting import SOUND
 from gui.kiosk.keypad import Identified, Keypad
@@ -45,18 +45,6 @@ class _Settings(NamedTuple):
     clock: Clock | None = None
 
 
-@dataclass(frozen=True)
-class _Shown:
-    """A result or their own record, which is being shown to one person."""
-
-    person: Person
-    language: str
-    addressee: Addressee
-    content: Greeting | OwnRecord
-    gave_pin: bool
-    may_disagree: bool = False
-
-
 class Kiosk(Stage):
     """The screen for the door. Once made, it keeps its camera recording, even while another screen shows."""
 
@@ -67,7 +55,7 @@ class Kiosk(Stage):
         self._views: Sequence[View] = ()
         self._front_state: tuple[object, float] = None, 0.0
         """The track and state of the face at the front, and since when."""
-        self._shown: _Shown | None = None
+        self._shown: Shown | None = None
         self._notice: Prompt | None = None
         self._face_language = self._chosen_language = ""
         self._worded: object = None
@@ -179,7 +167,7 @@ class Kiosk(Stage):
         may_disagree = bool(
             greeting and is_two_way and greeting.receipt.takes_direction and not greeting.course
         )
-        self._shown = _Shown(
+        self._shown = Shown(
             person, self._chosen_language or language, addressee, content, gave_pin, may_disagree
         )
         self._chosen_language = ""
@@ -312,33 +300,17 @@ class Kiosk(Stage):
     def _show_texts(self, is_watching: bool) -> None:
         feed, sync = self._feed, self._context.sync.state
         if clock := self._settings.clock:
-            now = clock.local(self._context.site.now())
-            self.time.say(wording.time_of_day(now))
-            self.date.say(wording.long_date(now))
-        warning = ""
-        if sync.is_refused:
-            warning = tr(
-                "This door has been disconnected, and the office does not get its punches. Tell the administrator."
-            )
-        if feed and (feed.advice or sync.is_out_of_touch):
-            warning += " " + tr(
-                "Faces are not being recorded just now. Use your ID and PIN, and tell the administrator."
-            )
-        if warning and warning != self.warning.text():
-            announce(self, warning)
-        self.warning.say(warning)
-        is_idle = is_watching and not (
-            self._views or self._shown or self.keypad.is_wanted or self._choosing.isActive()
-        )
-        self.invitation.say(tr("Look at the camera to check in or out.") if is_idle else "")
+            self.show_time(clock.local(self._context.site.now()))
         self.organisation.say(self._settings.organisation)
+        self.warn(is_cut_off=sync.is_refused, is_blind=bool(feed and (feed.advice or sync.is_out_of_touch)))
+        is_busy = self._views or self._shown or self.keypad.is_wanted or self._choosing.isActive()
+        self.invitation.say(
+            tr("Look at the camera to check in or out.") if is_watching and not is_busy else ""
+        )
 
     def _word_keys_and_sheets(self) -> None:
         shown, look = self._shown, tr("My classes") if self._settings.is_school else tr("My hours")
-        self.pin.say(tr("ID and PIN"))
-        self.record.say(look)
-        self.languages.say("", tr("Language"))
-        self.leave.say("", tr("Administration"))
+        self.word_keys(look)
         if shown and isinstance(shown.content, Greeting):
             self._result.show_greeting(
                 shown.content, may_disagree=shown.may_disagree, look=look * shown.gave_pin

@@ -1,12 +1,17 @@
 """Lays the kiosk's parts out, on a screen of any size and either way up."""
 
+from datetime import datetime
+
 from PySide6.QtCore import QEasingCurve, QPropertyAnimation, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyle, QWidget
 
+from gui.kiosk import wording
 from gui.kiosk.panels.parts import BLUE, PLATE, YELLOW, Key, Text
 from gui.kiosk.panels.prompt import PromptBand
 from gui.kiosk.picture import Picture
+from gui.widgets.toasts import announce
+from resources.language import tr
 
 # Lengths are in units that make the screen at least 800 by 480.
 _LONG, _SHORT = 800, 480
@@ -82,6 +87,26 @@ class Stage(QWidget):
             self._slide.setStartValue(start.topLeft())
             self._slide.setEndValue(keypad.pos())
             self._slide.start()
+
+    def word_keys(self, own_record: str) -> None:
+        self.pin.say(tr("ID and PIN"))
+        self.record.say(own_record)
+        self.languages.say("", tr("Language"))
+        self.leave.say("", tr("Administration"))
+
+    def show_time(self, now: datetime) -> None:
+        self.time.say(wording.time_of_day(now))
+        self.date.say(wording.long_date(now))
+
+    def warn(self, *, is_cut_off: bool, is_blind: bool) -> None:
+        cut_off = tr(
+            "This door has been disconnected, and the office does not get its punches. Tell the administrator."
+        )
+        blind = tr("Faces are not being recorded just now. Use your ID and PIN, and tell the administrator.")
+        warning = " ".join([cut_off] * is_cut_off + [blind] * is_blind)
+        if warning and warning != self.warning.text():
+            announce(self, warning)
+        self.warning.say(warning)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(_SHORT // 2, _SHORT // 2)

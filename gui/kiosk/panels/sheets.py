@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout
 
 from attendance.checkin.greeting import Greeting
@@ -31,9 +30,8 @@ _DOUBLE_TAP_MS = 500
 
 
 class _Sheet(Panel):
-    """Its keys do nothing at first, since the second half of a double tap on OK would land on one."""
-
-    def showEvent(self, event: QShowEvent) -> None:
+    def _ignore_taps_briefly(self) -> None:
+        """Turns the keys off for a moment, since the second half of a double tap on OK would land on one."""
         self.setEnabled(False)
         QTimer.singleShot(_DOUBLE_TAP_MS, self, lambda: self.setEnabled(True))
 
@@ -56,6 +54,7 @@ class ResultSheet(_Sheet):
 
     def show_greeting(self, greeting: Greeting, *, may_disagree: bool, look: str) -> None:
         """``look`` is the name of the button for their own record, or "" if they may not see it."""
+        self._ignore_taps_briefly()
         way = "in" if greeting.coming_in else "out"
         self.ground = SLATE if not greeting.new else GREEN if greeting.coming_in else ORANGE
         self.sign.change(way if greeting.new else f"already {way}", self.ground)
@@ -83,6 +82,7 @@ class RecordSheet(_Sheet):
         self.setLayout(across((None, 1), (down((None, 8), *parts, (None, 8)), 20), (None, 1)))
 
     def show_statement(self, name: str, statement: wording.Statement) -> None:
+        self._ignore_taps_briefly()
         self._name.say(name)
         self._figure.say(statement.figure)
         self._figure.setVisible(bool(statement.figure))
