@@ -55,6 +55,8 @@ class ReportsView(View):
         self.body.addWidget(self._note)
         self.body.setSpacing(8)
         self._update_filters()
+        if self.school and not page.basics.courses:
+            self._report.choose("school-days")
         self._course.choose(course.uuid if course else self._course.value)
         self.setFocusProxy(self._report)
 
