@@ -21,6 +21,7 @@ def test_a_lecturer_takes_a_weeks_rolls_and_exports_the_register(site, open_wind
     door.enrol(site, 1, 2, 3)
     door.add_camera(site, door.film(site, 1), always=False)
     me = Administrator(open_window())
+    me.tab("Classes")
     me.sees("No class meets today")
     offered = {one.accessibleName() for one in me.window.findChildren(QPushButton) if one.isVisible()}
     assert "Classes" in offered and not offered & {"Payroll", "Shifts"}

@@ -50,6 +50,7 @@ def teach(site, open_window):
         me.window.resize(1280, 690)
         me.window.desk.unlock(Access.read(me.window.context.site.signed_in_as(account)))
         me.go("classes")
+        me.tab("All classes")
         me.open("Classes", "Maths")
         me.course = course
         return me
