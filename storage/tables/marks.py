@@ -82,14 +82,14 @@ def _keep_earliest(earliest: dict[str, int], people: list[str], times: list[int]
 
 def came_and_away(store: Store, meeting: str) -> tuple[set[str], set[str]]:
     """Returns who has a mark that says that they were at a meeting, and whose mark by hand says otherwise."""
-    seen = f"FROM punches WHERE meeting = ?2 AND NOT void AND rowid NOT IN ({_VOIDED})"
-    wanted = [json.dumps([meeting]), meeting]
-    [(people,)] = store.rows(f"SELECT group_concat(person) {seen}", wanted)
-    sql = f"""SELECT person, status IN ('present', 'late') OR EXISTS (SELECT 1 {seen} AND person = marks.person
-        AND at > marks.at) FROM marks WHERE meeting = ?2 ORDER BY position, uuid"""
-    by_hand = dict(store.rows(sql, wanted))
-    away = {person for person, came in by_hand.items() if not came}
-    return {*(people.split(",") if people else ()), *by_hand} - away, away
+    one = recorded(store, [meeting])[meeting]
+    seen = one.live, one.at_door, one.in_photo
+    away = {
+        person
+        for person, (status, at, _) in one.by_hand.items()
+        if status not in ("present", "late") and all(times.get(person, at) <= at for times in seen)
+    }
+    return set(one.by_hand).union(*seen) - away, away
 
 
 def exits_from_rooms(store: Store, start: datetime, end: datetime) -> list[tuple[str, int, str]]:
