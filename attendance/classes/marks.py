@@ -1,5 +1,6 @@
 """Who was at a meeting: marks by check-in, by hand and from leave."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from attendance import names
 from attendance.classes import courses, meetings
 from attendance.classes.door_stays import Stays
 from attendance.classes.door_uptime import DoorUptime
-from attendance.clock import Clock, dates, unix_minute
+from attendance.clock import DAY, Clock, dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.rules import marks as rules
 from attendance.rules.marks import Status as Status
@@ -120,7 +121,9 @@ class Sheets:
             leavers = whom & left.keys()
             self._spans[uuid] += [(since, min(until, left[one]), {one}) for one in leavers]
             self._spans[uuid].append((since, until, whom - leavers))
-        self._members: dict[tuple[str, tuple[int, ...]], frozenset[str]] = {}
+        # A class's members are gathered once between each two of the dates on which they change.
+        self._changes: dict[str, list[date]] = {}
+        self._members: dict[tuple[str, int], frozenset[str]] = {}
         self._leave: defaultdict[date, dict[str, str]] = defaultdict(dict)
         for one in schedules.leave_between(site.store, first, last):
             for day in () if one.half else dates(max(first, one.first), min(last, one.last)):
@@ -137,10 +140,12 @@ class Sheets:
         return self._members_on(course.uuid, day)
 
     def _members_on(self, course: str, day: date) -> frozenset[str]:
-        spans = self._spans[course]
-        numbers = tuple(number for number, (since, until, _) in enumerate(spans) if since <= day <= until)
-        if (key := (course, numbers)) not in self._members:
-            self._members[key] = frozenset[str]().union(*(spans[number][2] for number in numbers))
+        if course not in self._changes:
+            spans = self._spans[course]
+            self._changes[course] = sorted({one for since, until, _ in spans for one in (since, until + DAY)})
+        if (key := (course, bisect_right(self._changes[course], day))) not in self._members:
+            current = (whom for since, until, whom in self._spans[course] if since <= day <= until)
+            self._members[key] = frozenset[str]().union(*current)
         return self._members[key]
 
     def of(self, course: Course) -> Iterator[Sheet]:

@@ -59,7 +59,8 @@ def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Record
         one = found[meeting]
         earliest = one.at_door if room else one.in_photo if in_photo else one.live
         _keep_earliest(earliest, people.split(","), json.loads(times))
-    sql = f"SELECT meeting, person, status, at, reason FROM marks WHERE meeting {_LISTED} ORDER BY position, uuid"
+    sql = f"""SELECT meeting, person, status, at, reason FROM marks WHERE meeting {_LISTED}
+        ORDER BY meeting, position, uuid"""
     for meeting, person, status, at, reason in store.rows(sql, wanted):
         found[meeting].by_hand[person] = status, at, reason
     sql = f"""SELECT meeting, candidate, max(at) FROM sightings WHERE state = 'open' AND meeting {_LISTED}

@@ -12,3 +12,6 @@ WHERE state = 'open' AND meeting IS NOT NULL ORDER BY at DESC LIMIT 1;
 
 CREATE INDEX open_sightings_by_meeting ON sightings (meeting) WHERE state = 'open';
 CREATE INDEX voids_by_meeting ON punches (meeting) WHERE void AND meeting IS NOT NULL;
+-- It holds all that is read of a hand mark, in the order in which they stand.
+DROP INDEX marks_by_meeting;
+CREATE INDEX marks_by_meeting ON marks (meeting, position, uuid, person, status, at, reason);
