@@ -16,7 +16,7 @@ from pathlib import Path
 import platformdirs
 
 _QUOTED = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-_PART = re.compile(rf"^(msgid|msgid_plural|msgstr)(?:\[\d\])?\s+((?:{_QUOTED}\s*)+)", re.MULTILINE)
+_PART = re.compile(rf"^(msgid|msgid_plural|msgstr)(?:\[\d\])?\s+((?:{_QUOTED}\s*)+)$", re.MULTILINE)
 _log = logging.getLogger(__name__)
 
 

@@ -241,9 +241,11 @@ class Kiosk(Stage):
                 self._dismiss()
                 self._show(person, language, record, gave_pin=True)
 
-        self._context.jobs.load(
-            self, lambda _: own_record.of(site, person), found, key="own", failed=self._fail, title=None
-        )
+        def read(_: object) -> OwnRecord:
+            with explained_in(language):
+                return own_record.of(site, person)
+
+        self._context.jobs.load(self, read, found, key="own", failed=self._fail, title=None)
 
     def _fail(self, message: str) -> None:
         with speaking(self._language):

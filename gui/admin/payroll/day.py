@@ -78,7 +78,7 @@ class DayView(View):
         columns: list[Column[PunchRow]] = [
             Column(tr("Time"), self._time, 104, order=lambda punch: punch["time"]),
             Column(tr("Counts as"), lambda punch: tr(punch["state"]).capitalize(), 170),
-            Column(tr("From"), self._origin),
+            Column(tr("Source"), self._origin),
         ]
         corrects = self.may(Right.CORRECT, person)
         self._empty = empty = EmptyState("clock", tr("No punches"), "")
