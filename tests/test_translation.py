@@ -33,7 +33,7 @@ def translated_copy(tmp_path_factory):
             tuple(f"⟦{one}⟧" for one in message.id) if message.pluralizable else f"⟦{message.id}⟧"
         )
     path = folder / "resources/locale/eo/window.po"
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir()
     with path.open("wb") as file:
         write_po(file, catalogue)
     path.with_name("kiosk.po").touch()

@@ -14,6 +14,7 @@ from attendance.classes.door_stays import Stays
 from attendance.classes.door_uptime import DoorUptime
 from attendance.clock import DAY, Clock, dates, unix_minute
 from attendance.errors import AttendanceError
+from attendance.leave_words import kind_text
 from attendance.rules import marks as rules
 from attendance.rules.marks import Status as Status
 from attendance.site import Right, Site
@@ -232,7 +233,7 @@ def _mark_on(sheet: Sheet, person: Person, status: Status) -> Mark:
         _, at, reason = recorded.by_hand[uuid]
         return Mark(person, status, language.mark("hand"), values.instant(at), reason)
     if status == "excused":
-        return Mark(person, status, "leave", note=sheet.leave[uuid])
+        return Mark(person, status, "leave", note=kind_text(sheet.leave[uuid]))
     camera = language.mark("camera")
     if uuid in sheet.stayed:
         return Mark(person, status, camera, note=tr("Stayed from the class before"))

@@ -11,6 +11,7 @@ from attendance.classes.door_uptime import AFTER_START, GATE, DoorUptime
 from attendance.classes.school_hours import SchoolHours
 from attendance.clock import DAY, LATEST, Clock, check_dates, dates, unix_minute
 from attendance.errors import AttendanceError
+from attendance.leave_words import kind_text
 from attendance.progress import Progress, silent
 from attendance.rules.downtime import ARRIVAL
 from attendance.site import Right, Site
@@ -155,7 +156,7 @@ class _Reader:
         for person in due.intersection(self._in_class.get(str(day), ())):
             marks.setdefault(person, DayMark(day, "present", "class"))
         for person, reason in _whole_days(leave, marks):
-            marks[person] = DayMark(day, "excused", translatable("leave"), note=reason)
+            marks[person] = DayMark(day, "excused", translatable("leave"), note=kind_text(reason))
         missing, unmarked = (
             DayMark(day, "absent" if self._now >= end else "expected"),
             DayMark(day, "unmarked"),

@@ -9,11 +9,13 @@ from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.errors import AttendanceError
 from attendance.settings import WEEKDAYS
 from attendance.site import Right, Site
-from resources.language import tr
+from resources.language import mark, tr
 from storage import values
 from storage.tables import classes
 from storage.tables.classes import MEETINGS, TIMETABLE, Course, Meeting, Term
 from storage.tables.classes import Lesson as Lesson
+
+_GONE = mark("No longer on the timetable")
 
 
 def listing(site: Site, course: Course) -> list[Lesson]:
@@ -115,7 +117,7 @@ def exchange(site: Site, old: Sequence[Lesson], new: Sequence[Lesson]) -> None:
     cancelled if that has gone.
     """
     site.require(Right.CLASSES)
-    clock, now, gone = Clock(site), site.now(), tr("No longer on the timetable")
+    clock, now = Clock(site), site.now()
     for one in old:
         TIMETABLE.delete(site.store, uuid=one.uuid)
     TIMETABLE.save(site.store, new)
@@ -124,7 +126,7 @@ def exchange(site: Site, old: Sequence[Lesson], new: Sequence[Lesson]) -> None:
         if meeting.ends_at <= now:
             continue
         was, lesson = _lesson_of(meeting, old, clock), _lesson_of(meeting, new, clock)
-        is_back = meeting.cancelled and meeting.note == gone
+        is_back = meeting.cancelled and meeting.note == _GONE
         if lesson and (was or is_back):
             room = meeting.room if was and meeting.room != was.room else lesson.room
             changed = replace(
@@ -132,7 +134,12 @@ def exchange(site: Site, old: Sequence[Lesson], new: Sequence[Lesson]) -> None:
             )
             MEETINGS.save(site.store, [replace(changed, cancelled=False, note="") if is_back else changed])
         elif was and now < meeting.starts_at and not (meeting.opened_at or meeting.cancelled):
-            MEETINGS.save(site.store, [replace(meeting, cancelled=True, note=gone)])
+            MEETINGS.save(site.store, [replace(meeting, cancelled=True, note=_GONE)])
+
+
+def note_of(meeting: Meeting) -> str:
+    """Returns a meeting's note in words. Rollbook's own is stored in English, since it is looked for later."""
+    return tr(meeting.note) if meeting.note == _GONE else meeting.note
 
 
 def _lesson_of(meeting: Meeting, lessons: Iterable[Lesson], clock: Clock) -> Lesson | None:

@@ -132,7 +132,10 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
         Column("absent_days", tr("Days absent"), "count"),
         Column("unresolved_days", tr("Days unresolved"), "count"),
         Column("leave_days", tr("Days of leave"), "count"),
-        *(Column(f"leave_{kind}_days", tr("of which {kind}").format(kind=kind), "count") for kind in kinds),
+        *(
+            Column(f"leave_{kind}_days", tr("of which {kind}").format(kind=kind_text(kind)), "count")
+            for kind in kinds
+        ),
         Column("flagged_days", tr("Days flagged"), "count"),
     )
     rows = [(*row, *(leave.get(kind, 0) for kind in kinds), flagged) for row, leave, flagged in totals]

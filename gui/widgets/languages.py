@@ -1,5 +1,6 @@
 """The fields that choose a language, and the box that shows the consent notice in one."""
 
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from attendance.people.consent import Notice, for_signing
@@ -75,6 +76,7 @@ class NoticeViewer(QWidget):
         if shown.text != self.text.toPlainText():
             self.text.setLayoutDirection(direction_of(shown.language))
             write(self.text.document(), shown.text, shown.language)
+            self.text.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _print(self) -> None:
         page = for_signing(self.shown)

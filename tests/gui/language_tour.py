@@ -106,7 +106,7 @@ class Tour:
         for number in [n for n in range(bar.count()) if bar.isTabVisible(n)] if bar else [None]:
             if bar:
                 bar.setCurrentIndex(number)
-            here = f"{place} {number}" if bar else place
+            here = f"{place} {self.english.get(bar.tabText(number), bar.tabText(number))}" if bar else place
             self.user.settle()
             for table in self.shown(QTableView, page):
                 table.selectRow(0)
@@ -114,15 +114,20 @@ class Tour:
             self.dialogs(here, page)
         if deeper and place in ("people", "classes"):
             if bar:
-                bar.setCurrentIndex(0)
+                # The tab that lists the classes.
+                bar.setCurrentIndex(1)
                 self.user.settle()
             QTest.keyClick(self.shown(QTableView, page)[0], Qt.Key.Key_Return)
             self.user.settle()
             self.page(f"{place} record", page, deeper=False)
+            if place == "classes":
+                self.shown(QAbstractButton, page, language.tr("Take roll call"))[0].click()
+                self.user.settle()
+                self.page("roll", page, deeper=False)
 
     def dialogs(self, place, page):
         for name in [one.accessibleName() for one in self.shown(QAbstractButton, page) if one.isEnabled()]:
-            english = self.english.get(name, "")
+            english = self.english.get(name, name)
             if OPENS.fullmatch(english) and english not in self.opened:
                 self.opened.add(english)
                 for found in self.shown(QAbstractButton, page, name)[:1]:

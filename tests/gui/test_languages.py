@@ -37,6 +37,7 @@ def test_someone_who_cannot_turn_enrols_in_arabic_and_must_have_a_pin(open_windo
     read = box.toPlainText()
     assert read.startswith("استخدام وجهك")
     assert box.document().defaultTextOption().textDirection() == Qt.LayoutDirection.RightToLeft
+    assert box.verticalScrollBar().value() == 0
     user.click(CANNOT_TURN)
     agree(user)
     give_photos(user, tmp_path, 1)

@@ -1,7 +1,6 @@
 """Opens the real window in a made-up language that has no Latin letters, so any English word left shows."""
 
 import json
-import os
 import re
 import runpy
 import string
@@ -32,7 +31,8 @@ LETTERS = str.maketrans(string.ascii_letters, "абцдефгхийклмноп�
 NOT_OURS = re.compile(
     "|".join([r"<[^>]*>|\S*[/\\]\S*|UTC|\S+\.db|\{\w+\}|Rollbook|ABC|Language · Idioma", *LANGUAGES.values()])
 )
-PAYROLL_FILE = re.compile("Save the payroll file|Change the layout")
+# The payroll file is for another program, and the audit log's details hold settings' names and other codes.
+SHOWS_CODES = re.compile("Save the payroll file|Change the layout|Audit log$")
 
 
 def in_other_letters(text):
@@ -69,7 +69,6 @@ def tour(messages, site, tmp_path, monkeypatch):
         result = subprocess.run(
             [sys.executable, "-m", "tests.gui.language_tour", site.folder],
             cwd=ROOT,
-            env=os.environ | {"LOGNAME": "оля", "USERNAME": "оля"},
             capture_output=True,
             encoding="utf-8",
         )
@@ -113,11 +112,13 @@ def test_no_english_is_left_on_the_pages_the_dialogs_or_the_kiosk(tour, site, ki
     with site.store.write():
         stored_settings.put(site.store, settings.LANGUAGE.name, CODE)
     english = tour()
-    # The payroll file is for another program, so its usual headings are English in every language.
+    assert {place: texts for place, texts in english.items() if texts and not SHOWS_CODES.search(place)} == {}
     assert {
-        place: texts for place, texts in english.items() if texts and not PAYROLL_FILE.search(place)
-    } == {}
-    assert {"live Enrol someone step 1", "people record 0", "settings 0", "kiosk keypad"} <= english.keys()
+        "live Enrol someone step 1",
+        "people record Face and PIN",
+        "settings Checks",
+        "kiosk keypad",
+    } <= english.keys()
     assert len(english) > 40
 
 

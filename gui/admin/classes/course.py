@@ -52,7 +52,7 @@ class MeetingsView(View):
             date_column(tr("Date"), lambda one: one.roll.meeting.day),
             *turnout_columns(self),
             Column(tr("Room"), lambda one: one.roll.meeting.room, 140),
-            Column(tr("Note"), lambda one: one.roll.meeting.note),
+            Column(tr("Note"), lambda one: timetable.note_of(one.roll.meeting)),
         ]
         text = tr("Add its weekly times under Timetable, or choose Take roll call to start one now.")
         if not self.may(Right.CLASSES):

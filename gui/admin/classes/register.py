@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from attendance import reports, settings
 from attendance.access.rights import Right
-from attendance.classes import marks, meetings, terms
+from attendance.classes import marks, meetings, terms, timetable
 from attendance.classes.courses import Course
 from attendance.classes.marks import Roll
 from attendance.classes.meetings import Meeting
@@ -144,7 +144,7 @@ class RegisterView(View):
             hours_of(self, meeting),
         ]
         if meeting.cancelled:
-            parts += tr("Cancelled"), meeting.note
+            parts += tr("Cancelled"), timetable.note_of(meeting)
         elif mark := self.grid.mark_at(person, at):
             parts += STATUSES[mark.status][0], how_marked(self, mark)
         else:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 
 from attendance import reports
 from attendance.access.rights import Right
-from attendance.classes import marks, meetings
+from attendance.classes import marks, meetings, timetable
 from attendance.classes.courses import Course
 from attendance.classes.marks import Mark, MarkStatus, Roll
 from attendance.classes.meetings import Meeting
@@ -132,7 +132,7 @@ class RollView(View):
         self._count.setText(
             text.format(here=here, all=len(statuses), unsure=unsure, missing=len(roll.missing))
         )
-        cancelled = f"{tr('This meeting was cancelled, and counts for no one.')} {meeting.note}"
+        cancelled = f"{tr('This meeting was cancelled, and counts for no one.')} {timetable.note_of(meeting)}"
         self._said.say(cancelled if meeting.cancelled else "", "warning")
         # The camera times each mark, so on another day it would make everyone late or early.
         is_on = meeting.day == self.today or meeting.starts_at <= self.site.now() <= meeting.ends_at

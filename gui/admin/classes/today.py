@@ -87,7 +87,7 @@ class TodayView(View):
 
     def _show(self, found: _Today) -> None:
         self._found = found
-        self._date.setText(day_text(self.today, "dddd d MMMM"))
+        self._date.setText(day_text(self.today, tr("dddd d MMMM yyyy")))
         self._filter()
 
     def _filter(self) -> None:

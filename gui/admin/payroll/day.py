@@ -142,7 +142,7 @@ class DayView(View):
             self._when_closed.setVisible(corrects and self._is_closed)
             advice = tr("If they were here, add the punches that were missed.")
             self._empty.text.setText(advice if corrects and not self._is_closed else "")
-            self._heading.setText(day_text(day, "dddd d MMMM yyyy"))
+            self._heading.setText(day_text(day, tr("dddd d MMMM yyyy")))
             self._timeline.put(explained, self.page.basics.clock)
             clear(self._sum)
             for text, amount in explained.lines:

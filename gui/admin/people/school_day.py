@@ -91,7 +91,7 @@ class SchoolDayView(View):
 
     def _show(self, mark: DayMark | None, punches: list[Punch]) -> None:
         words, icon, ink = STATUSES[mark.status] if mark else (tr("No mark is due"), "circle", "muted")
-        self._heading.setText(day_text(self._day, "dddd d MMMM yyyy"))
+        self._heading.setText(day_text(self._day, tr("dddd d MMMM yyyy")))
         self._glyph.change(icon, ink)
         self._status.setText(words)
         self._why.setText(_explained(mark) if mark else "")

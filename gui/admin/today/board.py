@@ -88,7 +88,7 @@ class Board(View):
         """Draws the chart with today's counts. Earlier days are read again only when they may have changed."""
         site, today = self.site, self.today
         yesterday = today - timedelta(1)
-        self.page.name(tr("Today"), day_text(today, "dddd d MMMM yyyy"))
+        self.page.name(tr("Today"), day_text(today, tr("dddd d MMMM yyyy")))
 
         def show(past: Trend) -> None:
             self._past = past
