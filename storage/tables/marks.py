@@ -49,8 +49,20 @@ class Recorded:
 
 def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Recorded]:
     """Returns what is stored about each of the meetings, by its UUID."""
+    wanted = [json.dumps([*meetings])]
+    found = _marked(store, wanted)
+    sql = f"""SELECT meeting, candidate, max(at) FROM sightings WHERE state = 'open' AND meeting {_LISTED}
+        AND at > coalesce((SELECT value + 0 FROM settings WHERE name = 'unsure marks after'), 0) GROUP BY 1, 2"""
+    for meeting, person, at in store.rows(sql, wanted):
+        found[meeting].sighted[person] = at
+    for (meeting,) in store.rows(f"SELECT meeting FROM finished_rolls WHERE meeting {_LISTED}", wanted):
+        found[meeting].finished = True
+    return found
+
+
+def _marked(store: Store, wanted: list[str]) -> defaultdict[str, Recorded]:
+    """Returns only the check-ins and hand marks."""
     found: defaultdict[str, Recorded] = defaultdict(Recorded)
-    wanted = [json.dumps(sorted(meetings))]
     # Gathered in SQL, since a row for each punch takes several times as long to reach Python.
     sql = f"""SELECT meeting, {_IN_PHOTO}, room, group_concat(person), json_group_array(at) FROM punches
         WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_VOIDED})
@@ -63,12 +75,6 @@ def recorded(store: Store, meetings: Collection[str]) -> defaultdict[str, Record
         ORDER BY meeting, position, uuid"""
     for meeting, person, status, at, reason in store.rows(sql, wanted):
         found[meeting].by_hand[person] = status, at, reason
-    sql = f"""SELECT meeting, candidate, max(at) FROM sightings WHERE state = 'open' AND meeting {_LISTED}
-        AND at > coalesce((SELECT value + 0 FROM settings WHERE name = 'unsure marks after'), 0) GROUP BY 1, 2"""
-    for meeting, person, at in store.rows(sql, wanted):
-        found[meeting].sighted[person] = at
-    for (meeting,) in store.rows(f"SELECT meeting FROM finished_rolls WHERE meeting {_LISTED}", wanted):
-        found[meeting].finished = True
     return found
 
 
@@ -83,7 +89,7 @@ def _keep_earliest(earliest: dict[str, int], people: list[str], times: list[int]
 
 def came_and_away(store: Store, meeting: str) -> tuple[set[str], set[str]]:
     """Returns who has a mark that says that they were at a meeting, and whose mark by hand says otherwise."""
-    one = recorded(store, [meeting])[meeting]
+    one = _marked(store, [json.dumps([meeting])])[meeting]
     seen = one.live, one.at_door, one.in_photo
     away = {
         person
