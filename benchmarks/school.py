@@ -97,9 +97,6 @@ def hold(site, meeting, members, misses, chance):
         for person in came
     )
     punches.append(store, check_ins, start)
-    if chance.random() < 0.98:
-        for minute in range(-10, 16, 2):
-            uptime.beat(store, meeting.room, start + timedelta(minutes=minute), meeting.room)
     by_hand = (
         classes.HandMark(
             meeting.uuid, person, chance.choice(("present", "excused")), "", "", meeting.ends_at, 1
