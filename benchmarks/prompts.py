@@ -133,10 +133,11 @@ def loops(folder, engine, _):
 
 
 def fixed(folder, engine, _):
-    """The best recording, against each of the 12 ways in which the first round can be drawn. The rest is chance."""
+    """The best recording, against each of the 32 equal ways in which the quick round is drawn. The rest is chance."""
     results = []
     for series, door in doors(folder, engine):
-        for name, draws in itertools.product(door.people, itertools.product(SIDES, prompts.WAITS, SIDES)):
+        ways = [*itertools.product(SIDES, prompts.QUICK.waits, SIDES)] * 4
+        for name, draws in zip(door.random.choice(door.people, len(ways)), ways, strict=True):
             first, later = list(draws), prompts.choose
             with patch.object(prompts, "choose", lambda among, a=first, b=later: a.pop(0) if a else b(among)):
                 results.append(plays(door, name, series, turning.best_recording(lead=3)))

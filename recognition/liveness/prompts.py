@@ -1,8 +1,7 @@
 """The prompts of a live head turn, which a recording cannot foresee, and the count of each person's tries.
 
-A try is made of rounds. A round is a random wait and then two moves, each to a random side. A recording guesses a
-round's sides 1 time in 4. It also hits the moment 1 time in 3, since an answer is on time for only one of the waits.
-So answering on time saves a round, and docs/recognition.md works out what a recording's chances are.
+A round is a random wait and then two moves, each to a random side. A recording must guess the sides and also the wait,
+since an answer can be on time for only one wait. docs/recognition.md works out its chances.
 """
 
 import secrets
@@ -14,17 +13,23 @@ from recognition.liveness.head_turn import SIDES, Side
 
 Fault = Literal["early", "wrong way", "late"]
 
-_STEP = 0.7
-# The shortest is a little likelier: a recording that aims for it is too early for the longest, and gains nothing.
-WAITS = (0, 0, 0, _STEP, _STEP, 2 * _STEP, 2 * _STEP)
-# From the prompt until the head has turned. The first move's span must be no longer than the step between waits.
-ON_TIME = ((0.6, 0.6 + _STEP), (0.0, 1.9))
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    waits: tuple[float, ...]
+    """The seconds before the first prompt are drawn from these."""
+    on_time: tuple[float, float]
+    """The seconds from that prompt until the head has turned. The span is no longer than the step between waits."""
+
+
+QUICK = Round((0, 0, 0, 0, 0.7, 0.7, 0.7, 1.4), (0.6, 1.3))
+"""Every first try starts with this. Someone who does not answer it on time is given a slow round as well."""
+SLOW = Round((0.8, 3.0, 5.2), (0.3, 2.5))
 MOVE_SECONDS = 3.5
-PAUSE_SECONDS = 1.0
-"""Added to every wait but the first, to let the head settle."""
+# In a quick round. It stops a slow loop of turns from passing.
+_SECOND_MOVE_SECONDS = 1.9
 # After a mistake, people swing to the side that they should have turned to. That is not a second mistake.
 _SETTLING_SECONDS = 1.0
-_ROUNDS = 2
 _HELD_FRAMES = 2
 # A head that has turned is back once its measure of turn is below this.
 _BACK = 0.8
@@ -36,18 +41,17 @@ choose = secrets.choice
 
 
 class Challenge:
-    """One try. Each of the person's ``failed`` tries adds a round to it."""
+    """One try. It is two slow rounds for someone who has ``failed`` one before."""
 
-    def __init__(self, seconds: float, failed: int = 0) -> None:
+    def __init__(self, seconds: float, *, failed: bool = False) -> None:
         self.side: Side | None = None
         """The prompt to show. None means to face the camera."""
         self.fault: Fault | None = None
         self.was_asked = False
-        self._failed, self._since = failed, seconds
-        self._settled = seconds + _SETTLING_SECONDS * (failed > 0)
+        self._rounds = [SLOW, SLOW] if failed else [QUICK]
+        self._since, self._settled = seconds, seconds + _SETTLING_SECONDS * failed
         self.moves = 0
         """How many have been made as asked."""
-        self._on_time = True
         self._next: Side = choose(SIDES)
         self._due: float | None = None
         self._turn: float | None = None
@@ -57,7 +61,7 @@ class Challenge:
 
     @property
     def passed(self) -> bool:
-        return self.moves >= self._moves_needed
+        return self.moves == 2 * len(self._rounds)
 
     @property
     def was_answered(self) -> bool:
@@ -68,11 +72,7 @@ class Challenge:
     def progress(self) -> float:
         """From 0 to 1. It also follows the head within a move."""
         begun = min(max(_towards(self.side, self._turn or 0), 0), 1) if self.side else 0
-        return min((self.moves + 0.8 * begun) / self._moves_needed, 1)
-
-    @property
-    def _moves_needed(self) -> int:
-        return 2 * (_ROUNDS + self._failed - self._on_time)
+        return (self.moves + 0.8 * begun) / (2 * len(self._rounds))
 
     def observe(self, seconds: float, turn: float, has_depth: Callable[[], bool]) -> None:
         """Takes one frame's measure of turn. ``has_depth`` says whether the frame shows a real head that is turned."""
@@ -81,8 +81,9 @@ class Challenge:
         side: Side = "left" if turn > 0 else "right"
         if abs(turn) >= _BACK and (self._turn is None or seconds < self._settled):
             self._away, self._due = side, None
-            # Waiting for the front would put a looped video in step with the prompts, so that earns no short cut.
-            self._on_time = self._failed > 0 or abs(turn) < 1
+            # Waiting for the front would put a looped video in step with a quick round.
+            if abs(turn) >= 1:
+                self._add_slow_round()
         elif self._away and _towards(self._away, turn) < _BACK:
             self._away = None
         is_new_turn = abs(turn) >= 1 and side != self._away
@@ -102,18 +103,29 @@ class Challenge:
             return
         self._held_in_depth = self._held_in_depth + 1 if has_depth() else 0
         if self._held_in_depth >= _HELD_FRAMES:
-            soonest, latest = ON_TIME[self.moves % 2]
-            self._on_time &= soonest <= seconds - self._since < latest
-            self.moves += 1
-            self._away, self._next = side, choose(SIDES)
-            self.side, self._due, self._since = None, None, seconds
+            self._count_move(seconds, side)
+
+    def _count_move(self, seconds: float, side: Side) -> None:
+        current, taken = self._rounds[self.moves // 2], seconds - self._since
+        soonest, latest = (0, _SECOND_MOVE_SECONDS) if self.moves % 2 else current.on_time
+        if not soonest <= taken < latest:
+            self._add_slow_round()
+            if current is SLOW and self.moves % 2 == 0:
+                self.fault = "early" if taken < soonest else "late"
+        self.moves += 1
+        self._away, self._next = side, choose(SIDES)
+        self.side, self._due, self._since = None, None, seconds
+
+    def _add_slow_round(self) -> None:
+        if self._rounds == [QUICK]:
+            self._rounds.append(SLOW)
 
     def _prompt(self, seconds: float) -> None:
         starts_round = self.moves % 2 == 0
         if self._due is None and (self._away is None or (not starts_round and self._away != self._next)):
-            pause = PAUSE_SECONDS if self.moves or self._failed else 0
+            wait = choose(self._rounds[self.moves // 2].waits) if starts_round else 0
             # Answers are timed from when the prompt was due, so that the frame rate cannot widen their span.
-            self._due = self._since = seconds + (pause + choose(WAITS) if starts_round else 0)
+            self._due = self._since = seconds + wait
         if self._due is not None and seconds >= self._due:
             self.side, self.was_asked = self._next, True
         if seconds - self._since > MOVE_SECONDS:
@@ -144,8 +156,8 @@ class Tries:
         count = self._count(label, seconds)
         self._counts[label] = _Count(seconds, count.asked + 1, count.failed + failed)
 
-    def failed(self, label: str, seconds: float) -> int:
-        return self._count(label, seconds).failed
+    def has_failed(self, label: str, seconds: float) -> bool:
+        return self._count(label, seconds).failed > 0
 
     def are_used_up(self, label: str, seconds: float) -> bool:
         count = self._count(label, seconds)

@@ -111,7 +111,8 @@ class Liveness:
             self.veto.add(self._checks.passive, image, face.box)
 
     def ask(self, label: str, seconds: float) -> None:
-        self.challenge, self._vouched = Challenge(seconds, self._checks.tries.failed(label, seconds)), True
+        self.challenge = Challenge(seconds, failed=self._checks.tries.has_failed(label, seconds))
+        self._vouched = True
 
     def end_try(self, label: str, seconds: float) -> None:
         """Stops following the turn. A prompted try that did not pass is counted, however it ended."""

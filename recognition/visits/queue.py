@@ -32,13 +32,16 @@ class Queue:
         self._front_size = seen[0].face.box.size
         self._kept_until = seconds + (_KEPT_SECONDS_ONCE_RECORDED if seen[0] in recorded else _KEPT_SECONDS)
         self._sizes = {track: track.face.box.size for track in seen}
-        least = _NEARLY_AS_NEAR * self._front_size
-        near = [track for track in seen if track in undecided and track.face.box.size >= least]
-        # Two people side by side must not take turns frame by frame.
-        self._served = self._served if self._served in near else next(iter(near), None)
+        # The face being served is allowed more, so that it does not lose its turn by swaying.
+        if self._served not in undecided or not self._is_within(self._served, _BEHIND):
+            near = (track for track in seen if track in undecided and self._is_within(track, _NEARLY_AS_NEAR))
+            self._served = next(near, None)
         return self._served
+
+    def _is_within(self, track: Track | None, share: float) -> bool:
+        return track is not None and track.face.box.size >= share * self._front_size
 
     def _is_behind(self, track: Track, seconds: float) -> bool:
         size = track.face.box.size
         has_stepped_up = size >= _STEPPED_UP * self._sizes.setdefault(track, size)
-        return seconds < self._kept_until and size < _BEHIND * self._front_size and not has_stepped_up
+        return seconds < self._kept_until and not (self._is_within(track, _BEHIND) or has_stepped_up)

@@ -34,8 +34,8 @@ def chance(monkeypatch, play, draws=()):
         )
 
 
-def passes(pans, failed=0):
-    challenge = Challenge(0, failed)
+def passes(pans, failed):
+    challenge = Challenge(0, failed=failed)
     for number, pan in enumerate(pans):
         challenge.observe(number / FPS, -pan / 25, lambda: True)
         if challenge.fault or challenge.passed:
@@ -55,11 +55,11 @@ def answered(monkeypatch, draws, delay):
     return challenge.fault or moves
 
 
-@pytest.mark.parametrize("wait", sorted(set(prompts.WAITS)))
+@pytest.mark.parametrize("wait", sorted(set(prompts.QUICK.waits)))
 @pytest.mark.parametrize("second", ["left", "right"])
 def test_a_prompt_answer_takes_two_moves_and_a_slow_one_four(monkeypatch, wait, second):
     assert answered(monkeypatch, ["left", wait, second], 0.8) == ["left", second]
-    assert len(answered(monkeypatch, ["left", wait, second], 2.5)) == 4
+    assert len(answered(monkeypatch, ["left", wait, second], 2.2)) == 4
 
 
 @pytest.mark.parametrize(
@@ -89,10 +89,11 @@ def test_one_stray_frame_fails_nothing_and_a_flat_turn_earns_nothing(monkeypatch
 
 def test_no_timing_gives_a_recording_more_than_15_chances_in_100(monkeypatch):
     def best(failed):
-        recordings = [turning.one_try(frames / FPS, failed) for frames in range(2, 40, 2)]
+        rounds = [turning.one_round(frames / FPS) for frames in range(2, 120, 3)]
+        recordings = [one + other + [0] for one in rounds for other in rounds[::8]]
         return max(chance(monkeypatch, lambda pans=pans: passes(pans, failed)) for pans in recordings)
 
-    first, second = best(0), best(1)
+    first, second = best(failed=False), best(failed=True)
     assert 0.1 < first + (1 - first) * second <= 0.15
 
 

@@ -1,25 +1,19 @@
 """The head's movements in the best recordings that we can devise against the prompts, in degrees for each frame."""
 
-from recognition.liveness import prompts
+from recognition.liveness.prompts import QUICK, SLOW
 
 FPS = 15
-_LEFT_THEN_RIGHT = [-30, -45, -45, -45, -15, 15, 45, 45, 45, 15]
 
 
-def one_try(aim, failed):
-    """Makes each round's first move ``aim`` seconds after the earliest moment at which its prompt can come."""
-
-    def after(pause):
-        return [0] * round((pause + aim) * FPS - 1) + _LEFT_THEN_RIGHT
-
-    return after(prompts.PAUSE_SECONDS * failed) + after(prompts.PAUSE_SECONDS) * (1 + failed) + [0]
+def one_round(aim):
+    """Faces the front, and has turned left ``aim`` seconds later. Then it turns right, and comes back."""
+    return [0] * round(aim * FPS - 1) + [-45, -45, -45, -45, -15, 15, 45, 45, 45, 15]
 
 
 def best_recording(lead):
-    """Both tries, with a step out of view between them (None). ``lead`` is the frames that recognition takes.
+    """Both tries, with a step out of view (None) between them. ``lead`` is the frames that recognition takes.
 
-    The first aims at the likeliest wait. The second, which needs more rounds, is never too early for any wait.
+    Each round aims at its shortest wait, and the first is also just late enough not to be early for the next wait.
     """
-    soonest, latest = prompts.ON_TIME[0]
-    first, second = one_try(latest - 0.2, 0), one_try(max(prompts.WAITS) + soonest + 0.3, 1)
-    return [0] * lead + first + [None] * FPS + [0] * lead + second + [0] * 15 * FPS
+    quick, slow = one_round(QUICK.on_time[1] - 0.2), one_round(SLOW.waits[0] + 1.5)
+    return [0] * lead + quick + slow + [0] + [None] * FPS + [0] * lead + slow * 2 + [0] * 20 * FPS
