@@ -5,6 +5,7 @@ import sys
 import time
 from collections import defaultdict
 from datetime import timedelta
+from random import Random
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ from benchmarks.support import common
 from benchmarks.support.common import ENROLLED_PHOTOS, header, row, share
 from recognition.engines.engine import find_faces
 from recognition.faces import Box, square
+from recognition.liveness import prompts
 from recognition.sources.photos import photos_in, read_photo
 from tests.support import props
 
@@ -168,20 +170,20 @@ def queue(root, engine):
             )
             began -= frames / scene.FPS
             while line:
-                pan, prompts, left, prompted = 0, [None] * (scene.FPS // 2), None, 0
+                pan, sides, left, prompted = 0, [None] * (scene.FPS // 2), None, 0
                 for tick in itertools.count():
                     # Half a second to read the greeting, and one to walk away.
                     walked = 0 if left is None else max((tick - left) / scene.FPS - 0.5, 0)
                     if walked > 1:
                         break
-                    goal = {"left": -45, "right": 45, None: 0}[prompts.pop(0)]
+                    goal = {"left": -45, "right": 45, None: 0}[sides.pop(0)]
                     pan += 15 * int(np.sign(goal - pan)) * (tick % 2)
                     step = watcher.step(
                         Frame(scene.frame(line, pan, walked), frames, began + frames / scene.FPS)
                     )
                     frames += 1
-                    prompts.append(next((view.side for view in step.views if view.side), None))
-                    prompted += left is None and prompts[-1] is not None
+                    sides.append(next((view.side for view in step.views if view.side), None))
+                    prompted += left is None and sides[-1] is not None
                     new = [receipt.person.person_id for receipt in step.receipts if receipt.new]
                     right, wrong = right + new.count(line[0]), wrong + len(new) - new.count(line[0])
                     stuck = tick > 15 * scene.FPS or (step.views[:1] and step.views[0].state == "no turn")
@@ -194,6 +196,7 @@ def queue(root, engine):
 
 if __name__ == "__main__":
     options = common.arguments(__doc__, "strangers", "office", "queue")
+    prompts.choose = Random(0).choice
     tables = {
         strangers: (
             "Set",

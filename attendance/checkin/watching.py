@@ -184,7 +184,7 @@ class Watcher:
     def _has_punched_since(self, label: str, seconds: float) -> bool:
         """Whether they have been recorded since then, as by their PIN. Such a punch is timed a little earlier."""
         since = self._origin + timedelta(seconds=seconds) - _PUNCHES_LAG
-        found = punches.between(self._site.store, since, since + timedelta(days=1), label)
+        found = punches.between(self._site.store, since, self._site.now(), label)
         return bool(found) or any(one.at >= since for one in punching.waiting_punches(self._site, label))
 
     def _sighting(self, label: str, seconds: float, score: float) -> Sighting:

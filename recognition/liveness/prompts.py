@@ -57,7 +57,7 @@ class Challenge:
         self._turn: float | None = None
         self._away: Side | None = None
         """The side that the head must come back from before a turn to it is a new one."""
-        self._held = self._held_in_depth = 0
+        self._held = 0
 
     @property
     def passed(self) -> bool:
@@ -74,8 +74,13 @@ class Challenge:
         begun = min(max(_towards(self.side, self._turn or 0), 0), 1) if self.side else 0
         return (self.moves + 0.8 * begun) / (2 * len(self._rounds))
 
-    def observe(self, seconds: float, turn: float, has_depth: Callable[[], bool]) -> None:
-        """Takes one frame's measure of turn. ``has_depth`` says whether the frame shows a real head that is turned."""
+    def observe(
+        self, seconds: float, turn: float, has_depth: Callable[[], bool], *, vouched: bool = True
+    ) -> None:
+        """Takes one frame's measure of turn. ``has_depth`` says whether the frame shows a real head that is turned.
+
+        A turn in a frame that is not ``vouched`` to show the same person can fail the try, but cannot be a move.
+        """
         if self.fault or self.passed:
             return
         side: Side = "left" if turn > 0 else "right"
@@ -86,24 +91,16 @@ class Challenge:
                 self._add_slow_round()
         elif self._away and _towards(self._away, turn) < _BACK:
             self._away = None
-        is_new_turn = abs(turn) >= 1 and side != self._away
-        if not is_new_turn or _towards(side, self._turn or 0) < 0:
-            self._held = self._held_in_depth = 0
+        held = self._held if _towards(side, self._turn or 0) > 0 else 0
+        self._held = held + 1 if abs(turn) >= 1 and side != self._away and has_depth() else 0
         self._turn = turn
-        if is_new_turn:
-            self._hold(seconds, side, has_depth)
+        # One test serves for right and wrong moves, so that no recording can try both sides for free.
+        if self._held >= _HELD_FRAMES and side != self.side:
+            self.fault = "wrong way" if self.side else "early"
+        elif self._held >= _HELD_FRAMES and vouched:
+            self._count_move(seconds, side)
         if not (self.fault or self.passed):
             self._prompt(seconds)
-
-    def _hold(self, seconds: float, side: Side, has_depth: Callable[[], bool]) -> None:
-        self._held += 1
-        if side != self.side:
-            if self._held >= _HELD_FRAMES:
-                self.fault = "wrong way" if self.side else "early"
-            return
-        self._held_in_depth = self._held_in_depth + 1 if has_depth() else 0
-        if self._held_in_depth >= _HELD_FRAMES:
-            self._count_move(seconds, side)
 
     def _count_move(self, seconds: float, side: Side) -> None:
         current, taken = self._rounds[self.moves // 2], seconds - self._since

@@ -129,7 +129,9 @@ class Liveness:
         elif self.challenge:
             view, moves = self._depth.add(image, box, turn), self.challenge.moves
             self._vouched |= vouched
-            self.challenge.observe(seconds, turn, lambda: self._vouched and self._depth.shows(view, turn))
+            self.challenge.observe(
+                seconds, turn, lambda: self._depth.shows(view, turn), vouched=self._vouched
+            )
             self._vouched &= self.challenge.moves == moves
 
     def is_someone_else(self, features: Features | None, *, has_candidate: bool) -> bool:

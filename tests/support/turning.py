@@ -13,7 +13,7 @@ def one_round(aim):
 def best_recording(lead):
     """Both tries, with a step out of view (None) between them. ``lead`` is the frames that recognition takes.
 
-    Each round aims at its shortest wait, and the first is also just late enough not to be early for the next wait.
+    Each round aims at its shortest wait.
     """
-    quick, slow = one_round(QUICK.on_time[1] - 0.2), one_round(SLOW.waits[0] + 1.5)
-    return [0] * lead + quick + slow + [0] + [None] * FPS + [0] * lead + slow * 2 + [0] * 20 * FPS
+    quick, slow = one_round(QUICK.on_time[0] + 0.3), one_round(SLOW.waits[0] + 1.5)
+    return [0] * lead + quick + [None] * FPS + [0] * lead + slow * 2 + [0] * 25 * FPS
