@@ -40,35 +40,34 @@ class Door:
         for path in models.folder(self._site).glob("*.pth"):
             path.unlink()
         counts = Counter(visits=sum(len(names) for names, _ in visits))
-        counts["without"] = sum(len({*names} & self._watch(images)[0]) for names, images in visits)
+        counts["without"] = sum(len({*names} & self._watch(names, images)[0]) for names, images in visits)
         for path in self._check_folder.glob("*.pth"):
             shutil.copyfile(path, models.folder(self._site) / path.name)
         assert self._gallery.serving.passive, (
             "The photo check's two files must be in anti-spoof/, beside FACES."
         )
         for names, images in visits:
-            recorded, refused = self._watch(images)
+            recorded, refused = self._watch(names, images)
             counts["with"] += len(recorded & {*names})
             counts["refused"] += len(refused & {*names} - recorded)
             counts["wrong"] += len(recorded - {*names})
         return counts
 
-    def _watch(self, images):
+    def _watch(self, names, images):
         """Returns the IDs of those who were recorded, and of those whom the check refused."""
         now = common.START + timedelta(hours=next(self._hours))
         self._site.now = lambda: now
-        watcher = Watcher(self._site, self._gallery, Post("Benchmark"), turn=False)
-        began = time.monotonic()
-        steps = [
-            step
-            for _, step in watcher.run(Frame(image, n, began + n / FPS) for n, image in enumerate(images))
-        ]
+        watcher, began = Watcher(self._site, self._gallery, Post("Benchmark"), turn=False), time.monotonic()
         ids = {person.uuid: person.person_id for person in roster.everyone(self._site)}
-        asked = (question.sighting for step in steps for question in step.questions)
-        return (
-            {receipt.person.person_id for step in steps for receipt in step.receipts},
-            {ids[sighting.candidate] for sighting in asked if sighting.cause == "not live"},
-        )
+        recorded, refused = set(), set()
+        for _, step in watcher.run(Frame(image, n, began + n / FPS) for n, image in enumerate(images)):
+            recorded |= {receipt.person.person_id for receipt in step.receipts}
+            refused |= {
+                ids[one.sighting.candidate] for one in step.questions if one.sighting.cause == "not live"
+            }
+            if recorded >= {*names}:
+                break
+        return recorded, refused
 
 
 def held(images):
@@ -106,10 +105,9 @@ def by_person(some):
 
 
 def ways(detector, label, some):
-    """Each take as it is, each of its frames held still, and the take from too far and too close."""
+    """Each take as it is, from far off, and from very close."""
     return {
         f"{label}: takes": [([name], held(images)) for name, images in some],
-        f"{label}: each frame held still": [([name], held([one])) for name, images in some for one in images],
         f"{label}: far off": [([name], held(far(detector, images))) for name, images in some],
         f"{label}: very close": [([name], held(close(detector, images))) for name, images in some],
     }

@@ -93,6 +93,7 @@ def main(folder):
         user.until(lambda: window.desk)
         context = window.context
         user.unlock()
+        user.click("Hide this notice")
         save(user, folder / "today.png")
         context.go("reports")
         save(user, folder / "reports.png")
