@@ -158,8 +158,7 @@ def photograph(size, language, width):
         user = User(window := show_window(site, kiosk=True), patience=120)
         kiosk = user.until(lambda: window.desk and window.desk.kiosk)
         window.showNormal()
-        # As on a real screen of this size, whatever the other pages would like.
-        window.setFixedSize(*size)
+        window.resize(*size)
         try:
             for name in states(user, office, ana):
                 user.settle()

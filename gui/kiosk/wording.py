@@ -105,7 +105,7 @@ def statement(record: OwnRecord) -> Statement:
         return _of_hours(record)
     if isinstance(record, RecentPunches):
         by_date = groupby(record.times, datetime.date)
-        rows = [(_short_date(day), " · ".join(map(time_of_day, times))) for day, times in by_date]
+        rows = [(_short_date(day), "  |  ".join(map(time_of_day, times))) for day, times in by_date]
         note = tr("This door knows only the last few days. Ask the office for your hours.")
         return Statement("", tr("Your latest punches"), rows, note)
     note = "" if record.has_marks else tr("This door does not know your attendance. Ask your teacher.")
@@ -143,6 +143,6 @@ def _class_rows(record: Classes) -> Iterator[tuple[str, str]]:
         percent = "" if one.percent is None else _locale().toString(int(one.percent)) + _locale().percent()
         for start, status in one.today:
             said = tr(_MARKS[status]) if status in _MARKS else ""
-            yield f"{time_of_day(start)}  {isolated(one.name)}", " · ".join(filter(None, (said, percent)))
+            yield f"{time_of_day(start)}  {isolated(one.name)}", "  |  ".join(filter(None, (said, percent)))
         if not one.today:
             yield one.name, percent

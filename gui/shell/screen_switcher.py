@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 import shiboken6
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 
@@ -110,6 +110,10 @@ class ScreenSwitcher(QStackedWidget):
         self._show(self.kiosk)
         window.showFullScreen()
 
+    def minimumSizeHint(self) -> QSize:
+        """Leaves out the hidden pages at a door, since they would make the window larger than a small screen."""
+        return self.kiosk.minimumSizeHint() if self.kiosk and self.guarded else super().minimumSizeHint()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A job that ends behind the lock may open a dialog.
         if event.type() == QEvent.Type.WindowBlocked and self.locked:
@@ -167,6 +171,7 @@ class ScreenSwitcher(QStackedWidget):
 
     def _show(self, screen: QWidget) -> None:
         self.setCurrentWidget(screen)
+        self.updateGeometry()
         self.idleness.touch()
         self._awake.keep(self.guarded)
         if self.locked:

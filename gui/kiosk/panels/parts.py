@@ -179,7 +179,7 @@ class Key(QPushButton):
         place, colour = whole - (QMarginsF() + side * 0.06), QColor(self._colour)
         ring = QPen(QColor(WHITE), side * 0.05) if self.hasFocus() else None
         _fill(painter, place, colour.lighter(160) if self.isDown() else colour, side * 0.18, ring)
-        place -= QMarginsF(side * 0.14, 0, side * 0.14, 0)
+        place -= QMarginsF(0.14, 0.06, 0.14, 0.06) * side
         if self._icon:
             icon = QRectF(0, 0, side * 0.46, side * 0.46)
             icon.moveCenter(place.center())

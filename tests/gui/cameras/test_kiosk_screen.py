@@ -166,7 +166,7 @@ def test_on_any_screen_the_keys_fit_and_nothing_covers_the_face(at):
     window.showNormal()
     kiosk.pin.click()
     for size in ((800, 480), (1024, 600), (1080, 1920), (3840, 2160)):
-        window.setFixedSize(*size)
+        window.resize(*size)
         at.user.until(lambda size=size: kiosk.size().toTuple() == size)
         for track, box in enumerate((Box(0, 0, 150, 180), Box(480, 290, 150, 180), Box(120, 0, 400, 480))):
             at.camera.sees(face("turn", at.ana, track, box, side="left"))
