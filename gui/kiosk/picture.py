@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from recognition.faces import Box, Image
     from recognition.visits.visit import View
 
-# The room left around a face when the picture has to move, as a share of the face's size.
+# The room left on both sides of a face together when the picture has to move, as a share of the face's size.
 _SLACK = 0.12
 
 
@@ -34,11 +34,11 @@ def keeping_clear(place: QRectF, frame: QSizeF, box: "Box", clear: QRectF) -> QR
     face = _placed(place, frame, box)
     if clear.contains(face):
         return place
-    room = 1 + 2 * _SLACK
+    room = 1 + _SLACK
     zoom = min(1.0, clear.width() / face.width() / room, clear.height() / face.height() / room)
     place = QRectF(clear.center() + (place.topLeft() - clear.center()) * zoom, place.size() * zoom)
     face = _placed(place, frame, box)
-    face += QMarginsF(face.width(), face.height(), face.width(), face.height()) * _SLACK
+    face += QMarginsF(face.width(), face.height(), face.width(), face.height()) * (_SLACK / 2)
     return place.translated(
         max(clear.left() - face.left(), 0) + min(clear.right() - face.right(), 0),
         max(clear.top() - face.top(), 0) + min(clear.bottom() - face.bottom(), 0),
@@ -63,7 +63,7 @@ class _FillingCanvas(Canvas):
         (area, clear, ratio), front = self.areas, self.front
         frame = QSizeF(image.shape[1], image.shape[0])
         # It stays where it was moved to for the rest of a visit, so that it does not sway with the head.
-        if (scene := (area, frame, front and front.track)) != self._placed_for:
+        if (scene := (area, clear, frame, front and front.track)) != self._placed_for:
             self._placed_for, self._place = scene, _filling(frame, area)
         if clear.isEmpty():
             return

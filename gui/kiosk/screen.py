@@ -277,7 +277,7 @@ class Kiosk(Stage):
             sheet = self._result if isinstance(shown.content, Greeting) else self._record
         self.present(keypad, sheet, has_picture=has_picture, mirrored=is_right_to_left(language))
         with speaking(language):
-            self.band.say(self._prompt(is_watching))
+            self.prompt(self._prompt(is_watching))
             self._show_texts(is_watching)
             if (worded := (language, shown, self._settings.is_school)) != self._worded:
                 self._worded = worded

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyle, QWidget
 
 from gui.kiosk import wording
 from gui.kiosk.panels.parts import BLUE, PLATE, YELLOW, Key, Text
-from gui.kiosk.panels.prompt import PromptBand
+from gui.kiosk.panels.prompt import Prompt, PromptBand
 from gui.kiosk.picture import Picture
 from gui.widgets.toasts import announce
 from resources.language import tr
@@ -70,6 +70,7 @@ class Stage(QWidget):
         self.setLayoutDirection(
             Qt.LayoutDirection.RightToLeft if mirrored else Qt.LayoutDirection.LeftToRight
         )
+        self._slide.stop()
         self._arrange()
         for part in filter(None, (side, cover)):
             part.show()
@@ -87,6 +88,12 @@ class Stage(QWidget):
             self._slide.setStartValue(start.topLeft())
             self._slide.setEndValue(keypad.pos())
             self._slide.start()
+
+    def prompt(self, prompt: Prompt | None) -> None:
+        had_prompt = self.band.prompt is not None
+        self.band.say(prompt)
+        if had_prompt != (prompt is not None):
+            self._arrange()
 
     def word_keys(self, own_record: str) -> None:
         self.pin.say(tr("ID and PIN"))
@@ -112,10 +119,10 @@ class Stage(QWidget):
         return QSize(_SHORT // 2, _SHORT // 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._slide.stop()
         self._arrange()
 
     def _arrange(self) -> None:
-        self._slide.stop()
         short, long = sorted((self.width(), self.height()))
         unit = max(min(short / _SHORT, long / _LONG), 0.01)
         whole_width, whole_height = width, height = self.width() / unit, self.height() / unit
@@ -134,7 +141,8 @@ class Stage(QWidget):
         if self._cover:
             self._cover.setGeometry(at(0, 0, width, height))
         self.picture.setGeometry(self.rect())
-        self.picture.fill(at(0, 0, width, height), at(0, _BAND, width, height - _BAND))
+        covered = _BAND if self.band.prompt else 0
+        self.picture.fill(at(0, 0, width, height), at(0, covered, width, height - covered))
         self.band.setGeometry(at(0, 0, width, _BAND))
 
         foot, line = height - _KEY - _EDGE / 2, min(width - 2 * _EDGE, 520)
