@@ -120,7 +120,8 @@ def loops(folder, engine, _):
     """A turn each way, with or without 2 seconds at the front, from a random point of the loop."""
     results = {speed: [] for speed in SPEEDS}
     for series, door in doors(folder, engine):
-        for name, speed, rest in itertools.product(door.people, SPEEDS, (0, 15)):
+        for (number, name), speed in itertools.product(enumerate(door.people), SPEEDS):
+            rest = 15 * ((number + series) % 2)
             poses = np.array([*ONE_TURN_EACH_WAY, *[0] * rest]) * door.random.choice([-1, 1])
             pans = poses[(np.arange(2 * len(poses) / speed) * speed / 2).astype(int)]
             results[speed].append(plays(door, name, series, np.roll(pans, door.random.integers(len(pans)))))
@@ -136,7 +137,7 @@ def fixed(folder, engine, _):
     """The best recording, against each of the 32 equal ways in which the quick round is drawn. The rest is chance."""
     results = []
     for series, door in doors(folder, engine):
-        ways = [*itertools.product(SIDES, prompts.QUICK.waits, SIDES)] * 4
+        ways = [*itertools.product(SIDES, prompts.QUICK.waits, SIDES)] * 2
         for name, draws in zip(door.random.choice(door.people, len(ways)), ways, strict=True):
             first, later = list(draws), prompts.choose
             with patch.object(prompts, "choose", lambda among, a=first, b=later: a.pop(0) if a else b(among)):
