@@ -55,8 +55,9 @@ class Stays:
     def _into(self, meeting: Meeting, among: Set[str]) -> set[str]:
         """Returns those of these people who were at the meeting just before, and were not seen to leave."""
         place, start, stayed = (rooms.key(meeting.room), meeting.day), meeting.starts_at, set[str]()
+        earliest, latest = start - _LONGEST_BREAK, start + _LONGEST_BREAK
         for before in self._in_room.get(place, ()) if among else ():
-            follows = before.starts_at < start and abs(start - before.ends_at) <= _LONGEST_BREAK
+            follows = earliest <= before.ends_at <= latest and before.starts_at < start
             if follows and not self._members_on(before.course, before.day).isdisjoint(among):
                 # Someone who went out earlier and came back has no second check-in to show for it.
                 since = (min(start, before.ends_at) - CHANGEOVER).timestamp()

@@ -1,7 +1,7 @@
 """A class's meetings: from its timetable or started on the spot, and cancelled or not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import cache
@@ -37,8 +37,9 @@ def of_classes(site: Site, wanted: Sequence[Course], first: date, last: date) ->
     check_dates(first, last)
     found: dict[str, list[Meeting]] = {course.uuid: [] for course in wanted}
     running = [course.uuid for course in wanted if not course.archived]
-    timetabled = _timetabled(site, classes.lessons_between(site.store, running, first, last), first, last)
     stored = classes.meetings_between(site.store, found, first, last)
+    lessons = classes.lessons_between(site.store, running, first, last)
+    timetabled = _timetabled(site, lessons, first, last, {(one.course, one.starts_at) for one in stored})
     for meeting in sorted({m.uuid: m for m in (*timetabled, *stored)}.values(), key=lambda m: m.starts_at):
         found[meeting.course].append(meeting)
     return found
@@ -56,8 +57,10 @@ def in_room(site: Site, room: str, first: date, last: date) -> list[Meeting]:
     return [meeting for meeting in found if wanted and rooms.key(meeting.room) == wanted]
 
 
-def _timetabled(site: Site, lessons: list[Lesson], first: date, last: date) -> Iterator[Meeting]:
-    """Yields the meetings that the lessons give on these dates."""
+def _timetabled(
+    site: Site, lessons: list[Lesson], first: date, last: date, kept: Container[tuple[str, datetime]]
+) -> Iterator[Meeting]:
+    """Yields the meetings that the lessons give on these dates, but for the classes and starts in ``kept``."""
     if not lessons:
         return
     first = max(first, min(lesson.first for lesson in lessons))
@@ -73,9 +76,10 @@ def _timetabled(site: Site, lessons: list[Lesson], first: date, last: date) -> I
     for lesson in lessons:
         for day in days_of[lesson.weekday]:
             if lesson.first <= day <= (lesson.last or LATEST):
-                uuid = _uuid(lesson.course, datetime.combine(day, lesson.start))
                 times = instants(day, lesson.start, lesson.end)
-                yield Meeting(lesson.course, day, *times, room=lesson.room, uuid=uuid)
+                if (lesson.course, times[0]) not in kept:
+                    uuid = _uuid(lesson.course, datetime.combine(day, lesson.start))
+                    yield Meeting(lesson.course, day, *times, room=lesson.room, uuid=uuid)
 
 
 def _uuid(course: str, start: datetime) -> str:

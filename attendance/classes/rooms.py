@@ -1,6 +1,7 @@
 """Rooms. A room is only a name on lessons and meetings, so it needs no setting up."""
 
 from datetime import date
+from functools import lru_cache
 
 from attendance import names
 from attendance.clock import Clock
@@ -10,6 +11,7 @@ from storage.tables import classes, uptime
 from storage.tables.people import department_key
 
 
+@lru_cache(maxsize=4096)
 def key(room: str) -> str:
     """Returns what all spellings of a room share: "B 12" and "b12" are one room."""
     return department_key(names.tidy(room))

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import lru_cache
 
 from storage import values
 from storage.database import Store
@@ -67,7 +66,6 @@ def with_payroll_number(store: Store, number: str) -> list[Person]:
     return _PEOPLE.where(store, "payroll_number = ? COLLATE NOCASE", number)
 
 
-@lru_cache(maxsize=4096)
 def department_key(name: str) -> str:
     """Returns a text that is equal for names that differ only in case or spacing. "1 2" is still not "12"."""
     spaced = " ".join(unicodedata.normalize("NFC", name).casefold().split())
