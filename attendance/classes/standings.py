@@ -129,9 +129,10 @@ def _in_classes(
         for sheet in sheets.of(course):
             if sheet.counts:
                 tally.add(sheet.having, sheet.members)
-        for uuid in sheets.members(course, today if today <= last else held[course.uuid][-1].day):
+        members = sheets.members(course, today if today <= last else held[course.uuid][-1].day)
+        for uuid, counts in tally.counts(members).items():
             if person := sheets.person(uuid):
-                yield Standing(person, course, tally.counts(uuid), tally.running(uuid))
+                yield Standing(person, course, counts, tally.running(uuid))
 
 
 def _at_school(site: Site, first: date, last: date, progress: Progress) -> Iterator[Standing]:

@@ -84,11 +84,18 @@ class Tally:
                 self._running.pop(person)
         self._running.update(having["absent"] & members)
 
-    def counts(self, person: str) -> dict[str, int]:
-        """Returns how many times a person had each status."""
-        found: dict[str, int] = {status: counted.get(person, 0) for status, counted in self._others.items()}
-        held = sum(count for members, count in self._meetings_of.items() if person in members)
-        return found | {"present": held - sum(found.values())}
+    def counts(self, people: Set[str]) -> dict[str, dict[str, int]]:
+        """Returns how many times each of these people had each status."""
+        none: dict[str, int] = dict.fromkeys(STATUSES, 0)
+        found: dict[str, dict[str, int]] = {person: {**none} for person in people}
+        for members, count in self._meetings_of.items():
+            for person in members & people:
+                found[person]["present"] += count
+        for status, counted in self._others.items():
+            for person in counted.keys() & people:
+                found[person][status] = counted[person]
+                found[person]["present"] -= counted[person]
+        return found
 
     def running(self, person: str) -> int:
         """Returns what ``absences_running`` would for a person's marks."""
