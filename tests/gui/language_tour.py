@@ -50,13 +50,6 @@ def texts_of(widget):
     yield from (action.text() for action in widget.findChildren(QAction))
 
 
-def is_cut_off(widget):
-    is_one_line = isinstance(widget, QAbstractButton) or (
-        isinstance(widget, QLabel) and not widget.wordWrap()
-    )
-    return is_one_line and bool(widget.text()) and widget.width() < widget.minimumSizeHint().width() - 2
-
-
 class Tour:
     def __init__(self, pictures):
         from gui.shell.window import MainWindow
@@ -93,13 +86,11 @@ class Tour:
     def note(self, place):
         self.user.settle()
         self.user.pause(0.3 if self.pictures else 0)
-        top, widgets = self.user.top, self.shown(QWidget)
+        widgets = self.shown(QWidget)
         texts = {text for widget in widgets for text in texts_of(widget) if text and isinstance(text, str)}
-        cut = [widget.text() for widget in widgets if is_cut_off(widget)]
-        size = top.width(), top.height()
-        print(json.dumps({"place": place, "texts": sorted(texts), "cut off": cut, "size": size}))
+        print(json.dumps({"place": place, "texts": sorted(texts)}))
         if self.pictures:
-            top.grab().save(str(self.pictures / f"{re.sub(r'[^A-Za-z0-9]+', '-', place)}.png"))
+            self.user.top.grab().save(str(self.pictures / f"{re.sub(r'[^A-Za-z0-9]+', '-', place)}.png"))
 
     def page(self, place, page, deeper=True):
         bar = next(iter(self.shown(QTabBar, page)), None)
