@@ -118,7 +118,7 @@ class RollView(View):
     def refresh(self) -> None:
         meeting = self._meeting
         self.page.name(
-            self._course.name, f"{day_text(meeting.day, 'dddd d MMMM yyyy')} · {hours_of(self, meeting)}"
+            self._course.name, f"{day_text(meeting.day, tr('dddd d MMMM yyyy'))} · {hours_of(self, meeting)}"
         )
         self.load(job(marks.roll, self.site, meeting), self._show)
 

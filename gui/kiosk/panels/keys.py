@@ -10,6 +10,9 @@ from gui.kiosk.panels.parts import BLUE, Key
 from gui.widgets.basic import holder
 from resources.language import tr
 
+# The keys type Latin letters in every language, so this is not translated.
+_CASE_SIGN = "Aa"
+
 
 class Keys(QStackedWidget):
     """On-screen keys for a field: a page of digits, and one of letters."""
@@ -29,7 +32,7 @@ class Keys(QStackedWidget):
         self._add([*self._letters, self._case, self._deletes[1], self._oks[1]], 7)
 
     def translate(self) -> None:
-        self._case.say("Aa", tr("Change case"))
+        self._case.say(_CASE_SIGN, tr("Change case"))
         for delete, ok in zip(self._deletes, self._oks, strict=True):
             delete.say("", tr("Delete"))
             ok.say(tr("OK"))

@@ -13,6 +13,9 @@ from gui.theme import Tone
 from gui.widgets.basic import Banner, button, column, label, row, set_text
 from resources.language import tr
 
+# The keys type Latin letters in every language, so this is not translated.
+_LETTERS_SIGN = "ABC"
+
 
 class Request(NamedTuple):
     """What the keypad is asking for, in words."""
@@ -70,7 +73,7 @@ class TouchPad(Panel):
         self._name_letters_key()
 
     def _name_letters_key(self) -> None:
-        self._letters.say("123" if self._keys.currentIndex() else "ABC", tr("Letters or digits"))
+        self._letters.say("123" if self._keys.currentIndex() else _LETTERS_SIGN, tr("Letters or digits"))
 
 
 class DeskPad(QWidget):
