@@ -12,6 +12,7 @@ from attendance.site import Right, Site
 from resources.language import tr
 from storage import values
 from storage.backlog import Entry, Heartbeat, MeetingAttended, SightingClosed
+from storage.sharing import sync_state
 from storage.tables import people, punches, sightings
 from storage.tables.punches import Direction as Direction
 from storage.tables.punches import Punch
@@ -190,7 +191,9 @@ def queue(site: Site, sighting: Sighting) -> bool:
 def beat(site: Site, post: Post, at: datetime, source: Source) -> None:
     """Records that a post was working at a time. One that takes only a roll call is no door, and is left out."""
     site.require(Right.RECORD)
-    if post.room or not post.meeting:
+    # A station that has been out of touch for long recognises no faces.
+    is_blind = source != "keypad" and sync_state.is_out_of_touch(site.store, site.now())
+    if (post.room or not post.meeting) and not is_blind:
         site.backlog.add(Heartbeat(at, post.name, post.room, source, post.direction == "out"))
 
 

@@ -23,7 +23,6 @@ from recognition.visits.liveness import Checks, Proof, Turn
 from recognition.visits.recogniser import Recogniser
 from recognition.visits.visit import Decision, View
 from resources.language import tr
-from storage.backlog import Heartbeat
 from storage.tables import people, punches, uptime
 from storage.tables.biometric import twins
 from storage.tables.people import Person
@@ -36,6 +35,7 @@ _STILL_THERE = timedelta(seconds=60)
 _CLOCKS_DIFFER = timedelta(minutes=2)
 _PUNCHES_LAG = timedelta(seconds=6)
 _REDIRECTED_SECONDS = 30
+_TIMETABLE_SECONDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ class Watcher:
         self._saved = Step()
         self._present: dict[str, tuple[Receipt, float]] = {}
         self._names: dict[str, str | None] = {}
-        self._next_beat = -math.inf
+        self._next_beat = self._next_timetable_check = -math.inf
         self._seconds = 0.0
         self._redirected: deque[tuple[str, Direction]] = deque()
         self._directions: dict[str, tuple[Direction, float]] = {}
@@ -112,14 +112,20 @@ class Watcher:
             self._follow_clock()
             self._checks.passive = serving.passive
         self._follow_redirections()
+        self._follow_timetable()
         if serving.engine is not self._recogniser.engine:
             self._hold(self._recogniser.finish())
             self._recogniser = Recogniser(serving.engine, self._checks)
         views, decisions = self._recogniser.step(frame.image, frame.seconds, serving.matcher)
         self._hold(decisions)
-        if self._start is None and self._post.meeting is None and frame.seconds >= self._next_beat:
+        if frame.seconds >= self._next_beat:
             self._next_beat = frame.seconds + uptime.BEAT.total_seconds()
-            self._site.backlog.add(Heartbeat(self._site.now(), self._post.name))
+            if self._start:
+                punching.beat(
+                    self._site, self._post, self._start + timedelta(seconds=frame.seconds), "recording"
+                )
+            else:
+                punching.beat(self._site, self._post, self._site.now(), "camera")
         step = self._save()
         self._names = {view.label: self._name(view.label) for view in views if view.label}
         names = {label: name for label, name in self._names.items() if name and label not in self._enrolling}
@@ -165,6 +171,20 @@ class Watcher:
             self._directions[person] = direction, self._seconds
             self._present.pop(person, None)
             self._recogniser.check_again(person, self._seconds)
+
+    def _follow_timetable(self) -> None:
+        """Checks afresh anyone who has stayed at a room's door until another class of theirs is due."""
+        if not self._post.room or self._seconds < self._next_timetable_check:
+            return
+        self._next_timetable_check = self._seconds + _TIMETABLE_SECONDS
+        for label, (receipt, last_seen) in list(self._present.items()):
+            if self._seconds - last_seen < _STILL_THERE.total_seconds():
+                due, _ = punching.place(
+                    self._site, punching.punch_of(self._sighting(label, self._seconds, 0))
+                )
+                if due.meeting not in (None, receipt.punch.meeting):
+                    del self._present[label]
+                    self._recogniser.check_again(label, self._seconds)
 
     def _proof(self, label: str) -> Proof:
         """Decides what a recognised person must give before they are recorded."""

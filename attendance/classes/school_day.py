@@ -17,7 +17,7 @@ from attendance.rules.downtime import ARRIVAL
 from attendance.site import Right, Site
 from attendance.timekeeping import days
 from attendance.timekeeping.planner import grouped, last_day_of
-from resources.language import mark as translatable
+from resources import language
 from resources.language import tr
 from storage import values
 from storage.database import Store
@@ -156,7 +156,7 @@ class _Reader:
         for person in due.intersection(self._in_class.get(str(day), ())):
             marks.setdefault(person, DayMark(day, "present", "class"))
         for person, reason in _whole_days(leave, marks):
-            marks[person] = DayMark(day, "excused", translatable("leave"), note=kind_text(reason))
+            marks[person] = DayMark(day, "excused", language.mark("leave"), note=kind_text(reason))
         missing, unmarked = (
             DayMark(day, "absent" if self._now >= end else "expected"),
             DayMark(day, "unmarked"),
@@ -176,10 +176,8 @@ class _Gate:
         self, store: Store, uptime: DoorUptime, midnight: datetime, start: int, end: int, grace: int
     ) -> None:
         self._store, self._midnight = store, midnight
-        imported = school_days.has_imported(
-            store, (start - ARRIVAL) * 60, (start + max(grace, AFTER_START)) * 60
-        )
-        self._any = imported or uptime.worked(GATE, start, end, grace)
+        arrivals = (start - ARRIVAL) * 60, (start + max(grace, AFTER_START)) * 60
+        self._any = uptime.worked(GATE, start, end, grace) or school_days.has_imported(store, *arrivals)
         self._down = {one for one in uptime.stations(GATE) if not uptime.worked(GATE, start, end, grace, one)}
 
     def worked_for(self, person: str) -> bool:
@@ -193,7 +191,7 @@ class _Gate:
 
 
 def _source(kind: int) -> str:
-    return translatable("class") if kind == IN_CLASS else translatable("gate")
+    return language.mark("class") if kind == IN_CLASS else language.mark("gate")
 
 
 def _whole_days(leave: list[Leave], marked: Container[str]) -> list[tuple[str, str]]:
@@ -210,4 +208,4 @@ def _overridden(recorded: DayMark, entry: HandDayMark) -> DayMark:
     if entry.status in ("absent", "excused") and recorded.at and recorded.at > unix_minute(entry.at):
         return recorded
     late = recorded.late if entry.status == "late" else 0
-    return DayMark(entry.day, entry.status, translatable("hand"), recorded.at, late, entry.reason)
+    return DayMark(entry.day, entry.status, language.mark("hand"), recorded.at, late, entry.reason)

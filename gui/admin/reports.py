@@ -55,7 +55,7 @@ class ReportsView(View):
         self.body.addWidget(self._note)
         self.body.setSpacing(8)
         self._update_filters()
-        if self.school and not page.basics.courses:
+        if page.basics.only_gate:
             self._report.choose("school-days")
         self._course.choose(course.uuid if course else self._course.value)
         self.setFocusProxy(self._report)

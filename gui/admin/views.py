@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLayout, QTabBar, QWidget
 
 from attendance import settings
 from attendance.access.rights import Right
-from attendance.classes import courses, terms
+from attendance.classes import courses, school_hours, terms
 from attendance.classes.terms import Term
 from attendance.clock import Clock
 from attendance.people import roster
@@ -50,6 +50,8 @@ class Basics:
     current_term: Term | None
     planned_term: Term | None
     """The term that is on, or else the next."""
+    only_gate: bool
+    """Whether it is a school that has a school day and no classes."""
 
     @classmethod
     def read(cls, site: Site) -> "Basics":
@@ -62,7 +64,8 @@ class Basics:
             if has_people
             else ([], None, None)
         )
-        return cls(Clock(site), settings.KIND.get(site), departments, listed, team, *dated)
+        only_gate = has_people and not listed and bool(school_hours.history(site))
+        return cls(Clock(site), settings.KIND.get(site), departments, listed, team, *dated, only_gate)
 
 
 class AdminPage(Page):

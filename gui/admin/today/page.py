@@ -151,10 +151,10 @@ class ClassBoard(Board):
 
 
 def _tabs(page: AdminPage) -> Tabs:
-    """A school with no classes opens at the gate, and a teacher with no team has only classes."""
+    """A school that has only a gate opens there, and a teacher with no team has only classes."""
     school = [Tab(tr("Classes"), ClassBoard, "school")]
     if page.basics.team != set():
-        school.insert(1 if page.basics.courses else 0, Tab(tr("At the gate"), GateBoard, "school"))
+        school.insert(0 if page.basics.only_gate else 1, Tab(tr("At the gate"), GateBoard, "school"))
     return Tabs(page, [*school, Tab(tr("At the door"), DoorBoard, "workplace")])
 
 

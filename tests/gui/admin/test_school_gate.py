@@ -33,6 +33,7 @@ def statuses(me):
 
 def test_a_school_sets_its_day_and_excuses_an_absence(morning, open_window, tmp_path):
     me = Administrator(open_window())
+    me.tab("At the gate")
     me.sees("No school day is set")
     assert statuses(me) == {"Ana": "In", "Ben": "In"}
     me.click("Set the school day…")
@@ -76,6 +77,8 @@ def all_words(me):
 def test_no_screen_of_a_school_speaks_of_hours_or_pay(morning, open_window):
     school_hours.change(morning.site, SchoolHours(), on("2026-03-01"))
     me, found = Administrator(open_window()), []
+
+    me.sees("Not in yet")
 
     def look():
         me.settle()
