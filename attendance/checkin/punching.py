@@ -118,7 +118,8 @@ def _repeated(site: Site, punch: Punch) -> Punch | None:
     near += punches.between(store, punch.at, punch.at + timedelta(seconds=1), punch.person, history=True)
     if punch.meeting:
         near += [mark for mark in punches.at_meeting(store, punch.meeting) if mark.person == punch.person]
-        return next((old for old in near if old.meeting == punch.meeting), None)
+        # A name in a group photo may yet be corrected, so it does not stand in for a check-in.
+        return next((old for old in near if old.meeting == punch.meeting and old.liveness != "photo"), None)
     near += punches.between(store, start, end, punch.person)
     near = [old for old in near if (old.meeting, old.room) == (None, punch.room)]
     # Someone who came, left and came again within the cool-down has not repeated anything.

@@ -148,6 +148,8 @@ def watch_source(
         side = next((view.side for view in step.views if view.side), None)
         if live and side and side != asked:
             say(tr("Turn your head to the left.") if side == "left" else tr("Turn your head to the right."))
+        elif live and asked and not side and any(view.state == "turn" for view in step.views):
+            say(tr("Look at the camera"))
         asked = side
     if queued:
         say(

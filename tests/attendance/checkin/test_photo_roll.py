@@ -7,7 +7,7 @@ import pytest
 
 from attendance.access import accounts
 from attendance.access.rights import NotAllowed
-from attendance.checkin import photo_roll, review
+from attendance.checkin import photo_roll, punching, review
 from attendance.classes import courses, marks, meetings
 from attendance.faces import samples
 from attendance.people import roster
@@ -90,6 +90,14 @@ def test_one_person_is_one_face_in_a_photo_and_keeps_a_mark_that_rests_on_someth
     assert room.having("present") == "12"
     room.name(elsewhere, None)
     assert room.having("present") == "2"
+
+
+def test_a_check_in_after_a_wrong_name_in_a_photo_outlasts_the_correction(room):
+    [face] = room.photograph((1, 6))
+    typed = punches.Punch(room.site.now(), room.person("1").uuid, "PIN", meeting=room.meeting.uuid)
+    assert punching.record(room.site, typed).new
+    room.name(face, "9")
+    assert room.having("present") == "19"
 
 
 def test_an_unsure_face_is_not_absent_until_it_is_settled(room):
