@@ -13,6 +13,7 @@ from attendance.pay import calendar
 from attendance.people.roster import Person
 from attendance.rules.marks import Status, percentage
 from attendance.rules.model import Day
+from attendance.schedules import assignments
 from attendance.site import Right, Site
 from attendance.timekeeping import days
 from storage.backlog import SightingClosed
@@ -66,8 +67,12 @@ def of(site: Site, person: Person) -> OwnRecord:
     """Returns a pupil's classes, or anyone else's hours. Call it only for someone who has just given their PIN."""
     site.require(Right.RECORD)
     site = site.unchecked()
-    if settings.KIND.get(site) == "school" and courses.of_person(site, person):
-        return _classes(site, person)
+    if settings.KIND.get(site) == "school":
+        has_shift = any(
+            one.schedule for one in assignments.on(site, Clock(site).today()).get(person.uuid, ())
+        )
+        if courses.of_person(site, person) or not has_shift:
+            return _classes(site, person)
     if site.is_door:
         return _recent_punches(site, person)
     first, last = calendar.this_period(site)
@@ -106,7 +111,7 @@ def _classes(site: Site, person: Person) -> Classes:
         for course, membership in memberships
         if not course.archived and membership.first <= today <= (membership.last or today)
     }
-    first = term.first if term else min(one.first for _, one in memberships)
+    first = term.first if term else min((one.first for _, one in memberships), default=today)
     found = []
     for course in current:
         made = [] if is_door else marks.of_member(site, course, person, first, today)

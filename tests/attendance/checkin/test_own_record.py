@@ -48,3 +48,8 @@ def test_a_pupil_sees_their_classes_and_a_door_no_marks(site, ana, monkeypatch, 
         ("Maths", [mark], percent),
         ("Art", [], None),
     ]
+
+
+def test_a_pupil_who_is_in_no_class_is_shown_no_hours(site, ana):
+    settings.KIND.set(site, "school")
+    assert own_record.of(site, ana).classes == []
