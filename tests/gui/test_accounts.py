@@ -82,7 +82,9 @@ def tour(user, look=lambda name: None):
         user.settle()
         look(name)
         assert [toast.text() for toast in toasts.showing(user.window)] == []
-        assert "cannot" not in user.text() and "not in your team" not in user.text()
+        # A door in these tests has no server, and sooner or later says so. That refuses no one.
+        text = user.text().replace("port 0, cannot be reached", "")
+        assert "cannot" not in text and "not in your team" not in text
         met.update(buttons(user))
         for table in user.top.findChildren(QTableView, "table"):
             if table.isVisible():
