@@ -12,7 +12,7 @@ import pytest
 
 from attendance import settings
 from attendance.pay import export_layout, policies
-from attendance.people import consent, roster
+from attendance.people import consent, notice_texts, roster
 from resources import catalogues, language_choice
 from resources.language import LANGUAGES, WINDOW_LANGUAGES, count_text, is_right_to_left, speaking, tr, trn
 from tests.support import ROOT
@@ -173,6 +173,14 @@ def test_a_sites_own_notice_is_shown_to_everyone_in_the_language_it_was_written_
     assert "shown as it was written" in rollbook("notice", "show", "--language", "ar").err
     rollbook("notice", "reset")
     assert rollbook("notice", "show").out.startswith("Erfassung der Anwesenheit")
+
+
+def test_an_edited_notice_in_any_language_says_when_faces_go_to_a_server(site, monkeypatch):
+    settings.LANGUAGE.set(site, "es")
+    consent.set_notice(site, f"Nuestras palabras. {consent.notice(site)}")
+    monkeypatch.setattr(type(site), "station", "joined")
+    with speaking("es"):
+        assert tr(notice_texts.WITH_A_SERVER) in consent.notice(site)
 
 
 def test_a_persons_choices_are_audited_exported_and_kept_by_an_import_and_its_undo(site, rollbook, tmp_path):

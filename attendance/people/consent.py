@@ -47,8 +47,9 @@ def notice_in(site: Site, language: str) -> Notice:
     found = _unfilled(site, language if language in LANGUAGES else language_for(site))
     with speaking(found.language):
         text = found.text.replace("{retention}", notice_texts.retention(RETENTION_DAYS.get(site)))
-        # A notice that was edited under the first release has that sentence written out.
-        text = text.replace(notice_texts.ON_ONE_COMPUTER, "{where}")
+        # A notice that was edited from the finished text, as under the first release, has that sentence written out.
+        for written in (notice_texts.ON_ONE_COMPUTER, tr(notice_texts.ON_ONE_COMPUTER)):
+            text = text.replace(written, "{where}")
         text = text.replace(
             "{where}", tr(notice_texts.WITH_A_SERVER if site.station else notice_texts.ON_ONE_COMPUTER)
         )
