@@ -259,7 +259,12 @@ def _sightings(
 
 
 def _other_faces(site: Site, clock: Clock, start: datetime, end: datetime) -> Iterator[Item]:
+    # A tap on a punch's direction adds a second with the same time. They are kept or voided together.
+    together = defaultdict(list)
     for punch in punches.with_other_face(site.store, start, end):
+        together[punch.person, punch.at, punch.meeting].append(punch)
+    for same in together.values():
+        punch = min(same, key=lambda one: one.direction != "unspecified")
         if not (person := people.by_uuid(site.store, punch.person)):
             continue
         typed = clock.local(punch.at)
@@ -276,7 +281,8 @@ def _other_faces(site: Site, clock: Clock, start: datetime, end: datetime) -> It
             + tr("That person may only have been standing by. The punch counts unless it is voided.")
         )
         key = exception_key("other face", typed.date(), punch.uuid)
-        item = Item(key, "other face", typed.date(), person, person.person_id, detail, (punch.uuid,))
+        uuids = tuple(one.uuid for one in same)
+        item = Item(key, "other face", typed.date(), person, person.person_id, detail, uuids)
         yield replace(item, course=course.uuid) if course else item
 
 
@@ -349,7 +355,9 @@ def void(site: Site, item: Item, reason: str, *, author: str = "") -> None:
         raise AttendanceError(
             tr("Only a PIN that was typed with another face in view can be voided this way.")
         )
-    corrections.void(site.unchecked(), item.punches[0], reason, author=author)
+    with site.store.write():
+        for uuid in item.punches:
+            corrections.void(site.unchecked(), uuid, reason, author=author)
 
 
 def keep_reason(site: Site, item: Item, reason: str, *, author: str = "") -> None:

@@ -1,6 +1,7 @@
 """PINs that were typed while the camera showed someone else."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -57,6 +58,15 @@ def test_a_command_voids_it_and_no_other_kind(office, ana, rollbook):
     assert left.kind == "incomplete"
     with pytest.raises(AttendanceError, match="Only a PIN"):
         exceptions.void(office.site, left, "No")
+
+
+def test_a_tap_on_its_direction_leaves_it_one_exception_that_voids_whole(office):
+    site, ana = office.site, office.hire()
+    typed = punches.Punch(site.now(), ana.uuid, "PIN", liveness="other face")
+    punching.state_direction(site, punching.record(site, typed), "out")
+    [item] = exceptions.flagged_pins(site)
+    exceptions.void(site, item, "She was not here")
+    assert punches.between(site.store, typed.at - timedelta(hours=1), typed.at + timedelta(hours=1)) == []
 
 
 def test_a_teacher_settles_those_of_their_own_classes_only(office, ana):
