@@ -137,6 +137,10 @@ class Watcher:
                     self._present[view.label] = receipt, frame.seconds
         return replace(step, views=[_unsure_unless_named(view, names) for view in views], names=names)
 
+    def pause_prompts(self, paused: bool) -> None:
+        """While prompts are paused, faces are still recognised, but a camera that prompts decides on none."""
+        self._checks.paused = paused
+
     def redirect(self, person: str, direction: Direction) -> None:
         """Checks someone in view afresh, and gives their punch this direction. It may be called from any thread."""
         self._redirected.append((person, direction))

@@ -59,6 +59,8 @@ class Feed(PreviewSource):
         """Why faces are not being recognised, if they are not."""
         self.answered: frozenset[int] = frozenset()
         """The tracks whose people have given their PIN."""
+        self.prompts_paused = False
+        """Whether the kiosk is busy with someone's PIN, and so would not show a prompt."""
         self._holders: set[int] = set()
         self._loans: dict[int, Callable[[], Task]] = {}
         self._run: _Run | None = None

@@ -42,6 +42,10 @@ class Addressee:
     def owns(self, view: "View") -> bool:
         return view.label == self._person or (self._typed and not view.label and view.track in self.tracks)
 
+    def keeps_others_waiting(self, views: Sequence["View"], seconds: float) -> bool:
+        """Whether they gave a PIN, and are still in view or have yet to look up."""
+        return self._typed and (seconds - self._since < _LOOKING_UP_SECONDS or any(map(self.owns, views)))
+
     def has_given_way(self, views: Sequence["View"], seconds: float) -> bool:
         """Whether someone else is now the one being served."""
         served = front(views)

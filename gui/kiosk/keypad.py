@@ -34,7 +34,7 @@ _ABANDONED_MS = 15_000
 _LOOKING_DOWN_MS = 6000
 _BADGE_SECONDS_A_KEY = 0.04
 _MOST_QUESTIONS = 50
-# A head turn that was being asked for while someone typed fails soon afterwards.
+# For this long after someone's PIN, a doubt about their face does not ask for it again.
 _SETTLED_SECONDS = 20
 
 
@@ -126,6 +126,10 @@ class Keypad(QWidget):
     def put_away(self) -> None:
         self._opened = self.only_looking = False
         self._reset()
+
+    def forget_last_pin(self) -> None:
+        """Lets the person who gave the last PIN be asked again at once, for another punch."""
+        self._settled = None, -math.inf
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not self.isHidden():

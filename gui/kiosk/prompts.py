@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # An enrolled face is often unknown for its first few looks.
 _STRANGER_SECONDS = 1.5
+# A hint that lasts this long may be one that they cannot follow, as in a mask.
+_STUCK_SECONDS = 4.0
 
 
 def for_turn(side: str | None, progress: float = 0, fault: str | None = None) -> Prompt:
@@ -33,7 +35,8 @@ def for_face(view: "View", seconds_in_state: float) -> Prompt | None:
     if view.state in NEEDS_PIN:
         return Prompt(tr("Not recorded"), "not recorded", tr("Use your ID and PIN."))
     if view.hint in HINTS:
-        return Prompt(tr(HINTS[view.hint]))
+        is_stuck = seconds_in_state >= _STUCK_SECONDS
+        return Prompt(tr(HINTS[view.hint]), detail=tr("Use your ID and PIN.") if is_stuck else "")
     if view.state == "unknown" and seconds_in_state >= _STRANGER_SECONDS:
         return Prompt(tr("Not recorded"), "not recorded", tr("Face not recognised. Use your ID and PIN."))
     return Prompt(tr("One moment, please"), "clock") if view.state == "waiting" else None

@@ -124,6 +124,7 @@ class Kiosk(Stage):
         if feed is not self._feed:
             if self._feed:
                 self._feed.stepped.disconnect(self._hear)
+                self._feed.prompts_paused = False
                 self._feed.release(self)
             self._feed, self._views = feed, ()
             self.keypad.serve(feed)
@@ -139,7 +140,7 @@ class Kiosk(Stage):
             return
         served = front(self._views)
         self.picture.follow(served)
-        if (state := served and (served.track, served.state, served.hint)) != self._front_state[0]:
+        if (state := served and (served.track, served.state, bool(served.hint))) != self._front_state[0]:
             self._front_state = state, now
         if served:
             self._face_language = news.languages.get(served.label or "", "")
@@ -226,6 +227,7 @@ class Kiosk(Stage):
         elif self._feed:
             # A photo could have got this far, so the head turn comes first.
             self._feed.redirect(shown.person.uuid, direction)
+            self.keypad.forget_last_pin()
             with speaking(shown.language):
                 self._tell(prompts.for_turn(None))
 
@@ -271,6 +273,9 @@ class Kiosk(Stage):
         has_picture = bool(feed and feed.state == "running")
         is_watching = bool(feed and feed.working and not feed.borrowed and not sync.is_out_of_touch)
         self.keypad.set_up(language, stays=not is_watching)
+        if feed:
+            is_reading = bool(shown and shown.addressee.keeps_others_waiting(self._views, time.monotonic()))
+            feed.prompts_paused = self.isVisible() and (self.keypad.in_use or is_reading)
         keypad = self.keypad if self.keypad.is_wanted else None
         sheet: QWidget | None = self._choices if self._choosing.isActive() else None
         if shown and not sheet:
@@ -287,15 +292,16 @@ class Kiosk(Stage):
         feed, served = self._feed, front(self._views) if is_watching else None
         if feed and feed.borrowed:
             return prompts.for_turn(feed.overlay.side) if feed.overlay.side else None
-        if served and served.state == "turn":
+        is_turning = served is not None and served.state == "turn"
+        if is_turning or self.keypad.question:
             self._noticing.stop()
         if self._noticing.isActive():
             return self._notice
-        if self.keypad.question and not (served and served.state == "turn"):
+        if self.keypad.question and not is_turning:
             return prompts.for_question(self.keypad.question)
         if not (feed and served) or self._shown or self.keypad.in_use:
             return None
-        if served.track in feed.answered and served.state != "turn":
+        if served.track in feed.answered and not is_turning:
             return None
         return prompts.for_face(served, time.monotonic() - self._front_state[1])
 

@@ -30,6 +30,8 @@ class Checks:
     """What a recognised person must give, where the turn is prompted."""
     passive: PassiveCheck | None = None
     tries: Tries = field(default_factory=Tries)
+    paused: bool = False
+    """Whether prompts cannot be seen just now. Where the turn is prompted, everyone then waits."""
 
 
 class Veto:

@@ -61,4 +61,5 @@ class Recogniser:
         states = {track: visit.state for track, visit in self._visits.items()}
         undecided = [track for track, state in states.items() if state in ("looking", "turn", "waiting")]
         recorded = [track for track, state in states.items() if state == "match"]
-        return [self._queue.serve(seen, undecided, recorded, seconds)]
+        front = self._queue.serve(seen, undecided, recorded, seconds)
+        return [] if self._checks.paused else [front]

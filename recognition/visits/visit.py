@@ -86,7 +86,7 @@ class Visit:
         self._liveness = Liveness(track, checks, engine.rule.same_head)
         self._fault: Fault | None = None
         self._was_served = False
-        """False while the person has only waited in a queue, which is no reason for a review."""
+        """False while the person waits in a queue, which is no reason for a review."""
 
     @property
     def state(self) -> State:
@@ -114,7 +114,7 @@ class Visit:
         """Takes a frame in which the track was seen. Nothing is asked or decided unless it is being ``served``."""
         liveness = self._liveness
         served = served and (liveness.challenge is not None or not self._is_too_far)
-        if liveness.challenge and not served:
+        if not served:
             self._end_try()
             self._was_served = False
         is_due = seconds >= self._pacing.next_look or (self._identity.matched and liveness.veto.is_undecided)

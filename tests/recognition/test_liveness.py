@@ -14,6 +14,7 @@ from attendance.people import roster
 from recognition.engines.engine import find_faces
 from recognition.liveness import head_turn, passive, prompts
 from recognition.liveness.head_turn import BothSides
+from recognition.matching.matcher import Matcher
 from storage.tables import punches
 from tests.support import faces
 from tests.support.faces import EMPTY, photo, together
@@ -196,6 +197,20 @@ def test_the_next_in_line_is_asked_when_they_step_up(kiosk):
     kiosk.show(in_line((14, 200, 400), (4, 520, 220)), frames=10)
     states = [kiosk.show(in_line((4, 520, side)), frames=2).state for side in (220, 240, 260, 280, 280)]
     assert (states[0], states[-1]) == ("waiting", "turn")
+
+
+@neural
+def test_an_unsure_face_that_someone_steps_in_front_of_is_not_listed(kiosk, monkeypatch):
+    monkeypatch.setattr(Matcher, "match", lambda *given, match=Matcher.match: unsure(match(*given)))
+    front, behind = (14, 200, 400), (4, 520, 220)
+    kiosk.show(in_line(behind), frames=4)
+    kiosk.show(in_line(front, behind), frames=10)
+    kiosk.leave()
+    assert kiosk.for_review() == []
+
+
+def unsure(verdict):
+    return replace(verdict, result="unsure") if verdict.result == "match" else verdict
 
 
 class Scores:

@@ -159,3 +159,23 @@ def test_a_face_is_not_asked_again_once_its_id_and_pin_have_been_given(open_wind
     user.window.context.cameras.at_kiosk.stepped.connect(frames.append)
     user.until(lambda: len(frames) > 3)
     assert "Type your PIN" not in user.text()
+
+
+def test_no_one_fails_a_prompt_that_the_keypad_hides(open_window, site, monkeypatch):
+    monkeypatch.setattr(prompts, "MOVE_SECONDS", 0.2)
+    monkeypatch.setattr(prompts, "choose", lambda among: among[0])
+    door.enrol(site, 1, 2)
+    video = door.film(site, 13)
+    door.add_camera(site, video)
+    user = open_window(kiosk=True)
+    user.click("ID and PIN")
+    user.type("ID", "P2")
+    # The one who types is looking down, so the camera sees only the next in line.
+    door.film(site, 1).replace(video)
+    states = []
+    feed = user.window.context.cameras.at_kiosk
+    feed.stepped.connect(lambda news: states.extend(view.state for view in news.step.views if view.label))
+    user.until(lambda: len(states) > 10)
+    assert ({*states}, review.waiting(site)) == ({"waiting"}, [])
+    user.click("Cancel")
+    user.until(lambda: "turn" in states)

@@ -1,6 +1,7 @@
 """What the kiosk shows, and to whom. Recognition is scripted here; test_kiosk.py uses real faces."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -140,6 +141,28 @@ def test_someone_who_cannot_turn_gives_their_pin_and_may_then_see_their_hours(at
     at.user.click("My hours")
     at.user.sees("Still in")
     assert [punch.method for punch in door.punched(site)] == ["face and PIN"]
+
+
+def test_a_tap_soon_after_a_pin_is_asked_for_the_pin_again(at):
+    at.camera.doubts(at.ana, "cannot turn")
+    at.user.type("PIN", door.PIN, enter=True)
+    at.user.sees("Checked in")
+    at.camera.sees(face("turn", at.bo, 2))
+    at.camera.records(at.ana, track=3)
+    at.user.sees("Already in")
+    at.user.click("No, I am leaving")
+    at.camera.doubts(at.ana, "cannot turn", track=3)
+    assert "Now your PIN" in at.user.text() and "Type your PIN" in at.user.text()
+
+
+def test_a_face_that_never_gives_a_good_picture_is_told_of_the_pin(at, monkeypatch):
+    monkeypatch.setattr("gui.kiosk.screen.time", clock := SimpleNamespace())
+    told = []
+    for seconds, hint in ((0, "straight"), (3, "still"), (5, "straight")):
+        clock.monotonic = lambda seconds=seconds: seconds
+        at.camera.sees(face("looking", hint=hint))
+        told.append(at.kiosk.band.prompt.detail)
+    assert told == ["", "", "Use your ID and PIN."]
 
 
 def test_arabic_mirrors_the_screen_but_not_the_arrows_or_the_digits(at, site):
