@@ -22,7 +22,8 @@ from attendance.site import Right, Site
 from recognition.engines.engine import Engine
 from resources.language import tr
 from resources.problems import Problem
-from storage import erasures
+from storage import erasures, integrity
+from storage.tables import settings
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ def enrol_items(
                 None, 0, True, [tr("{name} was skipped. {why}").format(name=item.file.name, why=why)]
             )
     engine = gallery.update().engine
+    if not integrity.has_people(site.store):
+        settings.put(site.store, plan.MAKING_ROSTER, True)
 
     def read(own: list[Item]) -> _Examined:
         person = own[0].person
@@ -78,6 +81,8 @@ def enrol_items(
         if gallery.serving.unfitted * 2 >= len(gallery.serving.matcher.labels):
             gallery.update()
         progress(done, len(by_person))
+    if settings.get(site.store, plan.MAKING_ROSTER):
+        settings.put(site.store, plan.MAKING_ROSTER, False)
     gallery.update()
 
 

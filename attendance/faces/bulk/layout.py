@@ -12,7 +12,7 @@ from itertools import combinations
 
 from attendance.faces.bulk.files import File, stem
 from attendance.faces.bulk.matching import Roster
-from attendance.faces.bulk.newcomers import could_be_a_person
+from attendance.faces.bulk.newcomers import could_be_a_person, has_id_and_name
 from attendance.people.roster import Person
 from recognition.engines.engine import Engine
 from resources.language import tr
@@ -161,7 +161,9 @@ def _content(files: Sequence[File], depth: int) -> dict[str, list[File]]:
 
 
 def _is_id_or_name(text: str) -> bool:
-    return could_be_a_person(text) and bool(_ID_LIKE.fullmatch(text) or _NAME_LIKE.fullmatch(text))
+    return could_be_a_person(text) and bool(
+        _ID_LIKE.fullmatch(text) or _NAME_LIKE.fullmatch(text) or has_id_and_name(text)
+    )
 
 
 def _stems(entries: Iterable[str]) -> list[str]:

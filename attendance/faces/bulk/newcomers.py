@@ -50,6 +50,10 @@ def could_be_a_person(name: str) -> bool:
     return len(name) <= LONGEST and bool(spelling.key(name)) and not _AUTOMATIC.fullmatch(name)
 
 
+def has_id_and_name(name: str) -> bool:
+    return all(_id_and_name(name))
+
+
 def _without_count(name: str, series: set[str]) -> str:
     """Takes the 2 off "1042_2" and "Ana Garcia2", but not off "S2" or "staff-2"."""
     if found := re.fullmatch(r"(.*\d)[ _-]\d", name):

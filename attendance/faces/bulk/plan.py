@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from attendance.errors import AttendanceError
@@ -18,8 +18,11 @@ from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.site import Right, Site
 from resources.language import tr
+from storage.tables import settings
 
 WITHDRAWN = tr("They withdrew their consent, so this photo is not used.")
+MAKING_ROSTER = "photos are making the roster"
+"""A setting that is true from the start of an enrolment that has no roster until one runs to its end."""
 _ARCHIVES = ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"
 
 
@@ -63,16 +66,33 @@ def read(site: Site, gallery: Gallery, path: Path, progress: Progress = silent) 
                 cause = tr("{path} holds no photos, only another archive.")
                 raise AttendanceError(cause.format(path=path), tr("Unpack it, and choose what is inside."))
             raise AttendanceError(tr("{path} holds no photos.").format(path=path))
-        groups = list(
-            Layout(known, lambda: gallery.update(progress).engine).groups(files, path.resolve().stem)
-        )
+
+        def match_with(people: Roster) -> list[tuple[File, Match]]:
+            layout = Layout(people, lambda: gallery.update(progress).engine)
+            return list(_matches(people, list(layout.groups(files, path.resolve().stem))))
+
+        resumed = _resumed(known, match_with(Roster([]))) if settings.get(site.store, MAKING_ROSTER) else None
         items: list[Item] = []
-        for file, match in _matches(known, groups):
+        for file, match in resumed or match_with(known):
             progress(len(items), len(files))
             is_new = bool(match.person and match.person.person_id not in known.by_id)
             withdrawn = bool(match.person and not is_new and is_withdrawn(site, match.person))
             items.append(Item(file, match.person, match.note, is_new, withdrawn))
         return Plan(items, opened.pop_all())
+
+
+def _resumed(known: Roster, afresh: list[tuple[File, Match]]) -> list[tuple[File, Match]] | None:
+    """Goes on with a first enrolment that was cut short. None if the roster has anyone whom these photos do not make.
+
+    ``afresh`` is how the photos match with no roster.
+    """
+    made = {(match.person.person_id, match.person.name) for _, match in afresh if match.person}
+    if any((one.person_id, one.name) not in made for one in known.by_id.values()):
+        return None
+    return [
+        (file, replace(match, person=match.person and known.by_id.get(match.person.person_id, match.person)))
+        for file, match in afresh
+    ]
 
 
 def _matches(known: Roster, groups: Sequence[Group]) -> Iterator[tuple[File, Match]]:

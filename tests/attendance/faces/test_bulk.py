@@ -16,6 +16,8 @@ from attendance.demo import sample_photo
 from attendance.errors import AttendanceError
 from attendance.faces import models
 from attendance.faces.bulk import archive, plan
+from attendance.faces.bulk.enrol_folder import enrol_folder
+from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery
 from attendance.people import roster
 from attendance.privacy import erasure
@@ -113,6 +115,18 @@ def test_with_no_roster_named_photos_add_people(site, rollbook, tmp_path):
     said = enroll(rollbook, path).err
     assert "were added: 1042." in said and "IMG_0001.jpg was skipped" in said
     assert [(one.person_id, one.name) for one in roster.everyone(site)] == [("1042", "Ana Garcia")]
+
+
+@pytest.mark.parametrize("imported", [{}, {"7": "Dev Rao"}])
+def test_a_first_run_that_was_cancelled_goes_on_unless_a_roster_has_come(site, rollbook, tmp_path, imported):
+    path = zipped(tmp_path / "a.zip", {"x/1042 Ana Garcia.jpg": jpeg(1), "x/Ben Lee.jpg": jpeg(2)})
+    with closing(enrol_folder(site, Gallery(site), path, Consent("on record", "Forms"))) as run:
+        assert next(run).person.name == "Ana Garcia"
+    add(site, imported)
+    enroll(rollbook, path)
+    assert {one.person_id for one in roster.everyone(site)} == {"1042", *(imported or ["Ben Lee"])}
+    more = {"1042 Ana Garcia.jpg": jpeg(1), "Ben Lee.jpg": jpeg(2), "Kim Cho.jpg": jpeg(4)}
+    assert planned(site, zipped(tmp_path / "b.zip", more))["Kim Cho.jpg"] is None
 
 
 LAYOUTS = {
