@@ -19,6 +19,7 @@ from attendance.classes.marks import Roll
 from attendance.classes.meetings import Meeting
 from attendance.people.roster import Person
 from attendance.progress import Progress
+from attendance.reports.table import some_of
 from gui.admin.classes.photo_canvas import ZOOM_STEP, PhotoCanvas
 from gui.admin.classes.photo_panel import FacePanel
 from gui.admin.classes.roll_faces import Portraits
@@ -41,6 +42,11 @@ _HINT = tr(
     "Click a face to name it, or double-click one that has no box. Scroll to zoom, and drag to move. "
     "Keys: arrows choose a face, Enter confirms, Delete says no one, and letters find a name. Photos are not kept."
 )
+_STAYS_UNSURE = tr(
+    "The photos are not kept. Anyone with no other mark stays Unsure on the roll until you mark them."
+)
+_STAYS_ABSENT = tr("Members with no enrolled face are absent unless you name or mark them: {names}.")
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -285,12 +291,16 @@ class PhotoDialog(Dialog):
             super().keyPressEvent(event)
 
     def reject(self) -> None:
-        """Closes, asking first if faces are still unsure, since they cannot be looked at afterwards."""
-        if not (unsure := sum(map(self._is_in_doubt, self._faces))):
+        """Closes, asking first if a face may still decide a mark, since it cannot be looked at afterwards."""
+        title, said = tr("Not every face has a name"), []
+        if unsure := sum(map(self._is_in_doubt, self._faces)):
+            title = trn("{count:,} face is still unsure", "{count:,} faces are still unsure", unsure)
+            said.append(_STAYS_UNSURE)
+        absent = (mark.person for mark in self._roll.members if mark.status == "absent" and not mark.source)
+        faceless = [person.name for person in absent if not self._portraits.has(person)]
+        if faceless and any(face.state == "unknown" for face in self._faces):
+            said.append(_STAYS_ABSENT.format(names=some_of(faceless, _MOST_NAMED)))
+        if said:
+            confirm(self, title, "\n\n".join(said), tr("Close anyway"), self.accept)
+        else:
             self.accept()
-            return
-        title = trn("{count:,} face is still unsure", "{count:,} faces are still unsure", unsure)
-        text = tr(
-            "The photos are not kept. Anyone with no other mark stays Unsure on the roll until you mark them."
-        )
-        confirm(self, title, text, tr("Close anyway"), self.accept)

@@ -124,6 +124,21 @@ def test_a_group_photo_is_corrected_by_clicks_and_keys_and_is_not_kept(site, tea
     assert [portraits.has(person) for person in (one, roster.require(site, "A"))] == [True, False]
 
 
+def test_closing_a_photo_asks_about_members_whom_it_could_not_recognise(site, teach, tmp_path):
+    me = teach([*door.enrol(site, 1, 2), roster.save(site, roster.Person("D", "Di Declined"))])
+    group = np.hstack([faces.photo(person, 6)[:, 160:480] for person in (1, 14)])
+    me.will_choose(faces.save(tmp_path / "class.png", group))
+    me.click("Take roll call")
+    me.click("From photos…")
+    me.click("Done")
+    me.sees("are absent unless you name or mark them: Di Declined.")
+    me.click("Cancel")
+    me.select("Who it is", "Di Declined")
+    me.sees("Confirmed as Di Declined")
+    me.click("Done")
+    assert statuses(me) == {"P1": "Present", "P2": "Absent", "D": "Present"}
+
+
 def test_sixty_labels_cover_no_face_and_no_other_label(qtbot):
     qtbot.addWidget(canvas := PhotoCanvas())
     canvas.resize(860, 470)
