@@ -32,6 +32,8 @@ def students(
     if replace(who, course=None) != EVERYONE:
         # Everyone found is in one of the actor's classes, whoever's team they are in.
         chosen = {person.uuid for person in who.people(site.unchecked(), first, last)}
+        for uuid in chosen if who.person_ids or who.uuids else ():
+            site.require(Right.NAMES, person=uuid)
         found = [its for its in found if its[0].person.uuid in chosen]
     rows = [
         (

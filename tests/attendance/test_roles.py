@@ -11,7 +11,7 @@ from attendance.access import accounts
 from attendance.access.accounts import Account
 from attendance.access.rights import NotAllowed, Right
 from attendance.checkin import punching, review
-from attendance.classes import courses, marks, meetings
+from attendance.classes import courses, marks, meetings, school_day, school_hours
 from attendance.errors import AttendanceError
 from attendance.people import roster, search
 from attendance.privacy import erasure
@@ -88,6 +88,9 @@ def test_a_supervisors_report_has_their_teams_rows_with_the_same_figures(site, o
     office.hire("5", office.day, "Ana")
     for person in (firm.ana, firm.ben):
         office.punch(person, "2026-11-30", "18:00")
+    if name == "at-risk":
+        school_hours.change(site, school_hours.SchoolHours(), MONDAY)
+        school_day.mark(site, [firm.ana, firm.mia], MONDAY, "absent")
     request = catalogue.Request(name, MONDAY, TUESDAY, reports.EVERYONE)
     theirs = catalogue.make(site, replace(request, who=reports.Who(person_ids=("1", "3"))), silent).rows
     assert catalogue.make(firm.supervisor, request, silent).rows == theirs != []

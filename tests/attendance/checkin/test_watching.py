@@ -218,6 +218,8 @@ def test_a_teacher_takes_the_roll_by_camera_and_photo_only_for_their_class(enrol
     list(watcher.run(Frame(image, number, number / 10) for number, image in enumerate(visit(2))))
     photo_roll.mark_from_photo(tess, own.uuid, path, gallery)
     assert {mark.person.person_id for mark in marks.roll(tess, own).visitors} == {"2"}
+    assert enrolled_people.portraits(tess, [roster.require(site, "2").uuid]) == {}
+    assert roster.find(tess, "2") is None
     assert [mark.source for mark in marks.roll(tess, own).members] == ["photo"]
     for post in (Post("Door"), Post("Laptop", meeting=other.uuid)):
         with pytest.raises(NotAllowed):
