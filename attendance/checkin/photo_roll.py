@@ -18,6 +18,7 @@ from attendance.errors import AttendanceError
 from attendance.site import Right, Site
 from resources.language import mark, tr
 from storage.tables import people, punches, sightings
+from storage.tables.classes import MARKS
 from storage.tables.people import Person
 from storage.tables.punches import Punch
 
@@ -149,7 +150,7 @@ def _record(site: Site, meeting: str, face: Face, punch: Punch) -> None:
     """Stores a face's punch, and closes the doubts that the meeting's photos had raised about that person."""
     punch = replace(punch, camera=PHOTO_CAMERA, meeting=meeting, liveness="photo", uuid=_new_uuid(face))
     punches.append(site.store, [punch], site.now())
-    for doubt in _open_sightings(site, meeting):
+    for doubt in sightings.at_meeting(site.store, meeting, "open"):
         if doubt.candidate == punch.person and doubt.camera == PHOTO_CAMERA:
             sightings.close(site.store, doubt.uuid, "dismissed")
 
@@ -157,7 +158,7 @@ def _record(site: Site, meeting: str, face: Face, punch: Punch) -> None:
 def _withdraw(site: Site, meeting: Meeting, face: Face, keep: Person | None) -> bool:
     """Closes a face's sighting, and voids its punch unless that is for ``keep``. True if a punch was kept."""
     kept, is_kept = keep.uuid if keep else None, False
-    for doubt in _open_sightings(site, meeting.uuid):
+    for doubt in sightings.at_meeting(site.store, meeting.uuid, "open"):
         if _key_of(doubt.uuid) == face.key:
             is_right = doubt.candidate == kept
             site.require(Right.MARK, person=doubt.candidate, course=meeting.course)
@@ -176,17 +177,19 @@ def _withdraw(site: Site, meeting: Meeting, face: Face, keep: Person | None) -> 
     return is_kept
 
 
-def _open_sightings(site: Site, meeting: str) -> list[sightings.Sighting]:
-    return [one for one in sightings.still_open(site.store) if one.meeting == meeting]
-
-
 def _queue_unsure(site: Site, meeting: str, faces: Sequence[Face]) -> None:
-    """Puts each unsure face on the review list, unless its candidate has been seen or is on it already."""
+    """Puts each unsure face on the review list, unless its candidate has been seen or is on it already.
+
+    Nor is a face asked about again after a mark by hand has settled it.
+    """
     known = {one.person for one in punches.at_meeting(site.store, meeting)}
-    known |= {one.candidate for one in _open_sightings(site, meeting)}
+    known |= {one.candidate for one in sightings.at_meeting(site.store, meeting, "open")}
+    by_hand = {one.person for one in MARKS.find(site.store, meeting=meeting)}
+    dismissed = sightings.at_meeting(site.store, meeting, "dismissed")
+    settled = {_key_of(one.uuid) for one in dismissed if one.candidate in by_hand}
     for face in faces:
         person = face.person and people.by_uuid(site.store, face.person.uuid)
-        if face.state == "unsure" and person and person.uuid not in known:
+        if face.state == "unsure" and person and person.uuid not in known and face.key not in settled:
             known.add(person.uuid)
             seen = Post(PHOTO_CAMERA, meeting=meeting).sighting(
                 site.now(), person.uuid, face.engine, face.score

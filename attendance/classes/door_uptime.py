@@ -35,24 +35,28 @@ class DoorUptime:
                 _extend(self._live[room, None], span)
                 _extend(self._live[room, one.station], span)
 
-    def worked(self, room: str, start: int, end: int, grace: int, station: str | None = None) -> bool:
+    def worked(
+        self, room: str, start: int, end: int, grace: int, station: str | None = None, early: int = ARRIVAL
+    ) -> bool:
         """Whether some door of the room worked all through the arrivals so far. ``room`` is a ``rooms.key``.
 
-        With ``station``, only its cameras and keypad count. A recording need only show some of that time,
-        since many recorders keep only the moments when someone moves.
+        With ``station``, only its cameras and keypad count. A recording need only show some of that time, or end
+        up to ``early`` minutes before the start, since many recorders keep only the moments when someone moves.
         """
         until = min(start + max(grace, AFTER_START), end)
         recorded = _last_begun(self._recorded.get(room, []), until)
-        if recorded and recorded[1] >= start - ARRIVAL:
+        if recorded and recorded[1] >= start - early:
             return True
         live = _last_begun(self._live.get((room, station), []), start - BEFORE_START + SHORTEST_GAP - 1)
         return bool(live and live[1] > min(until, self._now) - SHORTEST_GAP)
 
-    def takes(self, meeting: Meeting, grace: int) -> bool:
+    def takes(self, meeting: Meeting, grace: int, anyone_came: bool) -> bool:
         """Whether the door has taken a meeting's roll: it worked, and the grace is over."""
         start, end = unix_minute(meeting.starts_at), unix_minute(meeting.ends_at)
         is_due = self._now > start + grace or self._now >= end
-        return bool(meeting.room) and is_due and self.worked(rooms.key(meeting.room), start, end, grace)
+        # A recording that ends before the start, with no one arriving, may be only that of the class before.
+        room, early = rooms.key(meeting.room), ARRIVAL if anyone_came else 0
+        return bool(room) and is_due and self.worked(room, start, end, grace, early=early)
 
     def stations(self, room: str) -> list[str]:
         """Returns the UUIDs of the stations that have had a door of the room working."""

@@ -23,7 +23,7 @@ from resources import language
 from resources.language import tr
 from storage import values
 from storage.tables import marks as stored
-from storage.tables import people, punches, schedules
+from storage.tables import people, punches, schedules, sightings
 from storage.tables.classes import COURSES, MARKS, MEETINGS, Course, HandMark, Meeting, next_position
 from storage.tables.classes import MarkStatus as MarkStatus
 from storage.tables.marks import FINISHED, FinishedRoll, Recorded
@@ -155,7 +155,9 @@ class Sheets:
         for meeting in self._held[course.uuid]:
             day, recorded = meeting.day, found[meeting.uuid]
             members, leave = self.members(course, day), self._leave[day]
-            has_door = bool(self._uptime and self._uptime.takes(meeting, course.grace))
+            has_door = bool(
+                self._uptime and self._uptime.takes(meeting, course.grace, bool(recorded.at_door))
+            )
             live = recorded.live | recorded.at_door if recorded.live else recorded.at_door
             late = _too_late(meeting, recorded, course.grace)
             if stayed := self._stays.of(meeting, recorded, late) if has_door else set():
@@ -295,7 +297,7 @@ def finish(site: Site, meeting: Meeting) -> None:
 def _enter(
     site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatus | Literal["cleared"], reason: str
 ) -> None:
-    """Stores a hand entry for each person, if the actor may mark them."""
+    """Stores a hand entry for each person, if the actor may mark them, and closes the doubts that it settles."""
     recorded = stored.recorded(site.store, [meeting.uuid])[meeting.uuid]
     seen = {*recorded.live, *recorded.at_door, *recorded.in_photo, *recorded.by_hand}
     for person in whom:
@@ -305,3 +307,8 @@ def _enter(
     meeting = meetings.for_marking(site, meeting)
     made = status, site.actor, reason, site.now(), next_position(site.store, meeting.uuid, site.now())
     MARKS.save(site.store, (HandMark(meeting.uuid, person.uuid, *made) for person in whom))
+    settled = {person.uuid for person in whom}
+    for doubt in sightings.at_meeting(site.store, meeting.uuid, "open"):
+        # A twin's face may have been the other's, whom this mark says nothing of.
+        if doubt.candidate in settled and doubt.cause != "twin":
+            sightings.close(site.store, doubt.uuid, "dismissed")

@@ -15,7 +15,7 @@ from storage.tables.punches import STANDING
 PHOTO_CAMERA = "Photo"
 _LISTED = "IN (SELECT value FROM json_each(?1))"
 # For a reviewed sighting, only its camera's name tells that it came from a photo.
-_IN_PHOTO = f"(liveness IS 'photo' OR liveness IS 'reviewed' AND camera = '{PHOTO_CAMERA}')"
+IN_PHOTO = f"(liveness IS 'photo' OR liveness IS 'reviewed' AND camera = '{PHOTO_CAMERA}')"
 # By row number, which every index holds. A class's punch is never replaced, and its void names the same meeting.
 _VOIDED = f"""SELECT old.rowid FROM punches later INDEXED BY voids_by_meeting
     CROSS JOIN punches old ON old.uuid = later.corrects WHERE later.void AND later.meeting {_LISTED}"""
@@ -64,7 +64,7 @@ def _marked(store: Store, wanted: list[str]) -> defaultdict[str, Recorded]:
     """Returns only the check-ins and hand marks."""
     found: defaultdict[str, Recorded] = defaultdict(Recorded)
     # Gathered in SQL, since a row for each punch takes several times as long to reach Python.
-    sql = f"""SELECT meeting, {_IN_PHOTO}, room, group_concat(person), json_group_array(at) FROM punches
+    sql = f"""SELECT meeting, {IN_PHOTO}, room, group_concat(person), json_group_array(at) FROM punches
         WHERE meeting {_LISTED} AND NOT void AND rowid NOT IN ({_VOIDED})
         GROUP BY meeting, liveness, camera, room"""
     for meeting, in_photo, room, people, times in store.rows(sql, wanted):

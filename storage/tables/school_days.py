@@ -10,6 +10,7 @@ from storage.database import Store
 from storage.records import Records
 from storage.tables.classes import MarkStatus
 from storage.tables.imports import IN_EFFECT
+from storage.tables.marks import IN_PHOTO
 from storage.tables.punches import STANDING
 
 AT_GATE, IN_CLASS, LEAVING = range(3)
@@ -41,24 +42,26 @@ def first_check_ins(
 ) -> list[tuple[str, int, int]]:
     """Returns the person, Unix minute and kind of each one's first check-in between two instants.
 
-    Arrivals at the gate are left out from ``gate_closes`` on.
+    Arrivals at the gate are left out from ``gate_closes`` on. So are photos, which are timed when they are opened.
     """
     # One look-up a person, so that it takes no longer for a school whose rooms have doors too.
     first = f"""SELECT at / 60 * 4 + {_KIND} FROM punches WHERE person = value AND at >= ?2 AND at < ?3
-        AND (at < ?4 OR {_KIND} != {AT_GATE}) AND {_COUNTS} ORDER BY at LIMIT 1"""
+        AND (at < ?4 OR {_KIND} != {AT_GATE}) AND NOT {IN_PHOTO} AND {_COUNTS} ORDER BY at LIMIT 1"""
     wanted = [json.dumps([*people]), *map(values.seconds, (start, end, gate_closes))]
     found = store.rows(f"SELECT value, ({first}) FROM json_each(?1)", wanted)
     return [(person, packed >> 2, packed & 3) for person, packed in found if packed]
 
 
 def marked_in_class(store: Store, first: date, last: date) -> list[tuple[str, str]]:
-    """Returns the ISO date and the person of each standing mark by hand that says that someone was in a class."""
+    """Returns the ISO date and the person of each standing mark, by hand or from a photo, that has them in a class."""
     # With max(), SQLite takes the other columns from the row that has it.
     return store.rows(
-        """SELECT day, person FROM (
+        f"""SELECT day, person FROM (
             SELECT day, person, status, max(position) FROM meetings JOIN marks ON meeting = meetings.uuid
-            WHERE day BETWEEN ? AND ? GROUP BY meeting, person
-        ) WHERE status IN ('present', 'late')""",
+            WHERE day BETWEEN ?1 AND ?2 GROUP BY meeting, person
+        ) WHERE status IN ('present', 'late')
+        UNION ALL SELECT day, person FROM meetings CROSS JOIN punches ON meeting = meetings.uuid
+        WHERE day BETWEEN ?1 AND ?2 AND liveness IN ('photo', 'reviewed') AND {IN_PHOTO} AND {STANDING}""",
         [str(first), str(last)],
     )
 

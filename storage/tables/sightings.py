@@ -47,6 +47,10 @@ def still_open(store: Store) -> list[Sighting]:
     return _SIGHTINGS.find(store, state="open")
 
 
+def at_meeting(store: Store, meeting: str, state: State) -> list[Sighting]:
+    return _SIGHTINGS.find(store, meeting=meeting, state=state)
+
+
 def close(store: Store, uuid: str, state: State) -> bool:
     """Accepts or dismisses a sighting. Returns False if it was no longer open."""
     sql = "UPDATE sightings SET state = ? WHERE uuid = ? AND state = 'open'"

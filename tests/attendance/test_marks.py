@@ -117,3 +117,15 @@ def test_a_register_from_version_1_keeps_its_absences(room, tmp_path):
         site = site.unchecked()
         table = reports.register(site, courses.require(site, "First aid"), *MARCH)
     assert [(row[0], row[2], row[-2]) for row in table.rows] == [("007", "P", 100), ("1", "A", 0)]
+
+
+@pytest.mark.parametrize("status", ["present", "absent", None])
+def test_a_mark_by_hand_settles_that_students_sighting(room, status):
+    glimpse(room, room.ana, "10:01")
+    glimpse(room, room.ben, "10:02")
+    if status:
+        marks.mark(room.site, room.meeting, [room.ana], status)
+    else:
+        marks.clear(room.site, room.meeting, [room.ana])
+    assert [person for _, person in review.waiting(room.site)] == [room.ben]
+    assert marked(room) == [status or "unmarked", "unsure"]

@@ -1,6 +1,7 @@
 """Group photos of real faces, and correcting them."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from attendance.access import accounts
 from attendance.access.rights import NotAllowed
 from attendance.checkin import photo_roll, punching, review
-from attendance.classes import courses, marks, meetings
+from attendance.classes import courses, marks, meetings, school_day, school_hours
 from attendance.faces import samples
 from attendance.people import roster
 from storage.tables import punches
@@ -125,3 +126,30 @@ def test_a_teacher_learns_no_name_and_sees_no_face_outside_their_classes(room):
     assert room.having("present") == "2"
     asked = [room.person(one).uuid for one in "159"]
     assert list(samples.portraits(room.site, asked)) == asked[:1]
+
+
+def test_a_mark_by_hand_outlasts_opening_the_photo_again(room):
+    samples.mark_twins(room.site, room.person("1"), room.person("2"))
+    room.photograph((1, 6), (4, 6))
+    marks.mark(room.site, room.meeting, [room.person("1")], "absent")
+    room.site.now = lambda: faces.START + timedelta(minutes=5)
+    room.photograph((1, 6), (4, 6))
+    assert (room.having("absent"), review.waiting(room.site)) == ("129", [])
+
+
+def test_a_photo_counts_for_the_school_day_of_its_meeting_and_not_for_the_day_it_is_opened(room):
+    day, later = room.meeting.day, room.meeting.day + timedelta(1)
+    school_hours.change(room.site, school_hours.SchoolHours(weekdays=tuple(range(7))), day)
+    whom = [roster.save(room.site, replace(room.person(one), employed_from=day)) for one in "1429"]
+    samples.mark_twins(room.site, room.person("1"), room.person("5"))
+    room.site.now = lambda: faces.START + timedelta(1)
+    *_, wrong = room.photograph((1, 6), (4, 6), (2, 6))
+    review.accept(room.site, review.waiting(room.site)[0][0])
+    room.name(wrong, "9")
+    found = school_day.between(room.site, whom, day, later)
+    assert [[mark.day for mark in found[one.uuid] if mark.status == "present"] for one in whom] == [
+        [day],
+        [day],
+        [],
+        [day],
+    ]

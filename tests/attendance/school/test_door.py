@@ -178,3 +178,13 @@ def test_the_gate_never_says_goodbye_and_does_not_swallow_a_rooms_check_in(schoo
     assert all(told(school, ana, at, "").coming_in for at in ("08:00", "08:58"))
     assert told(school, ana, "08:59").new
     assert not told(school, ana, "15:30", "", direction="out").coming_in
+
+
+def test_a_recording_that_ends_before_a_class_takes_it_only_if_it_shows_someone_arriving(school, people):
+    school.door_works("08:45", "09:52", ROOM, source="recording")
+    school.it_is(f"{MONDAY} 12:00")
+    assert set(school.roll("Maths").values()) == {"absent"}
+    assert set(school.roll("Art").values()) == {"unmarked"}
+    school.check_in(people[1], "09:51", ROOM)
+    school.it_is(f"{MONDAY} 12:00")
+    assert school.roll("Art") == {"Ben": "present", "Cy": "absent", "Di": "absent"}
