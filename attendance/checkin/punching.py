@@ -19,6 +19,9 @@ from storage.tables.punches import Punch
 from storage.tables.sightings import Sighting as Sighting
 from storage.tables.uptime import Source
 
+# A name in a group photo, or a PIN that someone else may have typed, must not stand in for the person's own check-in.
+_MAY_BE_TAKEN_BACK = "photo", "other face"
+
 
 @dataclass(frozen=True, slots=True)
 class Post:
@@ -118,9 +121,11 @@ def _repeated(site: Site, punch: Punch) -> Punch | None:
     near += punches.between(store, punch.at, punch.at + timedelta(seconds=1), punch.person, history=True)
     if punch.meeting:
         near += [mark for mark in punches.at_meeting(store, punch.meeting) if mark.person == punch.person]
-        # A name in a group photo may yet be corrected, so it does not stand in for a check-in.
-        return next((old for old in near if old.meeting == punch.meeting and old.liveness != "photo"), None)
-    near += punches.between(store, start, end, punch.person)
+    else:
+        near += punches.between(store, start, end, punch.person)
+    near = [old for old in near if old.liveness not in _MAY_BE_TAKEN_BACK or old.liveness == punch.liveness]
+    if punch.meeting:
+        return next((old for old in near if old.meeting == punch.meeting), None)
     near = [old for old in near if (old.meeting, old.room) == (None, punch.room)]
     # Someone who came, left and came again within the cool-down has not repeated anything.
     opposite = [old.at for old in near if {old.direction, punch.direction} == {"in", "out"}]

@@ -11,6 +11,8 @@ _NEARLY_AS_NEAR = 0.8
 # still behind them, unless it has grown this much by stepping up.
 _BEHIND, _STEPPED_UP = 0.65, 1.2
 _KEPT_SECONDS, _KEPT_SECONDS_ONCE_RECORDED = 15.0, 2.0
+# The next prompt takes a result off the screen, so someone who stands beside its owner waits this long.
+_READING_SECONDS = 2.0
 
 
 class Queue:
@@ -19,14 +21,23 @@ class Queue:
         self._front_size, self._kept_until = 0.0, -math.inf
         self._sizes: dict[Track, float] = {}
         """Each face's size when the one at the front was last seen."""
+        self._held_back: dict[Track, float] = {}
+        """Until when each face waits for a neighbour to read their result."""
+        self.is_front_empty = False
+        """Whether the nearest face is taken to be behind someone whom the camera has lost."""
 
     def serve(
         self, seen: Sequence[Track], undecided: Collection[Track], recorded: Collection[Track], seconds: float
     ) -> Track | None:
         """Returns the nearest undecided face, if it is at the front. ``seen`` has the nearest first."""
+        self.is_front_empty = False
         if self._served in undecided and self._served not in seen:
             return self._served
-        if not seen or self._is_behind(seen[0], seconds):
+        if self._served in recorded:
+            beside = (track for track in seen if self._is_within(track, _NEARLY_AS_NEAR))
+            self._held_back = {track: seconds + _READING_SECONDS for track in beside if track != self._served}
+        self.is_front_empty = bool(seen) and self._is_behind(seen[0], seconds)
+        if not seen or self.is_front_empty:
             self._served = None
             return None
         self._front_size = seen[0].face.box.size
@@ -35,7 +46,7 @@ class Queue:
         # The face being served is allowed more, so that it does not lose its turn by swaying.
         if self._served not in undecided or not self._is_within(self._served, _BEHIND):
             near = (track for track in seen if track in undecided and self._is_within(track, _NEARLY_AS_NEAR))
-            self._served = next(near, None)
+            self._served = next((one for one in near if seconds >= self._held_back.get(one, seconds)), None)
         return self._served
 
     def _is_within(self, track: Track | None, share: float) -> bool:

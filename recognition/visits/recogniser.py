@@ -1,6 +1,7 @@
 """Tracks the faces in a run of frames, and decides who they are. The caller owns the frame loop."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from recognition.engines.engine import Engine
 from recognition.faces import Image
@@ -34,7 +35,11 @@ class Recogniser:
         served = self._served(seen, seconds)
         for track in seen:
             self._visits[track].step(image, seconds, matcher, served=track in served)
-        return [self._visits[track].view() for track in seen], self._take_decisions()
+        views = [self._visits[track].view() for track in seen]
+        if self._queue.is_front_empty and views[0].state in ("looking", "waiting"):
+            # If whoever was in front has really gone, this is all that the next person need do.
+            views[0] = replace(views[0], hint="closer")
+        return views, self._take_decisions()
 
     def check_again(self, label: str, seconds: float) -> None:
         """Has someone who is in view recognised afresh, as if they had just come."""

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from attendance.access import pins
-from attendance.checkin import pin_punching, review
+from attendance.checkin import pin_punching, punching, review
 from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
 from attendance.people import roster
@@ -175,6 +175,28 @@ def test_only_one_face_is_asked_at_a_time(kiosk):
     assert sorted(view.state for view in kiosk.views) == ["turn", "waiting"]
 
 
+@neural
+def test_someone_beside_the_person_just_recorded_waits_while_the_result_is_read(kiosk):
+    pair = together(photo(2, 6), photo(4, 6))
+    kiosk.show(pair, frames=6)
+    for side in ("left", None, None, "left"):
+        kiosk.show(pair, side, frames=2)
+    assert len(kiosk.receipts) == 1
+    kiosk.show(pair, frames=8)
+    assert sorted(view.state for view in kiosk.views) == ["match", "waiting"]
+    kiosk.show(pair, frames=4)
+    assert sorted(view.state for view in kiosk.views) == ["match", "turn"]
+
+
+@neural
+def test_someone_whose_pin_was_typed_by_another_still_gets_a_punch_of_their_own(kiosk):
+    person = roster.require(kiosk.site, "2")
+    punching.record(kiosk.site, punches.Punch(faces.START, person.uuid, "PIN", liveness="other face"))
+    kiosk.leave(60)
+    assert kiosk.answer(photo(2, 6)) == 2
+    assert [punch.liveness for punch in kiosk.punched()] == ["other face", "passed"]
+
+
 def in_line(*heads):
     """Each head is a person's number, and the middle and side of their picture."""
     image = EMPTY.copy()
@@ -187,7 +209,8 @@ def in_line(*heads):
 def test_someone_waiting_behind_is_not_asked_or_listed_while_the_first_looks_down_to_type(kiosk):
     front, behind = (14, 200, 400), (4, 520, 220)
     kiosk.show(in_line(front, behind), frames=10)
-    assert kiosk.show(in_line(behind), frames=20, apart=0.5).state == "waiting"
+    view = kiosk.show(in_line(behind), frames=20, apart=0.5)
+    assert (view.state, view.hint) == ("waiting", "closer")
     kiosk.leave()
     assert (kiosk.questions, kiosk.for_review()) == ([], [])
 
