@@ -54,7 +54,7 @@ KINDS = {
 VOID_REASON = tr("Not shown to be them")
 """The reason for voiding a punch of the kind "other face", unless another is given."""
 SIGHTING_CAUSES = {
-    "no turn": tr("With no head turn, it could have been a photo held up to the camera."),
+    "no turn": tr("The prompts were not followed, so it could have been a photo or a video."),
     "not live": tr(
         "The face matched, but may have been a photo or a screen. Poor light can also cause this."
     ),

@@ -44,8 +44,13 @@ def punch(site: Site, person_id: str, pin: str, post: Post, in_view: Collection[
     return punching.record(site, _flagged(made, in_view))
 
 
-def confirm(site: Site, sighting: Sighting, pin: str, in_view: Collection[str] = ()) -> Receipt:
-    """Records the face at the kiosk, if the PIN is its candidate's or their twin's. ``in_view`` is as for `punch`."""
+def confirm(
+    site: Site, sighting: Sighting, pin: str, in_view: Collection[str] = (), *, stated: bool = False
+) -> Receipt:
+    """Records the face at the kiosk, if the PIN is its candidate's or their twin's.
+
+    ``in_view`` is as for `punch`, and ``stated`` as for `punching.record`.
+    """
     site.require(Right.RECORD)
     candidates = [sighting.candidate, *twins.of(site.store, sighting.candidate)]
     opened = pins.owners(site, candidates, pin)
@@ -53,7 +58,7 @@ def confirm(site: Site, sighting: Sighting, pin: str, in_view: Collection[str] =
         raise WrongPin(tr("That PIN does not go with this face."), tr("Try again, or type your ID as well."))
     made = replace(punching.punch_of(sighting), person=opened[0], method="face and PIN", liveness="PIN")
     made = replace(made, at=max(made.at, site.now().replace(microsecond=0) - _EARLIEST))
-    return punching.record(site, _flagged(made, in_view), answered=sighting)
+    return punching.record(site, _flagged(made, in_view), answered=sighting, stated=stated)
 
 
 def _flagged(made: Punch, in_view: Collection[str]) -> Punch:

@@ -21,6 +21,7 @@ from storage.tables.uptime import Source
 
 # A name in a group photo, or a PIN that someone else may have typed, must not stand in for the person's own check-in.
 _MAY_BE_TAKEN_BACK = "photo", "other face"
+_SAME_VISIT = timedelta(minutes=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,8 +142,11 @@ def _sightings_like(site: Site, punch: Punch) -> list[Sighting]:
     return [old for old in near if (old.candidate, old.meeting, old.direction, old.room) == same]
 
 
-def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receipt:
-    """Stores a punch, unless an earlier one says the same. ``answered`` is a sighting that a PIN has confirmed."""
+def record(site: Site, punch: Punch, answered: Sighting | None = None, *, stated: bool = False) -> Receipt:
+    """Stores a punch, unless an earlier one says the same. ``answered`` is a sighting that a PIN has confirmed.
+
+    ``stated`` means that the person chose the punch's direction, against what the kiosk had told them.
+    """
     site.require(Right.RECORD)
     with site.backlog.writing() as entries:
         person = people.by_uuid(site.store, punch.person)
@@ -153,7 +157,7 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receip
         punch, needed = place(site, punch)
         if old := _repeated(site, punch):
             return Receipt(person, old, new=False, repeat=punch)
-        entries += [*needed, punch]
+        entries += [*needed, *(_keeping_earlier(site, punch) if stated else ()), punch]
         # The doubt about them is settled, unless the face may have been their twin's.
         entries += [
             SightingClosed(punch.at, sighting.uuid, "dismissed")
@@ -161,6 +165,23 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None) -> Receip
             if sighting.cause != "twin"
         ]
     return Receipt(person, punch, new=True)
+
+
+def _keeping_earlier(site: Site, stated: Punch) -> list[Punch]:
+    """Returns the punch that stops a stated direction from turning round an earlier visit's punch, if one is needed.
+
+    The rules give a repeat's direction to the punch that it repeats. But someone who comes back to say that they are
+    leaving had arrived the first time.
+    """
+    earlier = _repeated(site, replace(stated, direction="unspecified"))
+    if earlier is None or stated.at - earlier.at < _SAME_VISIT:
+        return []
+    kept = replace(stated, at=earlier.at, direction=_opposite(stated.direction), uuid=values.new_uuid())
+    return [] if _repeated(site, kept) else [kept]
+
+
+def _opposite(direction: Direction) -> Direction:
+    return "out" if direction == "in" else "in"
 
 
 def state_direction(site: Site, receipt: Receipt, direction: Direction) -> Receipt:
@@ -173,10 +194,12 @@ def state_direction(site: Site, receipt: Receipt, direction: Direction) -> Recei
         raise AttendanceError(tr("This punch cannot be changed here."), tr("Tell the administrator."))
     stated = replace(receipt.repeat or receipt.punch, direction=direction, uuid=values.new_uuid())
     at = receipt.punch.at.replace(microsecond=0)
-    if repeated_punch(site, replace(stated, at=at, direction="out" if direction == "in" else "in")):
+    if stated.at - at >= _SAME_VISIT:
+        at = stated.at
+    elif repeated_punch(site, replace(stated, at=at, direction=_opposite(direction))):
         # They have said the opposite already, so this has to come after it.
         at = max(site.now(), at + timedelta(seconds=1))
-    return record(site, replace(stated, at=at))
+    return record(site, replace(stated, at=at), stated=True)
 
 
 def queue(site: Site, sighting: Sighting) -> bool:

@@ -16,7 +16,7 @@ from storage.tables.sightings import State
 
 CAUSES = {
     "unsure": tr("Not sure who it was"),
-    "no turn": tr("Did not turn their head"),
+    "no turn": tr("Did not turn their head as asked"),
     "twin": tr("May be their twin"),
     "not live": tr("Photo check was unsure"),
     "cannot turn": tr("Face seen, but no PIN"),

@@ -255,7 +255,8 @@ class Watcher:
                 # With no turn, a match must never make a punch, even if the cool-down has ended meanwhile.
                 receipt = self._repeats[label]
             punch = replace(punching.punch_of(sighting), liveness=self._liveness)
-            receipt = receipt or punching.record(self._site, punch)
+            stated = punch.direction != self._post.direction
+            receipt = receipt or punching.record(self._site, punch, stated=stated)
             self._present[label] = receipt, decision.first_seen
             self._directions.pop(label, None)
             self._saved.receipts.append(receipt)

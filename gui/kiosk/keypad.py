@@ -245,7 +245,8 @@ class Keypad(QWidget):
             if only_looking:
                 return pin_punching.identify(site, person_id, typed), None
             if question:
-                receipt = pin_punching.confirm(site, question.sighting, typed, in_view)
+                stated = question.sighting.direction != post.direction
+                receipt = pin_punching.confirm(site, question.sighting, typed, in_view, stated=stated)
             else:
                 receipt = pin_punching.punch(site, person_id, typed, post, in_view)
             return receipt.person, greet(site, receipt)

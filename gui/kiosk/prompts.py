@@ -20,7 +20,8 @@ _STUCK_SECONDS = 4.0
 def for_turn(side: str | None, progress: float = 0, fault: str | None = None) -> Prompt:
     if side:
         return Prompt(tr("Turn left") if side == "left" else tr("Turn right"), side, progress=progress)
-    return Prompt(tr("Face the camera"), "live", tr(FAULTS[fault]) if fault else "", progress)
+    detail = tr(FAULTS[fault]) if fault else tr("Wait for the arrow.")
+    return Prompt(tr("Face the camera"), "live", detail, progress)
 
 
 def for_question(sighting: Sighting) -> Prompt:

@@ -166,7 +166,7 @@ def test_someone_already_in_need_not_turn_unless_they_say_that_they_are_leaving(
     assert (kiosk.answer(face), kiosk.receipts[-1].new, kiosk.receipts[-1].is_proven) == (0, False, False)
     kiosk.watcher.redirect(kiosk.receipts[-1].person.uuid, "out")
     assert kiosk.answer(face) == 2
-    assert [punch.direction for punch in kiosk.punched()] == ["unspecified", "out"]
+    assert [punch.direction for punch in kiosk.punched()] == ["unspecified", "in", "out"]
 
 
 @neural

@@ -7,7 +7,9 @@ import pytest
 
 from attendance.checkin.greeting import greet
 from attendance.checkin.punching import record, state_direction
+from attendance.clock import unix_minute
 from attendance.errors import AttendanceError
+from attendance.timekeeping import days
 from storage.tables.punches import Punch
 from tests.attendance.office import Office
 
@@ -109,3 +111,13 @@ def test_a_face_that_was_not_asked_to_turn_cannot_give_a_direction(office):
     come(office, person, 9)
     with pytest.raises(AttendanceError, match="cannot be changed here"):
         state_direction(office.site, come(office, person, 9.02), "out")
+
+
+@pytest.mark.parametrize(("seconds", "stint"), [(20, (None, 9 * 60)), (4 * 60, (9 * 60, 9 * 60 + 4))])
+def test_leaving_said_at_once_turns_the_punch_round_but_said_later_keeps_the_arrival(office, seconds, stint):
+    person = office.hire("1", office.day)
+    come(office, person, 9, "PIN")
+    state_direction(office.site, come(office, person, 9 + seconds / 3600, "PIN"), "out")
+    [day] = days.of(office.site, person, TUESDAY.date(), TUESDAY.date())
+    midnight = unix_minute(TUESDAY)
+    assert [tuple(one and one.minute - midnight for one in found[:2]) for found in day.stints] == [stint]
