@@ -45,7 +45,7 @@ def outcomes(faces, everyone, check, person, photos):
 
 if __name__ == "__main__":
     options = common.arguments(__doc__)
-    check = passive.load(options.faces.resolve().parent / "anti-spoof")
+    check = passive.load(options.passive)
     assert check, "The photo check's two files must be in anti-spoof/, beside FACES."
     with (options.faces / "london/groups.csv").open(encoding="utf-8") as file:
         listed = {details["face_id"]: details for details in csv.DictReader(file)}

@@ -166,7 +166,7 @@ if __name__ == "__main__":
         for photos_of, rows in TRIALS[part](options.faces, detector):
             with common.throwaway_site(engine) as (site, gallery):
                 common.enrol(site, gallery, photos_of)
-                door = Door(site, gallery, options.faces.resolve().parent / "anti-spoof")
+                door = Door(site, gallery, options.passive)
                 for label, visits in rows.items():
                     totals[label].update(door.count(visits))
         for label, counts in totals.items():

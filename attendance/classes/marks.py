@@ -48,7 +48,7 @@ class Mark:
 class Roll:
     meeting: Meeting
     taken: bool
-    """Whether members who have no mark are absent. A hand mark alone does not take a meeting."""
+    """Whether no member is left unmarked. Marking only some by hand does not take a meeting."""
     counts: bool
     """Whether it is in the register: not cancelled, and taken or with a mark other than an excuse."""
     members: list[Mark]
@@ -224,7 +224,8 @@ def _rolls(sheets: Sheets, course: Course) -> list[Roll]:
         made.sort(key=lambda one: (names.by_surname(one.person.name), one.person.person_id))
         members = [one for one in made if one.person.uuid in sheet.members]
         visitors = [m for m in made if m.person.uuid not in sheet.members and m.status in ("present", "late")]
-        rolls.append(Roll(sheet.meeting, sheet.taken, sheet.counts, members, visitors))
+        taken = sheet.taken or (sheet.counts and not sheet.having["unmarked"])
+        rolls.append(Roll(sheet.meeting, taken, sheet.counts, members, visitors))
     return rolls
 
 

@@ -26,10 +26,10 @@ def arguments(description, *parts):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("faces", type=Path, help="the folder of face sets that docs/accuracy.md describes")
     parser.add_argument("--engine", choices=ENGINES, help="only this one")
-    parser.add_argument("--passive", type=Path, help="the folder with the passive check's two files")
     if parts:
         parser.add_argument("--only", choices=parts, help="only this part")
     options = parser.parse_args()
+    options.passive = options.faces.resolve().parent / "anti-spoof"
     options.engines = [options.engine] if options.engine else ENGINES
     if parts:
         options.parts = [options.only] if options.only else parts

@@ -91,6 +91,7 @@ def test_the_lecturers_week(run, tmp_path):
     )
     run("class mark Maths present 007 --date 2026-03-02")
     assert run("class missing Maths --date 2026-03-02 --json").rows == [{"person_id": "8", "name": "<b>Ben"}]
+    run("class finish Maths --date 2026-03-02")
     run("class mark Maths late 007 8 --date 2026-03-04")
     run("class cancel Maths --date 2026-03-06 --note strike")
     assert [row["state"] for row in run("class meetings Maths --json").rows] == [

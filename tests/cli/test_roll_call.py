@@ -59,6 +59,9 @@ def test_a_mark_is_cleared_and_a_roll_is_finished(rollbook, site):
     then = "--date", "2026-03-02"
     rollbook("class", "mark", "Maths", "present", 1, 2, *then)
     rollbook("class", "clear", "Maths", 2, *then)
-    missing = {"person_id": "2", "name": "Person 2"}
-    assert rollbook("class", "missing", "Maths", *then, "--json").rows == [{**missing, "status": "unmarked"}]
-    assert rollbook("class", "finish", "Maths", *then, "--json").rows == [{**missing, "status": "absent"}]
+    for command, status in (("missing", "unmarked"), ("finish", "absent")):
+        assert rollbook("class", command, "Maths", *then, "--json").rows == [
+            {"person_id": "2", "name": "Person 2"}
+        ]
+        roll = rollbook("class", "roll", "Maths", *then, "--json").rows
+        assert {row["person_id"]: row["status"] for row in roll} == {"1": "present", "2": status}

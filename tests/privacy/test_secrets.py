@@ -113,10 +113,10 @@ def test_the_log_holds_no_features_and_rotates_privately(log, tmp_path):
 
 
 def test_an_unexpected_failure_is_logged_without_its_secret(data, rollbook, monkeypatch):
-    def fail(_):
+    def fail(*_):
         raise ZeroDivisionError("rtsp://admin:" + "hunter2@camera.invalid")
 
-    monkeypatch.setattr(consent, "notice", fail)
+    monkeypatch.setattr(consent, "notice_in", fail)
     with pytest.raises(AssertionError, match="did not expect") as caught:
         rollbook("notice", "show", code=1)
     written = logs.path(data).read_text("utf-8")

@@ -95,7 +95,8 @@ def test_each_runtime_agrees_with_plain_numpy(runtime, box, crops):
     expected = [reference(weights, crop) for weights, crop in zip(WEIGHTS, crops, strict=True)]
     assert all(0.01 < score < 0.99 for score in expected)
     assert check.scores(FRAME, box) == pytest.approx(expected, abs=1e-5)
-    assert check.liveness(FRAME, box) == pytest.approx(np.mean(expected), abs=1e-5)
+    smoothed = cv2.bilateralFilter(FRAME, 3, 12, 3)
+    assert check.liveness(FRAME, box) == pytest.approx(np.mean(check.scores(smoothed, box)), abs=1e-6)
 
 
 def test_it_judges_only_faces_of_a_fit_size(check):

@@ -25,7 +25,7 @@ from tests.support.firm import PASSPHRASE, punch
 PRIVATE = "a private matter"
 REFUSED = psycopg.errors.InsufficientPrivilege
 ADD_PUNCH = """INSERT INTO punches (uuid, station, person, at, method, direction, camera, void, author, reason,
-    recorded_at, corrects) VALUES (gen_random_uuid(), %s, %s, now(), %s, 'in', '', 0, '', '', now(), %s)"""
+    recorded_at, corrects, room) VALUES (gen_random_uuid(), %s, %s, now(), %s, 'in', '', 0, '', '', now(), %s, '')"""
 
 
 @pytest.fixture

@@ -50,10 +50,7 @@ def _show_missing(site: "Site", meeting: "Meeting", as_json: bool) -> None:
     counts = tr("{here} of {members} are here.").format(here=here, members=len(roll.members))
     absent = [one for one in roll.members if one.status in ("absent", "unmarked", "unsure")]
     say(counts + " " + (tr("Still missing:") if absent else tr("No one is missing.")))
-    rows = (
-        {"person_id": one.person.person_id, "name": one.person.name, "status": one.status} for one in absent
-    )
-    show(rows, as_json, codes=["status"])
+    show(({"person_id": one.person.person_id, "name": one.person.name} for one in absent), as_json)
 
 
 @class_group.command("meetings")
