@@ -233,6 +233,8 @@ def arrivals(site: Site) -> list[tuple[Person, datetime]]:
     start, end = (clock.midnight(clock.today() + timedelta(days)) for days in (0, 1))
     first: dict[str, datetime] = {}
     for punch in punches.between(site.store, start, end):
-        first.setdefault(punch.person, clock.local(punch.at))
+        # A group photo is timed when it is opened, which may be days after it was taken.
+        if punch.liveness != "photo":
+            first.setdefault(punch.person, clock.local(punch.at))
     known = {person.uuid: person for person in everyone(site, Right.ATTENDANCE)}
     return [(known[uuid], at) for uuid, at in reversed(first.items()) if uuid in known]

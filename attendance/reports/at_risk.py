@@ -41,7 +41,7 @@ def students(
             its[0].person.name,
             its[0].person.email,
             ", ".join(one.name for one in its),
-            its[0].percentage,
+            int(its[0].percentage or 0),
             max(one.run for one in its),
             " ".join(why(one, limits) for one in its),
         )
@@ -51,7 +51,7 @@ def students(
         *PERSON_COLUMNS[:2],
         Column("email", tr("Email")),
         Column("classes", tr("Classes"), printed=False),
-        Column("percentage", tr("Percentage"), "percent"),
+        Column("percentage", tr("Percentage"), "count"),
         Column("absences_running", tr("Absences running"), "count", printed=False),
         Column("why", tr("Why")),
     )

@@ -36,6 +36,12 @@ def _note(site: Site, last: date) -> str:
     return _NOTE if any(hours and since <= last for since, hours in school_hours.history(site)) else _NOT_SET
 
 
+def _subtitle(site: Site, first: date, last: date, who: Who) -> str:
+    """With a class chosen, the subtitle says that the marks are not that class's."""
+    whole_days = tr("whole school days, not this class's register")
+    return who.subtitle(site, first, last) + f" · {whole_days}" * bool(who.course)
+
+
 def _count_columns(statuses: tuple[str, ...]) -> list[Column]:
     return [Column(status, tr(status).capitalize(), "count") for status in statuses]
 
@@ -67,7 +73,7 @@ def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pr
         Column("marked_by", tr("Marked by")),
         Column("note", tr("Note")),
     )
-    subtitle = who.subtitle(site, first, last)
+    subtitle = _subtitle(site, first, last, who)
     return Table(tr("Daily attendance"), subtitle, columns, rows, _note(site, last), signed=True)
 
 
@@ -90,7 +96,7 @@ def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
         Column("percentage", "%", "percent"),
     )
     legend = ", ".join(f"{letter} {tr(status)}" for status, letter in _LETTERS.items())
-    subtitle, note = who.subtitle(site, first, last), f"{legend}. {_note(site, last)}"
+    subtitle, note = _subtitle(site, first, last, who), f"{legend}. {_note(site, last)}"
     return Table(tr("Attendance grid"), subtitle, columns, rows, note, signed=True, totalled=True)
 
 
@@ -103,7 +109,7 @@ def headcount(site: Site, first: date, last: date, who: Who = EVERYONE, progress
         (day, *(counts[day, status] for status in _LETTERS)) for day in sorted({day for day, _ in counts})
     ]
     columns = Column("date", tr("Date"), "date"), *_count_columns(tuple(_LETTERS))
-    subtitle = who.subtitle(site, first, last)
+    subtitle = _subtitle(site, first, last, who)
     return Table(tr("Headcount"), subtitle, columns, rows, _note(site, last), totalled=True)
 
 

@@ -309,7 +309,7 @@ class Kiosk(Stage):
         feed, sync = self._feed, self._context.sync.state
         if clock := self._settings.clock:
             self.show_time(clock.local(self._context.site.now()))
-        self.organisation.say(self._settings.organisation)
+        self.organisation.say(self._context.cameras.keypad_post.room or self._settings.organisation)
         self.warn(is_cut_off=sync.is_refused, is_blind=bool(feed and (feed.advice or sync.is_out_of_touch)))
         is_busy = self._views or self._shown or self.keypad.is_wanted or self._choosing.isActive()
         self.invitation.say(

@@ -70,6 +70,11 @@ def test_the_list_says_why_and_in_which_class(site):
     assert list(reasons(site)) == ["Zoe Abbot"]
 
 
+def test_the_percentage_for_a_letter_is_whole(site):
+    attend(site, daily_class(site, "Maths"), "Ben", "PAP")
+    assert [row["percentage"] for row in at_risk.students(site, *MARCH).records()] == [66]
+
+
 def test_the_files_suit_a_mail_merge(site, tmp_path):
     course = daily_class(site, "=1+1")
     attend(site, course, "007", "A", "bond@example.org")

@@ -98,6 +98,8 @@ class FacePanel(QWidget):
         self._face, self._pair.crop, self._placed = face, crop, placed
         self._members = sorted(members, key=lambda person: person.uuid in placed)
         name = face.person.name if face and face.person else ""
+        if face and face.person and face.person.uuid not in {person.uuid for person in members}:
+            name = tr("{name} (not in this class)").format(name=name)
         self._question.setText(with_name(_QUESTIONS[face.state], name) if face else tr("Click a face"))
         self._yes.setEnabled(bool(face and face.state in ("recognised", "unsure")))
         for control in (self._no, self.search, self.table):

@@ -47,7 +47,9 @@ def hours_of(view: View, meeting: Meeting) -> str:
 
 def how_marked(view: View, mark: Mark) -> str:
     at = f"{view.page.basics.clock.local(mark.at):%H:%M}" if mark.at and mark.source == "camera" else ""
-    return " · ".join(filter(None, (_SOURCES[mark.source], at, mark.note)))
+    # Someone who stayed from the class before has no check-in, and the note says so.
+    source = "" if mark.source == "camera" and not at else _SOURCES[mark.source]
+    return " · ".join(filter(None, (source, at, mark.note)))
 
 
 def _state(turnout: Turnout) -> tuple[str, tuple[str, str]]:

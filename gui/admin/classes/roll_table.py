@@ -138,7 +138,7 @@ class RollTable(Table[Row]):
         columns: list[Column[Row]] = [
             *person_columns(lambda row: row[0].person),
             status_column(lambda row: row[1], 130),
-            Column(tr("Marked"), marked, 140),
+            Column(tr("Marked"), marked, 220),
             *(Column("", partial(lambda text, _: text, text), _NARROW_BUTTON) for text in ANSWERS.values()),
         ]
         columns[_NAME] = replace(columns[_NAME], order=lambda row: names.by_surname(row[0].person.name))

@@ -95,6 +95,7 @@ def test_one_person_is_one_face_in_a_photo_and_keeps_a_mark_that_rests_on_someth
 
 def test_a_check_in_after_a_wrong_name_in_a_photo_outlasts_the_correction(room):
     [face] = room.photograph((1, 6))
+    assert punching.arrivals(room.site) == []
     typed = punches.Punch(room.site.now(), room.person("1").uuid, "PIN", meeting=room.meeting.uuid)
     assert punching.record(room.site, typed).new
     room.name(face, "9")
