@@ -136,7 +136,9 @@ def apply(site: Site, item: Item, fix: Fix, reason: str, *, author: str = "") ->
             else:
                 corrections.add(site, person, moment, reason, direction, author=author)
         for stamp in voided:
-            corrections.void(site, stamp.uuid, reason, author=author)
+            # A punch takes with it the one that stated its direction.
+            if corrections.stands(site, stamp.uuid):
+                corrections.void(site, stamp.uuid, reason, author=author)
         if fix.shift:
             assignments.change_date(site, fix.shift, person, day, as_well=change.kind == "as well")
         if change.kind == "remove leave":

@@ -34,7 +34,9 @@ def at(site: Site, person: Person, moment: datetime) -> Punch:
     start = clock.instant(moment)
     minute = start.replace(second=0, microsecond=0)
     found = punches.between(site.store, minute, minute + timedelta(minutes=1), person.uuid)
-    found = [punch for punch in found if not punch.meeting]
+    found = [
+        one for one in found if not (one.meeting or (one.direction != "unspecified" and _pair_of(site, one)))
+    ]
     found = [punch for punch in found if punch.at == start][:1] or ([] if start.second else found)
     if not found:
         cause = tr("{name} has no punch at {time:%Y-%m-%d %H:%M}.")
@@ -63,9 +65,7 @@ def add(
 
 def void(site: Site, uuid: str, reason: str, *, author: str = "") -> Punch:
     site.require(Right.CORRECT)
-    old = get(site, uuid)
-    new = Punch(old.at, old.person, "manual", old.direction, meeting=old.meeting, corrects=uuid, void=True)
-    return _record(site, mark("void punch"), new, reason, author)
+    return _record(site, mark("void punch"), _voiding(get(site, uuid)), reason, author)
 
 
 def replace(
@@ -81,7 +81,9 @@ def replace(
     old = get(site, uuid)
     if old.meeting:
         raise AttendanceError(tr("That punch is a class mark."), tr("Change the mark instead."))
-    new = Punch(past_instant(site, moment), old.person, "manual", direction or old.direction, corrects=uuid)
+    stated = (one.direction for one in (old, *_pair_of(site, old)) if one.direction != "unspecified")
+    direction = direction or next(stated, old.direction)
+    new = Punch(past_instant(site, moment), old.person, "manual", direction, corrects=uuid)
     return _record(site, mark("replace punch"), new, reason, author)
 
 
@@ -93,6 +95,29 @@ def past_instant(site: Site, moment: datetime) -> datetime:
         cause = tr("{time:%Y-%m-%d %H:%M} has not come yet.").format(time=moment)
         raise AttendanceError(cause, tr("Check the date."))
     return instant
+
+
+def stands(site: Site, uuid: str) -> bool:
+    """Whether a punch has been neither voided nor replaced."""
+    site.require(Right.ATTENDANCE)
+    return punches.correction_of(site.store, get(site, uuid).uuid) is None
+
+
+def _voiding(old: Punch) -> Punch:
+    return Punch(
+        old.at, old.person, "manual", old.direction, meeting=old.meeting, corrects=old.uuid, void=True
+    )
+
+
+def _pair_of(site: Site, punch: Punch) -> list[Punch]:
+    """Returns the other half of a punch whose direction was stated at the kiosk, which stores that as a second one."""
+    same_time = punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person)
+    return [
+        other
+        for other in same_time
+        if (other.direction == "unspecified") != (punch.direction == "unspecified")
+        and not any(one.meeting or one.method in ("manual", "import") for one in (punch, other))
+    ]
 
 
 def _days_around(site: Site, punch: Punch) -> list[Day]:
@@ -108,6 +133,7 @@ def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> 
     reason = names.checked(reason, tr("Give a reason for the correction, of at most {most} characters."))
     punch = altered(punch, reason=reason, author=site.author(author))
     with site.store.write():
+        made = [punch]
         if punch.corrects:
             old = get(site, punch.corrects)
             if old.void or punches.correction_of(site.store, old.uuid):
@@ -115,9 +141,12 @@ def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> 
             for day in _days_around(site, old):
                 if day.closed and any(stamp.uuid == old.uuid for stamp in day.punches):
                     refuse_if_closed(site, day.day, day.day)
+            made += [
+                altered(_voiding(one), reason=reason, author=punch.author) for one in _pair_of(site, old)
+            ]
         elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
             raise AttendanceError(tr("They already have a punch at that time."))
-        punches.append(site.store, [punch], site.now())
+        punches.append(site.store, made, site.now())
         # Only the rules can tell which day the new punch belongs to.
         for day in _days_around(site, punch):
             if any(stamp.uuid == punch.uuid for stamp in day.after_closing):

@@ -355,9 +355,7 @@ def void(site: Site, item: Item, reason: str, *, author: str = "") -> None:
         raise AttendanceError(
             tr("Only a PIN that was typed with another face in view can be voided this way.")
         )
-    with site.store.write():
-        for uuid in item.punches:
-            corrections.void(site.unchecked(), uuid, reason, author=author)
+    corrections.void(site.unchecked(), item.punches[0], reason, author=author)
 
 
 def keep_reason(site: Site, item: Item, reason: str, *, author: str = "") -> None:

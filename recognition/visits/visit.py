@@ -234,12 +234,10 @@ class Visit:
 
     def _dismiss(self, candidate: Candidate | None) -> None:
         """Gives a decision to a candidate who leaves without one, so that they reach the review list."""
-        if candidate is None or candidate.outcome or not self._was_served:
+        if candidate is None or not self._was_served:
             return
-        if not candidate.matched:
-            self._decide(candidate, "unsure", candidate.latest)
-        elif self._checks.turn != "none":
-            self._decide(candidate, "no turn", candidate.latest)
-        else:
+        if candidate.matched and self._checks.turn == "none" and candidate.outcome in (None, "unsure"):
             # They walked past before the passive check had all its frames, so it goes by those that it has.
             self._decide(candidate, "not live" if self._liveness.veto.refuses else "match", candidate.latest)
+        elif not candidate.outcome:
+            self._decide(candidate, "no turn" if candidate.matched else "unsure", candidate.latest)

@@ -9,7 +9,8 @@ from attendance.checkin.greeting import greet
 from attendance.checkin.punching import record, state_direction
 from attendance.clock import unix_minute
 from attendance.errors import AttendanceError
-from attendance.timekeeping import days
+from attendance.timekeeping import corrections, days
+from storage.tables import punches
 from storage.tables.punches import Punch
 from tests.attendance.office import Office
 
@@ -121,3 +122,14 @@ def test_leaving_said_at_once_turns_the_punch_round_but_said_later_keeps_the_arr
     [day] = days.of(office.site, person, TUESDAY.date(), TUESDAY.date())
     midnight = unix_minute(TUESDAY)
     assert [tuple(one and one.minute - midnight for one in found[:2]) for found in day.stints] == [stint]
+
+
+def test_a_punch_and_its_stated_direction_are_corrected_as_one(office):
+    site, person = office.site, office.hire("1", office.day)
+    for hours, direction in ((9.01, "in"), (17.01, "out")):
+        state_direction(site, come(office, person, hours), direction)
+    came, left = (corrections.at(site, person, TUESDAY + timedelta(hours=hours)) for hours in (9, 17))
+    corrections.void(site, came.uuid, "Not them")
+    corrections.replace(site, left.uuid, TUESDAY + timedelta(hours=16), "Left earlier")
+    standing = punches.between(site.store, TUESDAY, TUESDAY + timedelta(days=1))
+    assert [(punch.at.hour, punch.direction) for punch in standing] == [(16, "out")]
