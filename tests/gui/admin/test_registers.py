@@ -79,6 +79,24 @@ def click_cell(me, name, row, column):
     me.settle()
 
 
+def test_a_student_of_another_class_is_pointed_out_in_a_group_photo(site, open_window, tmp_path):
+    member, _ = door.enrol(site, 1, 5)
+    settings.KIND.set(site, "school")
+    courses.join(site, courses.save(site, courses.Course("Maths")), [member])
+    me = Administrator(open_window())
+    me.go("classes")
+    me.tab("All classes")
+    me.open("Classes", "Maths")
+    me.will_choose(faces.save(tmp_path / "class.png", faces.photo(5, 6)))
+    me.click("Take roll call")
+    me.click("From photos…")
+    me.sees("Faces with no name: 0.")
+    canvas = me.find("Photo", PhotoCanvas)
+    me.until(lambda: canvas.faces)
+    QTest.mouseClick(canvas, LEFT, pos=canvas.place_of(canvas.faces[0]).center().toPoint())
+    me.sees("Recognised as Person 5 (not in this class)")
+
+
 def test_a_group_photo_is_corrected_by_clicks_and_keys_and_is_not_kept(site, teach, tmp_path):
     one, two, four, _ = door.enrol(site, 1, 2, 4, 5)
     samples.mark_twins(site, two, four)
