@@ -6,9 +6,11 @@ import sys
 from attendance.people import roster
 from attendance.site import Site
 
-_READ = (
-    "import sys, pathlib\nfor name in sys.argv[1:]: sys.stdout.buffer.write(pathlib.Path(name).read_bytes())"
-)
+# A running database server deletes files of its own between their listing and their reading.
+_READ = """import contextlib, pathlib, sys
+for name in sys.argv[1:]:
+    with contextlib.suppress(FileNotFoundError):
+        sys.stdout.buffer.write(pathlib.Path(name).read_bytes())"""
 
 
 def all_bytes(*folders):
