@@ -170,8 +170,7 @@ def _withdraw(site: Site, meeting: Meeting, face: Face, keep: Person | None) -> 
             is_kept |= old.person == kept
             if old.person != kept:
                 site.require(Right.MARK, person=old.person, course=meeting.course)
-                void = Punch(old.at, old.person, "manual", meeting=old.meeting, corrects=old.uuid, void=True)
-                void = replace(void, author=site.actor, reason=tr("Named wrongly in a photo"))
+                void = punches.voiding(old, site.actor, tr("Named wrongly in a photo"))
                 punches.append(site.store, [void], site.now())
                 site.audit("void punch", punch=void.uuid, person=old.person)
     return is_kept

@@ -26,13 +26,14 @@ from resources.language import tr
 from storage.tables import people, punches, uptime
 from storage.tables.biometric import twins
 from storage.tables.people import Person
-from storage.tables.punches import Direction, Liveness
+from storage.tables.punches import Direction, Liveness, Punch
 from storage.tables.sightings import Cause
 
 # Someone who looks away for less than this has not left.
 _STILL_THERE = timedelta(seconds=60)
 # A recorder's clock may run a little ahead of this computer's.
 _CLOCKS_DIFFER = timedelta(minutes=2)
+# A punch by face and PIN is timed up to 5 seconds before it is made.
 _PUNCHES_LAG = timedelta(seconds=6)
 _REDIRECTED_SECONDS = 30
 _TIMETABLE_SECONDS = 5
@@ -183,9 +184,7 @@ class Watcher:
         self._next_timetable_check = self._seconds + _TIMETABLE_SECONDS
         for label, (receipt, last_seen) in list(self._present.items()):
             if self._seconds - last_seen < _STILL_THERE.total_seconds():
-                due, _ = punching.place(
-                    self._site, punching.punch_of(self._sighting(label, self._seconds, 0))
-                )
+                due, _ = punching.place(self._site, self._punch_now(label))
                 if due.meeting not in (None, receipt.punch.meeting):
                     del self._present[label]
                     self._recogniser.check_again(label, self._seconds)
@@ -195,8 +194,7 @@ class Watcher:
         person = people.by_uuid(self._site.store, label)
         if person is None or twins.of(self._site.store, label):
             return "PIN"
-        punch = punching.punch_of(self._sighting(label, self._seconds, 0))
-        earlier = punching.repeated_punch(self._site, punch)
+        earlier = punching.repeated_punch(self._site, self._punch_now(label))
         repeat = self._receipt_if_still_here(label, self._seconds)
         if repeat := repeat or (Receipt(person, earlier, new=False) if earlier else None):
             self._repeats[label] = repeat
@@ -210,6 +208,10 @@ class Watcher:
         since = self._origin + timedelta(seconds=seconds) - _PUNCHES_LAG
         found = punches.between(self._site.store, since, self._site.now(), label)
         return bool(found) or any(one.at >= since for one in punching.waiting_punches(self._site, label))
+
+    def _punch_now(self, label: str) -> Punch:
+        """Returns the punch that someone would get in this frame. Does not store it."""
+        return punching.punch_of(self._sighting(label, self._seconds, 0))
 
     def _sighting(self, label: str, seconds: float, score: float) -> Sighting:
         at = self._origin + timedelta(seconds=seconds)

@@ -29,7 +29,6 @@ from storage.tables.classes import MarkStatus as MarkStatus
 from storage.tables.marks import FINISHED, FinishedRoll, Recorded
 from storage.tables.marks import PHOTO_CAMERA as PHOTO_CAMERA
 from storage.tables.people import Person
-from storage.tables.punches import Punch
 
 
 @dataclass(frozen=True, slots=True)
@@ -264,17 +263,7 @@ def clear(site: Site, meeting: Meeting, whom: Sequence[Person]) -> None:
         _enter(site, meeting, whom, "cleared", "")
         # Voided, so that the next check-in is not dropped as a repeat.
         voids = [
-            Punch(
-                old.at,
-                old.person,
-                "manual",
-                old.direction,
-                meeting=meeting.uuid,
-                corrects=old.uuid,
-                void=True,
-                author=site.actor,
-                reason=tr("Class mark cleared"),
-            )
+            punches.voiding(old, site.actor, tr("Class mark cleared"))
             for old in punches.at_meeting(site.store, meeting.uuid)
             if old.person in chosen
         ]

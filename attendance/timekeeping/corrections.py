@@ -65,7 +65,7 @@ def add(
 
 def void(site: Site, uuid: str, reason: str, *, author: str = "") -> Punch:
     site.require(Right.CORRECT)
-    return _record(site, mark("void punch"), _voiding(get(site, uuid)), reason, author)
+    return _record(site, mark("void punch"), punches.voiding(get(site, uuid)), reason, author)
 
 
 def replace(
@@ -103,12 +103,6 @@ def stands(site: Site, uuid: str) -> bool:
     return punches.correction_of(site.store, get(site, uuid).uuid) is None
 
 
-def _voiding(old: Punch) -> Punch:
-    return Punch(
-        old.at, old.person, "manual", old.direction, meeting=old.meeting, corrects=old.uuid, void=True
-    )
-
-
 def _pair_of(site: Site, punch: Punch) -> list[Punch]:
     """Returns the other half of a punch whose direction was stated at the kiosk, which stores that as a second one."""
     same_time = punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person)
@@ -141,9 +135,7 @@ def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> 
             for day in _days_around(site, old):
                 if day.closed and any(stamp.uuid == old.uuid for stamp in day.punches):
                     refuse_if_closed(site, day.day, day.day)
-            made += [
-                altered(_voiding(one), reason=reason, author=punch.author) for one in _pair_of(site, old)
-            ]
+            made += [punches.voiding(one, punch.author, reason) for one in _pair_of(site, old)]
         elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
             raise AttendanceError(tr("They already have a punch at that time."))
         punches.append(site.store, made, site.now())

@@ -1,7 +1,7 @@
 """Punches are facts: appended, never changed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from operator import attrgetter
 from typing import Literal
@@ -47,6 +47,14 @@ _after_time = attrgetter(*_NAMES[1:])
 # A punch stands unless it has been corrected, or only voids another.
 _NO_TURN = "supervised", "recording"
 STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
+
+
+def voiding(old: Punch, author: str = "", reason: str = "") -> Punch:
+    """Returns the row that cancels a punch. Does not store it."""
+    void = Punch(
+        old.at, old.person, "manual", old.direction, meeting=old.meeting, corrects=old.uuid, void=True
+    )
+    return replace(void, author=author, reason=reason)
 
 
 def append(store: Store, punches: Iterable[Punch], now: datetime) -> int:

@@ -42,14 +42,9 @@ def import_timetable(view: View) -> None:
         def work(progress: Progress) -> str:
             return f"{tr('Imported.')} {timetable.apply(*what, progress, skip_bad=answers.skip_bad).summary}"
 
-        is_change = any(one.known for one in found.classes)
-        starts = (
-            tr("Changes start on")
-            if is_change
-            else ""
-            if answers.term
-            else tr("Lessons with no dates start on")
-        )
+        starts = "" if answers.term else tr("Lessons with no dates start on")
+        if any(one.known for one in found.classes):
+            starts = tr("Changes start on")
         return Plan(found.table(), found.summary, found.notes, {}, lambda _: work, found.skipped, starts)
 
     ImportDialog(view, path, timetable.FORMAT, _LESSON_FIELDS, plan, for_classes=True)
