@@ -1,23 +1,19 @@
 """How long each kind of command takes from the shell, on small, usual and large sites: a table of docs/speed.md."""
 
-import os
-import random
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import cv2
 
-from benchmarks.support import common
+from benchmarks.support import common, inputs
 from benchmarks.support.common import header, row
 from recognition.sources.photos import photos_in, read_photo
 
 SIZES = (15, 150, 1500)
-FIRST, DAYS = date(2025, 1, 1), 365
 MONTH = "--from 2025-11-01 --to 2025-11-30"
 COMMANDS = f"""
 --help
@@ -63,29 +59,15 @@ restore portable.bak
 
 def lay_out(folder, size, faces):
     """A year of punches, one photo of each person, 100 photos to identify and a minute of video."""
-    chance = random.Random(size)
     (folder / "models").symlink_to(common.MODELS)
-    (folder / "roster.csv").write_text(
-        "ID,Name,Department\n" + "".join(f"{n},Person {n},Staff\n" for n in range(size))
-    )
-    with (folder / "year.csv").open("w") as file:
-        file.write("person_id,time\n")
-        for day in (FIRST + timedelta(days) for days in range(DAYS)):
-            midnight = datetime(day.year, day.month, day.day)
-            for person in range(size if day.weekday() < 5 else 0):
-                for hour in (8.9, 17.1)[: chance.choices((0, 1, 2), (3, 1, 96))[0]]:
-                    file.write(
-                        f"{person},{midnight + timedelta(hours=chance.gauss(hour, 0.15)):%Y-%m-%d %H:%M:%S}\n"
-                    )
-    portraits = photos_in(faces / "lfw-strangers")
-    for person in range(size):
-        (folder / f"photos/{person}").mkdir(parents=True)
-        (folder / f"photos/{person}/1.jpg").symlink_to(portraits[person].resolve())
+    inputs.write_roster(folder / "roster.csv", size)
+    inputs.write_punches(folder / "year.csv", size)
+    inputs.link_photos(folder / "photos", size, faces)
     (folder / "probes").mkdir()
     for number, path in enumerate(photos_in(faces / "gt")[:100]):
         (folder / f"probes/{number}.jpg").symlink_to(path.resolve())
     video = cv2.VideoWriter(str(folder / "minute.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, (640, 480))
-    for path in portraits[:30]:
+    for path in inputs.portraits(faces)[:30]:
         for step in range(30):
             video.write(
                 cv2.copyMakeBorder(read_photo(path), 115, 115, 150 + step, 240 - step, cv2.BORDER_CONSTANT)
@@ -96,12 +78,7 @@ def lay_out(folder, size, faces):
 def timings(size, faces):
     with tempfile.TemporaryDirectory() as folder:
         lay_out(Path(folder), size, faces)
-        environment = os.environ | {
-            "ROLLBOOK_DATA": f"{folder}/data",
-            "ROLLBOOK_PASSPHRASE": "a benchmark",
-            "XDG_CONFIG_HOME": f"{folder}/config",
-            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
-        }
+        environment = inputs.environment(folder)
         for command in COMMANDS:
             words, began = [Path(sys.executable).with_name("rollbook"), *command.split()], time.perf_counter()
             done = subprocess.run(
