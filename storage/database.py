@@ -22,7 +22,7 @@ from storage import errors, files, kinds, locks
 from storage.migrations import applied, migrations
 
 FILE_NAME = "rollbook.db"
-# Long enough to wait out the rewrite of a large database that follows an erasure.
+# Long enough to wait out the rewrite of a large database that follows the deletion of a person.
 BUSY_SECONDS = 60
 _POLL_SECONDS = 0.004
 _RECONNECT_SECONDS = 1

@@ -18,6 +18,9 @@ from storage.errors import InUse
 
 _LIST = "erasures.txt"
 _LINE = re.compile(r"^([\w-]+) ([\w-]+) (face|person) (\d+);$", re.MULTILINE)
+_PAGE_BYTES = 4096
+"""The size of page that the padding of faces is made for. See ``schema/v2/05_face_padding.sql``."""
+_FILLER_PAGES = 10_000
 READER_SECONDS = 15.0
 PURGE = "purge-"
 """Starts the UUID of a leaver's purge. The tables in version 1 copies have no other room for the mark."""
@@ -96,16 +99,41 @@ def mark_wiped(store: Store, uuids: Iterable[str]) -> None:
         db.executemany("UPDATE erasures SET wiped = 1 WHERE uuid = ?", ([uuid] for uuid in uuids))
 
 
+def needs_rewrite(store: Store) -> bool:
+    """Whether bytes of what has been erased may be left in pages that are still in use.
+
+    secure_delete misses the stale copies that SQLite leaves in a page when it moves rows to another. Padding keeps
+    faces out of those, but not names or punches. Version 1 has no padding.
+    """
+    return bool(
+        store.rows("SELECT 1 FROM erasures WHERE NOT wiped AND extent = 'person'")
+        or not store.rows("SELECT 1 FROM pragma_table_xinfo('samples') WHERE name = 'padding'")
+        or store.rows("PRAGMA page_size") != [(_PAGE_BYTES,)]
+    )
+
+
 def wipe(store: Store) -> None:
-    """Rewrites the database's file and empties its log, so that no byte of anything deleted is left."""
+    """Leaves no byte of what has been erased in the database's file or its log. Call ``mark_wiped`` next."""
     # First, so that a reader who is in the way costs no rewrite.
-    _empty_log(store)
-    # secure_delete misses the stale copies that SQLite leaves in a page when it moves rows to another.
-    store.rows("VACUUM")
-    _empty_log(store)
+    empty_log(store)
+    if needs_rewrite(store):
+        store.rows("VACUUM")
+    else:
+        _zero_free_pages(store)
+    empty_log(store)
 
 
-def _empty_log(store: Store) -> None:
+def _zero_free_pages(store: Store) -> None:
+    """Fills the free pages and frees them again. Rollbook zeroes a page as it frees it, but another tool may not."""
+    with store.write_here() as db:
+        db.execute("CREATE TABLE filler (zeros)")
+        while free := store.rows("PRAGMA freelist_count")[0][0]:
+            db.execute("INSERT INTO filler VALUES (zeroblob(?))", [min(free, _FILLER_PAGES) * _PAGE_BYTES])
+        db.execute("DROP TABLE filler")
+
+
+def empty_log(store: Store) -> None:
+    """Empties the write-ahead log, waiting for a while for any reader who is in the way."""
     deadline = time.monotonic() + READER_SECONDS
     while not store.empty_log():
         if time.monotonic() > deadline:

@@ -164,7 +164,7 @@ def clock_set_back(seconds: int) -> Problem:
 
 def low_space(folder: Path, database_bytes: int) -> Iterator[Problem]:
     """Yields a warning if the folder's disk is nearly full."""
-    # An erasure rewrites the database, and a backup copies it twice.
+    # Deleting a person rewrites the database, and a backup copies it twice.
     if (free := shutil.disk_usage(folder).free) < _LOW_BYTES + 3 * database_bytes:
         cause = tr("The disk that holds {folder} has only {size} MB free.")
         yield Problem(cause.format(folder=folder, size=free // 10**6), tr("Make room on it."))

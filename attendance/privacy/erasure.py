@@ -13,7 +13,6 @@ from resources.problems import Problem
 from storage import erasures, locks, values
 from storage.backup import copies, identities
 from storage.backup.copies import Copy
-from storage.backup.salvage import Source
 from storage.database import copies_folder
 from storage.erasures import Erasure
 from storage.sharing.link import REJOIN
@@ -93,7 +92,7 @@ def _erase(
 def _all_uuids(site: Site, whom: Sequence[Person]) -> tuple[list[str], list[str]]:
     """Returns every UUID that these people have, here or in a copy, and a note on any record that is in doubt."""
     found = copies.within(copies_folder(site.folder), *backups.used_folders(site))
-    current, rosters = Source(site.store).people, identities.rosters(copy.path for copy in found)
+    current, rosters = identities.roster(site.store), identities.rosters(copy.path for copy in found)
     uuids, notes = [], []
     for person in whom:
         others, in_doubt = identities.other_uuids(person.uuid, current, rosters)
@@ -129,20 +128,19 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Seq
     store, own, away = site.store, copies_folder(site.folder), backups.used_folders(site)
     done = [*{*erasures.listed(site.folder), *erasures.known(store)}]
     copies.sweep(own)
-    # The spare is quicker made again than cleaned.
-    stale = copies.spares(site.folder) if pending else []
-    for spare in stale:
-        copies.remove(spare)
+    spares = copies.spares(site.folder)
     steps = 2 + len(away)
     progress(0, steps)
+    _clean_spare(site, done, unmatched)
     # A damaged copy can only be deleted, so it is left until there is a new erasure.
-    here = [copy for copy in copies.within(own) if pending or copy.kind != "damaged"]
+    left = ("spare",) if pending else ("spare", "damaged")
+    here = [copy for copy in copies.within(own) if copy.kind not in left]
     notes = _clean(here, done, unmatched)
     if pending:
         progress(1, steps)
         erasures.wipe(store)
         erasures.mark_wiped(store, pending)
-    if stale:
+    if spares and not copies.spares(site.folder):
         copies.make_spare(store, Clock(site).today())
     # These hold no face, so a disk that is away or failing holds nothing up. Upkeep comes back to it.
     for step, folder in enumerate(away, 2):
@@ -158,6 +156,17 @@ def _wipe(site: Site, pending: Sequence[str], progress: Progress, unmatched: Seq
                 text.format(folder=folder) + " " + tr("Check that its disk is not full or read-only.")
             )
     return notes
+
+
+def _clean_spare(site: Site, done: Sequence[Erasure], unmatched: Sequence[str]) -> None:
+    """Cleans the spare, or else removes it to be made again. On a full disk, that makes room to wipe the database."""
+    for spare in (copy for copy in copies.within(copies_folder(site.folder)) if copy.kind == "spare"):
+        try:
+            copies.clean(spare, done, unmatched=unmatched)
+        except Exception as error:
+            if not (explain(error) and erasures.unwiped(site.store)):
+                raise
+            copies.remove(spare.path)
 
 
 def _clean(found: Iterable[Copy], done: Sequence[Erasure], unmatched: Sequence[str]) -> list[str]:

@@ -114,8 +114,7 @@ def clean(
     """
     if copy.kind != "damaged":
         try:
-            with Store.of_file(copy.path) as store:
-                _clean(store, done, every_face, unmatched)
+            _clean(copy.path, done, every_face, unmatched)
             return True
         except sqlite3.Error as error:
             if not errors.is_garbled(error):
@@ -124,14 +123,27 @@ def clean(
     return False
 
 
-def _clean(store: Store, done: Sequence[Erasure], every_face: bool, unmatched: Sequence[str]) -> None:
-    unfinished = erasures.unwiped(store)
-    if not (unfinished or erasures.missed(store, done) or (every_face and integrity.has_faces(store))):
-        return
-    with store.write() as db:
-        integrity.drop_foreign_triggers(store)
-        removed = erasures.apply(store, done) + (erasures.drop_faces(store) if every_face else 0)
-        removed += db.executemany("DELETE FROM unmatched_punches WHERE uuid = ?", zip(unmatched)).rowcount
-    if removed or unfinished:
-        erasures.wipe(store)
-    erasures.mark_wiped(store, erasures.unwiped(store))
+def _clean(path: Path, done: Sequence[Erasure], every_face: bool, unmatched: Sequence[str]) -> None:
+    with Store.of_file(path.resolve()) as store:
+        unfinished = erasures.unwiped(store)
+        if not (unfinished or erasures.missed(store, done) or (every_face and integrity.has_faces(store))):
+            return
+        with store.write() as db:
+            integrity.drop_foreign_triggers(store)
+            removed = erasures.apply(store, done) + (erasures.drop_faces(store) if every_face else 0)
+            removed += db.executemany("DELETE FROM unmatched_punches WHERE uuid = ?", zip(unmatched)).rowcount
+        if removed or unfinished:
+            # Without its faces a copy is a fraction of the size, which only a rewrite gives back.
+            wipe = _replace_with_snapshot if every_face or erasures.needs_rewrite(store) else erasures.wipe
+            wipe(store)
+    with Store.of_file(path) as store:
+        erasures.mark_wiped(store, erasures.unwiped(store))
+
+
+def _replace_with_snapshot(store: Store) -> None:
+    """Rewrites a copy and closes it. This writes each page once, where VACUUM in place would three times."""
+    erasures.empty_log(store)
+    with draft_in(store.folder) as draft:
+        store.snapshot(draft)
+        store.close()
+        files.publish(draft, store.path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from storage.backup.salvage import Row, Source
+from storage.backup.salvage import UNREADABLE, Row, Source
 from storage.database import Store
 
 Roster = Mapping[str, Row]
@@ -22,11 +22,20 @@ def matched(ours: Roster, theirs: Roster) -> dict[str, str]:
     return {uuid: there for uuid, there in found.items() if there}
 
 
+def roster(store: Store) -> Roster:
+    """Reads everyone's ID and name, or from a damaged database as many as can be read."""
+    try:
+        rows = store.rows("SELECT uuid, person_id, name FROM people")
+    except UNREADABLE:
+        return Source(store).people
+    return {uuid: {"person_id": id_, "name": name} for uuid, id_, name in rows}
+
+
 def rosters(paths: Iterable[Path]) -> dict[Path, Roster]:
     found: dict[Path, Roster] = {}
     for path in paths:
         with Store.for_reading(path) as store:
-            found[path] = Source(store).people
+            found[path] = roster(store)
     return found
 
 

@@ -64,7 +64,9 @@ class Source:
             if row is None:
                 return
             start, skipped = max(start + skipped, row[0]) + 1, 0
-            yield {column[0]: value for column, value in zip(cursor.description[1:], row[1:], strict=True)}
+            cells = zip(cursor.description[1:], row[1:], strict=True)
+            # SQLite makes a face's padding itself, and refuses a row that brings its own.
+            yield {column[0]: value for column, value in cells if column[0] != "padding"}
 
     def keys(self, table: str, columns: str = "uuid") -> Iterator[tuple[Any, ...]]:
         """Reads a table's primary keys from their index, which may outlast the table. Raises if it is damaged too."""
