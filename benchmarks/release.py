@@ -7,6 +7,7 @@ command's child processes. Peak memory is that of its largest process.
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -23,6 +24,7 @@ from uuid import uuid4
 from benchmarks.support import common, inputs
 
 HERE = Path(__file__).parents[1]
+PACKAGES = "attendance", "cli", "recognition", "resources", "storage"
 PUNCH_DAYS, DAILY_BACKUPS = 35, 7
 CROP_BYTES, FEATURE_BYTES = 10_000, 2048
 TRIES = 3
@@ -154,6 +156,10 @@ def main():
     parser.add_argument("--people", type=int, help="another size of site")
     parser.add_argument("--patience", type=float, default=600, help="seconds after which a command has hung")
     options = parser.parse_args()
+    for code in (options.released, HERE):
+        # As installing does. Otherwise each command might spend a tenth of a second compiling.
+        for package in PACKAGES:
+            compileall.compile_dir(code / package, quiet=1)
     common.header("Released, now (ratio)", "Clock seconds", "CPU seconds", "Peak MB")
     for part in [options.only] if options.only else PARTS:
         job, usual = PARTS[part]

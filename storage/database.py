@@ -277,6 +277,22 @@ class Store:
         """Lets this thread keep 64 MB of pages, for work that comes back to each page once for every person."""
         self.rows("PRAGMA cache_size = -64000")
 
+    @contextmanager
+    def with_pragmas(self, **pragmas: object) -> Iterator[None]:
+        """Changes pragmas of this thread's connection for a block. Use it outside any transaction."""
+        before = {name: self.rows(f"PRAGMA {name}")[0][0] for name in pragmas}
+        try:
+            for name, value in pragmas.items():
+                self.rows(f"PRAGMA {name} = {value}")
+            yield
+        finally:
+            for name, value in before.items():
+                self.rows(f"PRAGMA {name} = {value}")
+
+    def fold_log(self) -> None:
+        """Copies what it can of the write-ahead log into the database, and keeps no one waiting."""
+        self.rows("PRAGMA wal_checkpoint(PASSIVE)")
+
     def empty_log(self) -> bool:
         """Moves the write-ahead log into the database and empties it. False if a reader or writer is in the way."""
         # This keeps writers out while it waits for readers, so it waits only briefly.

@@ -48,7 +48,7 @@ def split(text: str) -> tuple[str, str]:
     """The date and the time of day in a cell. Either may be missing."""
     # Most cells are of this form, and the search below takes several times as long.
     if usual := _USUAL.fullmatch(text):
-        return usual[1], usual[2]
+        return usual.groups()  # type: ignore[return-value]
     if not text.isascii():
         text = _HALF_FIRST.sub(lambda found: f" {found[2]} {_HALVES[found[1]]}", tidy(text))
     if len(text) < 24 and _SERIAL.fullmatch(text):

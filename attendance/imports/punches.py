@@ -1,15 +1,18 @@
 """Imports punches from another clock or system. A file that is imported twice adds nothing."""
 
-import heapq
-from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain, repeat
+
+import numpy as np
+from numpy.typing import NDArray
 
 from attendance.clock import DAY, LATEST, Clock
 from attendance.imports import ids
+from attendance.imports.entries import WAYS, Entries
 from attendance.imports.punch_file import FIELDS as FIELDS
-from attendance.imports.punch_file import Entries, Entry, PunchFile
+from attendance.imports.punch_file import PunchFile
 from attendance.imports.punch_file import read as read
 from attendance.people import roster
 from attendance.people.roster import Person
@@ -25,6 +28,8 @@ from storage.tables.past_imports import IMPORTS, Import
 from storage.tables.periods import UnmatchedPunch
 from storage.tables.punches import ImportedRow
 
+_ROWS_AT_ONCE = 5000
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
@@ -34,6 +39,11 @@ class Group:
     known: int
     undone: set[str]
     """The UUIDs that punches of undone imports have taken."""
+
+    @property
+    def owner(self) -> str:
+        """The person's UUID, or else the unknown ID."""
+        return self.person.uuid if self.person else self.person_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,18 +76,17 @@ class Preview:
         return Table(tr("Punch import"), "", heads, rows)
 
 
-def _group(site: Site, id_: str, person: Person | None, entries: list[Entry]) -> Group:
+def _group(site: Site, id_: str, person: Person | None, entries: Entries) -> Group:
     span = values.instant(entries[0][0]) - unmatched.MARGIN, values.instant(entries[-1][0]) + unmatched.MARGIN
     had = known_punches.between(site.store, person.uuid, *span) if person else []
     # Also those waiting under an unknown ID, or since given to someone else by hand.
     imported = periods.imported_under(site.store, id_)
     had += [(values.seconds(p.at), p.uuid, p.direction, p.undone) for p in imported if not person or p.person]
-    seen, owner = unmatched.Seen(had), person.uuid if person else id_
-    new = Entries(
-        entry
-        for entry in entries
-        if seen.admit(entry[0], unmatched.import_uuid(owner, entry[1]) if had else "", entry[2])
-    )
+    seen, new = unmatched.Seen(had), entries
+    if had or not np.diff(entries.seconds).all():
+        template = unmatched.uuid_template(person.uuid if person else id_, "unspecified")
+        uuids = unmatched.filled(repeat(template), entries.records["written"].tolist())
+        new = entries.at(np.flatnonzero([*map(seen.admit, entries.seconds.tolist(), uuids, entries.ways)]))
     return Group(id_, person, new, len(entries) - len(new), seen.undone)
 
 
@@ -97,10 +106,12 @@ def preview(site: Site, file: PunchFile, match: Collection[str] = (), progress: 
         progress(done, len(file.entries))
         groups.append(_group(site, id_, known.get(id_), entries))
     clock = Clock(site)
+    seconds = np.concatenate(
+        [np.empty(0, np.int64), *(group.new.seconds for group in groups if group.person)]
+    )
 
     def count(start: datetime, end: datetime) -> int:
-        ends = (values.seconds(start),), (values.seconds(end),)
-        return sum(bisect_left(g.new, ends[1]) - bisect_left(g.new, ends[0]) for g in groups if g.person)
+        return int(np.count_nonzero((values.seconds(start) <= seconds) & (seconds < values.seconds(end))))
 
     closed = [
         (clock.midnight(p.first), clock.midnight(p.last + DAY)) for p in periods.PERIODS.find(site.store)
@@ -135,10 +146,10 @@ def apply(
 
         imports.in_slices(
             store,
-            # In order of time, so that a month's punches lie together on disk.
-            heapq.merge(*(_rows(group.person, group) for group in done.groups if group.person)),
+            _rows([group for group in done.groups if group.person]),
             lambda rows: punches.append_imported(store, rows, site.actor, site.now(), batch, made.key),
             report,
+            is_checked=True,
         )
         imports.in_slices(
             store,
@@ -173,15 +184,29 @@ def _record(site: Site, name: str, file: PunchFile, done: Preview) -> Import:
     return Import("punches", name, site.now(), site.actor, *counts, *span)
 
 
-def _rows(person: Person, group: Group) -> Iterator[ImportedRow]:
-    for second, written, way, device, doubt in group.new:
-        uuid = unmatched.free_uuid(unmatched.import_uuid(person.uuid, written, way), group.undone)
-        yield uuid, person.uuid, second, way, device, doubt
+def _rows(groups: Sequence[Group]) -> Iterator[ImportedRow]:
+    """Yields the groups' new punches in order of time, so that a month's lie together on disk."""
+    if not groups:
+        return iter(())
+    entries = Entries(np.concatenate([group.new.records for group in groups]), groups[0].new.texts)
+    group_of = np.repeat(np.arange(len(groups), dtype=np.int32), [len(group.new) for group in groups])
+    owners = np.array([group.owner for group in groups], object)
+    templates = np.array([[unmatched.uuid_template(owner, way) for way in WAYS] for owner in owners], object)
+    undone = {uuid for group in groups for uuid in group.undone}
+
+    def rows_at(places: NDArray[np.intp]) -> Iterator[ImportedRow]:
+        some, whose = entries.at(places), group_of[places]
+        uuids = unmatched.filled(
+            templates[whose, some.records["way"]].tolist(), some.records["written"].tolist()
+        )
+        if undone:
+            uuids = map(unmatched.free_uuid, uuids, repeat(undone))
+        return zip(uuids, owners[whose].tolist(), some.seconds.tolist(), some.ways, *some.notes, strict=True)
+
+    order = np.argsort(entries.seconds, kind="stable")
+    return chain.from_iterable(map(rows_at, np.array_split(order, len(order) // _ROWS_AT_ONCE + 1)))
 
 
 def _unmatched(group: Group, batch: int, key: str) -> Iterator[UnmatchedPunch]:
-    for second, written, way, device, doubt in group.new:
-        uuid = unmatched.free_uuid(unmatched.import_uuid(group.person_id, written, way), group.undone)
-        yield UnmatchedPunch(
-            uuid, group.person_id, values.instant(second), way, device, doubt, None, batch, key
-        )
+    for uuid, id_, second, way, device, doubt in _rows([group]):
+        yield UnmatchedPunch(uuid, id_, values.instant(second), way, device, doubt, None, batch, key)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from attendance.errors import AttendanceError
@@ -125,13 +125,17 @@ def _decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
     return str(matches[name]), name if is_guess else ""
 
 
-def _lines(text: str) -> Iterator[str]:
-    """Yields the lines a piece at a time, since a StringIO of the whole takes four bytes for each letter."""
+def _pieces(text: str) -> Iterator[io.StringIO]:
+    """Yields whole lines a few at a time, since a StringIO of all the text takes four bytes for each letter."""
     start = 0
     while start < len(text):
         end = found.end() if (found := _LINE_END.search(text, start + 20_000)) else len(text)
-        yield from io.StringIO(text[start:end], newline="")
+        yield io.StringIO(text[start:end], newline="")
         start = end
+
+
+def _lines(text: str) -> Iterator[str]:
+    return chain.from_iterable(_pieces(text))
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:

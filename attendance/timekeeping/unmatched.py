@@ -1,10 +1,12 @@
 """Tells imported punches apart, and gives a person those that came under an unknown ID."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
+from itertools import repeat
+from operator import mod
 
 from attendance.clock import DAY
 from attendance.site import Right, Site
@@ -30,13 +32,23 @@ def _owner_part(owner: str) -> str:
     return f"-8{digest[:3]}-8{digest[3:6]}-{digest[6:18]}"
 
 
-def import_uuid(owner: str, written: int, direction: Direction = "unspecified") -> str:
-    """Returns an imported punch's UUID. It is the same in any time zone, so no file adds a punch twice.
+def uuid_template(owner: str, direction: Direction) -> str:
+    """Returns what ``filled`` makes the UUIDs of an owner's punches in one direction from."""
+    return f"{_FIRST_DIGIT[direction]}%07x-%04x{_owner_part(owner)}"
+
+
+def filled(templates: Iterable[str], written: Iterable[int]) -> Iterator[str]:
+    """Yields imported punches' UUIDs. Each is the same in any time zone, so no file adds a punch twice.
 
     ``written`` stands for the time as the file gives it. It comes early, which keeps a big import's writes
     to the index close together.
     """
-    return f"{_FIRST_DIGIT[direction]}{written >> 16:07x}-{written & 0xFFFF:04x}{_owner_part(owner)}"
+    return map(mod, templates, map(divmod, written, repeat(1 << 16)))
+
+
+def import_uuid(owner: str, written: int, direction: Direction = "unspecified") -> str:
+    """Returns one imported punch's UUID. See ``filled``."""
+    return next(filled([uuid_template(owner, direction)], [written]))
 
 
 def free_uuid(uuid: str, undone: Container[str]) -> str:

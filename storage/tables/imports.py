@@ -8,6 +8,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -24,7 +25,9 @@ _TABLES = ("punches", "unmatched_punches")
 _SLICE_SECONDS = 0.2
 # Longer than the shortest sleep on Windows, so that a waiting writer wakes within it.
 _GAP_SECONDS = 0.02
-_FIRST_SLICE_ROWS = 2000
+_FIRST_SLICE_ROWS, _MOST_SLICE_ROWS = 2000, 80_000
+_SLICES_A_LOG = 4
+_CACHE_KILOBYTES = 32_000
 
 
 @contextmanager
@@ -54,21 +57,40 @@ def in_slices(
     rows: Iterable[T],
     write: Callable[[list[T]], object],
     written: Callable[[int], object] = lambda _: None,
+    *,
+    is_checked: bool = False,
 ) -> None:
-    """Calls ``write`` with a few rows at a time, each time in a transaction of about a fifth of a second."""
-    store.widen_cache()
-    rest, size, count = iter(rows), _FIRST_SLICE_ROWS, 0
-    while some := list(islice(rest, size)):
-        if count:
-            time.sleep(_GAP_SECONDS)
-        with store.write_here():
-            start = time.monotonic()
-            write(some)
-            speed_up = _SLICE_SECONDS / max(time.monotonic() - start, _SLICE_SECONDS / 2)
-        # While others write too, SQLite never finds a moment to reuse its log, which would grow by gigabytes.
+    """Calls ``write`` with a few rows at a time, each time in a transaction of about a fifth of a second.
+
+    With ``is_checked``, ``write`` answers for the rows' foreign keys and CHECK constraints, which would take SQLite
+    a third of its time.
+    """
+    # The rows count for nothing until ``finish``, whose commit also brings all before it to disk.
+    pragmas = {"synchronous": "NORMAL", "wal_autocheckpoint": 0}
+    pragmas |= {"foreign_keys": "OFF", "ignore_check_constraints": "ON"} if is_checked else {}
+    rest, size, count, free_since = iter(rows), _FIRST_SLICE_ROWS, 0, 0.0
+    folds: list[Future[None]] = []
+    with store.with_pragmas(cache_size=-_CACHE_KILOBYTES), ThreadPoolExecutor(1, "import") as beside:
+        while some := list(islice(rest, size)):
+            if len(folds) == _SLICES_A_LOG:
+                # SQLite reuses its log only once all of it is folded. Otherwise it would grow by gigabytes.
+                while folds:
+                    folds.pop().result()
+                store.fold_log()
+            time.sleep(max(free_since + _GAP_SECONDS - time.monotonic(), 0))
+            with store.with_pragmas(**pragmas), store.write_here():
+                start = time.monotonic()
+                write(some)
+                speed_up = _SLICE_SECONDS / max(time.monotonic() - start, _SLICE_SECONDS / 4)
+            free_since, count = time.monotonic(), count + len(some)
+            # On another thread, the wait for the disk passes while the next slice is made and written.
+            folds.append(beside.submit(store.fold_log))
+            size = min(max(int(size * speed_up), _FIRST_SLICE_ROWS), _MOST_SLICE_ROWS)
+            # Or two slices would be in memory at once.
+            del some
+            written(count)
+    if count:
         store.empty_log()
-        size, count = max(int(size * speed_up), _FIRST_SLICE_ROWS), count + len(some)
-        written(count)
 
 
 def remove_abandoned(store: Store) -> None:

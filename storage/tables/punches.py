@@ -1,9 +1,13 @@
 """Punches are facts: appended, never changed."""
 
+import json
+import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from operator import attrgetter
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import Literal
 
 from storage import values
@@ -17,6 +21,7 @@ Method = Literal["face", "face and PIN", "PIN", "manual", "import"]
 Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN", "other face"]
 ImportedRow = tuple[str, str, int, Direction, str, str]
 """UUID, person, Unix second, direction, device and note."""
+_ROWS_A_STATEMENT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,19 +163,34 @@ def append_imported(
 ) -> int:
     """Saves imported punches, and returns how many were new. With a ``batch``, they count once it is finished.
 
-    ``key`` names the import, so that it can be undone.
+    ``key`` names the import, so that it can be undone. Inside a transaction, a failure must roll it all back.
     """
     fixed = settings.station(store), author, values.seconds(now), batch, key
-    with store.write_here() as db:
+    # A nested block would be a savepoint, which copies every page that changes.
+    with nullcontext(store.db.conn) if store.in_transaction else store.write_here() as db:
         if batch is None:
             # The same punch in an import that may yet be abandoned must not keep this one out.
             db.executemany(f"DELETE FROM punches WHERE uuid = ? AND NOT {IN_EFFECT}", (r[:1] for r in rows))
-        return db.executemany(
-            """INSERT INTO punches
-            (uuid, person, at, direction, camera, reason, station, author, recorded_at, batch, import_key, method, void)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'import', 0) ON CONFLICT (uuid) DO NOTHING""",
-            (row + fixed for row in rows),
-        ).rowcount
+        _require_people(store, {*map(itemgetter(1), rows)})
+        added = 0
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            some = rows[start : start + _ROWS_A_STATEMENT]
+            # OR FAIL spares SQLite a journal for each statement.
+            added += db.execute(
+                f"""INSERT OR FAIL INTO punches (station, author, recorded_at, batch, import_key, method, void,
+                uuid, person, at, direction, camera, reason)
+                SELECT ?, ?, ?, ?, ?, 'import', 0, * FROM (VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * len(some))})
+                WHERE true ON CONFLICT (uuid) DO NOTHING""",
+                [*fixed, *chain.from_iterable(some)],
+            ).rowcount
+        return added
+
+
+def _require_people(store: Store, people: set[str]) -> None:
+    """Checks the foreign key once for each person, for ``imports.in_slices`` to turn off its check of each row."""
+    missing = "SELECT 1 FROM json_each(?) WHERE value NOT IN (SELECT uuid FROM people) LIMIT 1"
+    if store.rows(missing, [json.dumps([*people])]):
+        raise sqlite3.IntegrityError("FOREIGN KEY constraint failed")
 
 
 def standing_uuids(store: Store, start: datetime, end: datetime, person: str) -> set[str]:

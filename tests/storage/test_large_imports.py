@@ -1,5 +1,6 @@
 """A large import lets other writers in, and still takes effect whole or not at all."""
 
+import sqlite3
 import subprocess
 import sys
 from datetime import UTC, date, datetime, timedelta
@@ -11,6 +12,7 @@ from attendance.imports import punches
 from attendance.people import roster
 from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions
+from storage import integrity
 from storage.errors import InUse
 from storage.tables import imports
 
@@ -95,3 +97,24 @@ punches.apply(site, punches.read(site, pathlib.Path(sys.argv[2])), progress=kill
     else:
         rollbook("punches", "import", file)
         assert in_effect(site) == (ROWS, True) and rows_held(site) == 2 * ROWS
+
+
+def test_an_import_fails_whole_if_one_of_its_people_is_deleted_meanwhile(site, file):
+    def delete(other):
+        other.store.rows("DELETE FROM people")
+
+    with pytest.raises(sqlite3.IntegrityError):
+        punches.apply(site, punches.read(site, file), progress=during(site, delete))
+    assert rows_held(site) == 0
+
+
+def test_an_import_leaves_the_connections_checks_on_and_the_log_empty(site, file):
+    def pragmas():
+        names = "foreign_keys", "ignore_check_constraints", "synchronous", "wal_autocheckpoint", "cache_size"
+        return [site.store.rows(f"PRAGMA {name}") for name in names]
+
+    before, meanwhile = pragmas(), []
+    punches.apply(site, punches.read(site, file), progress=lambda *_: meanwhile.append(pragmas()[:-1]))
+    assert pragmas() == before and all(found == before[:-1] for found in meanwhile)
+    assert site.store.path.with_name("rollbook.db-wal").stat().st_size < 100_000
+    assert integrity.faults(site.store) == []
