@@ -25,7 +25,7 @@ def faults(store: Store) -> list[str]:
         if not migrations.applied(store.db):
             return [tr("it is not a Rollbook database")]
         # Each row is looked up in each index, which thrashes the usual 2 MB cache.
-        store.rows("PRAGMA cache_size = -200000")
+        store.widen_cache()
         present = migrations.schema(store.db)
         expected = migrations.expected_schema(store.db)
         found = [
