@@ -63,7 +63,7 @@ def in_slices(
     """Calls ``write`` with a few rows at a time, each time in a transaction of about a fifth of a second.
 
     With ``is_checked``, ``write`` answers for the rows' foreign keys and CHECK constraints, which would take SQLite
-    a third of its time.
+    nearly half of its time.
     """
     # The rows count for nothing until ``finish``, whose commit also brings all before it to disk.
     pragmas = {"synchronous": "NORMAL", "wal_autocheckpoint": 0}
