@@ -1,7 +1,7 @@
 """Keeps frozen dataclasses in tables whose columns have the same names as their fields."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Any, Generic, Self, TypeVar, get_args, get_origin, get_type_hints
@@ -88,6 +88,10 @@ class Records(Generic[T]):
         self._table, self._kind, self._key, self._order = table, kind, key, order
         self._names = list(hints)
         self._columns = ", ".join(f'"{name}"' for name in hints)
+        # Setting a key, even to itself, makes SQLite go through every row that may refer to it.
+        self._updated = [
+            f'"{name}"' for name in [one for one in hints if one not in key.split(", ")] or hints
+        ]
         self._readers = [_reader(hint) for hint in hints.values()]
 
     def where(self, store: Store, condition: str, *arguments: object) -> list[T]:
@@ -96,7 +100,8 @@ class Records(Generic[T]):
             f"SELECT {self._columns} FROM {self._table} WHERE {condition} ORDER BY {self._order}",
             [*map(_stored, arguments)],
         )
-        found = (self._kind(*map(_read, self._readers, row)) for row in rows)
+        # By column, so that those which are stored as they are cost nothing.
+        found = map(self._kind, *map(_read, self._readers, zip(*rows, strict=True))) if rows else ()
         return [record.as_stored() if isinstance(record, Editable) else record for record in found]
 
     def find(self, store: Store, **equal: object) -> list[T]:
@@ -109,10 +114,10 @@ class Records(Generic[T]):
     def save(self, store: Store, records: Iterable[T], *, update: bool = True, **when_new: object) -> None:
         """Adds each record, or with ``update`` changes the one with its key. ``when_new`` fills other columns."""
         # sqlite-utils' upsert_all is five times slower, and an import can bring millions of rows.
-        new = ", ".join(f'excluded."{name}"' for name in self._names)
+        new = ", ".join(f"{name} = excluded.{name}" for name in self._updated)
         sql = f"""INSERT INTO {self._table} ({", ".join([self._columns, *when_new])})
             VALUES ({", ".join("?" * (len(self._names) + len(when_new)))})
-            ON CONFLICT ({self._key}) DO {f"UPDATE SET ({self._columns}) = ({new})" if update else "NOTHING"}"""
+            ON CONFLICT ({self._key}) DO {f"UPDATE SET {new}" if update else "NOTHING"}"""
         rows = ([*(getattr(record, name) for name in self._names), *when_new.values()] for record in records)
         with store.write_to(self._table) as db:
             db.executemany(sql, ([*map(_stored, row)] for row in rows))
@@ -122,8 +127,8 @@ class Records(Generic[T]):
             store.db.table(self._table).delete_where(_matching(equal), [*map(_stored, equal.values())])
 
 
-def _read(reader: Callable[[Any], Any] | None, value: object) -> object:
-    return value if reader is None or value is None else reader(value)
+def _read(reader: Callable[[Any], Any] | None, column: Sequence[object]) -> Sequence[object]:
+    return [None if value is None else reader(value) for value in column] if reader else column
 
 
 def _matching(names: Iterable[str]) -> str:

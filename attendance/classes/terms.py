@@ -85,8 +85,8 @@ def _follow(site: Site, old: Term, new: Term) -> None:
     for its in grouped(TIMETABLE.find(site.store), "course").values():
         lessons |= moved(its, Lesson.overlaps)
     timetable.exchange(site, [*lessons], [*lessons.values()])
-    for theirs in grouped(MEMBERSHIPS.find(site.store), "person").values():
-        MEMBERSHIPS.save(site.store, moved(theirs, _repeats).values())
+    by_person = grouped(MEMBERSHIPS.find(site.store), "person").values()
+    MEMBERSHIPS.save(site.store, (one for theirs in by_person for one in moved(theirs, _repeats).values()))
 
 
 def _is_within(record: Lesson | Membership, term: Term) -> bool:

@@ -113,9 +113,9 @@ def tables_about(store: Store, people: Collection[str], ignored: Collection[str]
         WHERE type = 'table' AND "table" = 'people'"""
     for table, link in store.rows(links):
         if table not in ignored:
-            query = f"""SELECT value FROM json_each(?) WHERE EXISTS (
-                SELECT 1 FROM "{table}" WHERE "{table}"."{link}" = json_each.value
-                AND {_ROWS_THAT_COUNT.get(table, "1")})"""
+            # Not a look-up for each person, which would go through a table with no index on them once for each.
+            query = f"""SELECT DISTINCT "{link}" FROM "{table}" WHERE "{link}" IN (SELECT value FROM json_each(?))
+                AND {_ROWS_THAT_COUNT.get(table, "1")}"""
             for (person,) in store.rows(query, [json.dumps([*people])]):
                 found[person].add(table)
     return found

@@ -1,5 +1,6 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from attendance.people import roster
 from attendance.site import Site
 from storage.errors import KeyUnavailable, StorageError
-from storage.tables import punches, uptime
+from storage.tables import people, punches, uptime
 from storage.tables.punches import Punch
 
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
@@ -17,6 +18,20 @@ HOUR = timedelta(hours=1)
 @pytest.fixture
 def ana(site):
     return roster.save(site, roster.Person("007", "Ana"))
+
+
+def test_saving_a_person_does_not_go_through_their_punches(site, ana):
+    def steps_to_rename(name):
+        steps = []
+        site.store.db.conn.set_progress_handler(lambda: steps.append(1), 1)
+        people.save(site.store, [replace(ana, name=name)], NINE)
+        site.store.db.conn.set_progress_handler(None, 1)
+        return len(steps)
+
+    with_none = steps_to_rename("Anna")
+    punches.append(site.store, (Punch(NINE + n * HOUR, ana.uuid, "PIN") for n in range(500)), NINE)
+    assert steps_to_rename("Anne") < with_none + 500
+    assert roster.require(site, "007").name == "Anne"
 
 
 def test_commits_are_durable_and_foreign_keys_hold(site):
