@@ -50,8 +50,10 @@ def main(arguments: list[str] | None = None) -> None:
         use_window_language()
     # Only now, since modules translate as they load.
     from attendance import names
+    from attendance.maintenance import memory
     from cli import failures
 
+    memory.collect_less_often()
     _translate_click()
     names.use_alphabet(_alphabet)
     opened: list[Path] = []
