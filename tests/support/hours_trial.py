@@ -112,7 +112,7 @@ def run(folder, person_days, seed):
 
 def _run_site(site, zone_name, first, seed):
     zone.change(site, zone_name)
-    stored = {hours: shifts.add(site, _shift(hours)) for hours in workforce.SHIFTS}
+    stored = {hours: shifts.add(site, shift_for(hours)) for hours in workforce.SHIFTS}
     staff = {}
     for kind, directed in product(workforce.KINDS, (False, True)):
         own_seed = f"{seed} {kind} {directed}"
@@ -143,7 +143,7 @@ def _run_site(site, zone_name, first, seed):
             yield Outcome(staff[person.uuid][1], zone_name, day, worked[day], [i.kind for i in items], fix)
 
 
-def _shift(hours):
+def shift_for(hours):
     return shifts.Shift(
         hours.name,
         time.fromisoformat(hours.start),

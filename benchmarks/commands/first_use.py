@@ -1,16 +1,8 @@
-"""How long each kind of command takes from the shell, on small, usual and large sites: a table of docs/speed.md."""
-
-import subprocess
-import sys
-import tempfile
-import time
-from collections import defaultdict
-from pathlib import Path
+"""The commands that take a new site from an empty folder to a closed month, in the order in which they are timed."""
 
 import cv2
 
 from benchmarks.support import common, inputs
-from benchmarks.support.common import header, row
 from recognition.sources.photos import photos_in, read_photo
 
 SIZES = (15, 150, 1500)
@@ -73,35 +65,3 @@ def lay_out(folder, size, faces):
                 cv2.copyMakeBorder(read_photo(path), 115, 115, 150 + step, 240 - step, cv2.BORDER_CONSTANT)
             )
     video.release()
-
-
-def timings(size, faces):
-    with tempfile.TemporaryDirectory() as folder:
-        lay_out(Path(folder), size, faces)
-        environment = inputs.environment(folder)
-        for command in COMMANDS:
-            words, began = [Path(sys.executable).with_name("rollbook"), *command.split()], time.perf_counter()
-            done = subprocess.run(
-                words, cwd=folder, env=environment, capture_output=True, text=True, check=False
-            )
-            if done.returncode:
-                raise SystemExit(f"{command}: {done.stderr}")
-            yield command, time.perf_counter() - began
-
-
-def label(command):
-    words = command.split()
-    name = " ".join(
-        word for word in words[:2] if word.replace("-", "").isalpha() and word not in ("photos", "probes")
-    )
-    return f"`{name}`" + (f", {Path(words[-1]).suffix[1:]}" if words[0] == "report" and "-o" in words else "")
-
-
-if __name__ == "__main__":
-    faces, seconds = common.arguments(__doc__).faces, defaultdict(list)
-    for size in SIZES:
-        for command, taken in timings(size, faces):
-            seconds[command].append(f"{taken:.2f}")
-    header("Seconds", *(f"{size:,} people" for size in SIZES))
-    for command, cells in seconds.items():
-        row(label(command), *cells)

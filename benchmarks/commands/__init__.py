@@ -1,0 +1,1 @@
+"""How long commands take from the shell, start-up included."""
