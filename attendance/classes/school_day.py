@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from functools import cache
 from typing import Literal, NamedTuple
 
 from attendance import names
@@ -32,6 +33,8 @@ Status = Literal["present", "late", "excused", "absent", "expected", "unmarked",
 _NOT_LATE = tr("The gate was not working at the start of the day, so this is not counted as late.")
 _HABIT = 14 * DAY
 """The gate that someone last used within this time is the one at which they are expected."""
+_RUSH = timedelta(minutes=10)
+"""Nearly everyone who comes has come by this long after the start."""
 
 
 class DayMark(NamedTuple):
@@ -128,8 +131,9 @@ class _Reader:
         """Returns the marks for a date, by person. ``hours`` is None if there is no school."""
         midnights = self._clock.midnight(day), self._clock.midnight(day + DAY)
         # Arriving when school is over is not attending, but a class or the way out shows that they were there.
-        gate_closes = self._clock.between(day, hours.start, hours.end)[1] if hours else midnights[1]
-        seen = school_days.first_check_ins(self._store, self._enrolled, *midnights, gate_closes)
+        start, gate_closes = self._clock.between(day, hours.start, hours.end) if hours else midnights
+        rush_ends = start + _RUSH if hours else gate_closes
+        seen = school_days.first_check_ins(self._store, self._enrolled, *midnights, gate_closes, rush_ends)
         marks = self._of_school_day(day, hours, seen) if hours else {}
         for person, minute, kind in seen:
             if person not in marks:
@@ -145,14 +149,17 @@ class _Reader:
         leave = [one for one in self._leave if one.first <= day <= one.last and one.person in due]
         excused_morning = {one.person for one in leave if one.half != "second"}
         gate = _Gate(self._store, self._uptime, self._clock.midnight(day), start, end, hours.grace)
-        marks: dict[str, DayMark] = {}
+        # Thousands arrive within a few minutes, and so share a mark.
+        present = cache(lambda minute, kind: DayMark(day, "present", _source(kind), minute))
+        marks = {person: present(minute, kind) for person, minute, kind in seen if person in due}
+        late_after = start + hours.grace
         for person, minute, kind in seen:
-            if person in due:
-                is_late = kind == AT_GATE and minute > start + hours.grace and person not in excused_morning
-                if is_late and gate.worked_for(person):
-                    marks[person] = DayMark(day, "late", "gate", minute, minute - start)
-                else:
-                    marks[person] = DayMark(day, "present", _source(kind), minute, note=_NOT_LATE * is_late)
+            if minute > late_after and kind == AT_GATE and person in due and person not in excused_morning:
+                marks[person] = (
+                    DayMark(day, "late", "gate", minute, minute - start)
+                    if gate.worked_for(person)
+                    else marks[person]._replace(note=_NOT_LATE)
+                )
         for person in due.intersection(self._in_class.get(str(day), ())):
             marks.setdefault(person, DayMark(day, "present", "class"))
         for person, reason in _whole_days(leave, marks):

@@ -1,7 +1,7 @@
 """How each student stands in each class over some dates, and who is at risk."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import chain
@@ -18,6 +18,7 @@ from attendance.rules.marks import Tally, absences_running, percentage
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import last_day_of
 from resources.language import tr
+from storage.tables import classes
 from storage.tables.people import Person
 
 USUAL_DAYS = 365
@@ -96,20 +97,26 @@ def at_risk(
     limits: Limits,
     only: Course | None = None,
     progress: Progress = silent,
+    among: Set[str] | None = None,
 ) -> list[list[Standing]]:
     """Lists the students at risk by surname, each as their standings in the classes concerned, the lowest first.
 
     Someone who has left a class is no longer at risk in it, and nor is anyone once it is archived.
+    ``among`` holds the UUIDs of the students to look at, if not everyone.
     """
     site.require(Right.REPORTS, course=only.uuid if only else None)
     today = Clock(site).today()
     listed = [only] if only else courses.listing(site, archived=last < today)
+    if among is not None:
+        theirs = classes.joined_by(site.store, among)
+        listed = [course for course in listed if course.uuid in theirs]
     every = _in_classes(site, listed, first, last, progress)
     if not only:
-        every = chain(every, _at_school(site, first, last, progress))
+        every = chain(every, _at_school(site, first, last, progress, among))
     found = defaultdict(list)
     for standing in every:
-        if standing.is_below(limits) or standing.stays_away(limits):
+        is_wanted = among is None or standing.person.uuid in among
+        if is_wanted and (standing.is_below(limits) or standing.stays_away(limits)):
             found[standing.person.uuid].append(standing)
     students = (sorted(its, key=lambda one: one.percentage or 0) for its in found.values())
     return sorted(students, key=lambda its: (names.by_surname(its[0].person.name), its[0].person.person_id))
@@ -135,12 +142,14 @@ def _in_classes(
                 yield Standing(person, course, counts, tally.running(uuid))
 
 
-def _at_school(site: Site, first: date, last: date, progress: Progress) -> Iterator[Standing]:
+def _at_school(
+    site: Site, first: date, last: date, progress: Progress, among: Set[str] | None
+) -> Iterator[Standing]:
     """Yields the standings at the gate of those who have not left, if the school has a school day."""
     clock = Clock(site)
     last = min(last, clock.today())
     if first <= last and school_hours.between(site, first, last):
-        everyone = roster.everyone(site, Right.REPORTS)
+        everyone = (one for one in roster.everyone(site, Right.REPORTS) if among is None or one.uuid in among)
         whom = [one for one in everyone if (last_day_of(one, clock) or LATEST) >= last]
         days = school_day.between(site, whom, first, last, progress)
         for person in whom:

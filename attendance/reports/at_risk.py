@@ -28,13 +28,13 @@ def students(
     """A row for each student who is at risk, with their email and why."""
     site.require(Right.REPORTS)
     limits = Limits.of(site, level, running)
-    found = standings.at_risk(site, first, last, limits, who.course, progress)
+    chosen = None
     if replace(who, course=None) != EVERYONE:
         # Everyone found is in one of the actor's classes, whoever's team they are in.
         chosen = {person.uuid for person in who.people(site.unchecked(), first, last)}
         for uuid in chosen if who.person_ids or who.uuids else ():
             site.require(Right.NAMES, person=uuid)
-        found = [its for its in found if its[0].person.uuid in chosen]
+    found = standings.at_risk(site, first, last, limits, who.course, progress, chosen)
     rows = [
         (
             its[0].person.person_id,

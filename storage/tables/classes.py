@@ -1,5 +1,6 @@
 """Terms, classes, their members, timetables and meetings, and marks made by hand."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -105,6 +106,12 @@ MARKS = Records("marks", HandMark, order="position, uuid")
 def memberships_between(store: Store, course: str, first: date, last: date) -> list[Membership]:
     condition = "course = ? AND first <= ? AND (last IS NULL OR last >= ?)"
     return MEMBERSHIPS.where(store, condition, course, last, first)
+
+
+def joined_by(store: Store, people: Collection[str]) -> set[str]:
+    """Returns the UUIDs of the classes of which any of these people has ever been a member."""
+    query = "SELECT DISTINCT course FROM memberships WHERE person IN (SELECT value FROM json_each(?))"
+    return {course for (course,) in store.rows(query, [json.dumps([*people])])}
 
 
 def meetings_between(store: Store, courses: Collection[str], first: date, last: date) -> list[Meeting]:

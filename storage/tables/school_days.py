@@ -18,6 +18,7 @@ AT_GATE, IN_CLASS, LEAVING = range(3)
 _KIND = f"""CASE WHEN room != '' OR meeting IS NOT NULL THEN {IN_CLASS}
     WHEN direction = 'out' THEN {LEAVING} ELSE {AT_GATE} END"""
 _COUNTS = f"{STANDING} AND {IN_EFFECT}"
+_MANY = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +39,30 @@ def marked_between(store: Store, first: date, last: date) -> list[HandDayMark]:
 
 
 def first_check_ins(
-    store: Store, people: Collection[str], start: datetime, end: datetime, gate_closes: datetime
+    store: Store,
+    people: Collection[str],
+    start: datetime,
+    end: datetime,
+    gate_closes: datetime,
+    rush_ends: datetime,
 ) -> list[tuple[str, int, int]]:
     """Returns the person, Unix minute and kind of each one's first check-in between two instants.
 
     Arrivals at the gate are left out from ``gate_closes`` on. So are photos, which are timed when they are opened.
+    ``rush_ends`` is a time by which most people have come. It changes only how long this takes.
     """
-    # One look-up a person, so that it takes no longer for a school whose rooms have doors too.
-    first = f"""SELECT at / 60 * 4 + {_KIND} FROM punches WHERE person = value AND at >= ?2 AND at < ?3
-        AND (at < ?4 OR {_KIND} != {AT_GATE}) AND NOT {IN_PHOTO} AND {_COUNTS} ORDER BY at LIMIT 1"""
-    wanted = [json.dumps([*people]), *map(values.seconds, (start, end, gate_closes))]
-    found = store.rows(f"SELECT value, ({first}) FROM json_each(?1)", wanted)
-    return [(person, packed >> 2, packed & 3) for person, packed in found if packed]
+    counts = f"at >= ?1 AND at < ?2 AND (at < ?3 OR {_KIND} != {AT_GATE}) AND NOT {IN_PHOTO} AND {_COUNTS}"
+    since, until, closes = map(values.seconds, (start, end, gate_closes))
+    early = {}
+    if len(people) > _MANY:
+        # The rush's punches are stored side by side, so reading them all is quicker than a look-up for each person.
+        query = f"SELECT person, at / 60, {_KIND} FROM punches WHERE {counts} ORDER BY at DESC, rowid DESC"
+        rows = store.rows(query, [since, min(values.seconds(rush_ends), until), closes])
+        early = {row[0]: row for row in rows if row[0] in people}
+    first = f"SELECT at / 60 * 4 + {_KIND} FROM punches WHERE person = value AND {counts} ORDER BY at LIMIT 1"
+    others = json.dumps([person for person in people if person not in early])
+    found = store.rows(f"SELECT value, ({first}) FROM json_each(?4)", [since, until, closes, others])
+    return [*early.values(), *((person, packed >> 2, packed & 3) for person, packed in found if packed)]
 
 
 def marked_in_class(store: Store, first: date, last: date) -> list[tuple[str, str]]:

@@ -8,13 +8,20 @@ from attendance.errors import AttendanceError
 from attendance.people import rehires, roster
 from attendance.schedules import holidays, leave
 from attendance.schedules.leave import Leave
-from storage.tables import punches, settings
+from storage.tables import punches, school_days, settings
 from tests.attendance.office import at, on
 from tests.attendance.school.gate import MONDAY
 
 pytest_plugins = ["tests.attendance.school.gate"]
 
 EVENING = f"{MONDAY} 20:00"
+
+
+@pytest.fixture(autouse=True, params=["a few students", "thousands"])
+def school_size(request, monkeypatch):
+    """A large school's check-ins are read in another way, which must give the same marks."""
+    if request.param == "thousands":
+        monkeypatch.setattr(school_days, "_MANY", 0)
 
 
 @pytest.fixture
