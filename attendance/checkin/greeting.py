@@ -8,7 +8,7 @@ from attendance.checkin.punching import Receipt
 from attendance.clock import DAY, Clock
 from attendance.people.roster import Person
 from attendance.rules.model import HOUR, Day
-from attendance.rules.reading import read
+from attendance.rules.reading import Reading
 from attendance.site import Right, Site
 from attendance.timekeeping import days
 from storage.backlog import MeetingAttended
@@ -88,5 +88,5 @@ def _is_back_from_time_off(site: Site, person: Person, day: Day) -> bool:
     if _LONGEST_BREAK < left.minute - came.minute < _SHORTEST_REST:
         return False
     plans, stamps, _ = days.Calculator(site, day.day, day.day).evidence(person, _HABIT_DAYS)
-    then = read(plans, [stamp for stamp in stamps if stamp.minute <= came.minute], came.minute)
-    return any(stint.left == came for one in then.days for stint in one.stints)
+    then = Reading(plans, [stamp for stamp in stamps if stamp.minute <= came.minute], came.minute)
+    return any(stint.left == came for one in then.days() for stint in one.stints)

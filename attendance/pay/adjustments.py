@@ -48,15 +48,22 @@ def hours_of(site: Site, person: Person, day: date) -> tuple[int, int | None]:
     The second takes in punches that came after closing, and is None if one is missing.
     """
     site.require(Right.PAYROLL, person=person.uuid)
-    paid = sum(one.worked or 0 for one in days.of(site, person, day, day))
-    so_far = _so_far(site, person, day, "hours"), _so_far(site, person, day, "hand")
-    paid += sum(minutes[code] for minutes in so_far for code in codes.SHARES)
-    return paid, _by_punches(site, person, day).worked
+    return _paid(site, person, _as_closed(site, person, day)), _by_punches(site, person, day).worked
+
+
+def _as_closed(site: Site, person: Person, day: date) -> Day:
+    return next(iter(days.of(site, person, day, day)), Day(day, "off"))
+
+
+def _paid(site: Site, person: Person, closed: Day) -> int:
+    """Returns the minutes that were frozen as worked, with those of the adjustments since."""
+    so_far = _so_far(site, person, closed.day, "hours"), _so_far(site, person, closed.day, "hand")
+    return (closed.worked or 0) + sum(minutes[code] for minutes in so_far for code in codes.SHARES)
 
 
 def _by_punches(site: Site, person: Person, day: date) -> Day:
-    """Returns a closed date as it would be if it were open."""
-    found = days.Calculator(site, day, day, as_if_open=True).days(person)
+    """Returns a closed date as it would be if it were open, apart from its overtime."""
+    found = days.Calculator(site, day, day, whole_weeks=False, as_if_open=True).days(person)
     return next((one for one in found if one.day == day), Day(day, "off"))
 
 
@@ -68,9 +75,9 @@ def _so_far(site: Site, person: Person, day: date, origin: str) -> Counter[str]:
     return minutes
 
 
-def _changes(site: Site, person: Person, day: date, worked: int) -> Counter[str]:
+def _changes(site: Site, person: Person, closed: Day, worked: int) -> Counter[str]:
     """Returns the minutes to add to each code, for a closed date to come to ``worked``."""
-    closed = next(iter(days.of(site, person, day, day)), Day(day, "off"))
+    day = closed.day
     so_far, by_punches = _so_far(site, person, day, "hours"), _by_punches(site, person, day)
     more = worked - (closed.worked or 0) - sum(so_far[code] for code in codes.SHARES)
     minutes = Counter({codes.REGULAR: more})
@@ -103,15 +110,17 @@ def correct_hours(
         raise AttendanceError(tr("A day's work can last from 0 to 24 hours."))
     with site.store.write(preview=preview):
         paid_on, reason = _first_open_date_after(site, day), _checked_reason(reason, preview)
-        more = worked - hours_of(site, person, day)[0]
-        late = [item for item in exceptions.between(site, day, day, [person]) if item.kind == "after closing"]
+        closed = _as_closed(site, person, day)
+        more = worked - _paid(site, person, closed)
+        found = exceptions.of_days(site, [person], day, day, [[closed]]) if closed.after_closing else []
+        late = [item for item in found if item.kind == "after closing"]
         if not (more or late):
             raise AttendanceError(tr("Those are the hours that have been paid."))
         # Hours that were added by hand are part of the figure that is now given.
         by_hand = _so_far(site, person, day, "hand")
         parts: dict[Origin, Mapping[str, int]] = {
             "hand": {code: -by_hand[code] for code in codes.SHARES},
-            "hours": _changes(site, person, day, worked),
+            "hours": _changes(site, person, closed, worked),
         }
         made = [
             Adjustment(person.uuid, paid_on, day, code, amount, origin, site.actor, reason, site.now())

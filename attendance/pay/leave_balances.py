@@ -159,12 +159,12 @@ class _Ledger:
         )
         for done, parts in enumerate(months):
             progress(done, len(months))
-            whom = [by_uuid[uuid] for uuid in grouped(parts, "person")]
             span = min(one.first for one in parts), max(one.last for one in parts)
-            for person, its in days.between(self._site, whom, *span):
-                for day in its:
-                    for code, minutes in day.beside:
-                        used[person.uuid, self.kind_of(code)][day.day] += minutes
+            calculator = days.Calculator(self._site, *span, whole_weeks=False)
+            for uuid, its in grouped(parts, "person").items():
+                theirs = min(one.first for one in its), max(one.last for one in its)
+                for day, code, minutes in calculator.leave_hours(by_uuid[uuid], *theirs):
+                    used[uuid, self.kind_of(code)][day] += minutes
         return used
 
     def years_of(self, person: Person, kind: str, last_year: int, used: Used) -> Iterator[Balance]:

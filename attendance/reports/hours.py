@@ -180,7 +180,7 @@ def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> T
     today = clock.today()
     rows = []
     chosen = who.people(site, today, today)
-    for person, found in days.between(site, chosen, today - 2 * DAY, today + DAY, progress):
+    for person, found in days.between(site, chosen, today - 2 * DAY, today + DAY, progress, for_pay=False):
         latest = next((day for day in reversed(found) if day.counted), None)
         if latest and latest.inside:
             since, seen = clock.wall(latest.counted[0].minute), clock.wall(latest.counted[-1].minute)

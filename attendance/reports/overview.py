@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date, datetime
 from typing import NamedTuple
 
-from attendance.classes import courses, marks, school_day, school_hours
+from attendance.classes import courses, marks, meetings, school_day, school_hours
 from attendance.clock import DAY, Clock, dates
 from attendance.people import roster, search
 from attendance.people.roster import Person
@@ -73,7 +73,7 @@ def standings(site: Site, progress: Progress = silent) -> list[Standing]:
     site.require(Right.ATTENDANCE)
     today, found = Clock(site).today(), []
     whom = roster.everyone(site, Right.ATTENDANCE)
-    for person, its in days.between(site, whom, today - DAY, today + DAY, progress):
+    for person, its in days.between(site, whom, today - DAY, today + DAY, progress, for_pay=False):
         latest = next((day for day in reversed(its) if day.counted), None)
         day = latest if latest and latest.inside else next((day for day in its if day.day == today), None)
         if day:
@@ -88,7 +88,8 @@ def trend_status(day: days.Day) -> str:
 def door_trend(site: Site, first: date, last: date, progress: Progress = silent) -> Trend:
     site.require(Right.ATTENDANCE)
     trend: Trend = {day: Counter() for day in dates(first, last)}
-    for _, its in days.between(site, roster.everyone(site, Right.ATTENDANCE), first, last, progress):
+    whom = roster.everyone(site, Right.ATTENDANCE)
+    for _, its in days.between(site, whom, first, last, progress, for_pay=False):
         for day in its:
             trend[day.day][trend_status(day)] += 1
     return trend
@@ -114,10 +115,16 @@ def turnouts(site: Site, first: date, last: date, progress: Progress = silent) -
 
 
 def class_trend(site: Site, first: date, last: date, progress: Progress = silent) -> Trend:
+    site.require(Right.ATTENDANCE)
     trend: Trend = {day: Counter() for day in dates(first, last)}
-    for turnout in turnouts(site, first, last, progress):
-        for status, count in turnout.counts.items():
-            trend[turnout.roll.meeting.day][_IN_TREND.get(status, status)] += count
+    listed = courses.listing(site)
+    sheets = marks.Sheets(site, listed, meetings.of_classes(site, listed, first, last))
+    for done, course in enumerate(listed):
+        progress(done, len(listed))
+        for sheet in sheets.of(course):
+            for status, whom in sheet.having.items() if sheet.counts else ():
+                if count := len(whom & sheet.members):
+                    trend[sheet.meeting.day][_IN_TREND.get(status, status)] += count
     return trend
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from attendance.rules.figures import with_leave
 from attendance.rules.flags import BRIEF
 from attendance.rules.model import HOUR, Day, Plan, Slot, Span, Stamp, in_order, overlap
-from attendance.rules.reading import read
+from attendance.rules.reading import Reading
 
 Basis = Literal["schedule", "break", "habit", ""]
 _MOST_OFFERED = 4
@@ -61,7 +61,7 @@ def propose(
 
     The plans around it show the person's habits. ``shifts`` are all the site's, laid out on that date.
     """
-    days = read(plans, stamps, now).days
+    days = Reading(plans, stamps, now).days()
     plan, day = plans[index], days[index]
     if day.flag is None:
         return []
@@ -224,7 +224,8 @@ def _outcome(plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], change:
                 plan = with_leave(plan, kind, half)
     stamps = [stamp for stamp in (*stamps, change.added) if stamp and stamp.uuid not in voided]
     changed = [*plans[:index], plan, *plans[index + 1 :]]
-    return read(changed, sorted(stamps, key=lambda stamp: stamp.minute), now, slice(index, index + 1)).days[0]
+    stamps = sorted(stamps, key=lambda stamp: stamp.minute)
+    return Reading(changed, stamps, now, slice(index, index + 1)).days()[0]
 
 
 def _cost_of_accepting(day: Day) -> float:

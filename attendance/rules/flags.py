@@ -128,6 +128,12 @@ def _has_a_stint_off_shift(plan: Plan, day: Day) -> bool:
     return not all(any(overlap(*span, slot.start, slot.end) for slot in plan.slots) for span in times)
 
 
+def may_pass_on(stints: Sequence[Stint], next_plan: Plan) -> bool:
+    """Whether a flag that these stints' day has from the day before could spill over to the next day too."""
+    left = stints[-1].left if stints and next_plan.kind == "no shift" else None
+    return bool(left and left.direction == "unspecified" and left.minute >= next_plan.midnight)
+
+
 def flag_from_day_before(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag | None:
     """Flags a day whose first punch may have been taken for the end of a suspect stint on the day before.
 

@@ -1,7 +1,7 @@
 """Takes one person's punches through the steps: to stints, to dates, to figures and flags."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
 
 from attendance.rules import flags, habits, stints
 from attendance.rules.allocation import allocate
@@ -16,58 +16,71 @@ _EDGE = 32 * HOUR
 _INFLUENCE = 30 * HOUR
 
 
-class Reading(NamedTuple):
-    days: list[Day]
-    is_settled: bool
-    """False if punches before or after the plans could change these days. Read again with more plans."""
+class Reading:
+    """The days of ``plans[wanted]``. ``stamps`` are all the punches within ``plans``, in order of time.
 
+    Making one only pairs the punches, so that it costs little to find that more plans are needed.
+    """
 
-def read(plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice = slice(None)) -> Reading:
-    """Works out the days of ``plans[wanted]``. ``stamps`` are all the punches within ``plans``, in order of time."""
-    timeline = Timeline(plans)
-    counted, ignored = without_repeats(stamps, timeline)
-    chains = list(stints.chains(counted, timeline))
-    found = [stint for chain in chains for stint in stints.pair(chain, now if chain is chains[-1] else None)]
-    spans = [(came.minute, left.minute) for came, left, _, _ in found if came and left]
-    shares = allocate(found, spans, timeline)
+    def __init__(
+        self, plans: Sequence[Plan], stamps: Sequence[Stamp], now: int, wanted: slice = slice(None)
+    ) -> None:
+        self._plans, self._now, self._wanted = plans, now, range(len(plans))[wanted]
+        self._timeline = timeline = Timeline(plans)
+        counted, self._ignored = without_repeats(stamps, timeline)
+        self._chains = chains = list(stints.chains(counted, timeline))
+        self._stints = [
+            stint for chain in chains for stint in stints.pair(chain, now if chain is chains[-1] else None)
+        ]
+        self._spans = [(came.minute, left.minute) for came, left, _, _ in self._stints if came and left]
 
-    def has_no_shift(stamp: Stamp) -> bool:
-        return plans[timeline.date_at(stamp.minute)].kind == "no shift"
+    def _has_no_shift(self, stamp: Stamp) -> bool:
+        return self._plans[self._timeline.date_at(stamp.minute)].kind == "no shift"
 
-    # With no shift to compare a day with, two wrong punches that cancel out show only as a break with habit.
-    is_free = any(plan.kind == "no shift" for plan in plans)
-    odd = (
-        {pair: is_odd for pair, is_odd in habits.oddities(found, spans).items() if has_no_shift(pair[0])}
-        if is_free
-        else {}
-    )
-    unusual = {stamp for pair, is_odd in odd.items() if is_odd for stamp in pair}
-    first, stop, _ = wanted.indices(len(plans))
-    days: list[Day] = []
-    # The day before is worked out too, since its flag can spill over.
-    for index in range(max(first - 1, 0), stop):
-        plan, (own, elsewhere) = plans[index], shares[index]
-        extra = (
-            [s for stint in own for stamp in stint.stamps for s in ignored.get(stamp.uuid, ())]
-            if ignored
-            else []
-        )
-        day = work_out(plan, own, tuple(extra), timeline, now)
-        flag = flags.own_flag(plan, day, now) if own else None
-        if flag is None and (elsewhere or unusual):
-            doubts = (*elsewhere, *(stamp for stamp in day.counted if stamp in unusual))
-            flag = Flag("doubtful", doubts) if doubts else None
-        if flag is None and days and days[-1].flag:
-            flag = flags.flag_from_day_before(plan, days[-1], spans)
-        days.append(day._replace(flag=flag) if flag else day)
-    lone = [stint.stamps[0] for stint in found if not (stint.came and stint.left)]
-    needs_habits = bool(odd) or any(map(has_no_shift, lone))
-    reach = _INFLUENCE + habits.REACH * needs_habits
-    sure_from, sure_until = _certain_span(chains, plans)
-    is_settled = (
-        sure_from <= plans[first].midnight - reach and plans[stop - 1].next_midnight + reach <= sure_until
-    )
-    return Reading(days[first > 0 :], is_settled)
+    @cached_property
+    def _odd(self) -> dict[tuple[Stamp, Stamp], bool]:
+        """With no shift to compare a day with, two wrong punches that cancel out show only as a break with habit."""
+        if all(plan.kind != "no shift" for plan in self._plans):
+            return {}
+        found = habits.oddities(self._stints, self._spans)
+        return {pair: is_odd for pair, is_odd in found.items() if self._has_no_shift(pair[0])}
+
+    @property
+    def is_settled(self) -> bool:
+        """False if punches before or after the plans could change the days. Read again with more plans."""
+        lone = (stint.stamps[0] for stint in self._stints if not (stint.came and stint.left))
+        needs_habits = any(map(self._has_no_shift, lone)) or bool(self._odd)
+        reach = _INFLUENCE + habits.REACH * needs_habits
+        sure_from, sure_until = _certain_span(self._chains, self._plans)
+        first, last = self._plans[self._wanted[0]], self._plans[self._wanted[-1]]
+        return sure_from <= first.midnight - reach and last.next_midnight + reach <= sure_until
+
+    def days(self) -> list[Day]:
+        plans, timeline, ignored, now = self._plans, self._timeline, self._ignored, self._now
+        shares = allocate(self._stints, self._spans, timeline)
+        unusual = {stamp for pair, is_odd in self._odd.items() if is_odd for stamp in pair}
+        first, stop = self._wanted.start, self._wanted.stop
+        days: list[Day] = []
+        # The day before is worked out too, since its flag can spill over, and so are any that it may have that from.
+        start = max(first - 1, 0)
+        while start and flags.may_pass_on(shares[start].stints, plans[start + 1]):
+            start -= 1
+        for index in range(start, stop):
+            plan, (own, elsewhere) = plans[index], shares[index]
+            extra = (
+                [s for stint in own for stamp in stint.stamps for s in ignored.get(stamp.uuid, ())]
+                if ignored
+                else []
+            )
+            day = work_out(plan, own, tuple(extra), timeline, now)
+            flag = flags.own_flag(plan, day, now) if own else None
+            if flag is None and (elsewhere or unusual):
+                doubts = (*elsewhere, *(stamp for stamp in day.counted if stamp in unusual))
+                flag = Flag("doubtful", doubts) if doubts else None
+            if flag is None and days and days[-1].flag:
+                flag = flags.flag_from_day_before(plan, days[-1], self._spans)
+            days.append(day._replace(flag=flag) if flag else day)
+        return days[first - start :]
 
 
 def _certain_span(chains: Sequence[stints.Chain], plans: Sequence[Plan]) -> tuple[int, int]:

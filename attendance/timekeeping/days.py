@@ -11,7 +11,7 @@ from attendance.rules import overtime, pay_codes
 from attendance.rules.model import Day as Day
 from attendance.rules.model import Plan, Stamp
 from attendance.rules.overtime import Minutes
-from attendance.rules.reading import read
+from attendance.rules.reading import Reading
 from attendance.site import Right, Site
 from attendance.timekeeping import frozen
 from attendance.timekeeping.planner import Planner, grouped, rules_on
@@ -29,15 +29,24 @@ _WEEK = 7 * DAY
 
 
 def between(
-    site: Site, people: Sequence[Person], first: date, last: date, progress: Progress = silent
+    site: Site,
+    people: Sequence[Person],
+    first: date,
+    last: date,
+    progress: Progress = silent,
+    *,
+    for_pay: bool = True,
 ) -> Iterator[tuple[Person, list[Day]]]:
-    """Each person's days, in order. A date outside their employment is left out unless it has punches."""
+    """Each person's days, in order. A date outside their employment is left out unless it has punches.
+
+    Without ``for_pay``, the rest of each week is not worked out, so their overtime must not be used.
+    """
     require_sight_of(site, people)
     check_dates(first, last)
     if len(people) * ((last - first).days + 1) > MOST_DAYS:
         cause = tr("That is more than {most:,} days in all.").format(most=MOST_DAYS)
         raise AttendanceError(cause, tr("Choose fewer dates or people."))
-    calculator = Calculator(site, first, last)
+    calculator = Calculator(site, first, last, whole_weeks=None if for_pay else False)
     if len(people) > _MANY:
         site.store.widen_cache()
     for done, person in enumerate(people):
@@ -73,16 +82,26 @@ class Calculator:
     """Works out people's days for one range of dates, reading the schedules only once."""
 
     def __init__(
-        self, site: Site, first: date, last: date, *, whole_weeks: bool = False, as_if_open: bool = False
+        self,
+        site: Site,
+        first: date,
+        last: date,
+        *,
+        whole_weeks: bool | None = None,
+        as_if_open: bool = False,
     ) -> None:
-        """With ``as_if_open``, closed dates are worked out from their punches like any other."""
+        """With ``as_if_open``, closed dates are worked out from their punches like any other.
+
+        Unless ``whole_weeks`` is given, weeks are worked out whole if overtime depends on them.
+        """
         self._site, self._clock, self.now = site, Clock(site), unix_minute(site.now())
         rules = rules_on(site, first - _WEEK, last + _WEEK)
         self._periods = [] if as_if_open else periods.PERIODS.find(site.store)
         # A closed day's overtime is settled, whatever the rest of its week holds.
         open_dates = {*dates(first, last)} - self._closed_between(first, last)
         has_policies = bool(open_dates and pay.assignments_between(site.store, first, last))
-        self._weekly = whole_weeks or has_policies or any(rules[day].weekly for day in open_dates)
+        needs_weeks = has_policies or any(rules[day].weekly for day in open_dates)
+        self._weekly = needs_weeks if whole_weeks is None else whole_weeks
         if self._weekly:
             first = overtime.week_of(first, rules[first].week_start)
             last = overtime.week_of(last, rules[last].week_start) + _WEEK - DAY
@@ -128,6 +147,21 @@ class Calculator:
         adjusted[day] = (*adjusted.get(day, ()), (overtime.REGULAR, more))
         return overtime.settle(week, plans, adjusted)[1]
 
+    def leave_hours(self, person: Person, first: date, last: date) -> Iterator[tuple[date, str, int]]:
+        """Yields the date, pay code and minutes of the leave that ``days`` would give. It reads no punches."""
+        kept = frozen.recall(self._site, person.uuid, first, last) if self._closed else {}
+        plans: list[Plan] = []
+        for on in dates(first, last):
+            day = kept.get(on)
+            hours = day.beside if day else ()
+            # A day that was closed under schema v1 has none stored.
+            if on not in self._closed or (day and day.leave and not hours):
+                plans = plans or self.planner(0).plans(person)
+                hours = plans[(on - self._first).days].leave_hours
+            for code, minutes in hours:
+                if code.startswith((pay_codes.LEAVE, pay_codes.UNPAID_LEAVE)):
+                    yield on, code, minutes
+
     def _adjusted(self, person: Person) -> dict[date, Minutes]:
         found: dict[date, Minutes] = {}
         for one in self._adjustments.get(person.uuid, ()):
@@ -140,12 +174,12 @@ class Calculator:
         margin = _MARGIN
         while True:
             plans, stamps, kept = self.evidence(person, margin)
-            found, is_settled = read(plans, stamps, self.now, slice(margin, -margin))
-            if is_settled:
+            reading = Reading(plans, stamps, self.now, slice(margin, -margin))
+            if reading.is_settled:
                 break
             margin *= 4
         plans, closed, days = plans[margin:-margin], self._closed, []
-        for plan, day in zip(plans, found, strict=True):
+        for plan, day in zip(plans, reading.days(), strict=True):
             if plan.day in closed:
                 if day.stints:
                     as_closed = kept.get(plan.day, Day(plan.day, "off", closed=True))

@@ -103,7 +103,7 @@ def between(
     items: list[Item] = []
     done, total = 0, sum(len(piece.whom) for piece in pieces)
     for piece in pieces:
-        for person, found in days.between(site, *piece):
+        for person, found in days.between(site, *piece, for_pay=False):
             progress(done := done + 1, total)
             items += _of_person(person, found, outages, clock)
     if skips_closed:
@@ -122,10 +122,19 @@ def between(
 
 
 def of_days(
-    site: Site, whom: Sequence[Person], first: date, last: date, found: Sequence[list[Day]]
+    site: Site,
+    whom: Sequence[Person],
+    first: date,
+    last: date,
+    found: Sequence[list[Day]],
+    *,
+    whole_site: bool = False,
 ) -> list[Item]:
-    """Returns the open exceptions between two dates, given each person's days already worked out."""
-    site.require(Right.ATTENDANCE)
+    """Returns the open exceptions between two dates, given each person's days already worked out.
+
+    ``whole_site`` adds those that are about no one's hours: of classes, and of unknown IDs.
+    """
+    site.require(Right.PAYROLL if whole_site else Right.ATTENDANCE)
     days.require_sight_of(site, whom)
     clock = Clock(site)
     outages = Outages(site, clock)
@@ -136,7 +145,8 @@ def of_days(
     ]
     span = clock.midnight(first), clock.midnight(last + DAY)
     items += _sightings(site, clock, *span, {person.uuid: person for person in whom})
-    items += _of_people(_other_faces(site, clock, *span), whom, classes_too=False)
+    items += _of_people(_other_faces(site, clock, *span), whom, classes_too=whole_site)
+    items += _unknown_ids(site, clock, *span) if whole_site else ()
     return _with_decisions(site, items, first, last, False)
 
 

@@ -83,7 +83,7 @@ class Planner:
         self._policies = grouped(pay.POLICIES.find(store), "uuid")
         assigned = pay.assignments_between(store, first, last)
         self._policy_of = policies_on(assigned) if assigned else None
-        self._own = {one.person for one in assigned}
+        self._own = grouped(assigned, "person")
         self._usual = [self._policy_of(None, day) for day in dates(first, last)] if self._policy_of else []
         self._under_policy: dict[tuple[int, str], tuple[Plan, Plan]] = {}
         """By a plan's identity, which is quicker than its hash. The plan is kept too, so that no other gets that."""
@@ -98,11 +98,35 @@ class Planner:
         ]
         self._away = [plan._replace(kind="not employed", holiday="") for plan in self._free]
         self._laid_out: dict[tuple[str | None, str], list[Plan]] = {(None, ""): self._free}
+        self._shared: dict[tuple[object, ...], list[Plan]] = {}
 
     def plans(self, person: Person, booked: Sequence[Leave] | None = None) -> list[Plan]:
         """Returns a plan for each date. ``booked`` takes the place of the leave that is stored."""
+        plans = self._by_schedule(person)
+        for leave in self._leave.get(person.uuid, ()) if booked is None else booked:
+            part = self._slice_of(leave.first, leave.last)
+            plans[part] = [self._with_leave(plan, leave) for plan in plans[part]]
+        return plans
+
+    def _by_schedule(self, person: Person) -> list[Plan]:
+        """Returns their plans before any leave. People with the same assignments and policies share the work."""
+        assigned = self._assignments.get(person.uuid, [])
+        last_day = last_day_of(person, self._clock)
+        key = (
+            *(
+                (one.schedule, one.crew, one.one_date, one.as_well, self._within(one.first, one.last))
+                for one in assigned
+            ),
+            *((one.policy, self._within(one.first, one.last)) for one in self._own.get(person.uuid, ())),
+            self._within(person.employed_from, last_day),
+        )
+        if key not in self._shared:
+            self._shared[key] = self._lay_out(person, assigned, last_day)
+        return self._shared[key].copy()
+
+    def _lay_out(self, person: Person, assigned: Sequence[Assignment], last_day: date | None) -> list[Plan]:
         plans = self._free.copy()
-        for assignment in self._assignments.get(person.uuid, ()):
+        for assignment in assigned:
             part = self._slice_of(assignment.first, assignment.last)
             given = (
                 self._one_date(assignment, part) if assignment.one_date else self._schedule(assignment)[part]
@@ -114,7 +138,7 @@ class Planner:
                     for old, new in zip(plans[part], given, strict=True)
                 ]
             plans[part] = list(map(_both, plans[part], given)) if assignment.as_well else given
-        employed = self._slice_of(person.employed_from, last_day_of(person, self._clock))
+        employed = self._slice_of(person.employed_from, last_day)
         plans[: employed.start] = self._away[: employed.start]
         plans[employed.stop :] = self._away[employed.stop :]
         if policy_of := self._policy_of:
@@ -125,9 +149,6 @@ class Planner:
                 else self._usual
             )
             plans = list(map(self._with_policy, plans, held))
-        for leave in self._leave.get(person.uuid, ()) if booked is None else booked:
-            part = self._slice_of(leave.first, leave.last)
-            plans[part] = [self._with_leave(plan, leave) for plan in plans[part]]
         return plans
 
     def _with_leave(self, plan: Plan, leave: Leave) -> Plan:
@@ -162,6 +183,9 @@ class Planner:
     def _slice_of(self, first: date | None, last: date | None) -> slice:
         start = max(((first or self.first) - self.first).days, 0)
         return slice(start, max(((last or self.last) - self.first).days + 1, 0))
+
+    def _within(self, first: date | None, last: date | None) -> tuple[date, date]:
+        return max(first or self.first, self.first), min(last or self.last, self.last)
 
     def _schedule(self, assignment: Assignment) -> list[Plan]:
         uuid, crew = assignment.schedule, assignment.crew

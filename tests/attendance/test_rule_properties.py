@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import pytest
 
+from attendance.clock import minutes_in
 from attendance.rules.model import Plan, Rules, Slot, Stamp, in_order
-from attendance.rules.reading import read
+from attendance.rules.reading import Reading
 
 DAY = 1440
 NOW = 10**7
@@ -63,7 +64,7 @@ def test_working_longer_never_pays_less(directed):
         paid, dates = [], None
         for _ in range(25):
             ways = ["in", "out"] * 2 if directed else ["unspecified"] * 4
-            days = read(plans, [Stamp(at, ways[n], str(n)) for n, at in enumerate(minutes)], NOW).days
+            days = Reading(plans, [Stamp(at, ways[n], str(n)) for n, at in enumerate(minutes)], NOW).days()
             before, dates = dates, [len(day.spans) for day in days]
             if len(minutes) > 2 and before and before != dates:
                 break
@@ -82,7 +83,7 @@ def test_no_minute_is_paid_twice_and_each_punch_has_one_day():
     chance = random.Random(2)
     for _ in range(CASES):
         plans, stamps = plans_for(chance, 12), any_punches(chance, 12)
-        days = read(plans, stamps, NOW).days
+        days = Reading(plans, stamps, NOW).days()
         assert Counter(s.uuid for day in days for s in day.punches) == Counter(s.uuid for s in stamps)
         assert all(a[1] <= b[0] for a, b in pairwise(sorted(span for day in days for span in day.spans)))
         for day in days:
@@ -96,11 +97,28 @@ def test_a_days_figures_do_not_depend_on_the_dates_that_were_read():
     chance, settled = random.Random(3), 0
     for _ in range(CASES):
         plans, stamps = plans_for(chance, 31), any_punches(chance, 31)
-        whole = read(plans, stamps, NOW).days[15]
+        whole = Reading(plans, stamps, NOW).days()[15]
         for margin in (3, 12):
             some = plans[15 - margin : 16 + margin]
             seen = [stamp for stamp in stamps if some[0].midnight <= stamp.minute < some[-1].next_midnight]
-            [day], is_settled = read(some, seen, NOW, slice(margin, -margin))
+            reading = Reading(some, seen, NOW, slice(margin, -margin))
+            [day], is_settled = reading.days(), reading.is_settled
             assert day == whole or not is_settled
             settled += is_settled
     assert settled > CASES
+
+
+def test_a_doubt_that_is_passed_on_for_days_is_found_from_any_of_them():
+    """A night worker with no shift forgets an in, and each later night may then be paired the wrong way round."""
+    plans = [Plan(date(2026, 1, 1) + timedelta(n), n * DAY, (n + 1) * DAY, "no shift") for n in range(9)]
+    times = {
+        2: "0:40 1:23 5:41 21:40",
+        3: "0:51 1:32 5:06 21:56",
+        4: "1:13 1:52 5:02 21:18",
+        5: "0:51 1:30 5:53",
+    }
+    minutes = [n * DAY + minutes_in(time) for n, its in times.items() for time in its.split()]
+    stamps = [Stamp(minute, "unspecified", str(minute)) for minute in minutes]
+    whole = Reading(plans, stamps, NOW).days()
+    assert all(day.flag.depends_on for day in whole[3:6])
+    assert [Reading(plans, stamps, NOW, slice(n, n + 1)).days()[0] for n in range(9)] == whole

@@ -91,7 +91,9 @@ def test_the_list_has_all_that_is_open_and_skips_what_is_closed(office, monkeypa
     office.punch(ana, "2026-04-01", "06:00")
     asked, between = [], days.between
     monkeypatch.setattr(days, "MOST_DAYS", 50)
-    monkeypatch.setattr(days, "between", lambda site, *piece: asked.append(piece) or between(site, *piece))
+    monkeypatch.setattr(
+        days, "between", lambda site, *piece, **how: asked.append(piece) or between(site, *piece, **how)
+    )
     found = exceptions.between(site)
     assert [(str(item.day), item.person_id, item.kind) for item in found] == [
         ("1999-05-03", "1", "incomplete"),

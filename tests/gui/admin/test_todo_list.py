@@ -42,9 +42,9 @@ def test_enter_applies_the_first_fix_and_moves_on(me, office, monkeypatch):
     me.sees("No hours → 8:00")
     looked_at, between = set(), days.between
 
-    def spy(site, whom, *rest):
+    def spy(site, whom, *rest, **how):
         looked_at.update(person.name for person in whom)
-        return between(site, whom, *rest)
+        return between(site, whom, *rest, **how)
 
     monkeypatch.setattr(days, "between", spy)
     QTest.keyClick(me.find("Exceptions"), Qt.Key.Key_Return)
