@@ -1,11 +1,12 @@
 """Approving time cards. An approval keeps the card's fingerprint, so any later change withdraws it."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import groupby
 
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
-from attendance.reports.selection import Who
+from attendance.reports.selection import EVERYONE, Who
 from attendance.reports.table import some_of
 from attendance.site import Right, Site
 from attendance.time_cards import cards
@@ -28,6 +29,20 @@ def approve(site: Site, shown: Sequence[Card], progress: Progress = silent) -> N
             current = {card.person.uuid: card for card in found}
             for uuid, card in seen.items():
                 _approve(site, card, current.get(uuid))
+
+
+def approve_ready(
+    site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent
+) -> list[Card]:
+    """Approves every card that is ready, unseen. Returns all the cards, as they were before."""
+    site.require(Right.CORRECT)
+    with site.store.write():
+        found = cards.between(site, first, last, who, progress)
+        for card in found:
+            if card.is_ready:
+                site.require(Right.CORRECT, person=card.person.uuid)
+                _approve(site, card, card)
+    return found
 
 
 def _approve(site: Site, seen: Card, card: Card | None) -> None:

@@ -1,6 +1,6 @@
 """Closing a pay period, which freezes its figures, IDs, names and departments, and reopening it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -75,27 +75,46 @@ def check_length(first: date, last: date) -> None:
 
 
 def obstacles(
-    site: Site, first: date, last: date, progress: Progress = silent, *, without: Collection[str] = ()
+    site: Site,
+    first: date,
+    last: date,
+    progress: Progress = silent,
+    *,
+    without: Collection[str] = (),
+    known: Mapping[str, list[days.Day]] | None = None,
 ) -> Obstacles:
-    """Returns what stands in the way of closing. ``without`` names stations that are not to be waited for."""
+    """Returns what stands in the way of closing. ``without`` names stations that are not to be waited for.
+
+    ``known`` has everyone's days by their UUID, if they have just been worked out.
+    """
+    require_open(site, first, last)
+    everyone = people.everyone(site.store)
+    if known is None:
+        found = [its for _, its in days.between(site, everyone, first, last, progress, for_pay=False)]
+    else:
+        found = [known.get(person.uuid, []) for person in everyone]
+    working = [
+        person
+        for person, its in zip(everyone, found, strict=True)
+        if any(day.status in ("expected", "in") or day.inside for day in its if day.day >= last - DAY)
+    ]
+    passed_over = {names.tidy(name).casefold() for name in without}
+    return Obstacles(
+        last < Clock(site).today(),
+        working,
+        exceptions.of_days(site, everyone, first, last, found, whole_site=True),
+        [name for name in _unreported(site, last) if name.casefold() not in passed_over],
+    )
+
+
+def require_open(site: Site, first: date, last: date) -> None:
+    """Raises unless these dates could be a period, and none of them is closed."""
     site.require(Right.PAYROLL)
     check_dates(first, last)
     check_length(first, last)
     for period in periods.overlapping(site.store, first, last):
         cause = tr("{first} to {last} is already closed.")
         raise AttendanceError(cause.format(first=period.first, last=period.last))
-    working = [
-        person
-        for person, found in days.between(site, people.everyone(site.store), max(first, last - DAY), last)
-        if any(day.status in ("expected", "in") or day.inside for day in found)
-    ]
-    passed_over = {names.tidy(name).casefold() for name in without}
-    return Obstacles(
-        last < Clock(site).today(),
-        working,
-        exceptions.between(site, first, last, progress=progress),
-        [name for name in _unreported(site, last) if name.casefold() not in passed_over],
-    )
 
 
 def _unreported(site: Site, last: date) -> list[str]:
@@ -110,23 +129,31 @@ def _unreported(site: Site, last: date) -> list[str]:
 
 
 def close(
-    site: Site, first: date, last: date, progress: Progress = silent, *, without: Collection[str] = ()
+    site: Site,
+    first: date,
+    last: date,
+    progress: Progress = silent,
+    *,
+    without: Collection[str] = (),
+    known: Mapping[str, list[days.Day]] | None = None,
 ) -> Period:
-    """Closes a period. ``without`` names stations that are not to be waited for, which the audit log records."""
+    """Closes a period. ``without`` names stations that are not to be waited for, which the audit log records.
+
+    ``known`` has everyone's days by their UUID, if they have been worked out in the caller's transaction.
+    """
     site.require(Right.PAYROLL)
     period = Period(first, last, site.now(), site.actor)
     with site.store.write():
-        in_the_way = obstacles(
-            site, first, last, lambda done, total: progress(done, 2 * total), without=without
-        )
-        if in_the_way.message:
-            raise AttendanceError(in_the_way.message)
-        everyone = people.everyone(site.store)
-        found = list(days.between(site, everyone, first, last, lambda done, n: progress(n + done, 2 * n)))
+        require_open(site, first, last)
+        if known is None:
+            found = days.between(site, people.everyone(site.store), first, last, progress)
+            known = {person.uuid: its for person, its in found}
+        if message := obstacles(site, first, last, without=without, known=known).message:
+            raise AttendanceError(message)
         PERIODS.save(site.store, [period])
         periods.freeze_people(site.store, period.uuid)
-        for person, its in found:
-            frozen.keep(site, period.uuid, person.uuid, its)
+        for person, its in known.items():
+            frozen.keep(site, period.uuid, person, its)
             _keep_carried(site, period, person, its)
         site.audit("close period", first=first, last=last)
         for name in _unreported(site, last):
@@ -134,12 +161,10 @@ def close(
     return period
 
 
-def _keep_carried(site: Site, period: Period, person: Person, its: list[days.Day]) -> None:
+def _keep_carried(site: Site, period: Period, person: str, its: list[days.Day]) -> None:
     """Stores the adjustments for a week that straddles periods, so that they are paid only once."""
     made = [
-        Adjustment(
-            person.uuid, day.day, day.day, code, minutes, "week", ROLLBOOK, "", site.now(), period.uuid
-        )
+        Adjustment(person, day.day, day.day, code, minutes, "week", ROLLBOOK, "", site.now(), period.uuid)
         for day in its
         for code, minutes in day.carried
     ]

@@ -1,5 +1,6 @@
 """Time cards, and approving them."""
 
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,7 +37,9 @@ def _chosen(
     last: date | None,
     month: date | str | None,
     department: str | None = None,
+    read: Callable[..., list["Card"]] | None = None,
 ) -> list["Card"]:
+    """Returns the cards that the options choose. ``read`` takes the place of ``cards.between``."""
     from attendance.reports import Who
     from attendance.time_cards import cards, pay_periods
 
@@ -47,7 +50,7 @@ def _chosen(
     else:
         first, last, _ = pay_periods.due(pay_periods.recent(site))
     with progress_bar(tr("Working out")) as progress:
-        found = cards.between(site, first, last, Who(department, person_ids=ids), progress)
+        found = (read or cards.between)(site, first, last, Who(department, person_ids=ids), progress)
     if not found or len(found) < len({*ids}):
         cause = tr("Not everyone chosen has a time card from {first} to {last}.")
         none = tr("There is no time card from {first} to {last}.")
@@ -174,9 +177,13 @@ def approve(every: bool, seen: str | None, **which: Any) -> None:
     if seen is not None and (every or len(which["ids"]) != 1):
         raise click.UsageError(tr("--seen goes with one ID."))
     site = open_site()
-    found = _chosen(site, **which)
-    chosen = found if which["ids"] and not every else [one for one in found if one.is_ready]
-    approvals.approve(site, chosen if seen is None else [replace(chosen[0], fingerprint=seen)])
+    if which["ids"]:
+        found = _chosen(site, **which)
+        chosen = [one for one in found if one.is_ready or not every]
+        approvals.approve(site, chosen if seen is None else [replace(chosen[0], fingerprint=seen)])
+    else:
+        found = _chosen(site, **which, read=approvals.approve_ready)
+        chosen = [one for one in found if one.is_ready]
     count, dates = len(chosen), tr("{first} to {last}").format(first=found[0].first, last=found[0].last)
     say(
         trn(

@@ -212,16 +212,18 @@ def close(first: date | None, last: date | None, month: date | None, without: tu
 
     It names those whose time cards are not approved, and closes all the same.
     """
-    from attendance.time_cards import approvals, cards
-    from attendance.timekeeping import periods
+    from attendance.time_cards import approvals, closing
 
     if not (month or (first and last)):
         raise click.UsageError(tr("Give --period or --month, or both --from and --to."))
     site = open_site()
+    first, last = options.date_range(site, first, last, month)
     with progress_bar(tr("Closing")) as progress:
-        closed = periods.close(site, *options.date_range(site, first, last, month), progress, without=without)
-    say(tr("Closed {first} to {last}.").format(first=closed.first, last=closed.last))
-    if notice := approvals.notice(cards.between(site, closed.first, closed.last)):
+        found = closing.attempt(site, first, last, progress, without=without)
+    if not found.is_closed:
+        raise AttendanceError(found.obstacles.message)
+    say(tr("Closed {first} to {last}.").format(first=first, last=last))
+    if notice := approvals.notice(found.cards):
         say(notice)
 
 

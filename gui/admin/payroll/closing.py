@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
+from attendance.errors import AttendanceError
 from attendance.pay import adjustments
 from attendance.progress import Progress
-from attendance.site import Site
-from attendance.time_cards import approvals, cards
+from attendance.time_cards import approvals, cards, closing
 from attendance.time_cards.cards import Card
 from attendance.timekeeping import periods
 from attendance.timekeeping.periods import Obstacles, Period
@@ -28,10 +28,6 @@ from resources.language import tr, trn
 
 _MOST_IN_VIEW = 5
 _CLOSE = tr("Close the period")
-
-
-def _unapproved(site: Site, span: Span, progress: Progress) -> list[Card]:
-    return [card for card in cards.between(site, *span, progress=progress) if not card.is_approved]
 
 
 class _CloseDialog(EditDialog):
@@ -67,14 +63,13 @@ class _CloseDialog(EditDialog):
         passed, named = [name for name, box in self._without.items() if box.isChecked()], self._named
 
         def work(progress: Progress) -> Obstacles | list[Card] | None:
-            found = periods.obstacles(site, *span, progress, without=passed)
+            review = closing.attempt(site, *span, progress, without=passed, waived=named)
+            found = review.obstacles
             if found.over and (found.unreported or (found.open_exceptions and not found.still_working)):
                 return found
-            unapproved = [] if found.message else _unapproved(site, span, progress)
-            if any(card.person.uuid not in named for card in unapproved):
-                return unapproved
-            periods.close(site, *span, progress, without=passed)
-            return None
+            if found.message:
+                raise AttendanceError(found.message)
+            return None if review.is_closed else review.unapproved
 
         self.run_job(work, partial(self._answered, span))
 
@@ -139,8 +134,12 @@ class CloseView(View):
 
         def read(progress: Progress) -> tuple[Period | Obstacles, list[Card]]:
             closed = [one for one in periods.listing(site) if one.first <= span[1] and span[0] <= one.last]
-            state = closed[0] if closed else periods.obstacles(site, *span, progress)
-            return state, _unapproved(site, span, progress)
+            if closed:
+                return closed[0], [
+                    one for one in cards.between(site, *span, progress=progress) if not one.is_approved
+                ]
+            review = closing.review(site, *span, progress)
+            return review.obstacles, review.unapproved
 
         self._closing.setEnabled(False)
         self.load(read, lambda found: self._show(*found))
