@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPageLayout, QPageSize, QPainter, QPdfWriter, 
 
 from attendance.files import replacing
 from attendance.progress import Progress, silent
-from attendance.time_cards.layout import LEGEND, Layout
+from attendance.time_cards.layout import LEGEND, Layout, Line
 from gui.pdf import FAINT, HEADER, INK, LEFT, PAD, POINT, RIGHT, RULE, Font, font_warning, start_qt
 from resources.language import tr
 
@@ -20,6 +20,8 @@ _WIDEST_TEXT = 15
 """The most that a shift or a day's punches may take before wrapping, in multiples of the type size."""
 _NARROWEST_NOTES = 100 * POINT
 _ROOM_TO_SIGN = 36 * POINT
+_Lines = list[tuple[Line, list[str]]]
+"""A card's lines, each with its text under each heading."""
 
 
 def save(cards: Sequence[Layout], path: Path, progress: Progress = silent) -> str:
@@ -79,11 +81,13 @@ class _Document:
         ]
         frame = sum(font.height(text, self._width) + PAD for font, _, text in (*top, *ending))
         room = self._writer.height() - frame - _ROOM_TO_SIGN - self._font(8).line - 5 * PAD
+        lines = [(line, card.cells(line)) for line in card.lines]
         for size in _SIZES:
-            widths = self._widths(card, size)
-            header, *rows = self._rows(card, size, widths)
-            is_squeezed = sum(widths) > self._width - 1
-            if not is_squeezed and header.height + sum(row.height for row in rows) <= room:
+            widths = self._widths(card, lines, size)
+            if sum(widths) > self._width - 1 and size != _SIZES[-1]:
+                continue
+            header, *rows = self._rows(card, lines, size, widths)
+            if header.height + sum(row.height for row in rows) <= room:
                 break
         y = start = self._draw_lines(top, 0) + PAD
         y = self._draw_row(header, y)
@@ -94,27 +98,28 @@ class _Document:
             y = self._draw_row(row, y)
         self._draw_signatures(self._draw_lines(ending, y + PAD) + _ROOM_TO_SIGN)
 
-    def _widths(self, card: Layout, size: float) -> list[float]:
+    def _widths(self, card: Layout, lines: _Lines, size: float) -> list[float]:
         """Returns the width of each column but the notes, which take the rest."""
         plain, bold = self._font(size), self._font(size, True)
         widths = [max(map(bold.width, heading.split())) for heading in card.headings[:-1]]
-        for line in card.lines:
+        for line, cells in lines:
             measure = (bold if line.is_sum else plain).width
-            widths = list(map(max, widths, map(measure, card.cells(line))))
+            widths = list(map(max, widths, map(measure, cells)))
         widths = [min(width + 1, _WIDEST_TEXT * size * POINT) + 2 * PAD for width in widths]
         return [width * min(1, self._width / sum(widths)) for width in widths]
 
-    def _rows(self, card: Layout, size: float, widths: list[float]) -> Iterator[_Row]:
+    def _rows(self, card: Layout, lines: _Lines, size: float, widths: list[float]) -> Iterator[_Row]:
         """Yields the headings and each line. Where many pay codes leave no room, notes go under their line."""
         spare = self._width - sum(widths)
         is_beside = spare >= _NARROWEST_NOTES
         lefts = [0, *accumulate(widths)]
-        for line in (None, *card.lines):
-            *texts, notes = card.cells(line) if line else card.headings
+        aligns = [RIGHT if card.is_hours(at) else LEFT for at in range(len(widths))]
+        for line, (*texts, notes) in ((None, card.headings), *lines):
             font = self._font(size, line is None or line.is_sum)
             placed = [
-                (lefts[at] + PAD, widths[at] - 2 * PAD, RIGHT if card.is_hours(at) else LEFT, text)
+                (lefts[at] + PAD, widths[at] - 2 * PAD, aligns[at], text)
                 for at, text in enumerate(texts)
+                if text
             ]
             if is_beside:
                 placed.append((lefts[-1] + 3 * PAD, spare - 4 * PAD, LEFT, notes))
@@ -130,6 +135,10 @@ class _Document:
     def _draw_text(self, font: Font, colour: QColor, box: QRectF, align: int, text: str) -> None:
         self._painter.setFont(font.font)
         self._painter.setPen(colour)
+        self._draw_more_text(font, box, align, text)
+
+    def _draw_more_text(self, font: Font, box: QRectF, align: int, text: str) -> None:
+        """Draws with the painter's font and pen as they are. Setting them takes as long as drawing."""
         self._painter.drawText(
             box, align | font.wrap(text, box.width()) | Qt.TextFlag.TextDontClip.value, text
         )
@@ -148,8 +157,10 @@ class _Document:
     def _draw_row(self, row: _Row, y: float) -> float:
         if row.is_shaded:
             self._painter.fillRect(QRectF(0, y, self._width, row.height), HEADER)
+        self._painter.setFont(row.font.font)
+        self._painter.setPen(INK)
         for box, align, text in row.cells:
-            self._draw_text(row.font, INK, box.translated(0, y), align, text)
+            self._draw_more_text(row.font, box.translated(0, y), align, text)
         self._draw_rule(RULE, 0, self._width, y + row.height)
         return y + row.height
 
