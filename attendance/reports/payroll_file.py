@@ -53,11 +53,15 @@ class PayrollFile:
 
 def read(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Hours:
     site.require(Right.PAYROLL)
-    found = pay.statements(site, first, last, who, lambda done, total: progress(done, 2 * total))
-    chosen = None if who == EVERYONE else [one.person for one in found]
-    still_open = exceptions.between(
-        site, first, last, chosen, progress=lambda done, total: progress(total + done, 2 * total)
-    )
+    everyone = roster.everyone(site)
+    found = pay.statements(site, first, last, who, progress, with_days=who == EVERYONE)
+    if who == EVERYONE:
+        known = {one.person.uuid: one.days for one in found}
+        theirs = [known.get(person.uuid, []) for person in everyone]
+        still_open = exceptions.of_days(site, everyone, first, last, theirs, whole_site=True)
+    else:
+        # A department's statements leave out the days that its people spent in another.
+        still_open = exceptions.between(site, first, last, [one.person for one in found])
     state = state_of(site, first, last)
     cautions = [_not_one_closed_period(site, first, last, state)]
     if still_open:
@@ -76,7 +80,7 @@ def read(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
         who.subtitle(site, first, last),
         state,
         [(one.person, one.minutes) for one in found],
-        roster.everyone(site),
+        everyone,
         codes.in_order({*adjustments.choices(site), *used}),
         list(filter(None, cautions)),
     )
