@@ -16,7 +16,10 @@ SIZES = {"office": office.SIZES, **sample_sites.SIZES}
 
 def measure(kind, count, options):
     with office.built(count) if kind == "office" else sample_sites.copy_of(kind, count, options) as folder:
-        launched = {"From launch to the password screen": f"{launch_seconds(folder):.2f} s"}
+        launched = {
+            f"From launch to the password screen, in {name}": f"{launch_seconds(folder, code):.2f} s"
+            for code, name in (("en", "English"), ("es", "Spanish"))
+        }
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             return launched | process.submit(work_through, kind, folder).result()
 

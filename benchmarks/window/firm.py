@@ -1,5 +1,6 @@
 """The sample firm's month end, and what its manager, a supervisor and its staff do in between."""
 
+from dataclasses import replace
 from datetime import date
 
 from attendance.access import pins
@@ -11,7 +12,7 @@ PIN = "482915"
 def actions(do, site):
     """Each is a name and the steps that it takes."""
     user = do.user
-    pins.set_pin(site, roster.require(site, "00001"), PIN)
+    pins.set_pin(site, roster.save(site, replace(roster.require(site, "00001"), language="ar")), PIN)
 
     def add_account():
         user.fill(Name="Morgan", Password=user.password, Password_again=user.password)
@@ -101,5 +102,5 @@ def actions(do, site):
         ],
         "Undoing that too": [do.go("people"), do.open(), do.click("Undo the import")],
         "Opening the kiosk": [do.click("Open the kiosk")],
-        "Someone's own hours": [do.own_record("My hours", "00001", PIN)],
+        "Someone's own hours, in Arabic": [do.own_record("My hours", "00001", PIN)],
     }

@@ -1,5 +1,6 @@
 """Times the window: from its launch, and for each action."""
 
+import os
 import subprocess
 import sys
 import time
@@ -17,11 +18,15 @@ main(["--data", sys.argv[1]])
 """
 
 
-def launch_seconds(folder):
+def launch_seconds(folder, language):
     """From starting Python to the password screen's first paint, in a process of its own."""
     began = time.perf_counter()
     subprocess.run(
-        [sys.executable, "-c", LAUNCH, folder], check=True, timeout=60, cwd=Path(__file__).parents[2]
+        [sys.executable, "-c", LAUNCH, folder],
+        check=True,
+        timeout=60,
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"ROLLBOOK_LANGUAGE": language},
     )
     return time.perf_counter() - began
 
