@@ -30,6 +30,11 @@ class Entries(Sequence[Entry]):
         return self.records["second"]
 
     @property
+    def written(self) -> list[int]:
+        written: list[int] = self.records["written"].tolist()
+        return written
+
+    @property
     def ways(self) -> list[Direction]:
         ways: list[Direction] = np.array(WAYS, object)[self.records["way"]].tolist()
         return ways
@@ -51,9 +56,7 @@ class Entries(Sequence[Entry]):
         return len(self.records)
 
     def __iter__(self) -> Iterator[Entry]:
-        return zip(
-            self.seconds.tolist(), self.records["written"].tolist(), self.ways, *self.notes, strict=True
-        )
+        return zip(self.seconds.tolist(), self.written, self.ways, *self.notes, strict=True)
 
     @overload
     def __getitem__(self, place: int) -> Entry: ...

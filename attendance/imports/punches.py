@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from attendance.clock import DAY, LATEST, Clock
 from attendance.imports import ids
-from attendance.imports.entries import WAYS, Entries
+from attendance.imports.entries import Entries
 from attendance.imports.punch_file import FIELDS as FIELDS
 from attendance.imports.punch_file import PunchFile
 from attendance.imports.punch_file import read as read
@@ -84,8 +84,8 @@ def _group(site: Site, id_: str, person: Person | None, entries: Entries) -> Gro
     had += [(values.seconds(p.at), p.uuid, p.direction, p.undone) for p in imported if not person or p.person]
     seen, new = unmatched.Seen(had), entries
     if had or not np.diff(entries.seconds).all():
-        template = unmatched.uuid_template(person.uuid if person else id_, "unspecified")
-        uuids = unmatched.filled(repeat(template), entries.records["written"].tolist())
+        ending = unmatched.uuid_ending(person.uuid if person else id_)
+        uuids = unmatched.import_uuids(repeat(ending), entries.written, repeat("unspecified"))
         new = entries.at(np.flatnonzero([*map(seen.admit, entries.seconds.tolist(), uuids, entries.ways)]))
     return Group(id_, person, new, len(entries) - len(new), seen.undone)
 
@@ -191,17 +191,16 @@ def _rows(groups: Sequence[Group]) -> Iterator[ImportedRow]:
     entries = Entries(np.concatenate([group.new.records for group in groups]), groups[0].new.texts)
     group_of = np.repeat(np.arange(len(groups), dtype=np.int32), [len(group.new) for group in groups])
     owners = np.array([group.owner for group in groups], object)
-    templates = np.array([[unmatched.uuid_template(owner, way) for way in WAYS] for owner in owners], object)
+    endings = np.array([*map(unmatched.uuid_ending, owners)], object)
     undone = {uuid for group in groups for uuid in group.undone}
 
     def rows_at(places: NDArray[np.intp]) -> Iterator[ImportedRow]:
         some, whose = entries.at(places), group_of[places]
-        uuids = unmatched.filled(
-            templates[whose, some.records["way"]].tolist(), some.records["written"].tolist()
-        )
+        ways = some.ways
+        uuids = unmatched.import_uuids(endings[whose].tolist(), some.written, ways)
         if undone:
-            uuids = map(unmatched.free_uuid, uuids, repeat(undone))
-        return zip(uuids, owners[whose].tolist(), some.seconds.tolist(), some.ways, *some.notes, strict=True)
+            uuids = [unmatched.free_uuid(uuid, undone) for uuid in uuids]
+        return zip(uuids, owners[whose].tolist(), some.seconds.tolist(), ways, *some.notes, strict=True)
 
     order = np.argsort(entries.seconds, kind="stable")
     return chain.from_iterable(map(rows_at, np.array_split(order, len(order) // _ROWS_AT_ONCE + 1)))

@@ -1,12 +1,10 @@
 """Tells imported punches apart, and gives a person those that came under an unknown ID."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
-from itertools import repeat
-from operator import mod
 
 from attendance.clock import DAY
 from attendance.site import Right, Site
@@ -21,34 +19,33 @@ MARGIN = 2 * DAY
 _TIME_PART = slice(1, len("00000000-0000"))
 _ROW_PART = slice(1, -4)
 """Names a row, even if its direction was read differently or it was imported again after an undo."""
-_FIRST_DIGIT = {"unspecified": "0", "in": "1", "out": "2"}
+_FIRST_DIGIT = {"unspecified": 0, "in": 1 << 44, "out": 2 << 44}
 _IN, _OUT = 1, 2
 _COVERS = {"in": _IN, "out": _OUT, "unspecified": _IN | _OUT}
 
 
 @lru_cache(maxsize=100_000)
-def _owner_part(owner: str) -> str:
+def uuid_ending(owner: str) -> str:
+    """Returns how the UUIDs of the punches imported for a person, or under an unknown ID, end."""
     digest = sha256(owner.encode()).hexdigest()
     return f"-8{digest[:3]}-8{digest[3:6]}-{digest[6:18]}"
 
 
-def uuid_template(owner: str, direction: Direction) -> str:
-    """Returns what ``filled`` makes the UUIDs of an owner's punches in one direction from."""
-    return f"{_FIRST_DIGIT[direction]}%07x-%04x{_owner_part(owner)}"
-
-
-def filled(templates: Iterable[str], written: Iterable[int]) -> Iterator[str]:
-    """Yields imported punches' UUIDs. Each is the same in any time zone, so no file adds a punch twice.
+def import_uuids(endings: Iterable[str], written: Iterable[int], ways: Iterable[Direction]) -> list[str]:
+    """Returns imported punches' UUIDs. Each is the same in any time zone, so no file adds a punch twice.
 
     ``written`` stands for the time as the file gives it. It comes early, which keeps a big import's writes
     to the index close together.
     """
-    return map(mod, templates, map(divmod, written, repeat(1 << 16)))
+    return [
+        (_FIRST_DIGIT[way] | time).to_bytes(6).hex("-", -4) + ending
+        for ending, time, way in zip(endings, written, ways, strict=False)
+    ]
 
 
 def import_uuid(owner: str, written: int, direction: Direction = "unspecified") -> str:
-    """Returns one imported punch's UUID. See ``filled``."""
-    return next(filled([uuid_template(owner, direction)], [written]))
+    """Returns one imported punch's UUID."""
+    return import_uuids([uuid_ending(owner)], [written], [direction])[0]
 
 
 def free_uuid(uuid: str, undone: Container[str]) -> str:
@@ -93,7 +90,8 @@ def assign_to(site: Site, person_id: str, person: Person) -> int:
         seen = Seen(known_punches.between(site.store, person.uuid, *span))
         by_import: dict[str | None, list[ImportedRow]] = defaultdict(list)
         for punch in waiting:
-            uuid = _FIRST_DIGIT[punch.direction] + punch.uuid[_TIME_PART] + _owner_part(person.uuid)
+            written = int(punch.uuid[_TIME_PART].replace("-", ""), 16)
+            uuid = import_uuid(person.uuid, written, punch.direction)
             if not punch.undone and seen.admit(second := values.seconds(punch.at), uuid, punch.direction):
                 row = (
                     free_uuid(uuid, seen.undone),
