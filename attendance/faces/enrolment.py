@@ -17,6 +17,7 @@ from recognition import quality
 from recognition.engines.engine import Engine, find_faces
 from recognition.enrolment.choosing import choose
 from recognition.enrolment.samples import Sample as Sample
+from recognition.enrolment.samples import is_same_photo
 from recognition.faces import Image
 from recognition.sources.photos import read_photo
 from resources.language import tr
@@ -27,7 +28,6 @@ from storage.tables.biometric.faces import Consent as Consent
 
 # A sample is matched against for years, so it must be better than a face that is only recognised.
 STRICTER = 1.25
-_SAME_PHOTO = 0.9999
 _MOST_FACES = 12
 
 _SKIPPED = {
@@ -102,6 +102,7 @@ def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Ph
     A photo that is enrolled already comes back with neither.
     """
     known = gallery.samples_of(engine, person.uuid)[:, 0].astype(np.float32)
+    crops = gallery.crops_of(person.uuid)
     usable = [photo.samples for photo in photos if photo.samples]
     choices = iter(choose(usable, known, engine.rule.same_person))
     selected = []
@@ -110,7 +111,7 @@ def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Ph
             choice = next(choices)
             if isinstance(choice, str):
                 photo = _skipped(photo.name, choice)
-            elif (known @ photo.samples[choice].features).max(initial=0) > _SAME_PHOTO:
+            elif any(is_same_photo(photo.samples[choice].jpeg, crop) for crop in crops):
                 photo = Photo(photo.name)
             else:
                 photo = Photo(photo.name, [photo.samples[choice]])

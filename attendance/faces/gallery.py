@@ -118,6 +118,9 @@ class Gallery:
         data = features.of_person(self._site.store, self._site.vault, engine.name, person)
         return stored_features(data, engine.rule.dimensions)
 
+    def crops_of(self, person: str) -> list[bytes]:
+        return [jpeg for _, jpeg in faces.crops(self._site.store, self._site.vault, person)]
+
     def _load_first(self) -> Serving:
         store, usable = self._site.store, usable_engines(self._folder)
         # An upgrade that was cut short leaves the old engine whole, and it serves until the upgrade ends.

@@ -11,9 +11,11 @@ ANY_SIZE = -1
 
 
 class Network:
-    """Stands in for ``openvino_runtime.Network``. OpenCV takes any size, and has no half precision."""
+    """Stands in for ``openvino_runtime.Network``. OpenCV takes any size, and always uses 32-bit floats."""
 
-    def __init__(self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False) -> None:
+    def __init__(
+        self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False, whole_numbers: bool = False
+    ) -> None:
         self._network = cv2.dnn.readNetFromONNX(np.frombuffer(file, np.uint8))
         # OpenCV lists the outputs by name. Their layers' numbers give the file's own order.
         self._outputs = sorted(self._network.getUnconnectedOutLayersNames(), key=self._network.getLayerId)

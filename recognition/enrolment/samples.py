@@ -6,10 +6,13 @@ import cv2
 import numpy as np
 
 from recognition.engines.engine import Engine
-from recognition.faces import Box, Face, Features, Image, square
+from recognition.faces import Box, Face, Features, Image, grey, square
 from recognition.matching.projection import Samples
 
 _MARGIN, _LARGEST = 1.8, 256
+_ROWS = 8
+# The correlation of two crops of one photo, once they are lined up.
+_SAME_PHOTO = 0.997
 
 
 def cut(image: Image, box: Box) -> Image:
@@ -20,6 +23,23 @@ def cut(image: Image, box: Box) -> Image:
 
 def decode(jpeg: bytes) -> Image:
     return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
+
+
+def is_same_photo(first: bytes, second: bytes) -> bool:
+    """Whether two stored crops were cut from one photo. Another release or processor cuts it a little differently."""
+    one, other = (
+        cv2.resize(grey(decode(jpeg)), (128, 128), interpolation=cv2.INTER_AREA) for jpeg in (first, second)
+    )
+    start = np.array([[1, 0, 24], [0, 1, 24]], np.float32)
+    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-5)
+    try:
+        fit, _ = cv2.findTransformECC(
+            one[24:-24, 24:-24], other, start, cv2.MOTION_AFFINE, stop, np.array([]), 3
+        )
+    except cv2.error:
+        # It gives up on pictures that are nothing alike.
+        return False
+    return fit > _SAME_PHOTO
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +67,13 @@ class Sample:
         return Sample(jpeg, face, engine.describe(crop, face), face_size) if face else None
 
     def with_copies(self, engine: Engine) -> bytes:
-        """Returns the features of the sample and of its seven copies, as the bytes that are stored."""
+        """Returns the features of the sample and of its copies, repeated to fill the eight rows that are stored."""
         copies = engine.describe_copies(decode(self.jpeg), self.face)
-        return np.vstack([self.features, copies]).astype("<f2").tobytes()
+        return (
+            np.resize(np.vstack([self.features, copies]), (_ROWS, len(self.features))).astype("<f2").tobytes()
+        )
 
 
 def stored_features(data: bytes, dimensions: int) -> Samples:
     """Reads any number of ``with_copies`` results, one after another."""
-    return np.frombuffer(data, "<f2").reshape(-1, 8, dimensions)
+    return np.frombuffer(data, "<f2").reshape(-1, _ROWS, dimensions)
