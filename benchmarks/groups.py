@@ -37,7 +37,11 @@ def outcomes(faces, everyone, check, person, photos):
             counts["right" if verdict.label == person else "wrong"] += verdict.result == "match"
         counts["strangers"] += 1
         counts[others.match(features).result] += 1
-        if (liveness := check.liveness(read_photo(path), face.box)) is not None:
+        image = read_photo(path)
+        if (
+            passive.is_well_sized(image, face.box)
+            and (liveness := check.liveness(image, face.box)) is not None
+        ):
             counts["judged"] += 1
             counts["refused"] += liveness < passive.REFUSED_BELOW
     return counts

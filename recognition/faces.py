@@ -88,6 +88,20 @@ def square(image: Image, box: Box, side: int, degrees: float = 0) -> Image:
     return warp(image, square_matrix(box, side, degrees), side)
 
 
+def quick_square(image: Image, box: Box, side: int) -> Image:
+    """Like ``square``, and several times as fast for a large box, but a little less smooth."""
+    times = 2 ** max(math.floor(math.log2(1.1 * box.size / side)), 0)
+    left, top = (
+        min(max(int(edge), 0), whole - 1) for edge, whole in ((box.x, image.shape[1]), (box.y, len(image)))
+    )
+    reach = math.ceil(box.size) + 2 * times
+    part = shrink(image[top : top + reach, left : left + reach], 1 / times)
+    # A pixel of the smaller picture lies in the middle of those that it was made from.
+    x, y = (-(corner + (times - 1) / 2) / times for corner in (left, top))
+    matrix = square_matrix(box.scaled(1 / times, x, y), side)
+    return cv2.warpAffine(part, matrix, (side, side), borderMode=cv2.BORDER_REPLICATE)
+
+
 def aligned(image: Image, face: Face, template: NDArray[Any], side: int) -> Image:
     """Cuts out the face, moved, turned and scaled so that its landmarks best fit the template."""
     # As complex numbers, a similarity transform is a straight-line fit.

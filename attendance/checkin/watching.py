@@ -106,11 +106,17 @@ class Watcher:
         self._repeats: dict[str, Receipt] = {}
         """The earlier receipts of those who were spared the turn."""
 
+    @property
+    def next_frame(self) -> float:
+        """Frames before this time, in their own seconds, would be passed over. A camera need not decode them."""
+        return self._recogniser.next_frame
+
     def step(self, frame: Frame) -> Step:
         """Recognises and records. If the database cannot even be read this raises, and the next step tries again."""
         serving, self._seconds = self._gallery.serving, frame.seconds
         if self._start is None:
             self._follow_clock()
+        if self._start is None and frame.seconds >= self.next_frame:
             self._checks.passive = serving.passive
         self._follow_redirections()
         self._follow_timetable()

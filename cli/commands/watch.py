@@ -17,7 +17,7 @@ from resources.language import tr
 
 if TYPE_CHECKING:
     from attendance.checkin.punching import Receipt
-    from attendance.checkin.watching import Frame
+    from attendance.checkin.watching import Frame, Watcher
     from attendance.faces.gallery import Gallery
     from attendance.site import Site
 
@@ -133,7 +133,7 @@ def watch_source(
     began = start and Clock(site).instant(start)
     watcher = Watcher(site, gallery, post, turn=turn, start=began)
     frames = (
-        _live_frames(source, gallery)
+        _live_frames(source, gallery, watcher)
         if live
         else skip_future_frames(site, read_recording(Path(source), fps, say), began or site.now(), say)
     )
@@ -176,7 +176,7 @@ def _until_interrupted(frames: "Iterator[Frame | None]") -> "Iterator[Frame | No
             signal.signal(stop, handler)
 
 
-def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
+def _live_frames(source: str, gallery: "Gallery", watcher: "Watcher") -> "Iterator[Frame | None]":
     from attendance.checkin.watching import Camera, safe_name
     from attendance.checkin.webcams import ask_permission, trouble
     from attendance.errors import AttendanceError, explain
@@ -201,4 +201,10 @@ def _live_frames(source: str, gallery: "Gallery") -> "Iterator[Frame | None]":
         GalleryUpdater(gallery, lambda error: say(str(explain(error) or repr(error)))).close
     )
     say(tr("Watching {name}. Press Ctrl+C to stop.").format(name=name))
-    return camera.frames()
+
+    def frames() -> "Iterator[Frame | None]":
+        for frame in camera.frames():
+            yield frame
+            camera.wanted_from = watcher.next_frame
+
+    return frames()

@@ -42,6 +42,7 @@ class AttendanceTask(Task):
     def step(self, frame: "Frame") -> overlay.Overlay:
         self._watcher.pause_prompts(self._feed.prompts_paused)
         step, self._frame_height = self._watcher.step(frame), frame.image.shape[0]
+        self.next_frame = self._watcher.next_frame
         self._pass_on(step)
         return overlay.of_faces(step.views, step.names, self._feed.answered)
 

@@ -1,5 +1,6 @@
 """One camera, shared by whoever needs it, with a thread that works on its frames."""
 
+import math
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -27,6 +28,9 @@ _RESTART_SECONDS = 10
 
 class Task:
     """Work done on a feed's frames. It is made and used on the feed's thread. This base class does nothing."""
+
+    next_frame = -math.inf
+    """It has no use for frames before this time, so they are neither decoded nor shown."""
 
     def step(self, frame: "Frame") -> Overlay:
         return Overlay()
@@ -204,6 +208,7 @@ class _Run(threading.Thread):
         try:
             for frame in () if self._halted.is_set() else camera.frames():
                 self._guarded(partial(self._step, frame))
+                camera.wanted_from = self.task.next_frame
             self._guarded(self.task.finish)
         finally:
             camera.close()

@@ -15,6 +15,9 @@ class Detector(Protocol):
     def search(self, image: Image, smallest: float) -> list[Face]:
         """Finds possible faces of at least this size, quickly. Confirm each with ``follow`` or ``refine``."""
 
+    def glance(self, image: Image) -> list[Face]:
+        """Like ``search``, at a small and nearly fixed cost. The larger the picture, the larger a face must be."""
+
     def follow(self, image: Image, near: Box) -> Face | None:
         """Finds the face at about this place, quickly, if there is one."""
 
@@ -38,7 +41,7 @@ class Engine(Protocol):
         """Returns the face's features: (dimensions,), of unit length."""
 
     def describe_copies(self, image: Image, face: Face) -> Features:
-        """Returns (7, dimensions) features: of the mirrored face, and of six copies made worse on purpose."""
+        """Returns the features of the mirrored face, and then of two or six copies made worse on purpose."""
 
     def turn(self, image: Image, face: Face) -> float:
         """Measures the head's turn: 0 is frontal, past ±1 is a clear turn, and positive faces the picture's right."""

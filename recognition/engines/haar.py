@@ -99,6 +99,9 @@ class Haar:
             for box, count in zip(boxes, map(int, counts), strict=True)
         )
 
+    def glance(self, image: Image) -> list[Face]:
+        return self.search(image, max(self.smallest, max(image.shape[:2]) / 20))
+
     def follow(self, image: Image, near: Box) -> Face | None:
         window = _Window(image, near)
         if face := _face(window.votes(_FRONTAL[1])) or _face(window.votes(_FRONTAL[0])):

@@ -44,14 +44,8 @@ class PassiveCheck:
     def liveness(self, image: Image, box: Box) -> float | None:
         """Scores a frontal face's refined box in a whole frame, from 0 for a print or screen to 1 for a person.
 
-        Returns None if the face is too small or too large to judge, or the camera sees no colour.
+        Returns None if the camera sees no colour. Unless the face ``is_well_sized``, more real people score low.
         """
-        return (
-            self.estimate(image, box) if _SMALLEST_PIXELS <= box.size <= _LARGEST_SHARE * len(image) else None
-        )
-
-    def estimate(self, image: Image, box: Box) -> float | None:
-        """Scores a face of any size. Outside the sizes that ``liveness`` judges, more real people score low."""
         return None if _is_grey(image) else float(np.mean(self.scores(*_without_noise(image, box))))
 
     def scores(self, image: Image, box: Box) -> list[float]:
@@ -62,6 +56,11 @@ class PassiveCheck:
             odds = np.exp(logits - logits.max())
             scores.append(float(odds[_LIVE_CLASS] / odds.sum()))
         return scores
+
+
+def is_well_sized(image: Image, box: Box) -> bool:
+    """Whether a face is neither too small nor too large for the check to judge it well."""
+    return _SMALLEST_PIXELS <= box.size <= _LARGEST_SHARE * len(image)
 
 
 def load(folder: Path) -> PassiveCheck | None:
@@ -96,20 +95,23 @@ def _is_grey(image: Image) -> bool:
 
 def _without_noise(image: Image, box: Box) -> tuple[Image, Box]:
     """Smooths a little around the face, since the networks take a dim room's sensor noise for a print's grain."""
-    reach = round(box.size * max(_SURROUNDINGS))
-    left, top = (max(round(middle) - reach, 0) for middle in box.centre)
-    near = image[top : top + 2 * reach, left : left + 2 * reach]
+    rows, columns = _square_around(image, box, max(_SURROUNDINGS))
+    # A pixel more on each side, so that those at the square's edge are smoothed with their real neighbours.
+    top, left = max(rows.start - 1, 0), max(columns.start - 1, 0)
+    near = image[top : rows.stop + 1, left : columns.stop + 1]
     return cv2.bilateralFilter(near, 3, 12, 3), box.scaled(1, -left, -top)
 
 
-def _surroundings(image: Image, box: Box, times: float) -> Image:
-    """Cuts out a square around the face as the makers do: capped to the frame and slid inside it, never padded."""
+def _square_around(image: Image, box: Box, times: float) -> tuple[slice, slice]:
+    """Places a square around the face as the makers do: capped to the frame and slid inside it, never padded."""
     height, width = image.shape[:2]
     side = min(round(box.size * times), height, width)
     x, y = box.centre
     left = min(max(round(x - side / 2), 0), width - side)
     top = min(max(round(y + _LOWER * box.size - side / 2), 0), height - side)
+    return slice(top, top + side), slice(left, left + side)
+
+
+def _surroundings(image: Image, box: Box, times: float) -> Image:
     # The networks read the aliasing that this leaves. Averaging by area makes them much worse.
-    return cv2.resize(
-        image[top : top + side, left : left + side], (SIDE, SIDE), interpolation=cv2.INTER_LINEAR
-    )
+    return cv2.resize(image[_square_around(image, box, times)], (SIDE, SIDE), interpolation=cv2.INTER_LINEAR)

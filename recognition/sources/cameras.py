@@ -1,5 +1,6 @@
 """Reads the newest frame from a webcam or a stream, and reconnects after a fault."""
 
+import math
 import re
 import threading
 import time
@@ -23,6 +24,8 @@ _TIMEOUT_MS = 4000
 _RETRY_SECONDS = 1.0
 _FROZEN_SECONDS = 5.0
 _LOOK_EVERY_FRAMES = 15
+# DirectShow does not wait for a frame that is only grabbed, so skipping would otherwise spin.
+_SKIP_SECONDS = 0.005
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
@@ -44,12 +47,6 @@ def safe_name(source: str) -> str:
     return f"{scheme}://{place.rpartition('@')[2]}"
 
 
-def _images(capture: cv2.VideoCapture) -> Iterator[Image]:
-    with suppress(cv2.error):
-        while (read := capture.read())[0]:
-            yield read[1]
-
-
 class Camera:
     """Reads on a thread of its own, on which it also calls ``on_frame`` and ``on_state``.
 
@@ -67,6 +64,8 @@ class Camera:
         self.state: CameraState = "connecting"
         self._source = source
         self.on_frame, self.on_state, self._on_source = on_frame, on_state, on_source
+        self.wanted_from = -math.inf
+        """Frames before this time on the steady clock are skipped, and a webcam's are not even decoded."""
         self._newest: Frame | None = None
         self._count = 0
         self._news = threading.Condition()
@@ -109,7 +108,7 @@ class Camera:
         capture = cv2.VideoCapture(self._source, cv2.CAP_FFMPEG, timeouts)
         try:
             # H.264 and its kin send only what changes, so a still scene decodes to equal frames.
-            return self._deliver(_images(capture), may_repeat=capture.get(cv2.CAP_PROP_FOURCC) != _MJPG)
+            return self._deliver(self._images(capture), may_repeat=capture.get(cv2.CAP_PROP_FOURCC) != _MJPG)
         finally:
             capture.release()
 
@@ -136,7 +135,7 @@ class Camera:
 
     def _read_from(self, webcam: webcams.Webcam, nodes: set[Path]) -> CameraState:
         def images(known: set[Path]) -> Iterator[Image]:
-            for count, image in enumerate(_images(capture)):
+            for count, image in enumerate(self._images(capture)):
                 # An identical webcam must be noticed now, or it would pass for this one when this is unplugged.
                 if count % _LOOK_EVERY_FRAMES == 0 and known != (known := webcams.nodes()):
                     self._look_for_webcam()
@@ -152,6 +151,16 @@ class Camera:
             return self._deliver(images(nodes), may_repeat=False)
         finally:
             capture.release()
+
+    def _images(self, capture: cv2.VideoCapture) -> Iterator[Image]:
+        with suppress(cv2.error):
+            while not self._closed.is_set() and capture.grab():
+                if time.monotonic() < self.wanted_from:
+                    self._closed.wait(_SKIP_SECONDS)
+                elif (read := capture.retrieve())[0]:
+                    yield read[1]
+                else:
+                    return
 
     def _deliver(self, images: Iterator[Image], *, may_repeat: bool) -> CameraState:
         last, changed_at = b"", time.monotonic()
@@ -179,7 +188,8 @@ class Camera:
                 start = time.monotonic()
                 for frame in read_recording(Path(self._source)):
                     self._closed.wait(start + frame.seconds - time.monotonic())
-                    yield frame.image
+                    if time.monotonic() >= self.wanted_from:
+                        yield frame.image
         except RecognitionError:
             return
 

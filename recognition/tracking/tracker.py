@@ -9,17 +9,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from recognition.engines.engine import Detector
-from recognition.faces import Box, Face, Image, grey, square_matrix
+from recognition.faces import Box, Face, Image, square_matrix
+from recognition.tracking import changes
+from recognition.tracking.searching import Searcher
 
-_CELL = 8
-# In grey levels of a cell's average, which sensor noise hardly moves.
-_CHANGED = 9
-_SEARCH_SECONDS, _SWEEP_SECONDS = 0.07, 2.0
+# For a while, a face is taken to be where it was if its cells have changed by less than this many grey levels on
+# average, and by less than this share of their own spread, which is small in a dim room.
+_AT_REST, _AT_REST_SHARE, _RESTING_SECONDS = 4, 0.13, 0.5
 _LOST_SECONDS, _LOST_FRAMES = 0.6, 3
 # A pause between two frames may be a break from the first of these lengths, and always is from the second.
 _BREAK_SECONDS, _CERTAIN_BREAK_SECONDS = 5.0, 300.0
-# Each search has a fixed cost, so past this many one search of them all is cheaper.
-_MOST_REGIONS = 3
 
 
 @dataclass(eq=False)
@@ -31,7 +30,10 @@ class Track:
     missed: int = 0
     """For how many frames it has not been seen."""
     change: float = 0
-    """How different it looks from the frame before, in grey levels. A head that turns 15° gives about 5."""
+    """How different it looks from when it last moved, in grey levels. A head that turns 15° gives about 5."""
+    is_at_rest: bool = False
+    """Whether it has changed so little that its face was not looked for again."""
+    _followed_at: float = 0
     _cells: Image | None = None
     _bands: Image | None = None
 
@@ -41,26 +43,27 @@ class Tracker:
         self._detector = detector
         self._tracks: list[Track] = []
         self._numbers = itertools.count()
-        self._searched: Image | None = None
-        self._next_search = self._next_sweep = -math.inf
+        self._searcher: Searcher | None = None
         self._seconds: float | None = None
         self._interval = 0.0
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether no face is in view, and nothing has moved for a while."""
+        return not self._tracks and self._searcher is not None and self._searcher.is_still
+
     def update(self, image: Image, seconds: float) -> list[Track]:
         """Takes a frame and returns the current tracks. Those with ``missed`` above 0 were not seen in it."""
-        cells = _cells(image)
-        if self._is_break(seconds) or self._searched is None or self._searched.shape != cells.shape:
-            self._tracks, self._searched = [], cells
-            self._next_search = self._next_sweep = -math.inf
+        cells = changes.cells_of(image)
+        if self._is_break(seconds) or self._searcher is None or self._searcher.shape != cells.shape:
+            self._tracks, self._searcher = [], Searcher(self._detector, cells)
         for track in self._tracks:
             self._follow(track, image, cells, seconds)
-        if seconds >= self._next_sweep:
-            # Finds what was too small, or came too slowly, to be noticed moving.
-            self._next_sweep = seconds + _SWEEP_SECONDS
-            self._adopt(self._detector.search(image, self._detector.smallest * 0.6), image, cells, seconds)
-        elif seconds >= self._next_search or any(track.missed == 1 for track in self._tracks):
-            self._next_search = seconds + _SEARCH_SECONDS
-            self._adopt(self._search_changes(image, cells, self._searched), image, cells, seconds)
+        known = [track.face.box for track in self._tracks if not track.missed]
+        just_lost = any(track.missed == 1 for track in self._tracks)
+        self._adopt(
+            self._searcher.search(image, cells, seconds, known, at_once=just_lost), image, cells, seconds
+        )
         self._tracks = [
             track
             for track in self._tracks
@@ -76,10 +79,8 @@ class Tracker:
         return not 0 <= interval <= longest
 
     def _follow(self, track: Track, image: Image, cells: Image, seconds: float) -> None:
-        track.change = 0
-        place = _cells_of(track.face.box)
-        before = None if track.missed else track._cells
-        if before is not None and not _changes(cells[place], before[place]).any():
+        track.change, track.is_at_rest = 0, _is_at_rest(track, cells, seconds)
+        if track.is_at_rest:
             track.last_seen = seconds
             return
         face = self._detector.follow(image, track.face.box)
@@ -89,21 +90,6 @@ class Tracker:
             _mark_seen(track, face, image, cells, seconds)
         else:
             track.missed += 1
-
-    def _search_changes(self, image: Image, cells: Image, searched: Image) -> list[Face]:
-        changes = _changes(cells, searched)
-        if not changes.any():
-            return []
-        self._searched = cells
-        for track in self._tracks:
-            if not track.missed:
-                changes[_cells_of(track.face.box)] = 0
-        smallest = self._detector.smallest
-        return [
-            face.scaled(1, x, y)
-            for x, y, width, height in _regions(changes, 2 * smallest // _CELL)
-            for face in self._detector.search(image[y : y + height, x : x + width], smallest)
-        ]
 
     def _adopt(self, found: list[Face], image: Image, cells: Image, seconds: float) -> None:
         for rough in found:
@@ -125,30 +111,18 @@ class Tracker:
         return any(not track.missed and track.face.box.overlap(face.box) > 0.5 for track in self._tracks)
 
 
-def _cells(image: Image) -> Image:
-    """The frame in grey, one value a cell. Sampling a quarter of the pixels is enough, and far quicker."""
-    rows, columns = (max(side // _CELL, 1) for side in image.shape[:2])
-    sampled = grey(cv2.resize(image, (columns * 2, rows * 2)))
-    return cv2.resize(sampled, (columns, rows), interpolation=cv2.INTER_AREA)
-
-
-def _changes(cells: Image, earlier: Image) -> Image:
-    return (np.abs(cells.astype(np.int16) - earlier) > _CHANGED).view(np.uint8)
-
-
-def _regions(changes: Image, margin: int) -> list[list[int]]:
-    """Rectangles of pixels around the changed cells. The margin is there since only a face's edge may have moved."""
-    grown = cv2.dilate(changes, np.ones((2 * margin + 1,) * 2, np.uint8))
-    outlines, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    patches = outlines if len(outlines) <= _MOST_REGIONS else [grown]
-    return [[value * _CELL for value in cv2.boundingRect(patch)] for patch in patches]
-
-
-def _cells_of(box: Box) -> tuple[slice, slice]:
-    left, top, right, bottom = (
-        max(int(edge / _CELL), 0) for edge in (box.x, box.y, box.x + box.width, box.y + box.height)
+def _is_at_rest(track: Track, cells: Image, seconds: float) -> bool:
+    if track.missed or track._cells is None:
+        return False
+    place = changes.cells_under(track.face.box)
+    now, before = cells[place], track._cells[place]
+    if not changes.changed(now, before).any():
+        return True
+    most = min(_AT_REST, _AT_REST_SHARE * cv2.meanStdDev(before)[1].item())
+    return (
+        seconds - track._followed_at < _RESTING_SECONDS
+        and cv2.norm(now, before, cv2.NORM_L1) < most * now.size
     )
-    return slice(top, bottom + 1), slice(left, right + 1)
 
 
 def _distance(track: Track, face: Face) -> float:
@@ -173,4 +147,4 @@ def _mark_seen(track: Track, face: Face, image: Image, cells: Image, seconds: fl
         either = np.stack([bands, _bands(image, track.face.box)])
         track.change = float(np.abs(either - track._bands).mean(axis=(3, 4)).min())
     track.face, track.last_seen, track.missed = face, seconds, 0
-    track._cells, track._bands = cells, bands[1, 3]
+    track._followed_at, track._cells, track._bands = seconds, cells, bands[1, 3]

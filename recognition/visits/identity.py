@@ -44,6 +44,16 @@ class Identity:
         return len(self._looks) == WINDOW
 
     @property
+    def is_unknown(self) -> bool:
+        """Whether there have been looks enough to say that the face is no one's who is enrolled."""
+        like_no_one = sum(look.label is None for look, _ in self._looks)
+        return self.candidate is None and (self.has_enough_looks or like_no_one >= _AGREEING)
+
+    @property
+    def resembles_someone(self) -> bool:
+        return any(look.label is not None for look, _ in self._looks)
+
+    @property
     def last_look_matched(self) -> bool:
         return bool(self._looks) and self._looks[-1][0].result == "match"
 

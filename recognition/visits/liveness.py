@@ -7,7 +7,7 @@ from typing import Literal
 
 from recognition.faces import Box, Face, Features, Image
 from recognition.liveness.head_turn import BothSides, Depth
-from recognition.liveness.passive import REFUSED_BELOW, PassiveCheck
+from recognition.liveness.passive import REFUSED_BELOW, PassiveCheck, is_well_sized
 from recognition.liveness.prompts import Challenge, Tries
 from recognition.tracking.tracker import Track
 
@@ -44,10 +44,9 @@ class Veto:
         self._judged, self._rough = _Mean(), _Mean()
 
     def add(self, check: PassiveCheck, image: Image, box: Box) -> None:
-        if (score := check.liveness(image, box)) is not None:
-            self._judged.add(score)
-        else:
-            self._rough.add(check.estimate(image, box))
+        mean = self._judged if is_well_sized(image, box) else self._rough
+        if not mean.count or mean.is_under(_PLAINLY_LIVE):
+            mean.add(check.liveness(image, box))
 
     @property
     def is_undecided(self) -> bool:

@@ -1,23 +1,22 @@
 """Turns the frames of one tracked face into decisions, by joining identity, liveness and pacing."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
 from recognition import quality
 from recognition.engines.engine import Engine
-from recognition.faces import Box, Image
+from recognition.faces import Box, Face, Image
 from recognition.liveness.head_turn import Side
 from recognition.liveness.prompts import Fault
 from recognition.matching.matcher import Matcher, Verdict
 from recognition.tracking.tracker import Track
-from recognition.visits.identity import WINDOW, Candidate, Identity, Outcome
+from recognition.visits.identity import Candidate, Identity, Outcome
 from recognition.visits.liveness import Checks, Liveness
+from recognition.visits.pacing import Pacing
 
 State = Literal["looking", "unknown", "turn", "waiting", Outcome]
 
 _PATIENCE_SECONDS = 1.0
-_RECHECK_SECONDS = 1.0
 # How long before a decision it may be timed. Time spent far off, unknown or waiting is not attendance.
 _EARLIEST_SECONDS = 3.0
 # Below this measure of turn, a face should be as recognisable as it was before it turned.
@@ -57,25 +56,6 @@ class View:
     """Why the last try failed, until the next one asks for its first move."""
 
 
-@dataclass
-class Pacing:
-    """Decides when to look at a tracked face again, since each look costs processor time."""
-
-    next_look: float = -math.inf
-    fruitless_looks: int = 0
-    """How many looks in a row have shown nothing new."""
-
-    def plan(self, seconds: float, identity: Identity, *, poor_picture: bool) -> None:
-        """Sets the time of the next look, after one that was taken at ``seconds``."""
-        if identity.matched:
-            self.next_look = seconds + _RECHECK_SECONDS
-        elif poor_picture or identity.last_look_matched:
-            self.next_look = seconds
-        else:
-            # A face that stays undecided is looked at less and less often.
-            self.next_look = seconds + min(0.05 * (self.fruitless_looks - 2 * WINDOW), 0.5)
-
-
 class Visit:
     """What is known of one track. Each decision that it reaches is appended to ``decisions``."""
 
@@ -85,6 +65,8 @@ class Visit:
         self._identity, self._pacing = Identity(track.first_seen), Pacing()
         self._liveness = Liveness(track, checks, engine.rule.same_head)
         self._fault: Fault | None = None
+        self._was_facing = False
+        """Whether the last frame of the head turn faced the camera."""
         self._was_served = False
         """False while the person waits in a queue, which is no reason for a review."""
 
@@ -92,11 +74,19 @@ class Visit:
     def state(self) -> State:
         candidate = self._identity.candidate
         if candidate is None:
-            return "unknown" if self._identity.has_enough_looks else "looking"
+            return "unknown" if self._identity.is_unknown else "looking"
         is_cleared = candidate.outcome == "not live" and not self._liveness.veto.refuses
         if candidate.matched and (candidate.outcome in (None, "unsure") or is_cleared):
             return "turn" if self._liveness.is_following_turn else "waiting"
         return candidate.outcome or "looking"
+
+    @property
+    def wants_every_frame(self) -> bool:
+        """Whether a decision is near, or waits on a recording's turn, which may be held only briefly."""
+        is_eager = (
+            self._pacing.is_eager or self._waits_for_passive_check or self._liveness.both_sides is not None
+        )
+        return is_eager and not self._track.missed
 
     def view(self) -> View:
         state, matched, challenge = self.state, self._identity.matched, self._liveness.challenge
@@ -117,9 +107,11 @@ class Visit:
         if not served:
             self._end_try()
             self._was_served = False
-        is_due = seconds >= self._pacing.next_look or (self._identity.matched and liveness.veto.is_undecided)
-        if liveness.is_following_turn or liveness.jumped or is_due:
-            self._look(image, seconds, matcher)
+        is_due = self._pacing.is_due(self._track, seconds) or liveness.jumped or self._waits_for_passive_check
+        if liveness.is_following_turn:
+            self._follow_turn(image, seconds, matcher, is_due=is_due)
+        elif is_due:
+            self._look(image, self._refined(image), seconds, matcher)
         if served:
             self._decide_if_ready(seconds)
 
@@ -130,8 +122,14 @@ class Visit:
     def start_over(self, seconds: float) -> None:
         self.end()
         self._identity, self._pacing = Identity(seconds), Pacing()
-        self._fault, self._was_served = None, False
+        self._fault, self._was_facing, self._was_served = None, False, False
         self._liveness.reset()
+
+    @property
+    def _waits_for_passive_check(self) -> bool:
+        return (
+            self.state != "match" and self._identity.matched is not None and self._liveness.veto.is_undecided
+        )
 
     @property
     def _is_too_far(self) -> bool:
@@ -141,10 +139,33 @@ class Visit:
         if candidate := self._identity.candidate:
             self._liveness.end_try(candidate.label, self._track.last_seen)
 
-    def _look(self, image: Image, seconds: float, matcher: Matcher) -> None:
+    @property
+    def _is_too_small(self) -> bool:
+        """Whether the face is so small that no closer measure of it could find it large enough."""
+        return self._track.face.box.size < self._engine.detector.smallest * 0.9
+
+    def _refined(self, image: Image) -> Face | None:
+        return None if self._is_too_small else self._engine.detector.refine(image, self._track.face)
+
+    def _follow_turn(self, image: Image, seconds: float, matcher: Matcher, *, is_due: bool) -> None:
+        """Measures the head's turn. A head that goes on facing the camera is described only when that is due."""
+        engine, liveness, rough, face = self._engine, self._liveness, self._track.face, self._refined(image)
+        turn = 0 if self._is_too_small else engine.turn(image, face or rough)
+        can_follow_head, is_facing = engine.rule.same_head is not None, abs(turn) < _FACING
+        is_needless = can_follow_head and is_facing and self._was_facing and not is_due
+        recognised = None if is_needless else self._look(image, face, seconds, matcher, turn)
+        self._was_facing = is_facing
+        if liveness.challenge or (liveness.both_sides and not self._is_too_small):
+            # Features that cannot follow a turning head must recognise it as it passes the middle.
+            candidate = self._identity.candidate
+            vouched = can_follow_head or bool(candidate and candidate.label == recognised)
+            liveness.follow(image, (face or rough).box, seconds, turn, vouched=vouched)
+
+    def _look(
+        self, image: Image, face: Face | None, seconds: float, matcher: Matcher, turn: float = 0
+    ) -> str | None:
+        """Describes and matches the refined face. Returns whom this one look matches, if anyone."""
         engine, liveness, rough = self._engine, self._liveness, self._track.face
-        too_small = rough.box.size < engine.detector.smallest * 0.8
-        face = None if too_small else engine.detector.refine(image, rough)
         hint = quality.hint(image, face or rough, engine.detector.smallest)
         self._hint = hint or (None if face else "straight")
         features = (
@@ -157,17 +178,12 @@ class Visit:
             self.start_over(seconds)
         if features is not None:
             liveness.last_features = features
-        turn = engine.turn(image, face or rough) if liveness.is_following_turn and not too_small else 0
         if face and verdict and not (self._identity.matched and abs(turn) >= _FACING):
             self._weigh(verdict, image, face.box, seconds)
-            if verdict.label is not None:
+            if verdict.label is not None and self.state != "match":
                 liveness.judge(image, face)
-        if liveness.challenge or (liveness.both_sides and not too_small):
-            # Features that cannot follow a turning head must recognise it as it passes the middle.
-            candidate = self._identity.candidate
-            vouched = engine.rule.same_head is not None or bool(candidate and candidate.label == recognised)
-            liveness.follow(image, (face or rough).box, seconds, turn, vouched=vouched)
-        self._pacing.plan(seconds, self._identity, poor_picture=self._hint is not None)
+        self._pacing.plan(rough, seconds, self._identity, is_poor=self._hint is not None)
+        return recognised
 
     def _weigh(self, verdict: Verdict, image: Image, box: Box, seconds: float) -> None:
         """Adds a look to the identity. Starts over if it contradicts a match."""
@@ -177,8 +193,8 @@ class Visit:
                 return
             self.start_over(seconds)
         before, jumped = self._identity.candidate, self._liveness.jumped
-        is_news = jumped or (before is not None and verdict.label not in (None, before.label))
-        self._pacing.fruitless_looks = 0 if is_news else self._pacing.fruitless_looks + 1
+        if jumped or (before is not None and verdict.label not in (None, before.label)):
+            self._pacing.hurry()
         self._identity.add(verdict, seconds, image, box, jumped=jumped)
         if before and before is not self._identity.candidate:
             self._dismiss(before)

@@ -15,6 +15,7 @@ from recognition.engines.engine import find_faces
 from recognition.liveness import head_turn, passive, prompts
 from recognition.liveness.head_turn import BothSides
 from recognition.matching.matcher import Matcher
+from recognition.visits import liveness
 from storage.tables import punches
 from tests.support import faces
 from tests.support.faces import EMPTY, photo, together
@@ -240,13 +241,11 @@ class Scores:
     """Stands in for the passive check, since the test faces are grey and it judges only colour."""
 
     def __init__(self, monkeypatch, score, *, in_range=True):
-        self.score, self._in_range = score, in_range
+        self.score = score
         monkeypatch.setattr(passive, "load", lambda folder: self)
+        monkeypatch.setattr(liveness, "is_well_sized", lambda image, box: in_range)
 
     def liveness(self, image, box):
-        return self.score if self._in_range else None
-
-    def estimate(self, image, box):
         return self.score
 
 

@@ -10,7 +10,6 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from recognition.engines import models
-from recognition.engines.engine import find_faces
 from recognition.faces import Box
 from recognition.liveness import passive
 from recognition.liveness.passive_weights import read_weights
@@ -99,10 +98,10 @@ def test_each_runtime_agrees_with_plain_numpy(runtime, box, crops):
     assert check.liveness(FRAME, box) == pytest.approx(np.mean(check.scores(smoothed, box)), abs=1e-6)
 
 
-def test_it_judges_only_faces_of_a_fit_size(check):
-    judged = [check.liveness(FRAME, Box.around(320, 240, size)) is not None for size in (63, 64, 288, 289)]
+def test_it_scores_any_face_and_knows_which_sizes_it_judges_well(check):
+    judged = [passive.is_well_sized(FRAME, Box.around(320, 240, size)) for size in (63, 64, 288, 289)]
     assert judged == [False, True, True, False]
-    assert all(0 < check.estimate(FRAME, Box.around(320, 240, size)) < 1 for size in (32, 600))
+    assert all(0 < check.liveness(FRAME, Box.around(320, 240, size)) < 1 for size in (32, 600))
 
 
 def test_a_grey_camera_is_not_judged_but_a_grey_print_before_a_colour_one_is(check):
@@ -133,9 +132,12 @@ def test_a_gallery_follows_the_files_without_a_restart(enrolled, tmp_path, monke
 
 
 @pytest.mark.skipif(not REAL.is_dir(), reason="the makers' files are not here")
-def test_the_makers_samples_score_as_they_should(runtime, engines):
+def test_the_makers_samples_score_as_they_should(runtime):
     check = passive.PassiveCheck([model.read(REAL) for model in models.PASSIVE])
-    for name, expected in {"T1": [0.96, 1], "F1": [0, 0.13], "F2": [0, 0.49]}.items():
-        image = read_photo(REAL / f"image_{name}.jpg")
-        box = find_faces(engines("neural").detector, image)[0].box
-        assert check.scores(image, box) == pytest.approx(expected, abs=0.02)
+    # The boxes are fixed, since a shift of one pixel changes the aliasing that the networks read.
+    for name, box, expected in (
+        ("T1", Box(118.27, 110.87, 172.98, 253.0), [0.96, 1]),
+        ("F1", Box(187.98, 104.57, 194.45, 252.7), [0, 0.13]),
+        ("F2", Box(139.84, 210.71, 216.14, 317.4), [0, 0.49]),
+    ):
+        assert check.scores(read_photo(REAL / f"image_{name}.jpg"), box) == pytest.approx(expected, abs=0.02)

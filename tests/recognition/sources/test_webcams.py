@@ -1,9 +1,11 @@
 """Which webcam a source means, with each system's answers made up. tests/gui/cameras/with_webcams.py has real ones."""
 
 import itertools
+import math
 import os
 import shutil
 import sys
+import threading
 from contextlib import nullcontext
 from types import SimpleNamespace
 
@@ -118,7 +120,7 @@ def test_an_open_webcam_notices_an_identical_one_and_does_not_pass_to_it(plug, m
             plug((2, "0001"))
         return frame != 100, noise.integers(0, 255, (32, 32, 3), np.uint8)
 
-    capture = SimpleNamespace(read=read, set=lambda *_: None, release=lambda: None)
+    capture = SimpleNamespace(grab=lambda: True, retrieve=read, set=lambda *_: None, release=lambda: None)
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
     camera = cameras.Camera(source, on_source=lambda: noticed.append(True))
     try:
@@ -126,6 +128,31 @@ def test_an_open_webcam_notices_an_identical_one_and_does_not_pass_to_it(plug, m
         assert (camera.state_after("running", 30), noticed) == ("unplugged", [True])
     finally:
         camera.close()
+
+
+def test_frames_that_are_not_wanted_are_not_decoded(plug, monkeypatch):
+    source, noise, calls = plug((1, "0001"))[0].source, np.random.default_rng(0), []
+    skipped = threading.Event()
+
+    def grab():
+        calls.append("grab")
+        if calls[-3:] == ["grab"] * 3:
+            skipped.set()
+        return True
+
+    def retrieve():
+        calls.append("decode")
+        return True, noise.integers(0, 255, (32, 32, 3), np.uint8)
+
+    capture = SimpleNamespace(grab=grab, retrieve=retrieve, set=lambda *_: None, release=lambda: None)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
+    camera = cameras.Camera(source)
+    camera.wanted_from = math.inf
+    try:
+        assert skipped.wait(30)
+    finally:
+        camera.close()
+    assert calls[-3:] == ["grab"] * 3
 
 
 @pytest.mark.parametrize("base", [0, 200, 1800])
@@ -194,7 +221,8 @@ def test_macos_is_waited_for_while_it_asks_and_mjpg_is_set_last(monkeypatch, ans
         opened.append(arguments)
         allowed = status == [3]
         return SimpleNamespace(
-            read=lambda: (allowed, noise.integers(0, 255, (32, 32, 3), np.uint8)),
+            grab=lambda: allowed,
+            retrieve=lambda: (True, noise.integers(0, 255, (32, 32, 3), np.uint8)),
             set=lambda setting, _: settings.append(setting),
             release=lambda: None,
         )
