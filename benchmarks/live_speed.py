@@ -1,7 +1,7 @@
-"""CPU time beside OpenCV's usual pipelines, in one run, on one thread each: the tables of docs/speed.md."""
+"""What real footage cannot show: how soon a face that appears at a known moment is found and named, near or far.
 
-import time
-from collections import defaultdict
+It also times photos and the basic engine beside OpenCV's usual pipelines. These are tables of docs/speed.md.
+"""
 
 import numpy as np
 
@@ -10,16 +10,9 @@ from attendance.checkin.watching import Frame, Watcher
 from attendance.faces import enrolment
 from attendance.faces.identify import identify
 from benchmarks.support import common, peers
-from benchmarks.support.common import ENROLLED_PHOTOS, header, row, share
-from benchmarks.support.scene import FPS, Scene
-from recognition.faces import Box
+from benchmarks.support.common import ENROLLED_PHOTOS, header, row, timed
+from benchmarks.support.scene import FACE_WIDTHS, FPS, Scene
 from recognition.sources.photos import read_photo
-
-
-def timed(work, *arguments):
-    """What it returns, its CPU time over all threads, and its time on the clock."""
-    cpu, clock = time.process_time(), time.perf_counter()
-    return work(*arguments), time.process_time() - cpu, time.perf_counter() - clock
 
 
 def compare(name, ours, theirs):
@@ -31,24 +24,37 @@ def compare(name, ours, theirs):
     )
 
 
-def video(name, site, gallery, peer, frames):
-    """Returns how many of the peer's faces we showed in the same frame, and each person's wait for a name."""
+def basic_engine(site, gallery, peer, scene):
     watcher = Watcher(site, gallery, Post("Door"), turn=False, start=common.START)
-    ours, theirs, shown, first, waits, busy_until = [], [], defaultdict(list), {}, {}, 0
-    for index, (image, faces) in enumerate(frames):
-        step, cpu, clock = timed(watcher.step, Frame(image, index, index / FPS))
-        found, peer_cpu, _ = timed(peer, image)
-        ours.append(cpu)
-        theirs.append(peer_cpu)
+    times = np.array(
+        [
+            [timed(watcher.step, Frame(image, index, index / FPS))[1], timed(peer, image)[1]]
+            for index, (image, _) in enumerate(scene.frames())
+        ]
+    )
+    compare("A frame of the doorway, basic engine", *times.T)
+
+
+def arrivals(site, gallery, scene, enrolled):
+    watcher = Watcher(site, gallery, Post("Door"), turn=False, start=common.START)
+    came, found, named, busy_until = {}, {}, {}, 0
+    for index, (image, faces) in enumerate(scene.frames()):
+        step, _, clock = timed(watcher.step, Frame(image, index, index / FPS))
         busy_until = max(busy_until, index / FPS) + clock
         for person, box in faces.items():
-            first.setdefault(person, index)
-            if isinstance(peer, peers.YuNetSFace) and any(Box(*face).overlap(box) > 0.5 for face, _ in found):
-                shown[person].append(any(view.box.overlap(box) > 0.5 for view in step.views))
+            came.setdefault(person, index / FPS)
+            if any(view.box.overlap(box) > 0.5 for view in step.views):
+                found.setdefault(person, 1000 * (busy_until - came[person]))
         for person in step.names.values():
-            waits.setdefault(person, (index - first[person] + 1, 1000 * (busy_until - first[person] / FPS)))
-    compare(name, ours, theirs)
-    return shown, waits
+            named.setdefault(person, 1000 * (busy_until - came[person]))
+    header("Faces", "Found", "After: median, longest", "Enrolled and named", "After: median, longest")
+    for label, is_far in (("40 pixels wide", True), ("70 to 200 pixels", False)):
+        people = {walker.name for walker in scene.walkers if (walker.width == min(FACE_WIDTHS)) == is_far}
+        cells = []
+        for waits, among in ((found, people), (named, people & enrolled)):
+            some = [waits[person] for person in among if person in waits]
+            cells += [f"{len(some)} of {len(among)}", f"{np.median(some):.0f} ms, {max(some):.0f} ms"]
+        row(label, *cells)
 
 
 def photos(site, gallery, peer, paths):
@@ -92,25 +98,15 @@ def main():
             # Loading an engine also sets OpenCV, and so the peer, to one thread.
             common.enrol(site, gallery, known)
             if engine == "basic":
-                video(
-                    "Doorway, basic engine", site, gallery, trained_lbph(known), Scene(visitors[:6]).frames()
+                basic_engine(site, gallery, trained_lbph(known), Scene(visitors[:6]))
+            else:
+                photos(
+                    site,
+                    gallery,
+                    peers.YuNetSFace(),
+                    [path for paths in people.values() for path in paths[-4:]],
                 )
-                continue
-            peer, scene = peers.YuNetSFace(), Scene(visitors)
-            shown, waits = video("Doorway", site, gallery, peer, scene.frames())
-            video("Empty room", site, gallery, peer, scene.empty(250))
-            photos(site, gallery, peer, [path for paths in people.values() for path in paths[-4:]])
-            every = [seen for frames in shown.values() for seen in frames]
-            frames, milliseconds = np.percentile(list(waits.values()), 95, axis=0, method="higher")
-            header("In the doorway", "")
-            row("The peer's faces that Rollbook found", share(sum(map(any, shown.values())), len(shown)))
-            row("Frame by frame", share(sum(every), len(every)))
-            row(
-                "Longest delay in finding one, in frames",
-                f"{max(seen.index(True) for seen in shown.values())}",
-            )
-            row("Enrolled people named", share(len(waits), len(known)))
-            row("From first frame to name, 95th percentile", f"{frames:.0f} frames, {milliseconds:.0f} ms")
+                arrivals(site, gallery, Scene(visitors), known.keys())
 
 
 if __name__ == "__main__":

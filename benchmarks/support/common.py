@@ -4,6 +4,7 @@ import argparse
 import importlib.metadata
 import shutil
 import tempfile
+import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -75,6 +76,12 @@ def watch(site, gallery, images, fps, *, turn=False, start=START):
     watcher = Watcher(site, gallery, Post("Benchmark"), turn=turn, start=start)
     frames = (Frame(image, index, index / fps) for index, image in enumerate(images))
     return (step for _, step in watcher.run(frames))
+
+
+def timed(work, *arguments):
+    """What it returns, its CPU time over all threads, and its time on the clock."""
+    cpu, clock = time.process_time(), time.perf_counter()
+    return work(*arguments), time.process_time() - cpu, time.perf_counter() - clock
 
 
 def share(count, total):

@@ -1,12 +1,14 @@
-"""The usual OpenCV pipelines, as its own samples write them."""
+"""The usual OpenCV pipelines, as its own samples write them, and the same on OpenVINO."""
 
 import cv2
 import numpy as np
 
 from benchmarks.support.common import MODELS
 from recognition.engines import models
+from recognition.engines.openvino_runtime import openvino
 
-SFACE_THRESHOLD = 0.363
+# OpenCV's own defaults.
+SURE, SFACE_THRESHOLD = 0.9, 0.363
 
 
 class YuNetSFace:
@@ -27,6 +29,54 @@ class YuNetSFace:
 
     def __call__(self, image):
         return [(face[:4], self.describe(image, face)) for face in self.detect(image)]
+
+
+class OpenVinoYuNetSFace:
+    """The same work on OpenVINO: one thread, compiled for the frame's size, at the precision that it chooses."""
+
+    def __init__(self):
+        self._aligner = cv2.FaceRecognizerSF.create(str(MODELS / models.SFACE.file), "")
+        self._sface, self._detectors = self._compiled(models.SFACE, 112, 112), {}
+
+    @staticmethod
+    def _compiled(file, height, width):
+        core = openvino.Core()
+        model = core.read_model(MODELS / file.file)
+        for unused in model.get_parameters()[1:]:
+            model.remove_parameter(unused)
+        model.reshape([1, 3, height, width])
+        steps = openvino.preprocess.PrePostProcessor(model)
+        steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
+        steps.input().model().set_layout(openvino.Layout("NCHW"))
+        options = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
+        return core.compile_model(steps.build(), "CPU", options).create_infer_request()
+
+    def detect(self, image):
+        below, beside = (-side % 32 for side in image.shape[:2])
+        padded = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_CONSTANT)
+        if padded.shape not in self._detectors:
+            self._detectors[padded.shape] = self._compiled(models.YUNET, *padded.shape[:2])
+        outputs = self._detectors[padded.shape].infer(padded[None], share_outputs=True).to_tuple()
+        found = []
+        for level, stride in enumerate((8, 16, 32)):
+            is_face, is_object, boxes, marks = (output[0] for output in outputs[level::3])
+            score = np.sqrt(is_face[:, 0] * is_object[:, 0])
+            cells = np.flatnonzero(score >= SURE)
+            corner = np.column_stack(np.divmod(cells, padded.shape[1] // stride)[::-1])
+            sides = np.exp(boxes[cells, 2:])
+            places = [corner + boxes[cells, :2] - sides / 2, sides, marks[cells] + np.tile(corner, 5)]
+            found.append(np.column_stack([np.hstack(places) * stride, score[cells]]))
+        faces = np.vstack(found).astype(np.float32)
+        return [
+            faces[row] for row in cv2.dnn.NMSBoxes(faces[:, :4].tolist(), faces[:, 14].tolist(), SURE, 0.3)
+        ]
+
+    def describe(self, image, face):
+        crop = cv2.cvtColor(self._aligner.alignCrop(image, face), cv2.COLOR_BGR2RGB)
+        features = self._sface.infer(crop[None])[0][0]
+        return features / np.linalg.norm(features)
+
+    __call__ = YuNetSFace.__call__
 
 
 class HaarFaces:

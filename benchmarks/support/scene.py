@@ -63,6 +63,3 @@ class Scene:
                     faces[walker.name] = box = walker.face(age)
                     props.paste(image, walker.head, *box.centre, len(walker.head))
             yield props.noisy(image, self._random), faces
-
-    def empty(self, frames):
-        return ((props.noisy(self._room, self._random), {}) for _ in range(frames))
