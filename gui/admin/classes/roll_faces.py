@@ -65,7 +65,8 @@ class Portraits(QObject):
             counts = {uuid: count for uuid, count in samples.sample_counts(site).items() if uuid in uuids}
             if counts == before:
                 return counts, None
-            return counts, {uuid: _cut_close(jpeg) for uuid, jpeg in samples.portraits(site, uuids).items()}
+            decoded = {uuid: _cut_close(jpeg) for uuid, jpeg in samples.portraits(site, uuids).items()}
+            return counts, {uuid: picture for uuid, picture in decoded.items() if not picture.isNull()}
 
         def keep(found: tuple[dict[str, int], dict[str, QImage] | None]) -> None:
             if found[1] is not None:
