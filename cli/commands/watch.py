@@ -205,6 +205,6 @@ def _live_frames(source: str, gallery: "Gallery", watcher: "Watcher") -> "Iterat
     def frames() -> "Iterator[Frame | None]":
         for frame in camera.frames():
             yield frame
-            camera.wanted_from = watcher.next_frame
+            camera.next_frame = watcher.next_frame
 
     return frames()

@@ -208,7 +208,7 @@ class _Run(threading.Thread):
         try:
             for frame in () if self._halted.is_set() else camera.frames():
                 self._guarded(partial(self._step, frame))
-                camera.wanted_from = self.task.next_frame
+                camera.next_frame = self.task.next_frame
             self._guarded(self.task.finish)
         finally:
             camera.close()

@@ -51,7 +51,7 @@ class NeuralEngine:
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
         self.detector: Detector = YuNet(models.YUNET.read(folder))
-        self._sface = Network(models.SFACE.read(folder), 112, rgb=True, halve=True, whole_numbers=True)
+        self._sface = Network(models.SFACE.read(folder), 112, rgb=True, halve=True, int8=True)
 
     def describe(self, image: Image, face: Face) -> Features:
         return self._embed(aligned(image, face, _LANDMARKS, 112))

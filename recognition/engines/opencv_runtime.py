@@ -14,7 +14,7 @@ class Network:
     """Stands in for ``openvino_runtime.Network``. OpenCV takes any size, and always uses 32-bit floats."""
 
     def __init__(
-        self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False, whole_numbers: bool = False
+        self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False, int8: bool = False
     ) -> None:
         self._network = cv2.dnn.readNetFromONNX(np.frombuffer(file, np.uint8))
         # OpenCV lists the outputs by name. Their layers' numbers give the file's own order.

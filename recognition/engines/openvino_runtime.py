@@ -24,12 +24,12 @@ _HEADROOM = 2
 class Network:
     """Runs a network on a square BGR picture, or with ANY_SIZE on any shape. Safe to share between threads.
 
-    Two options trade exactness for time: ``halve`` uses bfloat16 where the processor has it, and ``whole_numbers``
+    Two options trade exactness for time: ``halve`` uses bfloat16 where the processor has it, and ``int8``
     runs SFace's heaviest layers on 8-bit integers.
     """
 
     def __init__(
-        self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False, whole_numbers: bool = False
+        self, file: bytes, side: int, *, rgb: bool = False, halve: bool = False, int8: bool = False
     ) -> None:
         core = openvino.Core()
         model = core.read_model(file)
@@ -38,7 +38,7 @@ class Network:
             model.remove_parameter(unused)
         model.reshape([1, 3, side, side])
         # The gain has been measured only on Intel's and AMD's processors.
-        if whole_numbers and core.get_property("CPU", "DEVICE_ARCHITECTURE") == "intel64":
+        if int8 and core.get_property("CPU", "DEVICE_ARCHITECTURE") == "intel64":
             _round_to_integers(model)
         steps = openvino.preprocess.PrePostProcessor(model)
         steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))

@@ -64,7 +64,7 @@ class Camera:
         self.state: CameraState = "connecting"
         self._source = source
         self.on_frame, self.on_state, self._on_source = on_frame, on_state, on_source
-        self.wanted_from = -math.inf
+        self.next_frame = -math.inf
         """Frames before this time on the steady clock are skipped, and a webcam's are not even decoded."""
         self._newest: Frame | None = None
         self._count = 0
@@ -155,7 +155,7 @@ class Camera:
     def _images(self, capture: cv2.VideoCapture) -> Iterator[Image]:
         with suppress(cv2.error):
             while not self._closed.is_set() and capture.grab():
-                if time.monotonic() < self.wanted_from:
+                if time.monotonic() < self.next_frame:
                     self._closed.wait(_SKIP_SECONDS)
                 elif (read := capture.retrieve())[0]:
                     yield read[1]
@@ -188,7 +188,7 @@ class Camera:
                 start = time.monotonic()
                 for frame in read_recording(Path(self._source)):
                     self._closed.wait(start + frame.seconds - time.monotonic())
-                    if time.monotonic() >= self.wanted_from:
+                    if time.monotonic() >= self.next_frame:
                         yield frame.image
         except RecognitionError:
             return

@@ -3,6 +3,7 @@
 Each part of the picture that has changed gets a glance several times a second. Someone far off changes a small part,
 which is seen finely. Someone near changes a large one, but has a large face. Once a second, a sweep also cuts the large
 parts into tiles. It finds a small face within a large movement, and whatever came too slowly to be noticed moving.
+Every few seconds the whole frame is searched, as a photo would be.
 """
 
 import math

@@ -30,7 +30,7 @@ class Track:
     missed: int = 0
     """For how many frames it has not been seen."""
     change: float = 0
-    """How different it looks from when it last moved, in grey levels. A head that turns 15° gives about 5."""
+    """How different it looks from when it was last followed, in grey levels. A head that turns 15° gives about 5."""
     is_at_rest: bool = False
     """Whether it has changed so little that its face was not looked for again."""
     _followed_at: float = 0

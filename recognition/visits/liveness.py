@@ -19,6 +19,8 @@ Proof = Literal["turn", "PIN", "nothing"]
 _JUMP, _JUMP_AT_THE_FRONT, _JUMP_WHILE_TURNED = 7, 11, 15
 # The passive check's mean is trusted after this many frames, or sooner if it is this high.
 _PASSIVE_FRAMES, _PLAINLY_LIVE = 5, 0.9
+# Once this many frames have that high a mean, no more are scored.
+_LEAST_PASSIVE_FRAMES = 3
 
 
 @dataclass
@@ -35,17 +37,18 @@ class Checks:
 
 
 class Veto:
-    """The passive check's opinion of one visit, from the mean of its frames.
+    """The passive check's opinion of the frames that resemble one person, from their mean.
 
     Scores of a face that is very small or large refuse more real people, so they count only while there are no others.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, label: str | None = None) -> None:
+        self.label = label
         self._judged, self._rough = _Mean(), _Mean()
 
     def add(self, check: PassiveCheck, image: Image, box: Box) -> None:
         mean = self._judged if is_well_sized(image, box) else self._rough
-        if not mean.count or mean.is_under(_PLAINLY_LIVE):
+        if mean.count < _LEAST_PASSIVE_FRAMES or mean.is_under(_PLAINLY_LIVE):
             mean.add(check.liveness(image, box))
 
     @property
@@ -106,8 +109,11 @@ class Liveness:
         turning = _JUMP_AT_THE_FRONT if any(self.recently_recognised) else _JUMP_WHILE_TURNED
         return self._track.change > (turning if self.is_following_turn else _JUMP)
 
-    def judge(self, image: Image, face: Face) -> None:
-        """Gives the passive check a frame in which the face is good enough to recognise."""
+    def judge(self, image: Image, face: Face, label: str) -> None:
+        """Gives the passive check a frame in which the face resembles this person."""
+        if label != self.veto.label:
+            # One person's live face must not speak for a print of another.
+            self.veto = Veto(label)
         if self._checks.passive:
             self.veto.add(self._checks.passive, image, face.box)
 

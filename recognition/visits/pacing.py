@@ -1,4 +1,4 @@
-"""Decides when to look at a tracked face again. A look costs processor time, so it must be able to change something."""
+"""Decides when to look at a tracked face again: soon while a decision is open, and seldom after."""
 
 import math
 
@@ -8,6 +8,8 @@ from recognition.visits.identity import WINDOW, Identity
 
 # Each pair is the longest wait until the next look, in seconds: if the face has changed, and if it has not.
 _MATCHED, _POOR, _UNSURE, _STRANGER = (1.0, 2.0), (0.1, 0.15), (0.1, 0.5), (0.2, 1.0)
+# How the waits grow: by seconds for each poor or unsure look, and threefold from the first for a stranger.
+_POOR_STEP, _UNSURE_STEP, _FIRST_STRANGER_WAIT = 0.03, 0.05, 0.09
 # Half the ``Track.change`` that is taken for another person.
 _CHANGED = 3.5
 # A face is better than before once it is this much larger, or this much less turned.
@@ -17,7 +19,8 @@ _NEARER, _STRAIGHTER = 1.15, 0.25
 class Pacing:
     def __init__(self) -> None:
         self._soonest = self._latest = -math.inf
-        self._has_changed = self.is_eager = False
+        self._has_changed = False
+        self.is_eager = False
         """Whether the very next frame is worth a look."""
         self._fruitless = self._poor = 0
         """How many looks in a row have shown nothing new, and how many have been too poor to judge."""
@@ -31,8 +34,8 @@ class Pacing:
             self._soonest if self._has_changed or self._is_better(track.face) else self._latest
         )
 
-    def hurry(self) -> None:
-        """Notes that the face may now be someone else's."""
+    def forget_fruitless_looks(self) -> None:
+        """Makes the waits short again, as the face may now be someone else's."""
         self._fruitless = 0
 
     def plan(self, face: Face, seconds: float, identity: Identity, *, is_poor: bool) -> None:
@@ -51,13 +54,13 @@ class Pacing:
         if identity.matched:
             return _MATCHED
         if self._poor:
-            wait, longest = 0.03 * (self._poor - 1), _POOR
+            wait, longest = _POOR_STEP * (self._poor - 1), _POOR
         elif identity.last_look_matched:
             return 0, 0
         elif identity.resembles_someone:
-            wait, longest = 0.05 * (self._fruitless - WINDOW + 1), _UNSURE
+            wait, longest = _UNSURE_STEP * (self._fruitless - WINDOW + 1), _UNSURE
         else:
-            wait, longest = 0.03 * 3 ** min(self._fruitless, WINDOW), _STRANGER
+            wait, longest = _FIRST_STRANGER_WAIT * 3 ** min(self._fruitless - 1, WINDOW), _STRANGER
         return min(wait, longest[0]), min(wait, longest[1])
 
     def _is_better(self, face: Face) -> bool:

@@ -28,7 +28,8 @@ class Recogniser:
         self._decisions: list[Decision] = []
         self._queue = Queue()
         self._views: list[View] = []
-        self._seconds = self.next_frame = -math.inf
+        self._seconds = -math.inf
+        self.next_frame = -math.inf
         """Frames before this time are passed over."""
 
     def step(self, image: Image, seconds: float, matcher: Matcher) -> tuple[list[View], list[Decision]]:

@@ -181,7 +181,7 @@ class Visit:
         if face and verdict and not (self._identity.matched and abs(turn) >= _FACING):
             self._weigh(verdict, image, face.box, seconds)
             if verdict.label is not None and self.state != "match":
-                liveness.judge(image, face)
+                liveness.judge(image, face, verdict.label)
         self._pacing.plan(rough, seconds, self._identity, is_poor=self._hint is not None)
         return recognised
 
@@ -194,7 +194,7 @@ class Visit:
             self.start_over(seconds)
         before, jumped = self._identity.candidate, self._liveness.jumped
         if jumped or (before is not None and verdict.label not in (None, before.label)):
-            self._pacing.hurry()
+            self._pacing.forget_fruitless_looks()
         self._identity.add(verdict, seconds, image, box, jumped=jumped)
         if before and before is not self._identity.candidate:
             self._dismiss(before)

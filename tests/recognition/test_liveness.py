@@ -260,6 +260,17 @@ def test_the_passive_check_refuses_at_any_live_camera(enrolled, monkeypatch, tur
 
 
 @neural
+@pytest.mark.parametrize("frames", [1, 2, 4])
+def test_a_live_face_does_not_speak_for_the_print_that_takes_its_place(enrolled, monkeypatch, frames):
+    scores = Scores(monkeypatch, 1)
+    kiosk = Kiosk(*enrolled, monkeypatch, turn=False)
+    kiosk.show(photo(4, 6), frames=frames)
+    scores.score = 0
+    assert kiosk.show(photo(2, 6), frames=15).state == "not live"
+    assert "2" not in [receipt.person.person_id for receipt in kiosk.receipts]
+
+
+@neural
 @pytest.mark.parametrize(("score", "punches_made"), [(0.1, 0), (0.6, 1)])
 def test_someone_who_passes_quickly_is_judged_on_the_frames_there_were(
     enrolled, monkeypatch, score, punches_made

@@ -147,7 +147,7 @@ def test_frames_that_are_not_wanted_are_not_decoded(plug, monkeypatch):
     capture = SimpleNamespace(grab=grab, retrieve=retrieve, set=lambda *_: None, release=lambda: None)
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
     camera = cameras.Camera(source)
-    camera.wanted_from = math.inf
+    camera.next_frame = math.inf
     try:
         assert skipped.wait(30)
     finally:
