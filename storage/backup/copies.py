@@ -66,6 +66,7 @@ def make_spare(store: Store, day: date) -> Path:
         with Store.of_file(draft) as copy:
             integrity.require_sound(copy)
             integrity.drop_foreign_triggers(copy)
+        _remove_logs(path)
         files.publish(draft, path)
     for older in set(spares(store.folder)) - {path}:
         remove(older)
@@ -81,6 +82,7 @@ def make_daily(spare: Path, destination: Path, day: date) -> Path:
             for pragma in ("journal_mode", "synchronous", "secure_delete"):
                 copy.rows(f"PRAGMA {pragma} = OFF")
             erasures.drop_faces(copy)
+            _remove_logs(path)
             copy.copy_to(path)
     _rotate(destination, day)
     return path
@@ -95,7 +97,13 @@ def _rotate(destination: Path, today: date) -> None:
 
 
 def remove(path: Path) -> None:
-    for ending in ("-journal", "-wal", "-shm", ""):
+    _remove_logs(path)
+    path.unlink(missing_ok=True)
+
+
+def _remove_logs(path: Path) -> None:
+    """Removes what an interrupted erasure left beside a copy. SQLite would play it into a new file of that name."""
+    for ending in ("-journal", "-wal", "-shm"):
         path.with_name(path.name + ending).unlink(missing_ok=True)
 
 

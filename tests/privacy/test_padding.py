@@ -108,3 +108,23 @@ def test_a_spare_that_cannot_be_cleaned_is_made_again(site, data, monkeypatch, f
     assert present(theirs, data) == 0
     with Store.for_reading(spare) as store:
         assert integrity.summary(store).faces == 2
+
+
+def test_a_new_copy_is_not_spoilt_by_the_journal_of_an_interrupted_erasure(site):
+    add_face(site, 1, 40_000)
+    backups.make_daily(site)
+    for copy in copies.within(site.folder / "backups"):
+        journal = copy.path.with_name(f"{copy.path.name}-journal")
+        with closing(sqlite3.connect(copy.path, isolation_level=None)) as db:
+            for sql in ("PRAGMA cache_size = 1", "BEGIN", "CREATE TABLE half AS SELECT zeroblob(1000000)"):
+                db.execute(sql)
+            left_by_a_kill = journal.read_bytes()
+        journal.write_bytes(left_by_a_kill)
+    add_face(site, 2, 40_000)
+    backups.make_daily(site)
+    for copy in copies.within(site.folder / "backups"):
+        with Store.of_file(copy.path) as store:
+            assert (integrity.faults(store), store.rows("SELECT count(*) FROM people")) == (
+                [],
+                site.store.rows("SELECT count(*) FROM people"),
+            )
