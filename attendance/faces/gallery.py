@@ -19,6 +19,7 @@ from recognition.liveness.passive import PassiveCheck
 from recognition.matching.matcher import Matcher
 from recognition.matching.projection import Samples
 from resources.language import tr
+from storage.errors import StorageError
 from storage.sharing import sync_state
 from storage.tables.biometric import faces, features
 from storage.tables.biometric.features import Contents
@@ -119,7 +120,12 @@ class Gallery:
         return stored_features(data, engine.rule.dimensions)
 
     def crops_of(self, person: str) -> list[bytes]:
-        return [jpeg for _, jpeg in faces.crops(self._site.store, self._site.vault, person)]
+        """Returns the person's stored crops, or none if they are damaged, so that fresh ones can be added."""
+        vault = self._site.vault
+        try:
+            return [jpeg for _, jpeg in faces.crops(self._site.store, vault, person)]
+        except StorageError:
+            return []
 
     def _load_first(self) -> Serving:
         store, usable = self._site.store, usable_engines(self._folder)

@@ -9,6 +9,8 @@ from attendance.faces.capture import POSES, Capture
 from attendance.people import roster
 from attendance.privacy import erasure
 from recognition.engines.basic import BasicEngine
+from recognition.enrolment import samples
+from recognition.faces import Box
 from tests.support import faces
 from tests.support.faces import photo, save, together
 
@@ -37,6 +39,25 @@ def test_bad_photos_are_named_and_the_rest_enrolled(enrolled, rollbook, tmp_path
     assert "nobody" not in counts(rollbook)
     assert enroll(rollbook, folder).rows == [{"person_id": "008", "new_samples": 0}]
     assert counts(rollbook)["008"] == 3
+
+
+def test_a_photo_that_another_release_cut_a_little_differently_is_the_same_photo():
+    def crop(image, shift=0):
+        return cv2.imencode(".jpg", samples.cut(image, Box.around(320 + shift, 240 - shift, 170 + shift)))[
+            1
+        ].tobytes()
+
+    assert all(samples.is_same_photo(crop(photo(2, 1)), crop(photo(2, 1), shift)) for shift in (0, 1.3, -2.6))
+    assert not any(samples.is_same_photo(crop(photo(2, 1)), crop(photo(2, other))) for other in range(2, 11))
+    assert not samples.is_same_photo(crop(photo(2, 1)), crop(faces.EMPTY))
+
+
+@neural
+def test_a_damaged_crop_does_not_stop_fresh_photos(enrolled, rollbook, tmp_path):
+    with enrolled[0].store.write_here() as db:
+        person = roster.require(enrolled[0], "2").uuid
+        db.execute("UPDATE samples SET crop = zeroblob(length(crop)) WHERE person = ?", [person])
+    assert enroll(rollbook, faces.folder_of(tmp_path / "new", [2], [9])).rows[0]["new_samples"] == 1
 
 
 def test_a_face_enrolled_under_another_id_is_refused_and_the_rest_go_on(enrolled, rollbook, tmp_path):
