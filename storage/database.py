@@ -289,7 +289,7 @@ class Store:
             for name, value in before.items():
                 self.rows(f"PRAGMA {name} = {value}")
 
-    def fold_log(self) -> None:
+    def checkpoint(self) -> None:
         """Copies what it can of the write-ahead log into the database, and keeps no one waiting."""
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 

@@ -149,7 +149,7 @@ def apply(
             _rows([group for group in done.groups if group.person]),
             lambda rows: punches.append_imported(store, rows, site.actor, site.now(), batch, made.key),
             report,
-            is_checked=True,
+            skip_constraints=True,
         )
         imports.in_slices(
             store,

@@ -61,7 +61,7 @@ class Reading:
         unusual = {stamp for pair, is_odd in self._odd.items() if is_odd for stamp in pair}
         first, stop = self._wanted.start, self._wanted.stop
         days: list[Day] = []
-        # The day before is worked out too, since its flag can spill over, and so are any that it may have that from.
+        # A flag can pass from one day to the next, so go back to the first day that could have passed one on.
         start = max(first - 1, 0)
         while start and flags.may_pass_on(shares[start].stints, plans[start + 1]):
             start -= 1

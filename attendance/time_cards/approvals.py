@@ -34,7 +34,7 @@ def approve(site: Site, shown: Sequence[Card], progress: Progress = silent) -> N
 def approve_ready(
     site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent
 ) -> list[Card]:
-    """Approves every card that is ready, unseen. Returns all the cards, as they were before."""
+    """Approves every card that is ready, with no need to open each. Returns all the cards, as they were before."""
     site.require(Right.CORRECT)
     with site.store.write():
         found = cards.between(site, first, last, who, progress)

@@ -26,7 +26,7 @@ _SLICE_SECONDS = 0.2
 # Longer than the shortest sleep on Windows, so that a waiting writer wakes within it.
 _GAP_SECONDS = 0.02
 _FIRST_SLICE_ROWS, _MOST_SLICE_ROWS = 2000, 80_000
-_SLICES_A_LOG = 4
+_SLICES_PER_LOG = 4
 _CACHE_KILOBYTES = 32_000
 
 
@@ -58,25 +58,25 @@ def in_slices(
     write: Callable[[list[T]], object],
     written: Callable[[int], object] = lambda _: None,
     *,
-    is_checked: bool = False,
+    skip_constraints: bool = False,
 ) -> None:
     """Calls ``write`` with a few rows at a time, each time in a transaction of about a fifth of a second.
 
-    With ``is_checked``, ``write`` answers for the rows' foreign keys and CHECK constraints, which would take SQLite
-    nearly half of its time.
+    With ``skip_constraints``, SQLite does not test foreign keys or CHECK constraints, which would take nearly half of
+    its time. The caller must give only valid rows.
     """
     # The rows count for nothing until ``finish``, whose commit also brings all before it to disk.
     pragmas = {"synchronous": "NORMAL", "wal_autocheckpoint": 0}
-    pragmas |= {"foreign_keys": "OFF", "ignore_check_constraints": "ON"} if is_checked else {}
+    pragmas |= {"foreign_keys": "OFF", "ignore_check_constraints": "ON"} if skip_constraints else {}
     rest, size, count, free_since = iter(rows), _FIRST_SLICE_ROWS, 0, 0.0
-    folds: list[Future[None]] = []
-    with store.with_pragmas(cache_size=-_CACHE_KILOBYTES), ThreadPoolExecutor(1, "import") as beside:
+    checkpoints: list[Future[None]] = []
+    with store.with_pragmas(cache_size=-_CACHE_KILOBYTES), ThreadPoolExecutor(1, "import") as background:
         while some := list(islice(rest, size)):
-            if len(folds) == _SLICES_A_LOG:
-                # SQLite reuses its log only once all of it is folded. Otherwise it would grow by gigabytes.
-                while folds:
-                    folds.pop().result()
-                store.fold_log()
+            if len(checkpoints) == _SLICES_PER_LOG:
+                # SQLite reuses its log only after a checkpoint that kept writers out, or it grows by gigabytes.
+                while checkpoints:
+                    checkpoints.pop().result()
+                store.empty_log()
             time.sleep(max(free_since + _GAP_SECONDS - time.monotonic(), 0))
             with store.with_pragmas(**pragmas), store.write_here():
                 start = time.monotonic()
@@ -84,9 +84,9 @@ def in_slices(
                 speed_up = _SLICE_SECONDS / max(time.monotonic() - start, _SLICE_SECONDS / 4)
             free_since, count = time.monotonic(), count + len(some)
             # On another thread, the wait for the disk passes while the next slice is made and written.
-            folds.append(beside.submit(store.fold_log))
+            checkpoints.append(background.submit(store.checkpoint))
             size = min(max(int(size * speed_up), _FIRST_SLICE_ROWS), _MOST_SLICE_ROWS)
-            # Or two slices would be in memory at once.
+            # Frees this slice before the next is made.
             del some
             written(count)
     if count:

@@ -21,7 +21,7 @@ Method = Literal["face", "face and PIN", "PIN", "manual", "import"]
 Liveness = Literal["passed", "supervised", "recording", "photo", "reviewed", "PIN", "other face"]
 ImportedRow = tuple[str, str, int, Direction, str, str]
 """UUID, person, Unix second, direction, device and note."""
-_ROWS_A_STATEMENT = 100
+_ROWS_PER_STATEMENT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,8 +173,8 @@ def append_imported(
             db.executemany(f"DELETE FROM punches WHERE uuid = ? AND NOT {IN_EFFECT}", (r[:1] for r in rows))
         _require_people(store, {*map(itemgetter(1), rows)})
         added = 0
-        for start in range(0, len(rows), _ROWS_A_STATEMENT):
-            some = rows[start : start + _ROWS_A_STATEMENT]
+        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+            some = rows[start : start + _ROWS_PER_STATEMENT]
             # OR FAIL spares SQLite a journal for each statement.
             added += db.execute(
                 f"""INSERT OR FAIL INTO punches (station, author, recorded_at, batch, import_key, method, void,
