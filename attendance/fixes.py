@@ -72,13 +72,13 @@ def offered(site: Site, item: Item) -> list[Fix]:
     before = next((day for day in week if day.day == item.day), None)
     if before is None or before.closed or before.flag is None or before.key_of(before.flag) != item.key:
         return []
-    plans, stamps, _ = calculator.evidence(item.person, _MARGIN)
+    plans, stamps, closed = calculator.evidence(item.person, _MARGIN)
     shifts = calculator.planner(_MARGIN).shifts_on(item.day)
     index, wording = (item.day - plans[0].day).days, Wording(before, Clock(site))
     terms = plans[index].terms
     is_weekly = plans[index].rules.weekly if terms.by_schedule else bool(terms.weekly or terms.seventh_day)
     found = []
-    for change, after in rules.propose(plans, index, stamps, [*shifts], calculator.now):
+    for change, after in rules.propose(plans, index, stamps, closed, [*shifts], calculator.now):
         changed = calculator.days(item.person, instead=after)
         shift = shifts[change.slot] if change.slot else None
         words, reason = _words_and_reason(change, item, wording)

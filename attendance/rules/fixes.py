@@ -5,10 +5,10 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Literal, NamedTuple
 
+from attendance.rules.closed import Closed, read
 from attendance.rules.figures import with_leave
 from attendance.rules.flags import BRIEF
 from attendance.rules.model import HOUR, Day, Plan, Slot, Span, Stamp, in_order, overlap
-from attendance.rules.reading import Reading
 
 Basis = Literal["schedule", "break", "habit", ""]
 _MOST_OFFERED = 4
@@ -55,13 +55,18 @@ class _Habit(NamedTuple):
 
 
 def propose(
-    plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], shifts: Sequence[Slot], now: int
+    plans: Sequence[Plan],
+    index: int,
+    stamps: Sequence[Stamp],
+    closed: Closed,
+    shifts: Sequence[Slot],
+    now: int,
 ) -> list[Proposal]:
     """Returns fixes for the day of ``plans[index]``, the likeliest first.
 
     The plans around it show the person's habits. ``shifts`` are all the site's, laid out on that date.
     """
-    days = Reading(plans, stamps, now).days()
+    days = read(plans, stamps, closed, now).reading.days()
     plan, day = plans[index], days[index]
     if day.flag is None:
         return []
@@ -72,7 +77,7 @@ def propose(
     settled = {stamp for other in days if not other.flag for stamp in other.counted}
     costed = [(_cost_of_accepting(day), Proposal(Change("accept"), day))]
     for change in dict.fromkeys(_changes(plan, day, stamps, habit, shifts, now)):
-        after = _outcome(plans, index, stamps, change, now)
+        after = _outcome(plans, index, stamps, closed, change, now)
         # A fix that leaves the same thing wrong is none.
         is_futile = after.flag and (after.flag.stamps, after.flag.fault) == (day.flag.stamps, day.flag.fault)
         # Nor is a punch that would change another day instead.
@@ -212,7 +217,9 @@ def _other_shifts(plan: Plan, day: Day, stamps: Sequence[Stamp], shifts: Sequenc
             yield Change("instead", slot=shift)
 
 
-def _outcome(plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], change: Change, now: int) -> Day:
+def _outcome(
+    plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], closed: Closed, change: Change, now: int
+) -> Day:
     plan, voided = plans[index], {stamp.uuid for stamp in change.voided}
     if change.slot or change.kind == "remove leave":
         booked = plan.booked
@@ -225,7 +232,7 @@ def _outcome(plans: Sequence[Plan], index: int, stamps: Sequence[Stamp], change:
     stamps = [stamp for stamp in (*stamps, change.added) if stamp and stamp.uuid not in voided]
     changed = [*plans[:index], plan, *plans[index + 1 :]]
     stamps = sorted(stamps, key=lambda stamp: stamp.minute)
-    return Reading(changed, stamps, now, slice(index, index + 1)).days()[0]
+    return read(changed, stamps, closed, now, slice(index, index + 1)).reading.days()[0]
 
 
 def _cost_of_accepting(day: Day) -> float:

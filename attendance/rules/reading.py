@@ -1,10 +1,11 @@
 """Takes one person's punches through the steps: to stints, to dates, to figures and flags."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 
 from attendance.rules import flags, habits, stints
-from attendance.rules.allocation import allocate
+from attendance.rules.allocation import Share, allocate
 from attendance.rules.figures import work_out
 from attendance.rules.model import HOUR, Day, Flag, Plan, Stamp
 from attendance.rules.repeats import without_repeats
@@ -55,9 +56,24 @@ class Reading:
         first, last = self._plans[self._wanted[0]], self._plans[self._wanted[-1]]
         return sure_from <= first.midnight - reach and last.next_midnight + reach <= sure_until
 
+    @cached_property
+    def _shares(self) -> list[Share]:
+        return allocate(self._stints, self._spans, self._timeline)
+
+    @cached_property
+    def dates(self) -> dict[str, date]:
+        """The date that each punch belongs to, by its UUID."""
+        found = {
+            stamp.uuid: plan.day
+            for plan, share in zip(self._plans, self._shares, strict=True)
+            for stint in share.stints
+            for stamp in stint.stamps
+        }
+        return found | {stamp.uuid: found[uuid] for uuid, its in self._ignored.items() for stamp in its}
+
     def days(self) -> list[Day]:
         plans, timeline, ignored, now = self._plans, self._timeline, self._ignored, self._now
-        shares = allocate(self._stints, self._spans, timeline)
+        shares = self._shares
         unusual = {stamp for pair, is_odd in self._odd.items() if is_odd for stamp in pair}
         first, stop = self._wanted.start, self._wanted.stop
         days: list[Day] = []

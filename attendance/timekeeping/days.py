@@ -8,10 +8,10 @@ from attendance.clock import DAY, Clock, check_dates, dates, unix_minute
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
 from attendance.rules import overtime, pay_codes
+from attendance.rules.closed import Closed, read
 from attendance.rules.model import Day as Day
 from attendance.rules.model import Plan, Stamp
 from attendance.rules.overtime import Minutes
-from attendance.rules.reading import Reading
 from attendance.site import Right, Site
 from attendance.timekeeping import frozen
 from attendance.timekeeping.planner import Planner, grouped, rules_on
@@ -74,8 +74,7 @@ class Evidence(NamedTuple):
 
     plans: list[Plan]
     stamps: list[Stamp]
-    """Without those that a closed period has paid, which can never count again however schedules change."""
-    frozen: dict[date, Day]
+    closed: Closed
 
 
 class Calculator:
@@ -107,6 +106,7 @@ class Calculator:
             last = overtime.week_of(last, rules[last].week_start) + _WEEK - DAY
         self._first, self._last = first, last
         self._planners: dict[int, Planner] = {}
+        self._closed_around: dict[int, set[date]] = {}
         self._waiting = grouped(
             (punch for punch in site.backlog.waiting(Punch) if not (punch.meeting or punch.room)), "person"
         )
@@ -173,21 +173,19 @@ class Calculator:
         """Looks as far to each side as it must for a day's figures not to depend on the range asked for."""
         margin = _MARGIN
         while True:
-            plans, stamps, kept = self.evidence(person, margin)
-            reading = Reading(plans, stamps, self.now, slice(margin, -margin))
-            if reading.is_settled:
+            plans, stamps, closed = self.evidence(person, margin)
+            reading, late, is_settled = read(plans, stamps, closed, self.now, slice(margin, -margin))
+            if is_settled:
                 break
             margin *= 4
-        plans, closed, days = plans[margin:-margin], self._closed, []
+        plans, days = plans[margin:-margin], []
         for plan, day in zip(plans, reading.days(), strict=True):
-            if plan.day in closed:
-                if day.stints:
-                    as_closed = kept.get(plan.day, Day(plan.day, "off", closed=True))
-                    days.append(
-                        as_closed._replace(after_closing=tuple(sorted(as_closed.after_closing + day.punches)))
-                    )
-                elif plan.day in kept:
-                    days.append(kept[plan.day])
+            if plan.day in closed.dates:
+                if its := sorted(stamp for stamp, on in late.items() if on == plan.day):
+                    as_closed = closed.days.get(plan.day, Day(plan.day, "off", closed=True))
+                    days.append(as_closed._replace(after_closing=tuple(its)))
+                elif plan.day in closed.days:
+                    days.append(closed.days[plan.day])
             elif plan.kind != "not employed" or day.stints:
                 days.append(day)
         by_date = {plan.day: plan for plan in plans}
@@ -207,7 +205,7 @@ class Calculator:
         return self._planners[margin]
 
     def evidence(self, person: Person, margin: int) -> Evidence:
-        plans, kept = self.planner(margin).plans(person), {}
+        plans = self.planner(margin).plans(person)
         since, until = plans[0].midnight, plans[-1].next_midnight
         rows = punches.for_hours(self._site.store, person.uuid, since, until)
         if waiting := self._waiting.get(person.uuid):
@@ -217,16 +215,9 @@ class Calculator:
                 if since <= row[0] < until and row not in rows
             ]
             rows.sort(key=lambda row: row[0])
-        stamps = list(map(Stamp._make, rows))
         first, last = plans[0].day - 2 * DAY, plans[-1].day + DAY
-        if any(period.first <= last and period.last >= first for period in self._periods):
-            kept = frozen.recall(self._site, person.uuid, first, last)
-            paid = {stamp.uuid for day in kept.values() for stamp in (*day.counted, *day.ignored)}
-            stamps = [stamp for stamp in stamps if stamp.uuid not in paid]
-            for day in kept.values():
-                # A late punch within hours that are already paid must not start a stint on the next date.
-                since, until = (day.spans[0][0], day.spans[-1][1]) if day.spans else (0, 0)
-                if late := tuple(stamp for stamp in stamps if since < stamp.minute < until):
-                    kept[day.day] = day._replace(after_closing=late)
-                    stamps = [stamp for stamp in stamps if stamp not in late]
-        return Evidence(plans, stamps, kept)
+        if margin not in self._closed_around:
+            self._closed_around[margin] = self._closed_between(first, last)
+        closed = self._closed_around[margin]
+        kept = frozen.recall(self._site, person.uuid, first, last) if closed else {}
+        return Evidence(plans, list(map(Stamp._make, rows)), Closed(closed, kept))

@@ -118,7 +118,7 @@ def _run_site(site, zone_name, first, seed):
         own_seed = f"{seed} {kind} {directed}"
         worker = workforce.simulate(kind, directed, zone_name, first, SCORED + 2 * MARGIN, own_seed)
         person = roster.save(site, roster.Person(str(len(staff)), f"Person {len(staff)}"))
-        _schedule(site, person, worker, stored, first, first + (SCORED + 2 * MARGIN - 1) * DAY)
+        schedule(site, person, worker, stored, first, first + (SCORED + 2 * MARGIN - 1) * DAY)
         made = [
             punches.Punch(
                 datetime.fromtimestamp(scan.second, UTC),
@@ -154,7 +154,7 @@ def shift_for(hours):
     )
 
 
-def _schedule(site, person, worker, stored, first, last):
+def schedule(site, person, worker, stored, first, last):
     steps = workforce.KINDS[worker.kind]
     if len(steps) != 7:
         uuids = tuple(stored[step[0]].uuid if step else None for step in steps)
