@@ -76,7 +76,7 @@ class ExceptionsView(View):
         self._is_up_to_date = False
         self._corrected: Person | None = None
         """Whose day is open in a dialog. No one else's exceptions can change meanwhile."""
-        self._any_date = check_box(tr("Show other dates too"), changed=self.refresh)
+        self._any_date = check_box(tr("Show other dates too"), changed=self._change_dates)
         kinds = {code: kind.title for code, kind in KINDS.items()}
         self._kind = Choice(tr("Kind"), {"": tr("All kinds"), **kinds}, self._filter)
         self._team = Choice(tr("Department"), department_options(page.basics.departments), self._filter)
@@ -114,6 +114,13 @@ class ExceptionsView(View):
         if not self._is_up_to_date:
             whose = [self._corrected] if self._corrected and not self._is_searching else None
             self.load(self._search(whose), partial(self._take, whose), "some" if whose else "")
+
+    def _change_dates(self) -> None:
+        # The open ones of every date have been found already, or are being.
+        if self._all.isChecked():
+            self.refresh()
+        elif not self._is_searching:
+            self._filter()
 
     @property
     def _is_searching(self) -> bool:
@@ -304,7 +311,18 @@ class ExceptionsView(View):
             text += " " + tr("An unsure sighting is dismissed, and makes no punch.")
         dialog = EditDialog(self, title, text, action=tr("Accept"))
         reason = dialog.form.add(tr("Reason"), field(""))
-        dialog.save(lambda: job(exceptions.acknowledge, site, items, reason.text()), tr("Accepted."))
+
+        def done(_: object) -> None:
+            # Accepting changes no hours, so no one's days need working out again to take these off the list.
+            self._is_up_to_date = not (self._all.isChecked() or self._is_searching)
+            if self._is_up_to_date:
+                keys = {item.key for item in items}
+                self._items = [one for one in self._items if keys.isdisjoint((one.key, one.depends_on))]
+                self._filter()
+            self.saved(tr("Accepted."))
+            self._is_up_to_date = False
+
+        dialog.submit(lambda: job(exceptions.acknowledge, site, items, reason.text()), done)
 
     def _reopen(self, item: Item) -> None:
         self._settle(item, tr("It is open again."), job(exceptions.withdraw, self.site, item))
