@@ -15,7 +15,7 @@ from recognition.matching.rule import Rule, Thresholds
 
 # Where SFace expects the five landmarks in its 112-pixel input.
 _LANDMARKS = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]])
-# Face size in pixels, brightness, and noise in grey levels. At the sizes that are judged, more copies add nothing.
+# Face size in pixels, brightness, and noise in grey levels. More copies add little, and slow enrolment.
 _DEGRADATIONS = ((24, 0.7, 3), (32, 0.35, 3))
 _SURROUNDINGS = 1.75
 _NOSE_TURNED, _PROFILE_TURNED = 0.22, 0.2

@@ -10,7 +10,8 @@ from recognition.faces import Box, Face, Features, Image, grey, square
 from recognition.matching.projection import Samples
 
 _MARGIN, _LARGEST = 1.8, 256
-_ROWS = 8
+# Fewer are repeated to make up this many.
+_COPIES = 6
 # The correlation of two crops of one photo, once they are lined up.
 _SAME_PHOTO = 0.997
 
@@ -67,13 +68,13 @@ class Sample:
         return Sample(jpeg, face, engine.describe(crop, face), face_size) if face else None
 
     def with_copies(self, engine: Engine) -> bytes:
-        """Returns the features of the sample and of its copies, repeated to fill the eight rows that are stored."""
-        copies = engine.describe_copies(decode(self.jpeg), self.face)
+        """Returns the features of the sample, its mirror image and six copies, as the bytes that are stored."""
+        mirrored, *copies = engine.describe_copies(decode(self.jpeg), self.face)
         return (
-            np.resize(np.vstack([self.features, copies]), (_ROWS, len(self.features))).astype("<f2").tobytes()
+            np.vstack([self.features, mirrored, *copies * (_COPIES // len(copies))]).astype("<f2").tobytes()
         )
 
 
 def stored_features(data: bytes, dimensions: int) -> Samples:
     """Reads any number of ``with_copies`` results, one after another."""
-    return np.frombuffer(data, "<f2").reshape(-1, _ROWS, dimensions)
+    return np.frombuffer(data, "<f2").reshape(-1, 2 + _COPIES, dimensions)

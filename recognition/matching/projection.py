@@ -12,10 +12,7 @@ from recognition.matching.rule import Rule
 from recognition.subspace.sodsp import spectrum
 
 Samples = NDArray[Any]
-"""One person's features: (samples, 8, dimensions). The eight are the sample, its mirror image and six copies.
-
-An engine that makes only two copies gives its four rows twice.
-"""
+"""One person's features: (samples, 8, dimensions). The eight are the sample, its mirror image and six copies."""
 
 # A sample and its mirror image say what the person looks like; the worse copies only lean on that.
 _WEIGHTS = np.array([1, 1, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3], np.float32)
