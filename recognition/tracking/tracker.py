@@ -16,6 +16,7 @@ from recognition.tracking.searching import Searcher
 # For a while, a face is taken to be where it was if its cells have changed by less than this many grey levels on
 # average, and by less than this share of their own spread, which is small in a dim room.
 _AT_REST, _AT_REST_SHARE, _RESTING_SECONDS = 4, 0.13, 0.5
+_LIKELY = 0.6
 _LOST_SECONDS, _LOST_FRAMES = 0.6, 3
 # A pause between two frames may be a break from the first of these lengths, and always is from the second.
 _BREAK_SECONDS, _CERTAIN_BREAK_SECONDS = 5.0, 300.0
@@ -42,6 +43,7 @@ class Tracker:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
         self._tracks: list[Track] = []
+        self._doubted: list[Face] = []
         self._numbers = itertools.count()
         self._searcher: Searcher | None = None
         self._seconds: float | None = None
@@ -56,14 +58,15 @@ class Tracker:
         """Takes a frame and returns the current tracks. Those with ``missed`` above 0 were not seen in it."""
         cells = changes.cells_of(image)
         if self._is_break(seconds) or self._searcher is None or self._searcher.shape != cells.shape:
-            self._tracks, self._searcher = [], Searcher(self._detector, cells)
+            self._tracks, self._doubted, self._searcher = [], [], Searcher(self._detector, cells)
         for track in self._tracks:
             self._follow(track, image, cells, seconds)
         known = [track.face.box for track in self._tracks if not track.missed]
         just_lost = any(track.missed == 1 for track in self._tracks)
-        self._adopt(
-            self._searcher.search(image, cells, seconds, known, at_once=just_lost), image, cells, seconds
-        )
+        found = self._searcher.search(image, cells, seconds, known, at_once=just_lost)
+        self._adopt(found + self._doubted, image, cells, seconds)
+        # One that just failed to be confirmed may pass in the next frame, well before the next search.
+        self._doubted = [face for face in found if face.confidence >= _LIKELY and not self._is_tracked(face)]
         self._tracks = [
             track
             for track in self._tracks

@@ -37,7 +37,7 @@ class Checks:
 
 
 class Veto:
-    """The passive check's opinion of the frames that resemble one person, from their mean.
+    """The passive check's opinion of the frames that match one person, from their mean.
 
     Scores of a face that is very small or large refuse more real people, so they count only while there are no others.
     """
@@ -110,7 +110,7 @@ class Liveness:
         return self._track.change > (turning if self.is_following_turn else _JUMP)
 
     def judge(self, image: Image, face: Face, label: str) -> None:
-        """Gives the passive check a frame in which the face resembles this person."""
+        """Gives the passive check a frame in which the face matches this person."""
         if label != self.veto.label:
             # One person's live face must not speak for a print of another.
             self.veto = Veto(label)

@@ -180,7 +180,8 @@ class Visit:
             liveness.last_features = features
         if face and verdict and not (self._identity.matched and abs(turn) >= _FACING):
             self._weigh(verdict, image, face.box, seconds)
-            if verdict.label is not None and self.state != "match":
+            is_sure = verdict.result == "match" or self._identity.matched is not None
+            if verdict.label is not None and is_sure and self.state != "match":
                 liveness.judge(image, face, verdict.label)
         self._pacing.plan(rough, seconds, self._identity, is_poor=self._hint is not None)
         return recognised
