@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _STEPPED_UP = 0.7
 # Someone who looked down to type is found again as a new face.
 _LOOKING_UP_SECONDS = 2.0
+_READING_SECONDS = 2.0
 # A face that fills this much of the picture's height is within about a metre of a usual webcam.
 _AT_THE_KEYPAD = 0.2
 _BEFORE_TYPING_SECONDS = 3.0
@@ -58,8 +59,9 @@ class Addressee:
             return False
         if served.state == "turn":
             return True
-        # A camera that asks for no turn may record someone behind a person who is still standing there.
-        if not is_new and served.state == "match" and is_present:
+        # A camera that asks for no turn may record someone beside or behind a person who is still standing there.
+        is_reading = seconds - self._since < _READING_SECONDS
+        if not is_new and is_present and (is_reading or served.state == "match"):
             return False
         return served.hint != "closer" and served.box.size >= _STEPPED_UP * self._size
 

@@ -47,20 +47,21 @@ def keeping_clear(place: QRectF, frame: QSizeF, box: "Box", clear: QRectF) -> QR
 
 @dataclass(eq=False)
 class _FillingCanvas(Canvas):
-    """The GUI thread sets ``areas`` and ``front``, and the camera's thread sets ``shot``. Each is replaced whole."""
+    """The GUI thread sets ``areas`` and ``front``, and ``prepare`` sets ``shot``. Each is replaced whole."""
 
     areas: tuple[QRectF, QRectF, float] = field(default_factory=lambda: (QRectF(), QRectF(), 1.0))
     """The area to fill, the part of it that no prompt covers, and the screen's pixels to a point."""
     front: "View | None" = None
     shot: tuple[QImage, QRect, QRectF | None] | None = None
     """What shows of the frame, where it goes, and where the face at the front is."""
+    latest: "Image | None" = None
     _place: QRectF = field(default_factory=QRectF)
     _placed_for: object = None
 
     def prepare(self, image: "Image") -> None:
         from gui.feeds.pictures import stretched
 
-        (area, clear, ratio), front = self.areas, self.front
+        (area, clear, ratio), front, self.latest = self.areas, self.front, image
         frame = QSizeF(image.shape[1], image.shape[0])
         # It stays where it was moved to for the rest of a visit, so that it does not sway with the head.
         if (scene := (area, clear, frame, front and front.track)) != self._placed_for:
@@ -82,7 +83,7 @@ class _FillingCanvas(Canvas):
             self.shot = picture, target, _placed(place, frame, front.box) if front else None
 
     def forget(self) -> None:
-        self.shot = None
+        self.shot = self.latest = None
 
 
 class Picture(Preview):
@@ -103,7 +104,14 @@ class Picture(Preview):
 
     def fill(self, area: QRect, clear: QRect) -> None:
         """Sets the area to fill, and the part of it in which to keep the face."""
-        self._filling.areas = QRectF(area), QRectF(clear), self.devicePixelRatioF()
+        before, self._filling.areas = (
+            self._filling.areas,
+            (QRectF(area), QRectF(clear), self.devicePixelRatioF()),
+        )
+        # In a still room the next frame is a while off, and what a sheet covered would be black until then.
+        if self._filling.areas[0] != before[0] and (latest := self._filling.latest) is not None:
+            self._filling.prepare(latest)
+            self.update()
 
     def follow(self, front: "View | None") -> None:
         self._filling.front = front

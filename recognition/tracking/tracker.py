@@ -16,6 +16,7 @@ from recognition.tracking.searching import Searcher
 # For a while, a face is taken to be where it was if its cells have changed by less than this many grey levels on
 # average, and by less than this share of their own spread, which is small in a dim room.
 _AT_REST, _AT_REST_SHARE, _RESTING_SECONDS = 4, 0.13, 0.5
+# A search's confidence from which a face is worth a second try at confirming it.
 _LIKELY = 0.6
 _LOST_SECONDS, _LOST_FRAMES = 0.6, 3
 # A pause between two frames may be a break from the first of these lengths, and always is from the second.

@@ -11,7 +11,7 @@ from attendance import settings
 from attendance.access import pins
 from attendance.checkin import review
 from attendance.people import roster
-from gui.kiosk.audience import Witness
+from gui.kiosk.audience import Addressee, Witness
 from recognition.faces import Box
 from tests.attendance.office import Office
 from tests.gui import door
@@ -202,3 +202,24 @@ def test_on_any_screen_the_keys_fit_and_nothing_covers_the_face(at):
         ok = at.user.find("OK")
         assert kiosk.rect().contains(QRect(ok.mapTo(kiosk, ok.rect().topLeft()), ok.size()))
         assert ok.height() >= min(size) / 10
+
+
+def test_a_result_can_be_read_though_a_stranger_stands_a_little_nearer(at):
+    stranger, ana = face("unknown", track=2), face("match", at.ana, 1, BEHIND)
+    shown = Addressee(at.ana.uuid, [stranger, ana], 100, typed=False)
+    assert [shown.has_given_way([stranger, ana], seconds) for seconds in (100.1, 101.9, 102.1)] == [
+        False,
+        False,
+        True,
+    ]
+    assert shown.has_given_way([stranger], 100.1)
+
+
+def test_the_picture_takes_back_a_sheets_place_without_waiting_for_a_frame(at):
+    picture = at.kiosk.picture
+    at.user.until(lambda: picture._filling.shot)
+    picture.source.canvases = frozenset()
+    at.user.pause(0.2)
+    for width in (300, 600):
+        picture.fill(area := QRect(0, 0, width, 400), area)
+        assert picture._filling.shot[1] == area
