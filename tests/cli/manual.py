@@ -1,11 +1,11 @@
-"""Rewrites the list in docs/commands.md from the commands' own help: ``python -m tests.cli.manual``."""
+"""Rewrites the list in docs/programmer/commands.md from the help: ``python -m tests.cli.manual``."""
 
 import click
 
 from cli.app import load
 from tests.support import ROOT
 
-PAGE = ROOT / "docs/commands.md"
+PAGE = ROOT / "docs/programmer/commands.md"
 HEADING = "## All commands\n"
 
 
