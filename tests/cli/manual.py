@@ -7,6 +7,7 @@ from tests.support import ROOT
 
 PAGE = ROOT / "docs/programmer/commands.md"
 HEADING = "## All commands\n"
+DATES = "[--from DATE] [--to DATE] [--month YYYY-MM] [--period this|last]"
 
 
 def commands(group, path=("rollbook",)):
@@ -26,11 +27,11 @@ def usage(path, command):
             value = "" if parameter.is_flag else " " + parameter.make_metavar(context).strip("[]")
             option = "/".join(parameter.opts[:1] + parameter.secondary_opts) + value.replace(" RANGE", "")
             words.append(option if parameter.required else f"[{option}]")
-    return " ".join(words)
+    return " ".join(words).replace(DATES, "[DATES]")
 
 
 def listing():
-    lines = [HEADING, "| Command | Does |", "|---|---|"]
+    lines = [HEADING, f"`[DATES]` stands for `{DATES}`.\n", "| Command | Does |", "|---|---|"]
     for path, command in commands(load()):
         summary = " ".join(command.help.split("\n\n")[0].split()).replace("<", "\\<")
         lines.append(
