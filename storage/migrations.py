@@ -3,6 +3,7 @@
 Erasure also runs on copies made by earlier versions, so its SQL must suit them all.
 """
 
+from collections.abc import Iterable
 from contextlib import closing
 from functools import cache
 from importlib.resources import files
@@ -43,6 +44,12 @@ def applied(db: Database) -> list[str]:
     return names
 
 
+def apply_only(empty: Database, versions: Iterable[str]) -> None:
+    """Gives an empty database the schema of an earlier or the present Rollbook."""
+    later = {migration.name for migration in migrations.pending(empty)} - {*versions}
+    migrations.apply(empty, stop_before=later)
+
+
 def schema(db: Database) -> Schema:
     rows = db.execute(
         "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' AND tbl_name != ?",
@@ -59,6 +66,5 @@ def expected_schema(db: Database) -> Schema:
 @cache
 def _schema_after(versions: tuple[str, ...]) -> Schema:
     with closing(Database(memory=True, execute_plugins=False)) as fresh:
-        later = {migration.name for migration in migrations.pending(fresh)} - {*versions}
-        migrations.apply(fresh, stop_before=later)
+        apply_only(fresh, versions)
         return schema(fresh)

@@ -19,20 +19,28 @@ from resources.problems import Problem, Remedy
 from storage import erasures, files, integrity, locks
 from storage.backup import copies, portable, salvage, swap
 from storage.backup.carry_over import Carried, Carrier
-from storage.crypto import keys, readability
+from storage.crypto import keys, readability, sealed
 from storage.crypto.vault import Vault
 from storage.database import FILE_NAME, Store, copies_folder, draft_in, is_made
 from storage.sharing import link, membership, sync_state
 from storage.tables import audit, settings
 
 _SQLITE = b"SQLite format 3\0"
-# What a rescue leaves behind: each table, and its name for the user.
-_NOT_RESCUED = {
-    "leave": tr("Leave"),
-    "marks": tr("Marks made by hand"),
-    "assignments": tr("Shift assignments"),
-    "periods": tr("Closed pay periods"),
-    "unmatched_punches": tr("Imported punches with no person"),
+# What the user calls the tables that a rescue may not have read whole.
+_PARTS = {
+    tr("People"): ("people", "twins", "teams"),
+    tr("Leave"): ("leave", "leave_types", "leave_allowances"),
+    tr("Classes"): ("classes", "memberships", "timetable", "terms", "teaching", "meetings"),
+    tr("Marks made by hand"): ("marks", "day_marks", "finished_rolls"),
+    tr("Payroll"): ("policies", "policy_assignments", "adjustments", "approvals", "acknowledgements"),
+    tr("Closed pay periods"): ("periods", "frozen_days", "frozen_people"),
+    tr("Schedules"): ("zones", "shifts", "rotations", "assignments", "holidays"),
+    tr("Imports"): ("unmatched_punches", "past_imports", "roster_changes"),
+    tr("Accounts and PINs"): ("accounts", "credentials"),
+    tr("Review"): ("sightings",),
+    tr("Cameras"): ("uptime",),
+    tr("Settings"): ("settings",),
+    tr("Audit log"): ("audit",),
 }
 
 
@@ -122,7 +130,7 @@ def _unpack(
     is_portable = needs_passphrase(path)
     if path.resolve() == (folder / FILE_NAME).resolve():
         raise AttendanceError(tr("{path} is the database itself.").format(path=path), tr("Choose a backup."))
-    portable.require_room(path.stat().st_size, folder)
+    sealed.require_room(path.stat().st_size, folder)
     with (
         locks.copying(folder),
         draft_in(copies_folder(folder)) as draft,
@@ -228,9 +236,11 @@ def _note_rescue(backup: _Unpacked, carrier: Carrier, carried: Carried) -> None:
     ):
         if count != 0:
             backup.note(text, count=tr("an unknown number") if count is None else count_text(count))
-    counts = {name: carrier.rows_lost(table) for table, name in _NOT_RESCUED.items()}
-    others = "".join(f" {name}: {count_text(count)}." for name, count in counts.items() if count)
-    backup.note(tr("Other changes since the backup have to be made again.") + others)
+    if carried.incomplete is None:
+        backup.note(tr("Other changes since the backup have to be made again."))
+    elif parts := [name for name, tables in _PARTS.items() if carried.incomplete & {*tables}]:
+        text = tr("The damage may have cost some changes since the backup, in: {parts}.")
+        backup.note(text, tr("Check those, and make again any that is missing."), parts=", ".join(parts))
 
 
 def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:

@@ -1,16 +1,15 @@
 """Carries into a backup, before it is restored, what must not be lost from the data that it replaces."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from itertools import count
 
-from storage import erasures, errors, integrity
-from storage.backup import identities, salvage
+from storage import erasures, integrity
+from storage.backup import identities, rescue, salvage
 from storage.backup.salvage import UNREADABLE, Row, Source
-from storage.database import Store
+from storage.database import FILE_NAME, Store
 from storage.erasures import Erasure
 from storage.tables import punches, settings
 from storage.tables.biometric import faces, leavings
@@ -24,6 +23,8 @@ class Carried:
     erasures: int = 0
     punches: int = 0
     punches_lost: int | None = 0
+    incomplete: set[str] | None = None
+    """After a rescue, the tables that may lack some change since the backup. None if any table may."""
     twins_added: int = 0
     leavers: list[str] = field(default_factory=list)
     new_ids: list[tuple[str, str]] = field(default_factory=list)
@@ -52,8 +53,12 @@ class Carrier:
         """Makes the changes, each after those that it depends on. The other public methods come after this."""
         carried = self._carried
         carried.erasures = self._repeat_erasures(date.today().isoformat())
+        if self._is_this_site():
+            if damaged:
+                self._rescue()
+            elif self._sources:
+                rescue.keep_audit_log(self._sources[-1], self._backup)
         if damaged:
-            self._add_people()
             carried.punches, carried.punches_lost = self._add_punches()
         before = len(self._added)
         self._add_twins()
@@ -85,12 +90,20 @@ class Carrier:
         stations = (salvage.setting(source.store, "station") for source in self._sources)
         return bool(self._in_backup or (station and station in stations))
 
-    def _add_people(self) -> None:
-        """Adds everyone whom the backup lacks, unless it is another site's."""
-        if self._is_this_site():
-            with self._backup.write():
-                for uuid in self._people:
-                    self._add(uuid)
+    def _rescue(self) -> None:
+        """Adds everyone whom the backup lacks, and then the other changes since it was made."""
+        records, carried = rescue.Rescue(self._backup, self._deleted), self._carried
+        with self._backup.write():
+            for uuid in self._people:
+                self._add(uuid)
+        for source in self._sources:
+            incomplete = records.take_records(source)
+            # The spare says nothing of what happened after it was made.
+            carried.incomplete = incomplete if source.store.path.name == FILE_NAME else None
+            # A camera's address may be all that the key has encrypted so far.
+            if key := salvage.setting(source.store, "key"):
+                settings.put_if_missing(self._backup, "key", key)
+        carried.new_ids = [(wanted, given) for wanted, given in carried.new_ids if self._holder(given)]
 
     def _add(self, uuid: str) -> None:
         if uuid in self._in_backup or uuid not in self._people:
@@ -165,20 +178,9 @@ class Carrier:
                 return sum(not self._has("people", "uuid", uuid) for uuid in missing)
         return None
 
-    def rows_lost(self, table: str) -> int:
-        """Counts the readable rows of a table that the newest source has and the backup lacks."""
-        lost = 0
-        for source in self._sources[-1:]:
-            unfinished = {row["batch"] for row in source.rows("unfinished_imports")}
-            rows = (row for row in source.rows(table) if row.get("batch") not in unfinished)
-            # Version 1's marks have no UUID.
-            keys = (("uuid" if "uuid" in row else "position", row) for row in rows)
-            lost += sum(not self._has(table, key, row[key]) for key, row in keys)
-        return lost
-
     def _add_twins(self) -> None:
         """Marks the backup's people as twins where they are now, and adds any twin whom it lacks."""
-        pairs = [pair for source in self._sources for pair in source.twins or []]
+        pairs = next((source.twins for source in reversed(self._sources) if source.twins is not None), [])
         with self._backup.write():
             # Again while it adds anyone, since a triplet may be marked only against the one just added.
             known = -1
@@ -299,16 +301,8 @@ class Carrier:
     def _has(self, table: str, column: str, value: object) -> bool:
         return bool(self._backup.rows(f"SELECT 1 FROM {table} WHERE {column} = ?", [value]))
 
-    def _insert(self, table: str, row: Row, on_conflict: str = "IGNORE") -> int:
-        """Inserts a row and returns 1, or returns 0 if it is already there, garbled, or belongs to no one here."""
-        columns = ", ".join('"{}"'.format(name.replace('"', '""')) for name in row)
-        try:
-            sql = f"INSERT OR {on_conflict} INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})"
-            return self._backup.db.conn.execute(sql, [*row.values()]).rowcount
-        except sqlite3.Error as error:
-            if errors.code(error) not in (sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_ERROR):
-                raise
-            return 0
+    def _insert(self, table: str, row: Row, on_conflict: str = "IGNORE") -> bool:
+        return salvage.insert(self._backup, table, row, on_conflict)
 
 
 def _has_left(person: Row, today: str) -> bool:

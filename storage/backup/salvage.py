@@ -36,6 +36,22 @@ def backup_folders(store: Store) -> list[str]:
     return [*filter(None, dict.fromkeys([*(used or []), setting(store, FOLDER_SETTING)]))]
 
 
+def insert(store: Store, table: str, row: Row, on_conflict: str = "IGNORE") -> bool:
+    """Inserts a salvaged row. Returns False if it is already there, is garbled, or belongs to no one here."""
+    columns = ", ".join('"{}"'.format(name.replace('"', '""')) for name in row)
+    try:
+        sql = f"INSERT OR {on_conflict} INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})"
+        return store.db.conn.execute(sql, [*row.values()]).rowcount > 0
+    except sqlite3.Error as error:
+        if errors.code(error) not in (
+            sqlite3.SQLITE_CONSTRAINT,
+            sqlite3.SQLITE_MISMATCH,
+            sqlite3.SQLITE_ERROR,
+        ):
+            raise
+        return False
+
+
 class Source:
     """A database to read from. ``gaps`` names the tables of which some part could not be read."""
 
@@ -55,6 +71,9 @@ class Source:
             except UNREADABLE as error:
                 if str(error).startswith("no such table"):
                     return
+                if str(error) == "no such column: rowid":
+                    yield from self._rows_until_damage(table)
+                    return
                 self.gaps.add(table)
                 if errors.code(error) == sqlite3.SQLITE_NOTADB:
                     return
@@ -67,6 +86,18 @@ class Source:
             cells = zip(cursor.description[1:], row[1:], strict=True)
             # SQLite makes a face's padding itself, and refuses a row that brings its own.
             yield {column[0]: value for column, value in cells if column[0] != "padding"}
+
+    def _rows_until_damage(self, table: str) -> Iterator[Row]:
+        """Reads a table WITHOUT ROWID, in which there is no way to step over damage."""
+        try:
+            yield from self.store.db.query(f"SELECT * FROM {table}")
+        except UNREADABLE:
+            self.gaps.add(table)
+
+    def has(self, table: str) -> bool:
+        with suppress(*UNREADABLE):
+            return table in self.store.db.table_names()
+        return False
 
     def keys(self, table: str, columns: str = "uuid") -> Iterator[tuple[Any, ...]]:
         """Reads a table's primary keys from their index, which may outlast the table. Raises if it is damaged too."""

@@ -1,1 +1,1 @@
-"""The key, and the encryption of face data."""
+"""The key, the encryption of face data, and files sealed with a passphrase."""

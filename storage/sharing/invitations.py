@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from resources.language import tr
-from storage.backup import portable
+from storage.crypto import sealed
 from storage.errors import StorageError
 from storage.sharing import membership
 from storage.sharing.membership import Membership
@@ -29,7 +29,7 @@ class Invitation:
 
 def write(path: Path, passphrase: str, invitation: Invitation, models: Mapping[str, Path]) -> None:
     details = json.dumps(asdict(invitation) | {"key": None}).encode()
-    portable.write(path, passphrase, invitation.key, {_PART: details, **models}, lambda *_: None, _HEADER)
+    sealed.write(_HEADER, path, passphrase, invitation.key, {_PART: details, **models}, lambda *_: None)
 
 
 def read(path: Path, passphrase: str, models: Mapping[str, Path]) -> Invitation:
@@ -40,6 +40,6 @@ def read(path: Path, passphrase: str, models: Mapping[str, Path]) -> Invitation:
             raise StorageError(cause, tr("Make one at an office station."))
     with tempfile.TemporaryDirectory() as scratch:
         details = Path(scratch, _PART)
-        key = portable.read(path, passphrase, {_PART: details, **models}, lambda *_: None, _HEADER)
+        key = sealed.read(_HEADER, path, passphrase, {_PART: details, **models}, lambda *_: None)
         found = json.loads(details.read_bytes())
     return Invitation(**found | {"key": key, "membership": membership.from_json(found["membership"])})

@@ -14,6 +14,7 @@ from attendance.people import roster
 from attendance.site import Site
 from cli import chores
 from storage.backup import portable
+from storage.crypto import sealed
 from storage.tables import settings
 from storage.tables.punches import Punch
 from tests.privacy.traces import ciphertext, present, punch_count, ruin, samples
@@ -97,7 +98,7 @@ def test_a_backup_cannot_name_a_path_or_pass_the_limit(data, backup, rollbook, t
     portable.write(odd, "correct horse", None, {"../../escaped": backup}, lambda *_: None)
     assert "damaged" in rollbook("restore", odd, code=1).err
     assert not any(tmp_path.rglob("escaped"))
-    monkeypatch.setattr(portable, "MOST_BYTES", 1000)
+    monkeypatch.setattr(sealed, "MOST_BYTES", 1000)
     assert "at most" in rollbook("restore", backup, code=1).err
 
 

@@ -1,8 +1,6 @@
 """An erasure reaches one person in every copy. A restore keeps what guards a face, and says what it leaves."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -19,7 +17,8 @@ from attendance.privacy import erasure
 from attendance.site import Site
 from storage import integrity
 from storage.tables.punches import Punch
-from tests.privacy.traces import all_bytes, ciphertext, present, punch_count, ruin, samples
+from storage.tables.schedules import LEAVE
+from tests.privacy.traces import all_bytes, ciphertext, damage, present, punch_count, ruin, samples
 from tests.support import sample_site
 
 NINE = datetime(2021, 1, 4, 9, tzinfo=UTC)
@@ -43,14 +42,6 @@ def enrol_fourth(site, tmp_path):
     person = add(site, "4", "Fourth Example")
     sample_site.enrol(site, sample_site.write_photos(tmp_path / "fourth", [4]))
     return person
-
-
-def damage(data, *names):
-    """Ruins the first page of each of these tables and indexes."""
-    with closing(sqlite3.connect(data / "rollbook.db")) as db:
-        pages = dict(db.execute("SELECT name, rootpage FROM sqlite_schema"))
-    for name in names:
-        ruin(data / "rollbook.db", (pages[name] - 1) * 4096)
 
 
 def restore(data, backup):
@@ -199,7 +190,9 @@ def test_a_rescue_counts_what_it_could_not_read_or_keep(data, daily, rollbook):
     rollbook("leave", "add", "1", "2021-02-01", "--type", "sick")
     ruin(data / "rollbook.db", (data / "rollbook.db").read_bytes().index(b"#150#") // 4096 * 4096)
     said, lost = restore(data, daily), 303 - punch_count(data)
-    assert 0 < lost < 50 and f"could not be read or kept: {lost}." in said and "Leave: 1." in said
+    assert 0 < lost < 50 and f"could not be read or kept: {lost}." in said
+    with Site(data) as site:
+        assert [one.kind for one in LEAVE.find(site.store)] == ["sick"]
 
 
 @pytest.mark.parametrize("damaged", [False, True])

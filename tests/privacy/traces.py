@@ -1,7 +1,9 @@
 """Looking for things in a folder's bytes."""
 
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 from attendance.people import roster
 from attendance.site import Site
@@ -60,3 +62,11 @@ def ruin(path, start=0, length=4096):
     with path.open("r+b") as file:
         file.seek(start)
         file.write(b"\xa5" * length)
+
+
+def damage(data, *names):
+    """Ruins the first page of each of these tables and indexes."""
+    with closing(sqlite3.connect(data / "rollbook.db")) as db:
+        pages = dict(db.execute("SELECT name, rootpage FROM sqlite_schema"))
+    for name in names:
+        ruin(data / "rollbook.db", (pages[name] - 1) * 4096)
