@@ -7,7 +7,6 @@ from tests.support import ROOT
 
 PAGE = ROOT / "docs/programmer/commands.md"
 HEADING = "## All commands\n"
-DATES = "[--from DATE] [--to DATE] [--month YYYY-MM] [--period this|last]"
 
 
 def commands(group, path=("rollbook",)):
@@ -19,19 +18,18 @@ def commands(group, path=("rollbook",)):
 
 
 def usage(path, command):
+    """A command with its arguments and the options that it requires. Its help has the others."""
     context, words = click.Context(command), list(path)
     for parameter in sorted(command.params, key=lambda parameter: isinstance(parameter, click.Option)):
         if isinstance(parameter, click.Argument):
             words.append(parameter.make_metavar(context))
-        elif parameter.name != "data":
-            value = "" if parameter.is_flag else " " + parameter.make_metavar(context).strip("[]")
-            option = "/".join(parameter.opts[:1] + parameter.secondary_opts) + value.replace(" RANGE", "")
-            words.append(option if parameter.required else f"[{option}]")
-    return " ".join(words).replace(DATES, "[DATES]")
+        elif parameter.required:
+            words += parameter.opts[0], parameter.make_metavar(context).strip("[]").removesuffix(" RANGE")
+    return " ".join(words)
 
 
 def listing():
-    lines = [HEADING, f"`[DATES]` stands for `{DATES}`.\n", "| Command | Does |", "|---|---|"]
+    lines = [HEADING, "| Command | Does |", "|---|---|"]
     for path, command in commands(load()):
         summary = " ".join(command.help.split("\n\n")[0].split()).replace("<", "\\<")
         lines.append(
