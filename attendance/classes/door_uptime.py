@@ -11,11 +11,13 @@ from attendance.rules.model import Span
 from attendance.site import Site
 from storage.tables import uptime
 from storage.tables.classes import Meeting
+from storage.tables.uptime import Source
 
 GATE = ""
 """The room of a door that belongs to none."""
 BEFORE_START, AFTER_START = 5, 10
 """A door must work from this many minutes before the start to this many after it, or to the end of the grace."""
+_LIVE: tuple[Source, ...] = "camera", "keypad"
 
 
 class DoorUptime:
@@ -25,38 +27,43 @@ class DoorUptime:
         self._now = unix_minute(site.now())
         self._live: defaultdict[tuple[str, str | None], list[Span]] = defaultdict(list)
         """By room and station, where None is any station."""
-        self._recorded: defaultdict[str, list[Span]] = defaultdict(list)
+        self._by_source: defaultdict[tuple[str, Source], list[Span]] = defaultdict(list)
         start, end = clock.midnight(first) - DAY, clock.midnight(last) + 2 * DAY
         for one in uptime.of_entrances(site.store, start, end):
             room, span = rooms.key(one.room), (unix_minute(one.since), unix_minute(one.until))
-            if one.source == "recording":
-                _extend(self._recorded[room], span)
-            else:
+            _extend(self._by_source[room, one.source], span)
+            if one.source != "recording":
                 _extend(self._live[room, None], span)
                 _extend(self._live[room, one.station], span)
 
-    def worked(
+    def working(
         self, room: str, start: int, end: int, grace: int, station: str | None = None, early: int = ARRIVAL
-    ) -> bool:
-        """Whether some door of the room worked all through the arrivals so far. ``room`` is a ``rooms.key``.
+    ) -> set[Source] | None:
+        """Returns None unless a room's doors, between them, worked all through the arrivals so far.
 
-        With ``station``, only its cameras and keypad count. A recording need only show some of that time, or end
+        Otherwise it returns the kinds of door that each did so alone. ``room`` is a ``rooms.key``. With ``station``,
+        None also means that its own cameras and keypad did not. A recording need only show some of that time, or end
         up to ``early`` minutes before the start, since many recorders keep only the moments when someone moves.
         """
         until = min(start + max(grace, AFTER_START), end)
-        recorded = _last_begun(self._recorded.get(room, []), until)
-        if recorded and recorded[1] >= start - early:
-            return True
-        live = _last_begun(self._live.get((room, station), []), start - BEFORE_START + SHORTEST_GAP - 1)
-        return bool(live and live[1] > min(until, self._now) - SHORTEST_GAP)
 
-    def takes(self, meeting: Meeting, grace: int, anyone_came: bool) -> bool:
-        """Whether the door has taken a meeting's roll: it worked, and the grace is over."""
+        def covers(spans: list[Span]) -> bool:
+            span = _last_begun(spans, start - BEFORE_START + SHORTEST_GAP - 1)
+            return bool(span and span[1] > min(until, self._now) - SHORTEST_GAP)
+
+        sources = {one for one in _LIVE if covers(self._by_source[room, one])}
+        recorded = _last_begun(self._by_source[room, "recording"], until)
+        if recorded and recorded[1] >= start - early:
+            return sources | {"recording"}
+        return sources if covers(self._live.get((room, station), [])) else None
+
+    def taking(self, meeting: Meeting, grace: int, anyone_came: bool) -> set[Source] | None:
+        """Returns what ``working`` does for a meeting's room once the grace is over, and None until then."""
         start, end = unix_minute(meeting.starts_at), unix_minute(meeting.ends_at)
         is_due = self._now > start + grace or self._now >= end
         # A recording that ends before the start, with no one arriving, may be only that of the class before.
         room, early = rooms.key(meeting.room), ARRIVAL if anyone_came else 0
-        return bool(room) and is_due and self.worked(room, start, end, grace, early=early)
+        return self.working(room, start, end, grace, early=early) if room and is_due else None
 
     def stations(self, room: str) -> list[str]:
         """Returns the UUIDs of the stations that have had a door of the room working."""

@@ -10,6 +10,7 @@ from typing import Literal
 
 from attendance import names
 from attendance.classes import courses, meetings
+from attendance.classes.door_means import NO_MEANS, Means
 from attendance.classes.door_stays import Stays
 from attendance.classes.door_uptime import DoorUptime
 from attendance.clock import DAY, Clock, dates, unix_minute
@@ -36,7 +37,7 @@ class Mark:
     person: Person
     status: Status
     """Besides those that can be given by hand: "unsure" while a sighting of them waits for review, and
-    "unmarked" in a meeting that was not taken. Neither counts in a percentage."""
+    "unmarked" if nothing says whether they came. Neither counts in a percentage."""
     source: str = ""
     """One of camera, photo, hand and leave, or nothing for someone who has not been marked."""
     at: datetime | None = None
@@ -74,6 +75,8 @@ class Sheet:
     """The kind of leave of everyone who is away that day."""
     stayed: Set[str]
     """Who is present because they were at the class before, in the same room."""
+    without_means: Set[str]
+    """Who is unmarked, and not absent, because the room's door could not have recorded them."""
 
     @property
     def counts(self) -> bool:
@@ -110,6 +113,7 @@ class Sheets:
         first, last = min(days), max(days)
         used = {meeting.room for found in held.values() for meeting in found if meeting.room}
         self._uptime = DoorUptime(site, clock, first, last) if used else None
+        self._means = Means(site.store)
         nearby = _with_neighbours(site, held, used, first, last) if self._uptime else held
         self._stays = Stays(site.store, clock, chain.from_iterable(nearby.values()), self._members_on)
         spans = list(stored.members(site.store, nearby, first, max(last, clock.today())))
@@ -154,17 +158,24 @@ class Sheets:
         for meeting in self._held[course.uuid]:
             day, recorded = meeting.day, found[meeting.uuid]
             members, leave = self.members(course, day), self._leave[day]
-            has_door = bool(
-                self._uptime and self._uptime.takes(meeting, course.grace, bool(recorded.at_door))
+            doors = (
+                self._uptime.taking(meeting, course.grace, bool(recorded.at_door)) if self._uptime else None
             )
+            has_door, was_called = doors is not None, _roll_was_called(meeting, recorded)
             live = recorded.live | recorded.at_door if recorded.live else recorded.at_door
             late = _too_late(meeting, recorded, course.grace)
             if stayed := self._stays.of(meeting, recorded, late) if has_door else set():
                 live, late = live | dict.fromkeys(stayed, values.seconds(meeting.starts_at)), late - stayed
-            taken = has_door or _roll_was_called(meeting, recorded)
+            taken = has_door or was_called
             evidence = live, recorded.in_photo, recorded.by_hand, recorded.sighted
             having, by_hand = rules.decide(members, *evidence, leave.keys(), late, taken)
-            yield Sheet(meeting, taken, members, having, by_hand, recorded, leave, stayed)
+            without_means = set()
+            if doors is not None and not was_called:
+                without_means = self._means.lacking(having["absent"] - by_hand, doors, meeting.starts_at)
+                having["absent"] -= without_means
+                having["unmarked"] |= without_means
+            taken = taken and not without_means
+            yield Sheet(meeting, taken, members, having, by_hand, recorded, leave, stayed, without_means)
 
 
 def _with_neighbours(
@@ -243,7 +254,7 @@ def _mark_on(sheet: Sheet, person: Person, status: Status) -> Mark:
     if seen := [(times[uuid], source) for times, source in sources if uuid in times]:
         at, source = min(seen)
         return Mark(person, status, source, values.instant(at))
-    return Mark(person, status)
+    return Mark(person, status, note=NO_MEANS if uuid in sheet.without_means else "")
 
 
 def mark(site: Site, meeting: Meeting, whom: Sequence[Person], status: MarkStatus, reason: str = "") -> None:

@@ -1,13 +1,14 @@
 """Each student's mark for a whole day, from the gate, from their classes and by hand."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Sequence, Set
 from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Literal, NamedTuple
 
 from attendance import names
 from attendance.classes import school_hours
+from attendance.classes.door_means import NO_MEANS, Means
 from attendance.classes.door_uptime import AFTER_START, GATE, DoorUptime
 from attendance.classes.school_hours import SchoolHours
 from attendance.clock import DAY, LATEST, Clock, check_dates, dates, unix_minute
@@ -110,6 +111,7 @@ class _Reader:
         store, clock = self._store, self._clock = site.store, Clock(site)
         self._now = unix_minute(site.now())
         self._uptime = DoorUptime(site, clock, first - _HABIT, last)
+        self._means = Means(store)
         known = school_days.known_since(store)
         self._enrolled = {
             one.uuid: (
@@ -168,8 +170,11 @@ class _Reader:
             DayMark(day, "absent" if self._now >= end else "expected"),
             DayMark(day, "unmarked"),
         )
-        for person in due - marks.keys():
+        unseen = due - marks.keys()
+        for person in unseen:
             marks[person] = missing if self._now < start or gate.worked_for(person) else unmarked
+        if self._now >= start:
+            marks |= dict.fromkeys(gate.without_means(unseen, self._means), unmarked._replace(note=NO_MEANS))
         for entry in self._by_hand:
             if entry.day == day and entry.person in self._enrolled:
                 marks[entry.person] = _overridden(marks.get(entry.person, missing), entry)
@@ -182,10 +187,18 @@ class _Gate:
     def __init__(
         self, store: Store, uptime: DoorUptime, midnight: datetime, start: int, end: int, grace: int
     ) -> None:
-        self._store, self._midnight = store, midnight
-        arrivals = (start - ARRIVAL) * 60, (start + max(grace, AFTER_START)) * 60
-        self._any = uptime.worked(GATE, start, end, grace) or school_days.has_imported(store, *arrivals)
-        self._down = {one for one in uptime.stations(GATE) if not uptime.worked(GATE, start, end, grace, one)}
+        self._store, self._midnight, self._start = store, midnight, values.instant(start * 60)
+        self._arrivals = (start - ARRIVAL) * 60, (start + max(grace, AFTER_START)) * 60
+        self._sources = uptime.working(GATE, start, end, grace)
+        self._any = self._sources is not None or school_days.has_imported(store, *self._arrivals)
+        self._down = {
+            one for one in uptime.stations(GATE) if uptime.working(GATE, start, end, grace, one) is None
+        }
+
+    def without_means(self, people: Set[str], means: Means) -> set[str]:
+        """Returns those whom the working gate could not have recorded. Another system's terminal can record anyone."""
+        found = set() if self._sources is None else means.lacking(people, self._sources, self._start)
+        return set() if found and school_days.has_imported(self._store, *self._arrivals) else found
 
     def worked_for(self, person: str) -> bool:
         """Whether a gate worked, and the one that this person last used was not down."""

@@ -38,7 +38,7 @@ def _read(site: Site, person: Person, day: date) -> tuple[DayMark | None, list[P
 
 def _explained(mark: DayMark) -> str:
     if mark.status == "unmarked":
-        return tr("The gate was not working when students arrived, so this day does not count.")
+        return mark.note or tr("The gate was not working when students arrived, so this day does not count.")
     late = trn("They were {count} minute late.", "They were {count} minutes late.", mark.late)
     return " ".join(filter(None, (_SOURCES.get(mark.source), late if mark.late else "", mark.note)))
 

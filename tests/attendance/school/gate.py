@@ -12,6 +12,8 @@ from attendance.checkin import punching
 from attendance.classes import courses, marks, meetings, school_day, timetable
 from attendance.clock import Clock
 from storage.backlog import Heartbeat
+from storage.tables import credentials
+from storage.tables.biometric import faces
 from storage.tables.punches import Punch
 from tests.attendance.office import Office, at, on
 
@@ -24,8 +26,17 @@ class School(Office):
         settings.KIND.set(site, "school")
         self.it_is("2026-02-01 12:00")
 
-    def student(self, name):
-        return self.hire(name, name=name)
+    def student(self, name, *, face=True, pin=True):
+        """Adds someone whom doors take to have a face and a PIN, without the cost of real ones."""
+        person = self.hire(name, name=name)
+        if face:
+            self.enrol(person)
+        if pin:
+            credentials.put(self.site.store, person.uuid, "no PIN has this hash", person.uuid)
+        return person
+
+    def enrol(self, person):
+        faces.add_consent(self.site.store, person.uuid, faces.Consent("person", "Yes"), self.site.now())
 
     def teach(self, name, hour, members, room=""):
         """Adds a class that meets for an hour on Mondays."""
