@@ -111,12 +111,17 @@ def select(gallery: Gallery, engine: Engine, person: Person, photos: Sequence[Ph
             choice = next(choices)
             if isinstance(choice, str):
                 photo = _skipped(photo.name, choice)
-            elif any(is_same_photo(photo.samples[choice].jpeg, crop) for crop in crops):
+            elif is_among(photo.samples[choice], crops):
                 photo = Photo(photo.name)
             else:
                 photo = Photo(photo.name, [photo.samples[choice]])
         selected.append(photo)
     return _without_misfiled(gallery, engine, person, selected)
+
+
+def is_among(sample: Sample, crops: Sequence[bytes]) -> bool:
+    """Whether one of these stored crops was cut from the same photo as the sample."""
+    return any(is_same_photo(sample.jpeg, crop) for crop in crops)
 
 
 def _without_misfiled(gallery: Gallery, engine: Engine, person: Person, photos: list[Photo]) -> list[Photo]:

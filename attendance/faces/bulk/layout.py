@@ -1,12 +1,12 @@
 """Tells a folder of one person's photos from a folder that only gathers many people's.
 
 Names alone cannot always tell: ``X/1.jpg`` and ``X/2.jpg`` may be two photos of X, or the people with the IDs 1 and 2.
-Then a few of the faces are compared.
+Then a few of the faces are compared, or the photos are given to no one.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -29,6 +29,10 @@ _COUNTED = tr(
     "These numbered photos seem to be of one person. Put them in a folder that is named by their ID."
 )
 _DISAGREE = tr("Its folder is not on the roster, but has a photo named for {name} ({id}).")
+_IDS_OR_COUNTS = tr(
+    "The numbers in this folder may be people's IDs, or may count one person's photos. "
+    "Enrol that folder by itself, or first add {name} to the roster."
+)
 _DEEPEST, _FACES_COMPARED, _MANY, _COUNTS_BELOW = 6, 4, 12, 100
 
 
@@ -57,9 +61,9 @@ class _Folder:
 
 
 class Layout:
-    def __init__(self, roster: Roster, engine: Callable[[], Engine]) -> None:
-        """``engine`` is called only if faces have to be compared."""
-        self._roster, self._engine = roster, engine
+    def __init__(self, roster: Roster, with_face: Container[str], engine: Callable[[], Engine]) -> None:
+        """``with_face`` has the UUIDs of the enrolled. ``engine`` is called only if faces have to be compared."""
+        self._roster, self._with_face, self._engine = roster, with_face, engine
 
     def groups(self, files: Sequence[File], within: str, depth: int = 0) -> Iterator[Group]:
         """Groups the files that are in ``within``, which is ``depth`` folders down and is no one's own folder."""
@@ -79,8 +83,19 @@ class Layout:
                 yield from self.groups(held, folder.name, depth + 1)
             elif named and not self._roster.match_folder(folder.name):
                 yield Group(folder.name, held, _DISAGREE.format(name=named[0].name, id=named[0].person_id))
+            elif self._may_hold_ids(folder) and self._people_in(folder.inside) != 1:
+                yield Group(folder.name, held, _IDS_OR_COUNTS.format(name=folder.name))
             else:
                 yield Group(folder.name, held)
+
+    def _may_hold_ids(self, folder: _Folder) -> bool:
+        """Whether a folder that is not on the roster, such as 7A, has photos numbered like people who lack a face."""
+        if not folder.is_telling or folder.name.isdecimal() or self._roster.match_folder(folder.name):
+            return False
+        stems = _stems(folder.inside)
+        people = {one.uuid for name in stems if (one := self._roster.match_photo(name).person)}
+        lacking = sum(uuid not in self._with_face for uuid in people)
+        return lacking > 1 and 2 * lacking > len(stems)
 
     def _counted(self, within: str, loose: dict[str, list[File]]) -> Collection[str]:
         """Finds loose photos such as 1.jpg and 2.jpg that are one person's, whose own folder was chosen."""
@@ -126,7 +141,8 @@ class Layout:
             return groups[0].folder != inner[:-1]
         # Two unlike faces among numbered photos are more likely one misfiled photo.
         enough = 3 if counted else 2
-        return (folder.alone or is_large or len(named) > 1) and self._people_in(inside) >= enough
+        is_in_doubt = folder.alone or is_large or len(named) > 1 or self._may_hold_ids(folder)
+        return is_in_doubt and self._people_in(inside) >= enough
 
     def _people_in(self, inside: dict[str, list[File]]) -> int:
         """Counts the people in a few entries' photos: 1 if many of the faces are alike, and 0 if it cannot tell."""

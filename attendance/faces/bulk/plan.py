@@ -5,7 +5,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from attendance import parallel
 from attendance.errors import AttendanceError
+from attendance.faces import enrolment, samples
 from attendance.faces.bulk import newcomers
 from attendance.faces.bulk.files import File, listing, stem
 from attendance.faces.bulk.layout import Group, Layout
@@ -20,6 +22,7 @@ from attendance.site import Right, Site
 from resources.language import tr
 from storage.tables import settings
 
+ENROLLED = tr("This photo is enrolled already.")
 WITHDRAWN = tr("They withdrew their consent, so this photo is not used.")
 MAKING_ROSTER = "photos are making the roster"
 """A setting that is true from the start of an enrolment that has no roster until one runs to its end."""
@@ -39,10 +42,12 @@ class Item:
     withdrawn: bool = False
     """The person has withdrawn their consent, so the photo is neither shown nor enrolled."""
     left_out: bool = False
+    is_enrolled: bool = False
+    """The photo is one of the person's samples already. Only ``find_enrolled`` sets it."""
 
     @property
     def is_ready(self) -> bool:
-        return bool(self.person) and not self.left_out and not self.withdrawn
+        return bool(self.person) and not (self.left_out or self.withdrawn or self.is_enrolled)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Plan:
 def read(site: Site, gallery: Gallery, path: Path, progress: Progress = silent) -> Plan:
     """Matches every file in a folder or ZIP to a person. Close the plan when done with it."""
     site.require(Right.PEOPLE)
-    known = Roster(roster.everyone(site))
+    known, with_face = Roster(roster.everyone(site)), samples.sample_counts(site)
     with ExitStack() as opened:
         files = listing(path, opened, lambda name: known.match_photo(name).person is not None)
         if not any(file.is_photo or len(file.parts) > 1 for file in files if file.suffix not in _ARCHIVES):
@@ -68,7 +73,7 @@ def read(site: Site, gallery: Gallery, path: Path, progress: Progress = silent) 
             raise AttendanceError(tr("{path} holds no photos.").format(path=path))
 
         def match_with(people: Roster) -> list[tuple[File, Match]]:
-            layout = Layout(people, lambda: gallery.update(progress).engine)
+            layout = Layout(people, with_face, lambda: gallery.update(progress).engine)
             return list(_matches(people, list(layout.groups(files, path.resolve().stem))))
 
         resumed = _resumed(known, match_with(Roster([]))) if settings.get(site.store, MAKING_ROSTER) else None
@@ -79,6 +84,33 @@ def read(site: Site, gallery: Gallery, path: Path, progress: Progress = silent) 
             withdrawn = bool(match.person and not is_new and is_withdrawn(site, match.person))
             items.append(Item(file, match.person, match.note, is_new, withdrawn))
         return Plan(items, opened.pop_all())
+
+
+def preview(site: Site, gallery: Gallery, path: Path, progress: Progress = silent) -> Plan:
+    """Like ``read``, and also finds the photos that are enrolled already."""
+    found = read(site, gallery, path, progress)
+    with ExitStack() as on_failure:
+        on_failure.callback(found.close)
+        find_enrolled(site, gallery, found.items, progress)
+        on_failure.pop_all()
+    return found
+
+
+def find_enrolled(site: Site, gallery: Gallery, items: Sequence[Item], progress: Progress = silent) -> None:
+    """Sets each item's ``is_enrolled``. It opens only the photos of people who have a face."""
+    site.require(Right.PEOPLE)
+    with_face = samples.sample_counts(site)
+    wanted = {item: item.person.uuid for item in items if item.person and item.person.uuid in with_face}
+
+    def is_enrolled(item: Item) -> bool:
+        crops = gallery.crops_of(wanted[item])
+        return any(
+            enrolment.is_among(one, crops) for one in item.file.examine(gallery.serving.engine).samples
+        )
+
+    for done, (item, found) in enumerate(zip(wanted, parallel.in_order(is_enrolled, wanted), strict=True), 1):
+        item.is_enrolled = found
+        progress(done, len(wanted))
 
 
 def _resumed(known: Roster, afresh: list[tuple[File, Match]]) -> list[tuple[File, Match]] | None:

@@ -106,14 +106,18 @@ def enroll(path: Path, consent: str, returning: str | None, dry_run: bool, as_js
 def _planned(site: "Site", gallery: "Gallery", path: Path) -> Iterator[dict[str, object]]:
     from attendance.faces.bulk import plan
 
-    with closing(plan.read(site, gallery, path)) as found:
+    with closing(plan.preview(site, gallery, path)) as found:
         for item in found.items:
             yield {
                 "file": item.file.name,
                 "person_id": item.person and item.person.person_id,
                 "name": item.person and item.person.name,
                 "new": item.is_new,
-                "note": plan.WITHDRAWN if item.withdrawn else item.note,
+                "note": plan.WITHDRAWN
+                if item.withdrawn
+                else plan.ENROLLED
+                if item.is_enrolled
+                else item.note,
             }
 
 

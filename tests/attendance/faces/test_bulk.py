@@ -146,6 +146,10 @@ LAYOUTS = {
     },
     "and one misfiled": {"zoe/1.jpg": (1, "zoe"), "zoe/2.jpg": (1, "zoe"), "zoe/3.jpg": (2, "zoe")},
     "people with low IDs": {"zoe/1.jpg": (1, "1"), "zoe/2.jpg": (2, "2"), "zoe/3.jpg": (4, "3")},
+    "classes with low IDs": {
+        **{f"7A/{id_}.jpg": (face, id_) for face, id_ in ((1, "1"), (2, "2"), (4, "3"))},
+        **{f"7B/{id_}.jpg": (face, id_) for face, id_ in ((5, "1042"), (6, "1043"))},
+    },
     "photos in the name": {"zoe photos/1.jpg": (1, "zoe photos"), "al photos/2.jpg": (2, "al photos")},
     "a wrapper with an ID": {"7/1042.jpg": (1, "1042"), "7/1043.jpg": (2, "1043"), "7/1044.jpg": (4, "1044")},
     "folders within a person's": {"2001/photos/a.jpg": (1, "2001")},
@@ -174,6 +178,16 @@ def test_the_basic_engine_goes_by_names_alone(site, tmp_path):
     own = unpacked(tmp_path / "all/1042", {"1.jpg": jpeg(1), "2.jpg": jpeg(1, 2)})
     assert set(planned(site, own).values()) == {None}
     assert set(planned(site, own.parent).values()) == {"1042"}
+
+
+def test_the_basic_engine_gives_no_one_the_photos_whose_numbers_may_be_ids(site, rollbook, tmp_path):
+    add(site, {str(n): f"Student {n}" for n in range(1, 7)})
+    path = unpacked(tmp_path / "all", {f"{'7A' if n < 4 else '7B'}/{n}.jpg": jpeg(n) for n in range(1, 7)})
+    result = rollbook("enroll", path, "--consent", "Forms", code=1)
+    assert "may be people's IDs" in result.err and len(roster.everyone(site)) == 6
+    assert list(planned(site, path / "7A").values()) == ["1", "2", "3"]
+    newcomer = unpacked(tmp_path / "new", {"7/1.jpg": jpeg(1), "7/2.jpg": jpeg(1, 2)})
+    assert set(planned(site, newcomer).values()) == {"7"}
 
 
 def with_stored_name(path, stored, extra=b""):

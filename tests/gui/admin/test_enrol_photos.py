@@ -76,3 +76,24 @@ def test_cancelling_still_says_who_was_enrolled(site, open_window, tmp_path, mon
     me.click("Enrol")
     me.sees("stopped before the end")
     assert enrolled(site) == {"1042"} and me.row("Enrolled from photos", "Ben Lee")[0] == "Still no face"
+
+
+def test_a_second_preview_tells_enrolled_photos_from_new_ones(site, open_window, rollbook, tmp_path):
+    add(site, {"1042": "Ana García", "1043": "Ben Lee"})
+    rollbook("enroll", zipped(tmp_path / "a.zip", {"1042.jpg": jpeg(1)}), "--consent", "Forms")
+    files = {"1042.jpg": jpeg(1), "1042_2.jpg": jpeg(1, 2), "1043.jpg": jpeg(2), "IMG_1.jpg": jpeg(1)}
+    path = zipped(tmp_path / "b.zip", files)
+    listed = rollbook("enroll", path, "--consent", "Forms", "--dry-run", "--json").rows
+    assert [row["file"] for row in listed if "enrolled already" in row["note"]] == ["1042.jpg"]
+    me = preview(open_window, path)
+    me.select("Photos", "IMG_1.jpg")
+    me.click("Choose the person…")
+    me.select("People", "Ana García")
+    me.click("Choose")
+    assert {row[3]: row[4] for row in me.rows("Photos")} == {
+        "1042.jpg": "Enrolled already",
+        "1042_2.jpg": "Ready",
+        "1043.jpg": "Ready",
+        "IMG_1.jpg": "Enrolled already",
+    }
+    me.sees("Photos to enrol: 2.")

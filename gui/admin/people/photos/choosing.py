@@ -49,7 +49,7 @@ def enrol_photos(view: View) -> None:
         def work(progress: Progress) -> "tuple[Plan, str]":
             from attendance.faces.bulk import plan
 
-            return plan.read(view.site, view.context.gallery, Path(path), progress), record
+            return plan.preview(view.site, view.context.gallery, Path(path), progress), record
 
         if not path:
             return tr("Choose a folder or a ZIP of photos.")

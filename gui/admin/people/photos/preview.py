@@ -15,7 +15,7 @@ from gui.admin.dialogs import EditDialog
 from gui.admin.people.photos import results
 from gui.admin.people.photos.thumbnails import SIDE, Thumbnails, picture_of
 from gui.admin.picker import Picker
-from gui.admin.views import View
+from gui.admin.views import View, job
 from gui.jobs import Work
 from gui.widgets.basic import EmptyState, button, label, row
 from gui.widgets.dialogs import Dialog
@@ -34,6 +34,7 @@ _STATES = {
     "withdrawn": (tr("Consent withdrawn"), "shield", "error"),
     "new": (tr("New person"), "person-add", "info"),
     "ready": (tr("Ready"), "success", "success"),
+    "enrolled": (tr("Enrolled already"), "success", "muted"),
     "left out": (tr("Left out"), "minus", "muted"),
 }
 
@@ -43,6 +44,8 @@ def _state(item: "Item") -> str:
         return "left out"
     if not item.person:
         return "unmatched"
+    if item.is_enrolled:
+        return "enrolled"
     return "withdrawn" if item.withdrawn else "new" if item.is_new else "check" if item.note else "ready"
 
 
@@ -133,13 +136,18 @@ class Preview(EditDialog):
                 title=None,
             )
 
-        def read() -> Work[tuple[Person, bool]] | str:
-            if not (chosen := picker.chosen):
-                return tr("Choose someone.")
-            return lambda _: (chosen[0], is_withdrawn(view.site, chosen[0]))
+        def check(person: Person) -> "Item":
+            from attendance.faces.bulk import plan
 
-        def give(found: tuple[Person, bool]) -> None:
-            item.person, item.withdrawn = found
+            given = plan.Item(item.file, person, withdrawn=is_withdrawn(view.site, person))
+            plan.find_enrolled(view.site, view.context.gallery, [given])
+            return given
+
+        def read() -> "Work[Item] | str":
+            return job(check, picker.chosen[0]) if picker.chosen else tr("Choose someone.")
+
+        def give(given: "Item") -> None:
+            item.person, item.withdrawn, item.is_enrolled = given.person, given.withdrawn, given.is_enrolled
             item.note, item.is_new, item.left_out = "", False, False
             self._show()
 
