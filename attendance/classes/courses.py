@@ -55,9 +55,7 @@ def save_all(site: Site, edited: Sequence[Course]) -> list[Course]:
     with site.store.write(), teacher_names.following(site, take_away=True):
         known = {course.uuid: course for course in COURSES.find(site.store)}
         for course in edited:
-            if not 0 <= course.grace <= LONGEST_GRACE:
-                cause = tr("The grace can be from 0 to {most} minutes.")
-                raise AttendanceError(cause.format(most=LONGEST_GRACE))
+            check_grace(course.grace)
             stored = known.get(course.uuid)
             course = edits.merged(course, stored, course.name)
             name, teachers = names.free_name(course, known.values()), tidy_teachers(course.teachers)
@@ -66,6 +64,11 @@ def save_all(site: Site, edited: Sequence[Course]) -> list[Course]:
             site.audit(mark("edit class") if stored else mark("add class"), name=course.name)
             saved.append(course)
     return [course.as_stored() for course in saved]
+
+
+def check_grace(minutes: int) -> None:
+    if not 0 <= minutes <= LONGEST_GRACE:
+        raise AttendanceError(tr("The grace can be from 0 to {most} minutes.").format(most=LONGEST_GRACE))
 
 
 def tidy_teachers(typed: Iterable[str]) -> tuple[str, ...]:
@@ -153,6 +156,7 @@ def _set_members(
     member: bool,
     preview: bool,
 ) -> list[Meeting]:
+    """Does ``join`` if ``member``, and otherwise ``leave``."""
     site.require(Right.CLASSES)
     check_dates(first, last)
     store, today, end = site.store, Clock(site).today(), last or LATEST
@@ -163,7 +167,8 @@ def _set_members(
         existing = grouped(classes.memberships_between(store, course.uuid, first, end), "person")
         for uuid in dict.fromkeys(person.uuid for person in whom):
             old = existing[uuid]
-            if any(m.first <= first and end <= (m.last or LATEST) for m in old) if member else not old:
+            is_covered = any(m.first <= first and end <= (m.last or LATEST) for m in old)
+            if is_covered if member else not old:
                 continue
             for meeting in past:
                 if any(m.first <= meeting.day <= (m.last or LATEST) for m in old) != member:

@@ -68,5 +68,5 @@ def meeting_for(
 
 
 def _changeover(earlier: Meeting, later: Meeting) -> datetime:
-    """Returns when check-ins pass from one meeting to the next. A short meeting keeps its first half."""
+    """Returns when check-ins pass from one meeting to the next. It is never before halfway between their starts."""
     return later.starts_at - min(CHANGEOVER, (later.starts_at - earlier.starts_at) / 2)

@@ -44,15 +44,15 @@ class Stays:
 
     def of(self, meeting: Meeting, recorded: Recorded, late: Set[str]) -> set[str]:
         """Returns the members who stayed for a meeting. A mark by hand, or coming back late, says that they did not."""
-        members, until = (
-            self._members_on(meeting.course, meeting.day),
-            (meeting.starts_at + _LATE_RETURN).timestamp(),
-        )
+        members = self._members_on(meeting.course, meeting.day)
+        until = (meeting.starts_at + _LATE_RETURN).timestamp()
         unseen = members.difference(recorded.at_door, recorded.live)
-        passing = {person for person in members & late if recorded.at_door.get(person, until) >= until}
-        return self._into(meeting, (unseen | passing).difference(recorded.by_hand, recorded.in_photo))
+        on_the_way_out = {person for person in members & late if recorded.at_door.get(person, until) >= until}
+        return self._carried_over(
+            meeting, (unseen | on_the_way_out).difference(recorded.by_hand, recorded.in_photo)
+        )
 
-    def _into(self, meeting: Meeting, among: Set[str]) -> set[str]:
+    def _carried_over(self, meeting: Meeting, among: Set[str]) -> set[str]:
         """Returns those of these people who were at the meeting just before, and were not seen to leave."""
         place, start, stayed = (rooms.key(meeting.room), meeting.day), meeting.starts_at, set[str]()
         earliest, latest = start - _LONGEST_BREAK, start + _LONGEST_BREAK
@@ -63,13 +63,15 @@ class Stays:
                 since = (min(start, before.ends_at) - CHANGEOVER).timestamp()
                 until = (start + _LATE_RETURN).timestamp()
                 left = {person for at, person in self._exits.get(place, ()) if since <= at < until}
-                stayed |= (self._at(before) & among) - left
+                stayed |= (self._attended_by(before) & among) - left
         return stayed
 
-    def _at(self, meeting: Meeting) -> frozenset[str]:
+    def _attended_by(self, meeting: Meeting) -> frozenset[str]:
         """Returns the members who were at a meeting."""
         if meeting.uuid not in self._attended:
             members = self._members_on(meeting.course, meeting.day)
             came, away = stored.came_and_away(self._store, meeting.uuid)
-            self._attended[meeting.uuid] = (members & came) | self._into(meeting, members - came - away)
+            self._attended[meeting.uuid] = (members & came) | self._carried_over(
+                meeting, members - came - away
+            )
         return self._attended[meeting.uuid]

@@ -85,7 +85,7 @@ class Sheet:
 
 
 def _roll_was_called(meeting: Meeting, recorded: Recorded) -> bool:
-    """Whether someone took the meeting's roll. A check-in at the door does not say that the door saw everyone."""
+    """Whether a person took the roll, by hand, camera or photo. Check-ins at the room's door do not count."""
     return bool(meeting.opened_at or recorded.finished or recorded.live or recorded.in_photo)
 
 

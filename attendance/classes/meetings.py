@@ -116,6 +116,7 @@ def keep(site: Site, meeting: Meeting) -> Meeting:
 
 
 def for_marking(site: Site, meeting: Meeting) -> Meeting:
+    """Like ``keep``, but raises if the meeting is cancelled."""
     meeting = keep(site, meeting)
     if meeting.cancelled:
         raise AttendanceError(tr("That meeting is cancelled."), tr("Reinstate it first."))

@@ -36,7 +36,7 @@ def spelled(site: Site, room: str) -> str:
 def last_watched(site: Site) -> dict[str, date]:
     """Returns the last date on which each room's door was working, by its ``key``.
 
-    A door takes the roll, so a lesson or a member that is back-dated to then would make people absent.
+    A working door makes unseen members absent, so lessons and members must not be back-dated to before then.
     """
     site.require(Right.CLASSES)
     local = Clock(site).local

@@ -166,10 +166,8 @@ class _Reader:
             marks.setdefault(person, DayMark(day, "present", "class"))
         for person, reason in _whole_days(leave, marks):
             marks[person] = DayMark(day, "excused", language.mark("leave"), note=kind_text(reason))
-        missing, unmarked = (
-            DayMark(day, "absent" if self._now >= end else "expected"),
-            DayMark(day, "unmarked"),
-        )
+        missing = DayMark(day, "absent" if self._now >= end else "expected")
+        unmarked = DayMark(day, "unmarked")
         unseen = due - marks.keys()
         for person in unseen:
             marks[person] = missing if self._now < start or gate.worked_for(person) else unmarked

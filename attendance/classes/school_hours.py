@@ -74,10 +74,7 @@ def _checked(hours: SchoolHours) -> list[object]:
     if hours.end <= hours.start:
         cause = tr("The school day must end after it starts.")
         raise AttendanceError(cause, tr("Write 14:00 for two in the afternoon."))
-    if not 0 <= hours.grace <= courses.LONGEST_GRACE:
-        raise AttendanceError(
-            tr("The grace can be from 0 to {most} minutes.").format(most=courses.LONGEST_GRACE)
-        )
+    courses.check_grace(hours.grace)
     if not hours.weekdays or not {*hours.weekdays} <= {*range(7)}:
         raise AttendanceError(tr("Choose the weekdays on which there is school."))
     return [f"{hours.start:%H:%M}", f"{hours.end:%H:%M}", hours.grace, sorted({*hours.weekdays})]

@@ -54,14 +54,15 @@ def save(site: Site, term: Term) -> Term:
         check_dates(term.first, term.last)
         term = replace(term, name=names.free_name(term, listing(site)))
         if stored and (stored.first, stored.last) != (term.first, term.last):
-            _follow(site, stored, term)
+            _move_with_term(site, stored, term)
         TERMS.save(site.store, [term])
         action = mark("edit term") if stored else mark("add term")
         site.audit(action, name=term.name, first=term.first, last=term.last)
     return term.as_stored()
 
 
-def _follow(site: Site, old: Term, new: Term) -> None:
+def _move_with_term(site: Site, old: Term, new: Term) -> None:
+    """Gives the term's new dates to the lessons and memberships that began or ended with it."""
     today = Clock(site).today()
     first = new.first if today <= old.first else min(old.first, new.first)
     last = max(new.last, min(old.last, today - DAY))
@@ -86,14 +87,14 @@ def _follow(site: Site, old: Term, new: Term) -> None:
         lessons |= moved(its, Lesson.overlaps)
     timetable.exchange(site, [*lessons], [*lessons.values()])
     by_person = grouped(MEMBERSHIPS.find(site.store), "person").values()
-    MEMBERSHIPS.save(site.store, (one for theirs in by_person for one in moved(theirs, _repeats).values()))
+    MEMBERSHIPS.save(site.store, (one for theirs in by_person for one in moved(theirs, _overlap).values()))
 
 
 def _is_within(record: Lesson | Membership, term: Term) -> bool:
     return term.first <= record.first and (record.last or LATEST) <= term.last
 
 
-def _repeats(one: Membership, other: Membership) -> bool:
+def _overlap(one: Membership, other: Membership) -> bool:
     is_during = one.first <= (other.last or LATEST) and other.first <= (one.last or LATEST)
     return is_during and one.course == other.course
 

@@ -50,7 +50,7 @@ class Serving:
 
 
 class Gallery:
-    """Holds the current engine and matcher. Safe to share between threads. Only making one is quick."""
+    """Holds the current engine and matcher. Safe to share between threads. They are loaded at first use."""
 
     def __init__(self, site: Site) -> None:
         site.require(Right.NAMES, at_door=True)

@@ -8,7 +8,7 @@ from resources.language import tr
 
 MOST_SHOWN = 20
 Refuse = Callable[[int, AttendanceError], None]
-"""Is told a row's number and what is wrong with it. Unless it raises, reading goes on without that row."""
+"""Is called with a bad row's number and what is wrong with it. Reading then goes on without that row."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +35,3 @@ class BadRows(AttendanceError):
 
 def pass_over(number: int, error: AttendanceError) -> None:
     """Ignores a bad row, for a look at the file that comes before the real reading."""
-
-
-def stop(number: int, error: AttendanceError) -> None:
-    """Refuses the whole file because of one row."""
-    raise AttendanceError(str(BadRow(number, "", error.cause)), error.remedy) from None

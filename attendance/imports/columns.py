@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attendance.errors import AttendanceError
 from attendance.imports import sheets
-from attendance.imports.bad_rows import BadRow, Refuse, pass_over, stop
+from attendance.imports.bad_rows import BadRow, Refuse, pass_over
 from attendance.imports.dates import DateOrder
 from attendance.imports.directions import Direction
 from attendance.imports.sheets import Broken, Limits, Reading, Row
@@ -101,7 +101,7 @@ class Layout:
             if number in causes
         ]
 
-    def rows(self, progress: Progress, refuse: Refuse = stop) -> Iterator[Row]:
+    def rows(self, progress: Progress, refuse: Refuse) -> Iterator[Row]:
         """The table's rows, each with every field's cell, without empty rows, repeated headers and footers."""
         width, reading = len(self.headers), self.reading
         needed = max(self.columns.values()) + 1

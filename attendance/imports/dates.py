@@ -9,7 +9,7 @@ from typing import Literal
 
 from attendance import date_words
 from attendance.errors import AttendanceError
-from attendance.imports.bad_rows import Refuse, stop
+from attendance.imports.bad_rows import Refuse
 from attendance.names import either, tidy
 from resources.language import tr
 
@@ -117,7 +117,7 @@ def _may_be_year_first(texts: Collection[str]) -> bool:
     return "-" in marks or len(firsts) < min(len(lasts), 3)
 
 
-def resolve(texts: Mapping[str, int], order: DateOrder | None, refuse: Refuse = stop) -> dict[str, date]:
+def resolve(texts: Mapping[str, int], order: DateOrder | None, refuse: Refuse) -> dict[str, date]:
     """Returns the date for each text that is not refused. ``texts`` gives the row in which each first appears."""
     meanings = {text: _meanings(text) for text in texts}
     usual = [order] if order else ORDERS if _may_be_year_first(texts) else ORDERS[:2]

@@ -108,7 +108,7 @@ def undo(site: Site, key: str, *, preview: bool = False) -> Undo:
 def _undo_roster(site: Site, made: Import) -> tuple[Undo, list[str]]:
     """Returns what was done, and the UUIDs of those who are to be removed."""
     outcomes: list[undoing.Outcome] = []
-    dated, first = undoing.reach(site, made)
+    dated, first = undoing.days_affected(site, made)
     past = changes.compare(
         site, lambda: outcomes.extend(undoing.take_back(site, made)), first, None, dated, False
     )

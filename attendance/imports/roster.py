@@ -106,9 +106,9 @@ def preview(
     for count, (number, entry) in enumerate(roster.entries):
         progress(count, len(roster.entries))
         entry = replace(entry, department=departments.get(department_key(entry.department), entry.department))
-        old, twin = known.get(entry.person_id), alike.get(entry.person_id)
-        if twin and (entry.person_id in match or twin.name.casefold() == entry.name.casefold()):
-            old = twin
+        old, lookalike = known.get(entry.person_id), alike.get(entry.person_id)
+        if lookalike and (entry.person_id in match or lookalike.name.casefold() == entry.name.casefold()):
+            old = lookalike
         try:
             if not old:
                 _refuse_second_record(entry, known.get(entry.payroll_number))
@@ -166,10 +166,10 @@ def _shared_payroll_numbers(rows: dict[int, _Row], known: Collection[Person]) ->
     return causes
 
 
-def _include(site: Site, result: Preview, row: _Row, twin: Person | None) -> None:
+def _include(site: Site, result: Preview, row: _Row, lookalike: Person | None) -> None:
     entry, old, new = row.entry, row.old, row.new
-    if twin:
-        (result.matched if old else result.proposals)[entry.person_id] = twin
+    if lookalike:
+        (result.matched if old else result.proposals)[entry.person_id] = lookalike
     if any(row.job):
         result.jobs[new.uuid] = row.job
     if old is None:
@@ -263,7 +263,7 @@ def apply(
             courses.join(site, course, [p for p in listed if p.person_id not in roster.teachers], since)
         counts = len(done.added), len(done.changed), len(done.unchanged), len(done.skipped)
         made = Import("roster", roster.name, site.now(), site.actor, *counts)
-        undoing.note(site, made, before, undoing.states(site, whom))
+        undoing.record_changes(site, made, before, undoing.states(site, whom))
         progress(3, 3)
     return done
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from attendance.errors import AttendanceError
 from attendance.imports.workbooks import cells as workbook
-from attendance.imports.workbooks.room import Room
+from attendance.imports.workbooks.budget import Budget
 from resources.language import tr
 
 Row = tuple[int, list[str]]
@@ -35,11 +35,6 @@ class Broken(list[str]):
         if "\0" in self[0]:
             return AttendanceError(tr("it is damaged: it holds a zero byte."))
         return AttendanceError(tr("a quotation mark is not closed, or a cell is far too long."))
-
-
-def in_row(number: int, error: AttendanceError) -> AttendanceError:
-    """Returns the error with the number of the row that caused it."""
-    return AttendanceError(tr("Row {row}: {cause}").format(row=number, cause=error.cause), error.remedy)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +73,7 @@ def readings(path: Path, limits: Limits, encoding: str | None) -> list[Reading]:
         data = file.read(limits.most_bytes + 1)
     limits.check(path, size=len(data))
     if data.startswith(workbook.STARTS):
-        found = workbook.load(data, Room.for_file(path.name, len(data), 10 * limits.most_bytes))
+        found = workbook.load(data, Budget.for_file(path.name, len(data), 10 * limits.most_bytes))
         limits.check(path, rows=max(map(len, found.values()), default=0) - 1)
         return [Reading(partial(workbook.as_text, cells), len(cells), name) for name, cells in found.items()]
     lines = max(data.count(b"\n"), data.count(b"\r"))

@@ -1,6 +1,5 @@
 """Adding, finding and changing people."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -168,31 +167,20 @@ def dates_affected(site: Site, known: Person, wanted: Person) -> list[tuple[date
     return check_employment(site, known, rehires.with_first_spell(site, known, wanted))
 
 
-def edit_many(site: Site, people: Sequence[Person], *, preview: bool = False) -> changes.Effect:
-    """Like ``save`` for each, and tells which past days their changes of employment dates affect."""
-    site.require(Right.PEOPLE)
-    with site.store.write(preview=preview):
-        moved, notes, rehired = [], [], False
-        for person in people:
-            wanted = up_to_date(site, person)
-            known = stored.by_uuid(site.store, person.uuid) or wanted
-            moved += dates_affected(site, known, wanted)
-            if back := rehires.first_day_back(site, known, wanted):
-                rehired = True
-                notes.append(tr("{name} is back from {day}.").format(name=wanted.name, day=back))
-            if rehires.with_first_spell(site, known, wanted).employed_from != wanted.employed_from:
-                notes.append(rehires.start_kept_note(wanted))
-        first, last = min((a for a, _ in moved), default=LATEST), max((b for _, b in moved), default=LATEST)
-        whom = {person.uuid for person in people}
-        effect = changes.compare(
-            site, lambda: [save(site, one) for one in people], first, last, whom, preview
-        )
-    return replace(rehires.without_time_away(effect) if rehired else effect, notes=tuple(notes))
-
-
 def edit(site: Site, person: Person, *, preview: bool = False) -> changes.Effect:
     """Like ``save``, and tells which past days a change of employment dates affects."""
-    return edit_many(site, [person], preview=preview)
+    site.require(Right.PEOPLE)
+    with site.store.write(preview=preview):
+        wanted, notes = up_to_date(site, person), []
+        known = stored.by_uuid(site.store, person.uuid) or wanted
+        moved = dates_affected(site, known, wanted)
+        if back := rehires.first_day_back(site, known, wanted):
+            notes.append(tr("{name} is back from {day}.").format(name=wanted.name, day=back))
+        if rehires.with_first_spell(site, known, wanted).employed_from != wanted.employed_from:
+            notes.append(rehires.start_kept_note(wanted))
+        first, last = min((a for a, _ in moved), default=LATEST), max((b for _, b in moved), default=LATEST)
+        effect = changes.compare(site, partial(save, site, person), first, last, {person.uuid}, preview)
+    return replace(rehires.without_time_away(effect) if back else effect, notes=tuple(notes))
 
 
 def archive(

@@ -57,7 +57,7 @@ def _ask_about(owner: QWidget, past: reports.Table) -> Dialog:
     return dialog
 
 
-def _make(
+def _apply_change(
     owner: QWidget,
     run: Callable[..., object],
     change: Change,
@@ -76,7 +76,7 @@ def _make(
 
     def done(past: reports.Table | None) -> None:
         if past:
-            _ask_about(owner, past).accepted.connect(lambda: _make(owner, run, change, saved, True))
+            _ask_about(owner, past).accepted.connect(lambda: _apply_change(owner, run, change, saved, True))
         else:
             saved()
 
@@ -85,7 +85,7 @@ def _make(
 
 def propose(view: View, change: Change, message: str) -> None:
     """Makes a change that needs no form, and shows ``message``. It asks first if past days would change."""
-    _make(view, partial(view.jobs.run, view), change, partial(view.saved, message))
+    _apply_change(view, partial(view.jobs.run, view), change, partial(view.saved, message))
 
 
 class EditDialog(FormDialog):
@@ -118,7 +118,7 @@ class EditDialog(FormDialog):
             if isinstance(change, str):
                 self.problem.say(change)
             else:
-                _make(self, self.run_job, change, saved)
+                _apply_change(self, self.run_job, change, saved)
 
         self.ok.clicked.connect(save)
         self.open()

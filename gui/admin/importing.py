@@ -155,11 +155,8 @@ class ImportDialog(FormDialog):
             side.setRowVisible(rare, False)
         area = scrolling(column(label(tr("Which column is which"), "strong"), side, None))
         area.setFixedWidth(340)
-        self._said, self._zeros, self._preview = (
-            Banner(),
-            check_box("", changed=self._read),
-            WrappingSheet(tr("Preview")),
-        )
+        self._said, self._preview = Banner(), WrappingSheet(tr("Preview"))
+        self._zeros = check_box("", changed=self._read)
         self._zeros.hide()
         self._since, self._since_label = DateField(view.today), label("")
         self._previewed_since = view.today

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from attendance.classes import school_hours
+from attendance.classes import courses, school_hours
 from attendance.classes.school_hours import SchoolHours
 from gui.admin.dialogs import EditDialog
 from gui.admin.views import AdminPage, View, job
@@ -22,7 +22,9 @@ def edit_school_day(view: View) -> None:
         text = tr("The gate marks each student by it. Holidays, and the dates between terms, have no school.")
         dialog = EditDialog(view, tr("The school day"), text, width=680)
         start = dialog.form.add(tr("Starts"), TimeField(hours.start))
-        grace = dialog.form.add(tr("Late after"), number(hours.grace, 0, 240, tr("minutes")))
+        grace = dialog.form.add(
+            tr("Late after"), number(hours.grace, 0, courses.LONGEST_GRACE, tr("minutes"))
+        )
         end = dialog.form.add(tr("Ends"), TimeField(hours.end), tr("Whoever has not come by then is absent."))
         days = dialog.form.add(tr("Days"), Weekdays(hours.weekdays))
         since = dialog.form.add(tr("From"), DateField(view.today), _SINCE)

@@ -40,10 +40,8 @@ def choose_supervisor(view: View, whom: Sequence[Person]) -> None:
 
 
 def choose_team(view: View, account: Account, team: Sequence[Person]) -> None:
-    site, text = (
-        view.site,
-        tr("A person has one supervisor, so anyone who is in another team moves to this one."),
-    )
+    site = view.site
+    text = tr("A person has one supervisor, so anyone who is in another team moves to this one.")
     dialog = EditDialog(view, with_name(tr("The team of {name}"), account.name), text, width=620)
     dialog.body.addWidget(picker := Picker(view, team))
     picker.setFocus()

@@ -56,7 +56,7 @@ class _Folder:
     depth: int
     alone: bool
     """No other folder is beside it."""
-    is_telling: bool
+    has_own_names: bool
     """Most of its entries' names are in none of the folders beside it."""
 
 
@@ -76,10 +76,10 @@ class Layout:
                 yield from (Group("", [file], _COUNTED if name in counted else "") for file in held)
                 continue
             # A name such as 1.jpg, which other folders have too, says nothing about who is in it.
-            is_telling = 2 * sum(uses[inner] == 1 for inner in folders[name]) > len(folders[name])
-            named = self._named_by(_stems(folders[name])) if is_telling else []
-            folder = _Folder(name[:-1], folders[name], named, depth, len(folders) == 1, is_telling)
-            if depth < _DEEPEST and self._gathers(folder):
+            has_own_names = 2 * sum(uses[inner] == 1 for inner in folders[name]) > len(folders[name])
+            named = self._named_by(_stems(folders[name])) if has_own_names else []
+            folder = _Folder(name[:-1], folders[name], named, depth, len(folders) == 1, has_own_names)
+            if depth < _DEEPEST and self._holds_several_people(folder):
                 yield from self.groups(held, folder.name, depth + 1)
             elif named and not self._roster.match_folder(folder.name):
                 yield Group(folder.name, held, _DISAGREE.format(name=named[0].name, id=named[0].person_id))
@@ -90,7 +90,7 @@ class Layout:
 
     def _may_hold_ids(self, folder: _Folder) -> bool:
         """Whether a folder that is not on the roster, such as 7A, has photos numbered like people who lack a face."""
-        if not folder.is_telling or folder.name.isdecimal() or self._roster.match_folder(folder.name):
+        if not folder.has_own_names or folder.name.isdecimal() or self._roster.match_folder(folder.name):
             return False
         stems = _stems(folder.inside)
         people = {one.uuid for name in stems if (one := self._roster.match_photo(name).person)}
@@ -115,12 +115,12 @@ class Layout:
         people = [*{person.uuid: person for person in found}.values()]
         return people if len(people) > 1 or 2 * len(found) >= len(names) else []
 
-    def _gathers(self, folder: _Folder) -> bool:
-        """Whether a folder gathers several people's photos."""
+    def _holds_several_people(self, folder: _Folder) -> bool:
+        """Whether a folder holds several people's photos, and so is to be looked into."""
         inside, stems, named = folder.inside, _stems(folder.inside), folder.named
         only_folders = all(inner.endswith("/") for inner in inside)
         counted = _are_counts(stems) and not only_folders
-        is_large = len(inside) > _MANY and folder.is_telling
+        is_large = len(inside) > _MANY and folder.has_own_names
         if self._roster.match_folder(folder.name):
             return (len(named) > 1 or (folder.alone and is_large)) and self._people_in(inside) > 2
         is_id = bool(_ID_LIKE.fullmatch(folder.name))

@@ -77,26 +77,26 @@ class Roster:
 
     def _match_numbered(self, base: str, gap: str, number: str, together: Match | None) -> Match:
         """Matches a name that ends in a number. ``together`` is the whole of it, read as an ID and a name."""
-        is_added = self._is_added(number)
+        is_count = self._counts_photos(number)
         if namesakes := self._named(base):
-            if is_added and len(namesakes) > 1:
+            if is_count and len(namesakes) > 1:
                 return _one_of(namesakes)
             # In "Ana Garcia 2" the number may be someone's ID. In "Ana Garcia (2)" and "Ana Garcia2" it is not.
-            if together and (together.person or not is_added or (gap and "(" not in gap)):
+            if together and (together.person or not is_count or (gap and "(" not in gap)):
                 return together
             # The username jsmith2 is not a second photo of jsmith.
-            if is_added and (gap or base.casefold() != namesakes[0].person_id.casefold() or " " in base):
+            if is_count and (gap or base.casefold() != namesakes[0].person_id.casefold() or " " in base):
                 return _one_of(namesakes)
             note = tr("The name is that of {person}, but {id} is not their ID.")
             return Match(note=note.format(person=_described(namesakes), id=number))
         if together and together.person:
             # "Garcia (2)" may be a second photo of any Garcia, and not only of the one whose ID is 2.
-            return NO_ONE if is_added and together.person in self._with_id(number) else together
-        if is_added and gap and (found := self._by_id_or_name(base)):
+            return NO_ONE if is_count and together.person in self._with_id(number) else together
+        if is_count and gap and (found := self._by_id_or_name(base)):
             if "(" not in gap and _loose(base) in self._numbered:
                 return Match(note=tr("Some IDs on the roster end in a number like this, but not this one."))
             return found
-        return (is_added and self._by_id_and_name(base)) or together or NO_ONE
+        return (is_count and self._by_id_and_name(base)) or together or NO_ONE
 
     def match_folder(self, name: str) -> Match | None:
         """Matches a folder's name. No number or zero is taken off, since a folder may have a newcomer's ID."""
@@ -120,7 +120,7 @@ class Roster:
         found = self._by_name.get(spelling.key(text), [])
         return [person for person in found if not spelling.accents_differ(text, person.name)]
 
-    def _is_added(self, number: str) -> bool:
+    def _counts_photos(self, number: str) -> bool:
         """Whether a number at the end of a name can be taken for a count of photos, and not for an ID."""
         could_be_id = _shape(number) in self._id_shapes or bool(self._with_id(number))
         return len(number) == 1 or (int(number) < 100 and not could_be_id)

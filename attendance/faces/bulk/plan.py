@@ -114,9 +114,9 @@ def find_enrolled(site: Site, gallery: Gallery, items: Sequence[Item], progress:
 
 
 def _resumed(known: Roster, afresh: list[tuple[File, Match]]) -> list[tuple[File, Match]] | None:
-    """Goes on with a first enrolment that was cut short. None if the roster has anyone whom these photos do not make.
+    """Returns the matches with which to finish a first enrolment that was cut short.
 
-    ``afresh`` is how the photos match with no roster.
+    ``afresh`` is how the photos match with no roster. Returns None if the roster has anyone who is not among those.
     """
     made = {(match.person.person_id, match.person.name) for _, match in afresh if match.person}
     if any((one.person_id, one.name) not in made for one in known.by_id.values()):

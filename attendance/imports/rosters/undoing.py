@@ -33,7 +33,7 @@ _PARTS = {
     "supervisor": tr("supervisor"),
     "classes": tr("classes"),
 }
-# These are compared as parts of the record, or say nothing of their own.
+# Rows in these tables do not stop an added person from being removed: they are parts of ``State``, or bookkeeping.
 _NO_REASON_TO_STAY = (
     *("assignments", "teams", "memberships", "roster_changes"),
     *("audit", "leavings", "frozen_people", "unmatched_punches"),
@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
     """What stays, each with the reason."""
 
 
-class _Stays(Exception):
+class _CannotUndo(Exception):
     """A part cannot be taken back, for the reason given."""
 
 
@@ -88,7 +88,7 @@ def states(site: Site, whom: Collection[str]) -> dict[str, State]:
     return found
 
 
-def note(site: Site, made: Import, before: dict[str, State], after: dict[str, State]) -> None:
+def record_changes(site: Site, made: Import, before: dict[str, State], after: dict[str, State]) -> None:
     """Lists an import, with what it changed about each person, unless it changed nothing."""
     site.require(Right.PEOPLE)
     if before == after:
@@ -104,7 +104,7 @@ def note(site: Site, made: Import, before: dict[str, State], after: dict[str, St
     ROSTER_CHANGES.save(site.store, noted)
 
 
-def reach(site: Site, made: Import) -> tuple[set[str], date]:
+def days_affected(site: Site, made: Import) -> tuple[set[str], date]:
     """Returns the UUIDs of those whose days an undo may change, and the earliest date that it may change."""
     site.require(Right.PEOPLE)
     whom, days = set(), [first_open_day(site)]
@@ -147,10 +147,8 @@ def take_back(site: Site, made: Import) -> list[Outcome]:
     changed = [one for one in noted if not one.added]
     blocked = _numbers_in_use(changed, numbers)
     for one in changed:
-        person, left = (
-            stored[one.person],
-            _Reversal(site, stored[one.person], registers, blocked).run(one, now),
-        )
+        person = stored[one.person]
+        left = _Reversal(site, person, registers, blocked).run(one, now)
         ROSTER_CHANGES.delete(store, import_key=made.key, person=one.person)
         if left:
             # Kept for another try, as after a period is reopened.
@@ -210,8 +208,8 @@ class _Reversal:
                 elif _is_same(part, current := now[noted.person][part], then):
                     self._restore(part, was, then)
                 elif not _is_same(part, current, was):
-                    raise _Stays(tr("changed since"))
-            except _Stays as reason:
+                    raise _CannotUndo(tr("changed since"))
+            except _CannotUndo as reason:
                 self._left[part] = str(reason)
             except AttendanceError:
                 self._left[part] = tr("in a closed period")
@@ -224,9 +222,12 @@ class _Reversal:
         elif part == "classes":
             self._classes(was, {course for course, _, _ in {*was} ^ {*then}})
         elif part == "supervisor":
-            TEAMS.save(store, [TeamMember(uuid, was)]) if was else TEAMS.delete(store, person=uuid)
+            if was:
+                TEAMS.save(store, [TeamMember(uuid, was)])
+            else:
+                TEAMS.delete(store, person=uuid)
         elif part == "payroll_number" and uuid in self._blocked:
-            raise _Stays(tr("someone else now has {number}").format(number=was))
+            raise _CannotUndo(tr("someone else now has {number}").format(number=was))
         else:
             self._save(replace(self._person, **{part: was}))
 
@@ -235,11 +236,8 @@ class _Reversal:
         self._person = person
 
     def _employment(self, first: str | None, last: str | None, archived: int | None) -> None:
-        site, clock, archived_at = (
-            self._site,
-            Clock(self._site),
-            values.instant(archived) if archived else None,
-        )
+        site, clock = self._site, Clock(self._site)
+        archived_at = values.instant(archived) if archived else None
         old = replace(
             self._person, employed_from=_day(first), employed_to=_day(last), archived_at=archived_at
         )
@@ -247,7 +245,7 @@ class _Reversal:
         was, now = (min(last_day_of(one, clock) or LATEST, LATEST) for one in (old, self._person))
         after = clock.midnight(max(was, EARLIEST) + DAY), clock.midnight(LATEST)
         if was < now and punches.between(site.store, *after, old.uuid):
-            raise _Stays(tr("has punches after {day}").format(day=was))
+            raise _CannotUndo(tr("has punches after {day}").format(day=was))
         self._save(old)
 
     def _shifts(self, added: set[str]) -> None:
@@ -265,7 +263,7 @@ class _Reversal:
     def _classes(self, was: Any, courses: set[str]) -> None:
         self._follow_employment()
         if courses & self._registers:
-            raise _Stays(tr("a register has been taken since"))
+            raise _CannotUndo(tr("a register has been taken since"))
         store, uuid = self._site.store, self._person.uuid
         MEMBERSHIPS.delete(store, person=uuid)
         MEMBERSHIPS.save(
@@ -273,6 +271,6 @@ class _Reversal:
         )
 
     def _follow_employment(self) -> None:
-        """Someone who stays back at work keeps the gap in their shifts and classes for their time away."""
+        """Raises if a rehire is not undone, since the gap in their shifts and classes must then stay too."""
         if "employment" in self._left:
-            raise _Stays(tr("goes with the employment dates"))
+            raise _CannotUndo(tr("goes with the employment dates"))

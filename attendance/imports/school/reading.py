@@ -122,7 +122,7 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
     rows = {}
     for number, row in layout.rows(progress, lambda number, error: causes.update({number: str(error)})):
         found = {name: _text(name, row[at]) for name, at in layout.columns.items()}
-        rows[number] = _sorted_out(dict.fromkeys(_HEADERS, "") | found)
+        rows[number] = _in_right_fields(dict.fromkeys(_HEADERS, "") | found)
     if not (rows or causes):
         raise AttendanceError(tr("{file} has a header but no lessons.").format(file=path.name))
     if not any(row["day"] or row["date"] or row["first"] for row in rows.values()) and not causes:
@@ -153,7 +153,7 @@ def _text(field: str, cell: str) -> str:
     return "" if cells.is_blank(text) else text
 
 
-def _sorted_out(row: dict[str, str]) -> dict[str, str]:
+def _in_right_fields(row: dict[str, str]) -> dict[str, str]:
     """Moves each text to its field. Start and From hold times in one file and dates in another, for example."""
     if not (row["start"] or row["time"]) and cells.holds_time(row["first"]):
         row.update(start=row["first"], end=row["end"] or row["last"], first="", last="")
@@ -170,7 +170,7 @@ def _sorted_out(row: dict[str, str]) -> dict[str, str]:
 
 
 def _name_classes(rows: list[dict[str, str]]) -> bool:
-    """Leaves each row's class under "class". Returns whether those are subjects, which every group has its own of."""
+    """Puts each row's class name under "class". Returns whether they are subjects, taught to each group apart."""
     subjects = defaultdict(set)
     for row in rows:
         subjects[row["class"].casefold()].add(row["subject"].casefold())

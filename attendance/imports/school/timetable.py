@@ -75,7 +75,7 @@ class _Planner:
         own = entry.first or usual[0], entry.last or usual[1]
         check_dates(*own)
         if own[0] == own[1] and self.dated:
-            # A file that lists every date speaks for all the dates that it covers.
+            # A file with a row for each date replaces all the lessons from its first date to its last.
             return own, (min(own[0], self.dated[0]), max(own[1], self.dated[-1]))
         if not (entry.first or entry.last):
             return own, own

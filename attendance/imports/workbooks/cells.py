@@ -10,40 +10,49 @@ from xml.parsers.expat import ExpatError
 
 from attendance.errors import AttendanceError
 from attendance.imports.workbooks import xls, zipped
-from attendance.imports.workbooks.room import Room
+from attendance.imports.workbooks.budget import Budget
 from resources.language import tr
 
 STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 Cells = Sequence[Sequence[object]]
 _HALF_SECOND = timedelta(milliseconds=500)
-_DAMAGE = zipfile.BadZipFile, zlib.error, struct.error, ExpatError
-_DAMAGE_TOO = EOFError, LookupError, OverflowError, RuntimeError, ValueError
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    ExpatError,
+    EOFError,
+    LookupError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
 
 
-def load(data: bytes, room: Room) -> dict[str, Cells]:
-    """Returns each visible sheet's cells, by its name. Raises if they would not fit in ``room``."""
+def load(data: bytes, budget: Budget) -> dict[str, Cells]:
+    """Returns each visible sheet's cells, by its name. Raises if they would not fit in ``budget``."""
     from python_calamine import CalamineError
 
     try:
-        return _load(data, room)
+        return _load(data, budget)
     except BaseException as error:
         # Damage can make the library's Rust panic, and that exception's class cannot be imported.
         is_panic = type(error).__name__ == "PanicException"
-        if not is_panic and not isinstance(error, (CalamineError, *_DAMAGE, *_DAMAGE_TOO)):
+        if not is_panic and not isinstance(error, (CalamineError, *_DAMAGE)):
             raise
         cause = tr("{file} could not be opened ({error}). It may be damaged or have a password.")
-        cause = cause.format(file=room.name, error=str(error)[:100])
+        cause = cause.format(file=budget.name, error=str(error)[:100])
         raise AttendanceError(cause, tr("Save it again as CSV.")) from None
 
 
-def _load(data: bytes, room: Room) -> dict[str, Cells]:
+def _load(data: bytes, budget: Budget) -> dict[str, Cells]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    loaded, is_ods = Room(room.name, room.cells, 0, 0), False
+    loaded, is_ods = Budget(budget.name, budget.cells, 0, 0), False
     if data.startswith(b"PK"):
-        is_ods = zipped.measure(data, room)
+        is_ods = zipped.measure(data, budget)
     else:
-        xls.measure(data, room)
+        xls.measure(data, budget)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     found: dict[str, Cells] = {}
     for about in book.sheets_metadata:
@@ -56,7 +65,7 @@ def _load(data: bytes, room: Room) -> dict[str, Cells]:
             # A cell merged down a column, such as a department, holds for each of its rows.
             for (top, left), (bottom, _) in () if is_ods else sheet.merged_cell_ranges:
                 below = cells[top + 1 : bottom + 1]
-                room.take(cells=len(below))
+                budget.take(cells=len(below))
                 for row in below:
                     row[left : left + 1] = cells[top][left : left + 1]
     return found

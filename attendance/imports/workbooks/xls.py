@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from struct import Struct, unpack_from
 
-from attendance.imports.workbooks.room import MERGE_CELLS, Room
+from attendance.imports.workbooks.budget import MERGE_CELLS, Budget
 
 _BOF, _EOF, _PASSWORD, _SHEET, _STRINGS, _CONTINUE = 0x809, 0xA, 0x2F, 0x85, 0xFC, 0x3C
 _DIMENSIONS, _MERGED, _SHARED_CELL, _NUMBERS = 0x200, 0xE5, 0xFD, 0xBD
@@ -12,8 +12,8 @@ _WHOLE_SHEET = 65_537 * 257
 _pair, _shared_cell = Struct("<HH").unpack_from, Struct("<6xI").unpack_from
 
 
-def measure(data: bytes, room: Room) -> None:
-    """Takes what the workbook needs from ``room``. Raises ValueError or struct.error if it is damaged."""
+def measure(data: bytes, budget: Budget) -> None:
+    """Takes what the workbook needs from ``budget``. Raises ValueError or struct.error if it is damaged."""
     for stream in _workbook_streams(data):
         starts, pieces, last = [], [], 0
         for kind, at, size in _records(stream, 0):
@@ -26,7 +26,7 @@ def measure(data: bytes, room: Room) -> None:
                 pieces.append(stream[at : at + size])
         strings = _string_sizes(pieces)
         for start in starts:
-            _measure_sheet(stream, start, strings, room)
+            _measure_sheet(stream, start, strings, budget)
 
 
 def _numbers(data: bytes) -> tuple[int, ...]:
@@ -101,7 +101,7 @@ def _string_sizes(pieces: list[bytes]) -> list[int]:
         at += (left << (flags & 1)) + extra
 
 
-def _measure_sheet(stream: bytes, start: int, strings: list[int], room: Room) -> None:
+def _measure_sheet(stream: bytes, start: int, strings: list[int], budget: Budget) -> None:
     height = width = count = text = at = 0
     for kind, at, size in _records(stream, start):
         if kind in _CELLS:
@@ -116,10 +116,10 @@ def _measure_sheet(stream: bytes, start: int, strings: list[int], room: Room) ->
             if column >= width:
                 width = column + 1
         elif kind == _MERGED:
-            room.take(cells=MERGE_CELLS * (size // 8))
+            budget.take(cells=MERGE_CELLS * (size // 8))
         elif kind == _DIMENSIONS:
             # The library sets memory aside for the area that a sheet claims.
             top, bottom, _, right = unpack_from("<4H" if size == 10 else "<IIHH", stream, at)
             if bottom and right and not 0 <= (bottom - top) * right <= _WHOLE_SHEET:
                 raise ValueError("dimensions")
-    room.take(cells=max(height * width, count), text=text, unpacked=max(at - start, 0))
+    budget.take(cells=max(height * width, count), text=text, unpacked=max(at - start, 0))

@@ -9,7 +9,7 @@ from itertools import repeat
 from xml.parsers import expat
 
 from attendance.errors import AttendanceError
-from attendance.imports.workbooks.room import MERGE_CELLS, Room
+from attendance.imports.workbooks.budget import MERGE_CELLS, Budget
 from resources.language import tr
 
 _SHARED_STRING = re.compile(rb"<(?:[\w.-]+:)?si[\s/>]")
@@ -23,44 +23,44 @@ _CELL = re.compile(
 _STEP = 1_000_000
 
 
-def measure(data: bytes, room: Room) -> bool:
-    """Takes what the workbook needs from ``room``, and returns whether it is ods."""
+def measure(data: bytes, budget: Budget) -> bool:
+    """Takes what the workbook needs from ``budget``, and returns whether it is ods."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     if "xl/workbook.bin" in map(str.lower, archive.namelist()):
         raise AttendanceError(
-            tr("{file} is a binary workbook.").format(file=room.name),
+            tr("{file} is a binary workbook.").format(file=budget.name),
             tr("Save it as CSV UTF-8, xlsx, xls or ods."),
         )
-    parts = dict(_unpack(archive, room))
+    parts = dict(_unpack(archive, budget))
     strings: dict[bytes, int] = {}
     for name, xml in parts.items():
         if "sharedstrings" in name.lower() and not name.endswith(".rels"):
-            strings |= _string_sizes(xml, room)
+            strings |= _string_sizes(xml, budget)
     for name, xml in parts.items():
         if name.lower() == "content.xml":
-            _Ods(room).walk(xml)
+            _Ods(budget).walk(xml)
         elif b"sheetData" in xml:
-            room.take(cells=MERGE_CELLS * xml.count(b"mergeCell "))
-            if not _measure_usual_sheet(xml, strings, room):
-                _Xlsx(room, strings).walk(xml)
+            budget.take(cells=MERGE_CELLS * xml.count(b"mergeCell "))
+            if not _measure_usual_sheet(xml, strings, budget):
+                _Xlsx(budget, strings).walk(xml)
     return "content.xml" in parts
 
 
-def _unpack(archive: zipfile.ZipFile, room: Room) -> Iterator[tuple[str, bytes]]:
+def _unpack(archive: zipfile.ZipFile, budget: Budget) -> Iterator[tuple[str, bytes]]:
     for part in archive.infolist():
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(part.filename)
         # The size that the archive states may be false, and reading would stop there.
         part.file_size = sys.maxsize
         with archive.open(part) as file:
-            content = file.read(room.unpacked + 1)
-        room.take(unpacked=len(content))
+            content = file.read(budget.unpacked + 1)
+        budget.take(unpacked=len(content))
         yield part.filename, content
 
 
-def _string_sizes(xml: bytes, room: Room) -> dict[bytes, int]:
+def _string_sizes(xml: bytes, budget: Budget) -> dict[bytes, int]:
     """Returns the size of each shared string, by its number. Each cell that uses one gets a copy."""
-    room.take(cells=xml.count(b"si>") // 2 + xml.count(b"si/>"))
+    budget.take(cells=xml.count(b"si>") // 2 + xml.count(b"si/>"))
     sizes = map(len, _SHARED_STRING.split(xml)[1:])
     return {b"%d" % number: size for number, size in enumerate(sizes)}
 
@@ -69,7 +69,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters[:9])))
 
 
-def _measure_usual_sheet(xml: bytes, strings: dict[bytes, int], room: Room) -> bool:
+def _measure_usual_sheet(xml: bytes, strings: dict[bytes, int], budget: Budget) -> bool:
     """Measures a sheet several times faster than parsing it would. Returns False if it has to be parsed."""
     height = width = count = text = start = 0
     while start < len(xml):
@@ -83,15 +83,15 @@ def _measure_usual_sheet(xml: bytes, strings: dict[bytes, int], room: Room) -> b
             count += len(rows) - rows.count(b"")
             text += sum(map(strings.get, shared, repeat(0)))
         start = end
-    room.take(cells=max(height * width, count), text=text)
+    budget.take(cells=max(height * width, count), text=text)
     return True
 
 
 class _Sheets:
-    """Follows the position through a sheet's XML, and takes room for the area up to each filled cell."""
+    """Follows the position through a sheet's XML, and takes the area up to each filled cell from the budget."""
 
-    def __init__(self, room: Room) -> None:
-        self.room, self.parser = room, expat.ParserCreate()
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.parser = budget, expat.ParserCreate()
         self.row = self.column = self.height = self.width = 0
 
     def walk(self, xml: bytes) -> None:
@@ -105,14 +105,14 @@ class _Sheets:
         if self.row > self.height or self.column > self.width:
             before = self.height * self.width
             self.height, self.width = max(self.row, self.height), max(self.column, self.width)
-            self.room.take(cells=self.height * self.width - before)
+            self.budget.take(cells=self.height * self.width - before)
 
 
 class _Xlsx(_Sheets):
     """A row or cell that does not state its position follows the one before."""
 
-    def __init__(self, room: Room, strings: dict[bytes, int]) -> None:
-        super().__init__(room)
+    def __init__(self, budget: Budget, strings: dict[bytes, int]) -> None:
+        super().__init__(budget)
         self.strings, self.is_shared = strings, False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -127,7 +127,7 @@ class _Xlsx(_Sheets):
             self.fill()
 
     def shared(self, number: str) -> None:
-        self.room.take(text=self.strings.get(number.strip().lstrip("0").encode() or b"0", 0))
+        self.budget.take(text=self.strings.get(number.strip().lstrip("0").encode() or b"0", 0))
 
 
 class _Ods(_Sheets):
@@ -138,12 +138,12 @@ class _Ods(_Sheets):
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "text:s":
-            self.room.take(text=self.copies * abs(int(attributes.get("text:c", 1))))
+            self.budget.take(text=self.copies * abs(int(attributes.get("text:c", 1))))
         if not tag.startswith(("table:table", "table:covered")):
             return
         # What lies between the last cell's start and here is no shorter than its text.
         if self.copies > 1:
-            self.room.take(text=self.copies * (self.parser.CurrentByteIndex - self.since))
+            self.budget.take(text=self.copies * (self.parser.CurrentByteIndex - self.since))
         self.copies = 1
         if tag.endswith("-cell"):
             columns = abs(int(attributes.get("table:number-columns-repeated", 1)))
@@ -159,4 +159,4 @@ class _Ods(_Sheets):
 
     def walk(self, xml: bytes) -> None:
         super().walk(xml)
-        self.room.take(text=(self.copies - 1) * (len(xml) - self.since))
+        self.budget.take(text=(self.copies - 1) * (len(xml) - self.since))

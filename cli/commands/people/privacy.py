@@ -1,4 +1,4 @@
-"""Consent, erasure, a person's own data, the password and the audit log."""
+"""Consent, erasure, a person's own data and the audit log."""
 
 from datetime import date
 from pathlib import Path

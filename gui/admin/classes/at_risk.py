@@ -42,7 +42,13 @@ class AtRiskView(View):
                 190,
                 order=lambda its: names.by_surname(its[0].person.name),
             ),
-            Column(tr("Lowest"), lambda its: percent_text(its[0]), 90, True, lambda its: its[0].percentage),
+            Column(
+                tr("Lowest"),
+                lambda its: percent_text(its[0].percentage),
+                90,
+                True,
+                lambda its: its[0].percentage,
+            ),
             Column(tr("Why"), lambda its: "\n".join(at_risk.why(one, self._limits) for one in its)),
             Column(
                 tr("Email"),

@@ -17,7 +17,7 @@ from attendance.reports import overview
 from attendance.reports.overview import Turnout
 from gui.admin.classes.roll import RollView, turnout_columns
 from gui.admin.dialogs import Change, EditDialog
-from gui.admin.people.bulk import import_roster
+from gui.admin.people.importing import import_roster
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View, job
 from gui.jobs import Work

@@ -23,7 +23,7 @@ from attendance.reports.table import some_of
 from gui.admin.classes.photo_canvas import ZOOM_STEP, PhotoCanvas
 from gui.admin.classes.photo_panel import FacePanel
 from gui.admin.classes.roll_faces import Portraits
-from gui.admin.people.bulk import choose_photos
+from gui.admin.people.identifying import choose_photos
 from gui.admin.views import View
 from gui.context import Context
 from gui.jobs import Cancelled, Work, message_for
@@ -106,11 +106,8 @@ class PhotoDialog(Dialog):
         self._photos: list[_Shown] = []
         self._faces: list[Face] = []
         self._is_busy = False
-        self.canvas, self._panel, self._count = (
-            PhotoCanvas(),
-            FacePanel(self._portraits),
-            label("", "muted", wrap=True),
-        )
+        self.canvas, self._panel = PhotoCanvas(), FacePanel(self._portraits)
+        self._count = label("", "muted", wrap=True)
         self._tabs = QTabBar(expanding=False)
         self._tabs.setAccessibleName(tr("Photos"))
         self._tabs.currentChanged.connect(self._show_photo)

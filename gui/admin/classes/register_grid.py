@@ -18,6 +18,7 @@ from attendance.reports.registers import LETTERS
 from attendance.rules.marks import percentage
 from gui import theme
 from gui.admin.classes.roll_table import answer_for
+from gui.admin.people.marks import percent_text
 from gui.widgets.frozen_table import FrozenTable
 from gui.widgets.tables import Column, Index
 from gui.widgets.words import STATUSES, day_text
@@ -163,9 +164,7 @@ class RegisterGrid(FrozenTable[Person]):
         return VISITOR if (person.uuid, at) in self._visitors else LETTERS[mark.status]
 
     def _percent_text(self, person: Person) -> str:
-        percent = percentage(self._counts[person.uuid])
-        # Rounded down, so that no one who is below the level is shown as being at it.
-        return "" if percent is None else f"{int(percent)}%"
+        return percent_text(percentage(self._counts[person.uuid]))
 
     def _percent_order(self, person: Person) -> tuple[bool, float]:
         percent = percentage(self._counts[person.uuid])

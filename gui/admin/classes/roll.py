@@ -17,7 +17,8 @@ from gui.admin.classes.photo_dialog import PhotoDialog
 from gui.admin.classes.roll_faces import Portraits
 from gui.admin.classes.roll_table import ANSWERS, Answer, MarkWriter, RollTable, Row
 from gui.admin.dialogs import EditDialog
-from gui.admin.people.bulk import choose_photos
+from gui.admin.people.identifying import choose_photos
+from gui.admin.people.marks import SOURCES
 from gui.admin.sheets import save_button
 from gui.admin.views import AdminPage, View, job
 from gui.live.roll_call import RollCall
@@ -31,13 +32,6 @@ from resources.language import tr
 # For check-ins that another program on this computer records, which no signal announces.
 _POLL_MS = 5000
 _SHORTEST = timedelta(minutes=15)
-_SOURCES = {
-    "camera": tr("Checked in"),
-    "photo": tr("Photo"),
-    "hand": tr("By hand"),
-    "leave": tr("On leave"),
-    "": "",
-}
 
 
 def hours_of(view: View, meeting: Meeting) -> str:
@@ -48,7 +42,7 @@ def hours_of(view: View, meeting: Meeting) -> str:
 def how_marked(view: View, mark: Mark) -> str:
     at = f"{view.page.basics.clock.local(mark.at):%H:%M}" if mark.at and mark.source == "camera" else ""
     # Someone who stayed from the class before has no check-in, and the note says so.
-    source = "" if mark.source == "camera" and not at else _SOURCES[mark.source]
+    source = "" if mark.source == "camera" and not at else SOURCES.get(mark.source)
     return " · ".join(filter(None, (source, at, mark.note)))
 
 

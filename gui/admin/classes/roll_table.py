@@ -68,9 +68,10 @@ class MarkWriter:
 
         def write() -> None:
             for meeting, whom in chosen.items():
-                marks.clear(site, meeting, whom) if answer == "clear" else marks.mark(
-                    site, meeting, whom, answer
-                )
+                if answer == "clear":
+                    marks.clear(site, meeting, whom)
+                else:
+                    marks.mark(site, meeting, whom, answer)
 
         if len(chosen) > 1 or (answer == "clear" and count > 1):
             title = trn("Change {count:,} mark?", "Change {count:,} marks?", count)

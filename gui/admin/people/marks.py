@@ -14,7 +14,7 @@ from gui.widgets.words import STATUSES, date_column, status_column
 from resources.language import tr, trn
 
 Row = tuple[Standing, list[Entry]]
-_SOURCES = {
+SOURCES = {
     "camera": tr("Checked in"),
     "gate": tr("At the gate"),
     "class": tr("In class"),
@@ -24,9 +24,9 @@ _SOURCES = {
 }
 
 
-def percent_text(standing: Standing) -> str:
+def percent_text(percent: float | None) -> str:
     """Returns the percentage rounded down, so that someone just under the level does not seem to reach it."""
-    return "" if standing.percentage is None else f"{int(standing.percentage)}%"
+    return "" if percent is None else f"{int(percent)}%"
 
 
 def _count_column(status: str) -> Column[Row]:
@@ -40,7 +40,7 @@ def _count_column(status: str) -> Column[Row]:
 
 
 def _how(entry: Entry) -> str:
-    parts = _SOURCES.get(entry.source), entry.at and f"{entry.at:%H:%M}", entry.note
+    parts = SOURCES.get(entry.source), entry.at and f"{entry.at:%H:%M}", entry.note
     return " · ".join(part for part in parts if part)
 
 
@@ -54,7 +54,9 @@ class MarksView(View):
         self._dates.changed.connect(self.refresh)
         columns: list[Column[Row]] = [
             Column(tr("Class"), lambda one: one[0].name),
-            Column("%", lambda one: percent_text(one[0]), 76, True, lambda one: one[0].percentage or 0),
+            Column(
+                "%", lambda one: percent_text(one[0].percentage), 76, True, lambda one: one[0].percentage or 0
+            ),
             *map(_count_column, ("present", "late", "excused", "absent")),
             Column(
                 tr("At risk"),

@@ -11,7 +11,9 @@ from attendance.people.roster import Person
 from attendance.people.search import Entry
 from gui.admin import teams
 from gui.admin.past_imports import PastImports
-from gui.admin.people import bulk, details, pins
+from gui.admin.people import details, pins
+from gui.admin.people.identifying import identify_photos
+from gui.admin.people.importing import import_roster
 from gui.admin.people.photos.choosing import enrol_photos
 from gui.admin.people.record import Record
 from gui.admin.shifts.assignments import assign
@@ -60,7 +62,7 @@ class Directory(View):
         self._shown.setMinimumContentsLength(17)
         self._start = holder(
             row(
-                button(tr("Import a roster…"), partial(bulk.import_roster, self), icon="upload"),
+                button(tr("Import a roster…"), partial(import_roster, self), icon="upload"),
                 button(tr("Enrol someone"), self.context.enrol, icon="camera", kind="primary"),
             )
         )
@@ -86,7 +88,7 @@ class Directory(View):
         if self._manages:
             self.offer(
                 menu_button(tr("More"), self._more, "more"),
-                button(tr("Import…"), partial(bulk.import_roster, self), icon="upload"),
+                button(tr("Import…"), partial(import_roster, self), icon="upload"),
                 button(
                     tr("Add a person"), partial(details.edit_person, self), icon="person-add", kind="primary"
                 ),
@@ -111,7 +113,7 @@ class Directory(View):
         return {
             tr("Make PINs for everyone without one"): partial(pins.issue_lacking, self),
             tr("Enrol from photos…"): partial(enrol_photos, self),
-            tr("Who is in a photo…"): partial(bulk.identify_photos, self),
+            tr("Who is in a photo…"): partial(identify_photos, self),
             tr("Undo an import…"): lambda: self.page.open(PastImports(self.page)),
         }
 

@@ -97,8 +97,14 @@ def test_damaged_dates():
         with suppress(ValueError):
             dates.time_of_day(at).utcoffset()
         with suppress(AttendanceError):
-            results += isinstance(dates.resolve({day: 1}, dice.choice([None, *dates.ORDERS]))[day], date)
+            results += isinstance(
+                dates.resolve({day: 1}, dice.choice([None, *dates.ORDERS]), stop)[day], date
+            )
     assert results > ROUNDS
+
+
+def stop(_, error):
+    raise error
 
 
 def test_a_date_is_read_as_it_was_meant_or_asked_about():
@@ -109,4 +115,4 @@ def test_a_date_is_read_as_it_was_meant_or_asked_about():
         days = [first + timedelta(dice.randrange(40)) for _ in range(dice.randint(1, 5))]
         meant = {day.strftime(form): day for day in days}
         with suppress(dates.DateOrderNeeded):
-            assert dates.resolve(dict.fromkeys(meant, 1), None) == meant
+            assert dates.resolve(dict.fromkeys(meant, 1), None, stop) == meant

@@ -13,7 +13,7 @@ MERGE_CELLS = 10
 
 
 @dataclass(slots=True)
-class Room:
+class Budget:
     """Counts down what is left for all of a workbook's sheets together, and raises when it runs out."""
 
     name: str
@@ -22,10 +22,10 @@ class Room:
     unpacked: int
 
     @classmethod
-    def for_file(cls, name: str, size: int, most_unpacked: int) -> "Room":
-        """Returns the room for a file of ``size`` bytes. A small file gets less, since it cannot need more."""
-        room = min(max(LEAST_BYTES, BYTES_PER_BYTE * size), MOST_BYTES, most_unpacked)
-        return cls(name, min(max(LEAST_CELLS, size), MOST_CELLS), room, room)
+    def for_file(cls, name: str, size: int, most_unpacked: int) -> "Budget":
+        """Returns the budget for a file of ``size`` bytes. A small file gets less, since it cannot need more."""
+        most = min(max(LEAST_BYTES, BYTES_PER_BYTE * size), MOST_BYTES, most_unpacked)
+        return cls(name, min(max(LEAST_CELLS, size), MOST_CELLS), most, most)
 
     def take(self, *, cells: int = 0, text: int = 0, unpacked: int = 0) -> None:
         self.cells -= cells
