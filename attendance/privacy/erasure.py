@@ -25,6 +25,8 @@ PORTABLE_WARNING = tr(
     "back. Delete such backups, and make a new one."
 )
 """For the question that comes before an erasure or a deletion."""
+DAMAGED_WARNING = tr("The damaged database {path} cannot be cleaned, so it will be deleted whole.")
+"""For the same question, once for each of ``damaged_files``."""
 
 
 def damaged_files(site: Site) -> list[Path]:

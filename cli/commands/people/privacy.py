@@ -33,11 +33,7 @@ def _ask_about(person_id: str, warning: str, yes: bool) -> tuple["Site", "Person
     person = roster.require(site, person_id)
     say(erasure.PORTABLE_WARNING)
     for path in erasure.damaged_files(site):
-        say(
-            tr("The damaged database {path} cannot be cleaned, so it will be deleted whole.").format(
-                path=path
-            )
-        )
+        say(erasure.DAMAGED_WARNING.format(path=path))
     _confirm(warning.format(name=person.name), yes)
     return site, person
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from attendance.people.roster import Person
 from attendance.privacy import data_export, erasure
 from attendance.progress import Progress
 from attendance.stations import status
 from gui.admin.sheets import file_name
-from gui.admin.views import View
+from gui.admin.views import View, job
 from gui.widgets.dialogs import confirm, file_to_save, tell
 from gui.widgets.words import with_name
 from resources.language import tr
@@ -45,8 +46,12 @@ def _destroy(
         # Pages refresh after a failure too, since an unfinished erasure has still taken the data out of use.
         view.jobs.run(view.page, work, report, title=tr("Erasing…"), ended=view.context.changed.emit)
 
-    whole = f"{text} {tr('This cannot be undone.')}\n\n{erasure.PORTABLE_WARNING}"
-    confirm(view, title, whole, action, start, danger=True)
+    def ask(damaged: list[Path]) -> None:
+        parts = [f"{text} {tr('This cannot be undone.')}", erasure.PORTABLE_WARNING]
+        parts += [erasure.DAMAGED_WARNING.format(path=path) for path in damaged]
+        confirm(view, title, "\n\n".join(parts), action, start, danger=True)
+
+    view.load(job(erasure.damaged_files, view.site), ask, "damaged files")
 
 
 def erase_face(view: View, person: Person) -> None:

@@ -155,6 +155,19 @@ def test_faces_from_a_folder_need_consent_and_can_be_exported_erased_and_deleted
     assert roster.everyone(site) == []
 
 
+def test_an_erasure_asks_before_it_deletes_a_damaged_database(site, open_window):
+    staff(site, "Ana")
+    damaged = site.folder / "backups" / f"damaged-{site.now().date()}.db"
+    damaged.parent.mkdir(exist_ok=True)
+    damaged.write_bytes(b"what a specialist might still rescue")
+    me = Administrator(open_window())
+    me.click("People")
+    me.open("People", "Ana")
+    me.menu("More", "Erase the face…")
+    me.sees(f"{damaged.name} cannot be cleaned")
+    assert damaged.exists()
+
+
 def test_a_shortened_preview_says_so_and_the_file_has_everyone(site, open_window, tmp_path, monkeypatch):
     staff(site, *(f"Person {n}" for n in range(25)))
     monkeypatch.setattr(catalogue, "PREVIEW_DAYS", 1)
