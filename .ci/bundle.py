@@ -7,6 +7,7 @@ program in dist/, with an archive of it where the licences allow.
 import os
 import platform
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -40,6 +41,45 @@ def pack(program):
         shutil.make_archive(str(archive), "zip" if os.name == "nt" else "gztar", program.parent, program.name)
 
 
+def try_out(program, scratch):
+    """Runs the demo, and a command for each library or data file that is loaded only when it is needed.
+
+    PyInstaller cannot see all of those, and builds without them. ``program`` is the start of a command line.
+    """
+    start = [*program, "--data", scratch / "data"]
+    # An empty PYTHONTZPATH hides the system's time zones.
+    environment = os.environ | {"PYTHONTZPATH": "", "ROLLBOOK_LANGUAGE": "en"}
+    options = {"cwd": scratch, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+
+    def expect(command, wanted="", language="en"):
+        spoken = environment | {"ROLLBOOK_LANGUAGE": language}
+        ended = subprocess.run([*start, *command.split()], env=spoken, **options)
+        if ended.returncode or wanted not in ended.stdout:
+            raise SystemExit(f"The built program failed at: rollbook {command}\n{ended.stdout}")
+
+    expect("demo --no-window -o demo.csv")
+    expect("settings set timezone Europe/Madrid")
+    expect("holiday public DE BY")
+    expect("holiday list --year 2030 --json", "Christmas Day")
+    expect("settings list", "nombre", language="es")
+    expect("people add 1 Ana --from 2020-01-01")
+    expect("report timesheet -o hours.pdf")
+    expect("report timesheet -o hours.xlsx")
+    expect("people import hours.xlsx --preview --skip-bad")
+
+    # Only PostgreSQL's driver can make this connection, which is then dropped.
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(60)
+        command = [*start, "server", "create", f"postgresql://a:b@127.0.0.1:{listener.getsockname()[1]}/c"]
+        with subprocess.Popen(command, env=environment, stderr=subprocess.STDOUT, **options) as asking:
+            try:
+                listener.accept()[0].close()
+            except TimeoutError:
+                asking.kill()
+                raise SystemExit(f"The built program called no server.\n{asking.stdout.read()}") from None
+            asking.kill()
+
+
 def main():
     venv.create(BUILD / "venv", with_pip=True, clear=True)
     python = BUILD / "venv" / ("Scripts/python" if os.name == "nt" else "bin/python")
@@ -60,9 +100,8 @@ def main():
         shutil.copy(BUILD / "rollbook/rollbook.png", program)
         for name in ("rollbook.desktop", "add-to-menu"):
             shutil.copy(ROOT / ".ci" / name, program)
-    # The demo takes the built program through the whole job.
     with tempfile.TemporaryDirectory() as scratch:
-        run(program / "rollbook-cli", "demo", "-o", Path(scratch, "report.csv"))
+        try_out([program / "rollbook-cli"], Path(scratch))
     pack(program)
     print(f"Rollbook is built, in {DIST}")
 

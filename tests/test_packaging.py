@@ -35,6 +35,22 @@ def test_each_system_is_asked_for_a_version_that_it_has(system, machine, package
     assert not all(refused in versions for versions in ranges)
 
 
+def test_every_file_that_is_not_code_is_listed_for_the_wheel():
+    tool = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
+    for package in (ROOT / pattern.rstrip("*") for pattern in tool["packages"]["find"]["include"]):
+        files = {path for path in package.rglob("[!.]*") if path.is_file() and path.suffix != ".pyc"}
+        code = {path for path in files if path.suffix == ".py" and path.with_name("__init__.py").exists()}
+        listed = {
+            path for pattern in tool["package-data"].get(package.name, []) for path in package.glob(pattern)
+        }
+        assert files - code - listed == set()
+
+
+def test_the_commands_that_try_a_built_program_work_from_source(tmp_path):
+    pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
+    runpy.run_path(str(ROOT / ".ci/bundle.py"))["try_out"]([sys.executable, ROOT / "main.py"], tmp_path)
+
+
 @pytest.fixture
 def pack():
     return runpy.run_path(str(ROOT / ".ci/bundle.py"))["pack"]
