@@ -8,6 +8,10 @@ from attendance.rules.model import (
     AFTER_END,
     BEFORE_START,
     HOUR,
+    LONG_DAY,
+    LONGEST_STINT,
+    SLOW_REPEAT,
+    SMALL_HOURS,
     Plan,
     Slot,
     Span,
@@ -18,17 +22,16 @@ from attendance.rules.model import (
 from attendance.rules.timeline import Timeline
 
 _LONGEST_BREAK = 2 * HOUR
-_SMALL_HOURS, _MORNING = 5 * HOUR, 12 * HOUR
+_MORNING = 12 * HOUR
 _HANDOVER = 2 * HOUR
-_REPEAT = 20
 
 
 class Share(NamedTuple):
     """The stints of one date."""
 
     stints: list[Stint]
-    elsewhere: list[Stamp]
-    """Punches that were read another way, but may belong to a stint of this date that lacks its partner."""
+    doubts: list[Stamp]
+    """Punches that may have been misread in a way that changes this date's hours. One may be listed twice."""
 
 
 class _Guess(NamedTuple):
@@ -37,30 +40,87 @@ class _Guess(NamedTuple):
     is_out: bool
     date: int
     other_date: int | None = None
+    """A date that it could belong to instead."""
 
 
 def allocate(stints: Sequence[Stint], spans: Sequence[Span], timeline: Timeline) -> list[Share]:
     """Returns one share for each of the timeline's plans. ``spans`` are the times of the whole stints."""
     shares = [Share([], []) for _ in timeline.plans]
     for stint in stints:
-        if stint.came and stint.left:
-            came, left = stint.came, stint.left
+        came, left, _, running = stint
+        if came and left:
             date = _date_of_shift(came.minute, left.minute, timeline)
             if date is None:
                 date = timeline.date_at(came.minute)
                 for its_date in _nights_it_may_end(came, spans, timeline):
-                    shares[its_date].elsewhere.append(came)
+                    shares[its_date].doubts.append(came)
+                is_long = left.minute - came.minute > LONG_DAY
+                if is_long and came.direction == "unspecified" and not shares[date].stints:
+                    _doubt_empty_day_before(came, date, shares, spans, timeline)
+            elif came.minute < timeline.plans[date].midnight and _is_far_too_early(
+                came, timeline.plans[date]
+            ):
+                shares[timeline.date_at(came.minute)].doubts.append(came)
             shares[date].stints.append(stint)
             if left.minute - came.minute < HOUR and _may_be_a_night_break(came, spans, timeline.plans[date]):
                 for its_date in (max(date - 1, 0), date):
-                    shares[its_date].elsewhere.append(came)
+                    shares[its_date].doubts.append(came)
             continue
         [stamp] = stint.stamps
-        reading = _at_a_shift(stamp, spans, timeline) or _away_from_shifts(stamp, spans, timeline)
-        shares[reading.date].stints.append(Stint(None, stamp) if reading.is_out else stint)
-        if reading.other_date is not None and reading.other_date != reading.date:
-            shares[reading.other_date].elsewhere.append(stamp)
+        guess = _at_a_shift(stamp, spans, timeline) or _away_from_shifts(stamp, spans, timeline)
+        shares[guess.date].stints.append(Stint(None, stamp) if guess.is_out else stint)
+        if guess.other_date is not None and guess.other_date != guess.date:
+            shares[guess.other_date].doubts.append(stamp)
+        if not running:
+            _doubt_beside_lone_punch(stamp, guess.date, shares, spans, timeline)
     return shares
+
+
+def _is_far_too_early(came: Stamp, plan: Plan) -> bool:
+    """Whether a punch is so long before a date's shifts that it may not be an in at all."""
+    return came.direction == "unspecified" and came.minute < plan.slots[0].start - BEFORE_START
+
+
+def _doubt_beside_lone_punch(
+    lone: Stamp, date: int, shares: Sequence[Share], spans: Sequence[Span], timeline: Timeline
+) -> None:
+    """Adds doubts to the dates beside ``date``, whose share has just been given a punch with no partner."""
+    own, its_date = shares[date].stints, timeline.date_at(lone.minute)
+    is_a_guess = its_date > date and timeline.plans[date].kind == "no shift"
+    if is_a_guess and any(len(stint.stamps) == 1 for stint in own[:-1]):
+        # That date lacks another punch already, so this one may as well be its own date's.
+        shares[its_date].doubts.append(lone)
+    if date == 0 or lone.minute > timeline.plans[date].next_midnight + AFTER_END:
+        return
+    _doubt_empty_day_before(own[0].stamps[0], date, shares, spans, timeline)
+    slots, before = timeline.plans[date - 1].slots, shares[date - 1].stints
+    if slots and before and (left := before[-1].left) and left.direction == "unspecified":
+        # An out that is long after the shift may be the in that this punch lacks.
+        is_late = left.minute > slots[-1].end + HOUR
+        if is_late and len(own) == 1 and lone.direction != "in" and lone.minute - left.minute < AFTER_END:
+            shares[date - 1].doubts.append(left)
+
+
+def _doubt_empty_day_before(
+    first: Stamp, date: int, shares: Sequence[Share], spans: Sequence[Span], timeline: Timeline
+) -> None:
+    """Adds a doubt to the date before, if it has no punches and a suspect date's first may be its out."""
+    if date == 0 or shares[date - 1].stints or first.direction == "in":
+        return
+    plan, minute = timeline.plans[date - 1], first.minute
+    if plan.slots:
+        # They stayed on after their shift, or worked a night instead.
+        is_off_shift = not timeline.slots_between(minute, minute + BEFORE_START)
+        is_its_out = minute - plan.slots[-1].start <= LONGEST_STINT or (
+            is_off_shift and minute - plan.next_midnight < _MORNING
+        )
+    else:
+        is_its_out = plan.kind == timeline.plans[date].kind == "no shift" and any(
+            habits.apart_by_the_clock(minute, left) <= HOUR and minute - (left - came) < plan.next_midnight
+            for came, left in habits.around(minute, spans)
+        )
+    if is_its_out:
+        shares[date - 1].doubts.append(first)
 
 
 def claim(start: int, end: int, slot: Slot, plan: Plan) -> int:
@@ -139,8 +199,10 @@ def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -
     if plan.kind == "no shift" and any(timeline.date_at(a) < timeline.date_at(b) for a, b in usual):
         # They work nights.
         is_usual = any(habits.apart_by_the_clock(minute, end) <= _LONGEST_BREAK for _, end in usual)
-        return _Guess(True, yesterday, None if is_out and is_usual else date)
-    is_early = stamp.direction == "out" or minute - plan.midnight < _SMALL_HOURS
+        goes_on = any(0 < start - minute <= _LONGEST_BREAK for start, _ in usual)
+        may_start_a_break = goes_on and minute - plan.midnight >= SMALL_HOURS
+        return _Guess(True, yesterday, None if is_out and is_usual and not may_start_a_break else date)
+    is_early = stamp.direction == "out" or minute - plan.midnight < SMALL_HOURS
     is_likely = is_early and (plan.kind != "no shift" or not usual or not _is_like_an_out(minute, usual))
     return _Guess(is_out, date, yesterday if is_likely else None)
 
@@ -148,7 +210,7 @@ def _away_from_shifts(stamp: Stamp, spans: Sequence[Span], timeline: Timeline) -
 def _may_be_a_night_break(came: Stamp, spans: Sequence[Span], plan: Plan) -> bool:
     """Whether a short stint could be the break of a night whose first punch was forgotten."""
     is_unclear = plan.kind == "no shift" and came.direction == "unspecified"
-    is_at_night = came.minute - plan.midnight < _SMALL_HOURS
+    is_at_night = came.minute - plan.midnight < SMALL_HOURS
     return is_unclear and is_at_night and _may_end_last_night(came.minute, spans, plan)
 
 
@@ -159,7 +221,7 @@ def _may_end_last_night(minute: int, spans: Sequence[Span], plan: Plan) -> bool:
 
 def _is_like_an_out(minute: int, usual: Sequence[Span]) -> bool:
     """Whether a break follows it, or it is nearer to a time at which they leave than to one at which they come."""
-    if any(_REPEAT < start - minute <= _LONGEST_BREAK for start, _ in usual):
+    if any(SLOW_REPEAT < start - minute <= _LONGEST_BREAK for start, _ in usual):
         return True
     if not usual or any(0 <= minute - end <= _LONGEST_BREAK for _, end in usual):
         return False

@@ -30,12 +30,12 @@ def with_leave(plan: Plan, kind: str, half: str | None) -> Plan:
     plan = plan._replace(booked=(*plan.booked, (kind, half)))
     if not plan.slots and (plan.kind != "no shift" or plan.holiday):
         return plan
-    slots = _other_half(plan.slots, half) if half and not plan.leave else plan.slots
+    slots = other_half(plan.slots, half) if half and not plan.leave else plan.slots
     leave = (*plan.leave, (kind, 0.5 if half else 1.0))
     return plan._replace(slots=slots, leave=leave, before_leave=plan.before_leave or plan.slots)
 
 
-def _other_half(slots: Sequence[Slot], half: str) -> tuple[Slot, ...]:
+def other_half(slots: Sequence[Slot], half: str) -> tuple[Slot, ...]:
     """Returns what is left to work when half of the scheduled work is freed, from the start or the end."""
     due, left = sum(slot.scheduled for slot in slots) // 2, []
     for slot in reversed(slots) if half == "first" else slots:

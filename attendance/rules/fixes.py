@@ -8,13 +8,12 @@ from typing import Literal, NamedTuple
 from attendance.rules.closed import Closed, read
 from attendance.rules.figures import with_leave
 from attendance.rules.flags import BRIEF
-from attendance.rules.model import HOUR, Day, Plan, Slot, Span, Stamp, in_order, overlap
+from attendance.rules.model import HOUR, SLOW_REPEAT, Day, Plan, Slot, Span, Stamp, in_order, overlap
 
 Basis = Literal["schedule", "break", "habit", ""]
 _MOST_OFFERED = 4
 _MATCHES = HOUR
 """How near a punch must be to a shift's start or end to be taken for it."""
-_REPEAT = 20
 _USUAL_BREAK = 30
 # Costs, in minutes of distance from the expected day. They order fixes that fit it about as well.
 _VOIDING, _VOIDING_A_REPEAT, _OTHER_SHIFT, _NOT_A_WORKING_DAY = 30, -15, -50, 20
@@ -128,7 +127,8 @@ def _changes(
     fault, counted = day.flag.fault, day.counted
     if fault == "on leave":
         yield Change("remove leave")
-        yield Change("void", voided=day.punches)
+        if day.leave_days >= 1:
+            yield Change("void", voided=day.punches)
         return
     if plan.kind in ("shift", "off"):
         yield from _other_shifts(plan, day, stamps, shifts)
@@ -253,7 +253,8 @@ def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -
     if after.worked is None:
         return _NO_HOURS
     if change.kind == "remove leave":
-        return 0
+        # Someone who only overran into half a day's leave still took most of it.
+        return 2 * _STILL_SUSPECT if before.leave_days < 1 and after.flag else 0
     cost: float = (
         _STILL_SUSPECT if after.flag and not (change.voided and after.flag.fault == "doubtful") else 0
     )
@@ -286,6 +287,6 @@ def _voids_a_usual_punch(change: Change, day: Day, habit: _Habit) -> bool:
 def _is_slow_repeat(stamp: Stamp, day: Day) -> bool:
     """Whether it comes so soon after another punch that they may only have doubted that the first had worked."""
     return any(
-        0 < stamp.minute - other.minute <= _REPEAT and other.direction == stamp.direction
+        0 < stamp.minute - other.minute <= SLOW_REPEAT and other.direction == stamp.direction
         for other in day.counted
     )

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from attendance.rules import habits
-from attendance.rules.model import HOUR, Day, Flag, Plan, Span, Stamp, Stint, overlap
+from attendance.rules.figures import other_half
+from attendance.rules.model import HOUR, LONG_DAY, SMALL_HOURS, Day, Flag, Plan, Span, Stamp, Stint, overlap
 
-SHORT_BY, LONG_BY, LONG_DAY, BRIEF = HOUR, 2 * HOUR, 12 * HOUR, 30
+SHORT_BY, LONG_BY, BRIEF = HOUR, 2 * HOUR, 30
 _REST = 11 * HOUR
 _NO_STINT = Stint(None, None)
 # On a first-to-last shift: how far off its schedule a day with an odd punch may be, and how much time out it may pay.
 _ODD_BUT_ON_TIME, _MOST_PAID_OUT = 15, HOUR
+_INTO_LEAVE = 15
+"""Work this far into half a day's leave is only the usual coming early or leaving late."""
 
 
 def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
@@ -18,7 +21,7 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
     stints, worked = day.stints, day.worked
     if worked is None:
         return Flag("incomplete", lone) if (lone := _lone_punches(day)) else None
-    if day.leave and (day.leave_days >= 1 or (plan.slots and worked > day.scheduled + LONG_BY)):
+    if day.leave and (day.leave_days >= 1 or _worked_in_half_day_leave(plan, day)):
         return Flag("on leave", tuple(day.counted))
     if plan.kind != "no shift" and (outside := _outside_shifts(plan, day)):
         return Flag("outside shift", outside)
@@ -46,6 +49,17 @@ def own_flag(plan: Plan, day: Day, now: int) -> Flag | None:
         if stint.doubtful and len(day.spans) == len(stints) and not _is_corrected(stint.stamps):
             return Flag("doubtful", tuple(stint.stamps))
     return None
+
+
+def _worked_in_half_day_leave(plan: Plan, day: Day) -> bool:
+    """Whether some of the day would count both as work and as leave."""
+    if not plan.before_leave:
+        # With no shift the leave has no times, so only the length of the other half can tell.
+        half = sum(minutes for _, minutes in plan.leave_hours)
+        return half > 0 and (day.worked or 0) > half + SHORT_BY
+    _, which = plan.booked[0]
+    freed = other_half(plan.before_leave, "second" if which == "first" else "first")
+    return sum(overlap(*span, slot.start, slot.end) for span in day.spans for slot in freed) > _INTO_LEAVE
 
 
 def _lone_punches(day: Day) -> tuple[Stamp, ...]:
@@ -156,9 +170,21 @@ def flag_from_day_before(plan: Plan, before: Day, spans: Sequence[Span]) -> Flag
     ):
         # That date began outside its shift, so they may not have worked the shift that took this stint.
         is_suspect = is_due = True
+    elif flag.fault == "outside shift" and is_suspect and is_unclear and _may_end_shift(came, before):
+        # Without that punch, the other would be all that is left of some work in the small hours.
+        is_due = plan.midnight <= left.minute < plan.midnight + SMALL_HOURS
+        is_due = is_due or _is_near_a_shift(left, plan)
     else:
         is_suspect = is_suspect or (
             is_unclear and flag.fault == "incomplete" and came.minute >= (before.end or 0)
         )
-        is_due = any(slot.start - LONG_BY <= left.minute <= slot.end + LONG_BY for slot in plan.slots)
+        is_due = _is_near_a_shift(left, plan)
     return Flag("doubtful", (left,), depends_on=before.key_of(flag)) if is_suspect and is_due else None
+
+
+def _may_end_shift(stamp: Stamp, day: Day) -> bool:
+    return day.end is not None and stamp.direction == "unspecified" and abs(stamp.minute - day.end) <= LONG_BY
+
+
+def _is_near_a_shift(stamp: Stamp, plan: Plan) -> bool:
+    return any(slot.start - LONG_BY <= stamp.minute <= slot.end + LONG_BY for slot in plan.slots)

@@ -26,7 +26,8 @@ def apart_by_the_clock(one: int, other: int) -> int:
 def oddities(stints: Sequence[Stint], spans: Sequence[Span]) -> dict[tuple[Stamp, Stamp], bool]:
     """Returns pairs of punches that may be two mishaps cancelling out, and whether each is unlike the person.
 
-    They are a long absence, a very short break, and a short stint by itself. With directions, none can be misread.
+    They are a long absence, a very short break, a short stint by itself, and a day that ends when they usually come.
+    With directions, none can be misread. ``spans`` are the times of the stints that have both punches.
     """
     whole = [(came, left) for came, left, _, _ in stints if came and left]
     gaps = [(one.left, other.came) for one, other in pairwise(stints) if one.left and other.came]
@@ -40,9 +41,15 @@ def oddities(stints: Sequence[Stint], spans: Sequence[Span]) -> dict[tuple[Stamp
         elif back.minute - left.minute <= _SHORT_BREAK:
             is_the_only_one = len(around(left.minute, short_breaks)) == 1
             found[left, back] = is_the_only_one and len(around(left.minute, spans)) > 2 * _FEWEST_DAYS
-    for came, left in filter(_has_no_directions, whole):
-        if left.minute - came.minute < _SHORT_DAY and _is_by_itself(came.minute, left.minute, spans):
-            found[came, left] = _is_never_at_work(came.minute, left.minute, spans)
+    for index, (came, left) in enumerate(whole):
+        start, end = spans[index]
+        rests_after = index + 1 == len(spans) or spans[index + 1][0] - end >= _REST
+        if not (rests_after and _has_no_directions((came, left))):
+            continue
+        if _ends_at_a_start(end, spans):
+            found[came, left] = _is_seldom_at_work(start, end, spans, most_days=1)
+        elif end - start < _SHORT_DAY and (index == 0 or start - spans[index - 1][1] >= _REST):
+            found[came, left] = _is_seldom_at_work(start, end, spans, most_days=0)
     return found
 
 
@@ -50,19 +57,19 @@ def _has_no_directions(pair: tuple[Stamp, Stamp]) -> bool:
     return pair[0].direction == pair[1].direction == "unspecified"
 
 
-def _is_by_itself(start: int, end: int, spans: Sequence[Span]) -> bool:
-    """Whether there is a night's rest on each side of a stint."""
-    index = bisect_left(spans, (start, end))
-    before, after = spans[max(index - 1, 0) : index], spans[index + 1 : index + 2]
-    return all(start - left >= _REST for _, left in before) and all(came - end >= _REST for came, _ in after)
-
-
-def _is_never_at_work(start: int, end: int, spans: Sequence[Span]) -> bool:
-    """Whether the person has other days near this one, and was at work at the middle of these hours on none."""
-    others, middle = [span for span in around(start, spans) if span != (start, end)], (start + end) // 2
-    return len(others) >= _FEWEST_DAYS and not any(
-        (middle - came) % _DAY < left - came for came, left in others
+def _ends_at_a_start(end: int, spans: Sequence[Span]) -> bool:
+    """Whether the person came to work at about this time on the day before or the day after."""
+    return any(
+        bisect_left(spans, (then - HOUR,)) < bisect_left(spans, (then + HOUR,))
+        for then in (end - _DAY, end + _DAY)
     )
+
+
+def _is_seldom_at_work(start: int, end: int, spans: Sequence[Span], most_days: int) -> bool:
+    """Whether the person has other days near this one, and at most ``most_days`` cover the middle of these hours."""
+    others, middle = [span for span in around(start, spans) if span != (start, end)], (start + end) // 2
+    at_work = sum((middle - came) % _DAY < left - came for came, left in others)
+    return len(others) >= _FEWEST_DAYS and at_work <= most_days
 
 
 def is_usually_at_work(start: int, end: int, spans: Sequence[Span]) -> bool:

@@ -17,9 +17,13 @@ Fault = Literal[
 Span = tuple[int, int]
 
 HOUR = 60
-LONGEST_STINT = 16 * HOUR
+LONG_DAY, LONGEST_STINT = 12 * HOUR, 16 * HOUR
 BEFORE_START, AFTER_END = 4 * HOUR, 6 * HOUR
 """How far from a shift a punch can be and still be taken for one of its own."""
+SMALL_HOURS = 5 * HOUR
+"""How long after midnight a punch is more likely to end the night's work than to start the day's."""
+SLOW_REPEAT = 20
+"""A punch this soon after another may be from someone who doubted that the first had worked."""
 
 
 def exception_key(kind: str, day: date, *parts: str) -> str:

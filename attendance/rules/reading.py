@@ -7,7 +7,7 @@ from functools import cached_property
 from attendance.rules import flags, habits, stints
 from attendance.rules.allocation import Share, allocate
 from attendance.rules.figures import work_out
-from attendance.rules.model import HOUR, Day, Flag, Plan, Stamp
+from attendance.rules.model import HOUR, LONG_DAY, Day, Flag, Plan, Stamp
 from attendance.rules.repeats import without_repeats
 from attendance.rules.timeline import Timeline
 
@@ -49,8 +49,12 @@ class Reading:
     @property
     def is_settled(self) -> bool:
         """False if punches before or after the plans could change the days. Read again with more plans."""
-        lone = (stint.stamps[0] for stint in self._stints if not (stint.came and stint.left))
-        needs_habits = any(map(self._has_no_shift, lone)) or bool(self._odd)
+        suspects = (
+            stint.stamps[0]
+            for stint in self._stints
+            if not (stint.came and stint.left) or stint.left.minute - stint.came.minute > LONG_DAY
+        )
+        needs_habits = any(map(self._has_no_shift, suspects)) or bool(self._odd)
         reach = _INFLUENCE + habits.REACH * needs_habits
         sure_from, sure_until = _certain_span(self._chains, self._plans)
         first, last = self._plans[self._wanted[0]], self._plans[self._wanted[-1]]
@@ -82,7 +86,7 @@ class Reading:
         while start and flags.may_pass_on(shares[start].stints, plans[start + 1]):
             start -= 1
         for index in range(start, stop):
-            plan, (own, elsewhere) = plans[index], shares[index]
+            plan, (own, misread) = plans[index], shares[index]
             extra = (
                 [s for stint in own for stamp in stint.stamps for s in ignored.get(stamp.uuid, ())]
                 if ignored
@@ -90,8 +94,8 @@ class Reading:
             )
             day = work_out(plan, own, tuple(extra), timeline, now)
             flag = flags.own_flag(plan, day, now) if own else None
-            if flag is None and (elsewhere or unusual):
-                doubts = (*elsewhere, *(stamp for stamp in day.counted if stamp in unusual))
+            if flag is None and (misread or unusual):
+                doubts = (*dict.fromkeys(misread), *(stamp for stamp in day.counted if stamp in unusual))
                 flag = Flag("doubtful", doubts) if doubts else None
             if flag is None and days and days[-1].flag:
                 flag = flags.flag_from_day_before(plan, days[-1], self._spans)

@@ -1,11 +1,12 @@
 """Days with a mishap are flagged, with the likely fix first. Clean days are right and are not flagged."""
 
+from dataclasses import replace
 from datetime import time
 
 import pytest
 
 from attendance import fixes
-from attendance.clock import Clock
+from attendance.clock import DAY, Clock
 from attendance.errors import AttendanceError
 from attendance.rules.model import exception_key
 from attendance.schedules import assignments, leave, shifts
@@ -250,3 +251,61 @@ def test_a_fix_that_leaves_no_hours_is_not_offered_beside_one_that_gives_them(pl
 def test_a_night_whose_only_punch_was_paired_with_a_stray_is_flagged(plant):
     ana = worker(plant, "Late night", "+06:40, +15:10")
     assert outcome(plant, ana)[1] == ["doubtful"]
+
+
+@pytest.mark.parametrize(
+    ("out", "offered"), [("11:00", ["accept", "remove leave"]), ("14:30", ["remove leave", "accept"])]
+)
+def test_half_a_day_of_leave_is_taken_back_first_only_if_it_was_all_worked(plant, out, offered):
+    ana = worker(plant, "Early", f"06:00, {out}")
+    leave.save(plant.site, leave.Leave(ana.uuid, "annual", on(MONDAY), on(MONDAY), "second"))
+    [item] = plant.exceptions(MONDAY)
+    assert [fix.change.kind for fix in fixes.offered(plant.site, item)] == offered
+
+
+@pytest.mark.parametrize(
+    ("shift", "times", "spoilt"),
+    [
+        # The in was forgotten, and they stayed on for hours.
+        ("Late night", "+13:20 out", MONDAY),
+        # The in of a night that they swapped to was forgotten, which pairs the rest wrongly.
+        ("Office", "+00:20, +01:25, +03:00", MONDAY),
+        # Of a night that they swapped to, only the out was punched.
+        ("Office", "+06:30", MONDAY),
+        # The night's out was forgotten, and they were called back in the morning.
+        ("Late night", "22:00, +08:05, +10:30", MONDAY),
+        # Of a call-back and of the next morning, only the outs were punched.
+        ("Early", "06:00, 14:30, 23:45, +14:35", MONDAY),
+        # A stray punch after the shift, and the out of a call-back in the small hours.
+        ("Early", "06:00, 14:30, 15:45, +01:50, +06:00, +14:30", TUESDAY),
+    ],
+)
+def test_a_day_is_flagged_when_its_punch_may_be_in_a_neighbours_exception(plant, shift, times, spoilt):
+    plant.shift("Office", 9, 17, days=(0,))
+    if shift == "Late night":
+        night = shifts.require(plant.site, shift)
+        shifts.edit(plant.site, replace(night, days=(0,)), on("2026-01-01"))
+    assert outcome(plant, worker(plant, shift, times), spoilt)[1] == ["doubtful"]
+
+
+@pytest.mark.parametrize(
+    ("monday", "tuesday", "spoilt"),
+    [
+        # A stray punch in the afternoon, and the night's out was forgotten.
+        (["13:25", "21:20"], [], MONDAY),
+        # The night's in was forgotten, and they were called back in the afternoon.
+        ([], ["05:30", "14:20", "16:05"], MONDAY),
+        # The night's in was forgotten, which pairs its out with the next night's in.
+        ([], ["05:30", "21:25"], MONDAY),
+        # Both ins after midnight were forgotten.
+        (["21:20 in", "22:50 out"], ["01:30 out", "05:30 out"], TUESDAY),
+    ],
+)
+def test_a_night_worker_with_no_shift_is_flagged_for_two_mishaps(office, monday, tuesday, spoilt):
+    ana = office.hire()
+    for night in map(on, ("2026-02-24", "2026-02-25", "2026-02-26", "2026-03-01", WEDNESDAY, "2026-03-05")):
+        office.punch(ana, night, "21:30")
+        office.punch(ana, night + DAY, "05:30")
+    office.punch(ana, MONDAY, *monday)
+    office.punch(ana, TUESDAY, *tuesday)
+    assert outcome(office, ana, spoilt)[1] == ["doubtful"]

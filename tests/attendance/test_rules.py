@@ -250,7 +250,11 @@ def test_leave(office, half, times, expected):
     [
         ("first", ["09:00", "17:00"], ["on leave"]),
         ("second", ["09:00", "14:46"], ["on leave"]),
-        ("second", ["09:00", "14:45"], []),
+        ("second", ["09:00", "14:45"], ["on leave"]),
+        ("second", ["09:00", "13:31"], ["on leave"]),
+        ("second", ["09:00", "13:30"], []),
+        ("first", ["12:29", "17:00"], ["on leave"]),
+        ("first", ["11:30", "15:15"], ["on leave"]),
         ("first", ["12:30", "17:30"], []),
     ],
 )
@@ -258,6 +262,14 @@ def test_working_through_half_a_day_of_leave_is_an_exception(office, half, times
     ana = office.hire(schedule=office.day)
     leave.save(office.site, Leave(ana.uuid, "annual", on(MONDAY), on(MONDAY), half))
     office.punch(ana, MONDAY, *times)
+    assert [item.kind for item in office.exceptions(MONDAY)] == kinds
+
+
+@pytest.mark.parametrize(("out", "kinds"), [("14:00", []), ("14:01", ["on leave"])])
+def test_with_no_shift_half_a_day_of_leave_leaves_half_a_day_to_work(office, out, kinds):
+    ana = office.hire()
+    leave.save(office.site, Leave(ana.uuid, "annual", on(MONDAY), on(MONDAY), "second", minutes=480))
+    office.punch(ana, MONDAY, "09:00", out)
     assert [item.kind for item in office.exceptions(MONDAY)] == kinds
 
 
