@@ -1,11 +1,12 @@
 """How much leave people have taken, have booked and have left, in the same hours that pay counts."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, hours_and_minutes
+from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, dates, hours_and_minutes
 from attendance.errors import AttendanceError
 from attendance.pay import codes, leave_year
 from attendance.pay.calendar import Calendar
@@ -18,7 +19,7 @@ from attendance.site import Right, Site
 from attendance.timekeeping import days
 from attendance.timekeeping.planner import Planner, grouped, last_day_of
 from resources.language import tr
-from storage.tables import leave_types, pay, schedules
+from storage.tables import audit, leave_types, pay, schedules
 from storage.tables.leave_types import ALLOWANCES, Allowance
 
 Used = defaultdict[tuple[str, str], Counter[date]]
@@ -139,6 +140,7 @@ class _Ledger:
         )
         self.kinds = sorted({kind for kind, _ in self._rows})
         self._added = leave_types.people_added(site.store)
+        self._without_shift = grouped(schedules.ASSIGNMENTS.find(site.store, schedule=None), "person")
 
     def kind_of(self, code: str) -> str:
         """Returns the present name of a pay code's type of leave, or nothing if it is not leave."""
@@ -173,7 +175,7 @@ class _Ledger:
         # With no start date, nothing shows that they were here before their first record.
         added = self.clock.local(self._added[person.uuid]).date()
         since = person.employed_from or min([added, *by_date, *(one.day for one in own)])
-        left = 0
+        left, away = 0, self._time_away(person)
         for year in range(max(self._first_year, self.years.of(since)), last_year + 1):
             first, last = self.years.span(year)
             own_yearly = in_force(own, "yearly", person.uuid, last)
@@ -184,7 +186,8 @@ class _Ledger:
                 if one.figure == "left" and first <= one.day <= last
             ]
             in_year = {day: minutes for day, minutes in by_date.items() if first <= day <= last and minutes}
-            share, limit = self._share(person, first, last), in_force(usual, "carry_over", None, last) or 0
+            share = self._share(person, first, last, away)
+            limit = in_force(usual, "carry_over", None, last) or 0
             if not typed and (yearly is None or not (share or in_year)):
                 left = 0
                 continue
@@ -207,13 +210,34 @@ class _Ledger:
             left = balance.left
             yield balance
 
-    def _share(self, person: Person, first: date, last: date) -> float:
+    def _time_away(self, person: Person) -> set[date]:
+        """Returns the dates between leaving and coming back.
+
+        They are stored as an assignment to no shift. Only the log tells that from one made while they were employed.
+        """
+        gaps = [
+            (one.first, one.last) for one in self._without_shift[person.uuid] if one.last and not one.one_date
+        ]
+        if not gaps:
+            return set()
+        log = audit.between(
+            self._site.store, self.clock.midnight(EARLIEST), self.clock.midnight(LATEST), person.uuid
+        )
+        returns = {
+            json.loads(facts or "{}").get("first")
+            for _, _, action, *_, facts in log
+            if action == "restore person"
+        }
+        return {day for first, last in gaps if str(last + DAY) in returns for day in dates(first, last)}
+
+    def _share(self, person: Person, first: date, last: date, away: set[date]) -> float:
         """Returns the part of the time between two dates for which someone is employed."""
         start, end = (
             max(first, person.employed_from or first),
             min(last, last_day_of(person, self.clock) or last),
         )
-        return max((end - start).days + 1, 0) / ((last - first).days + 1)
+        employed = max((end - start).days + 1, 0) - sum(start <= day <= end for day in away)
+        return employed / ((last - first).days + 1)
 
 
 def _by_month(booked: Iterable[Leave], first: date, last: date) -> list[list[Leave]]:

@@ -7,17 +7,19 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from attendance import names
-from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
+from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, hours_and_minutes
 from attendance.errors import AttendanceError
 from attendance.exception_kinds import SIGHTING_CAUSES
 from attendance.progress import Progress, silent
 from attendance.rules.model import Day, Span, exception_key
+from attendance.rules.pay_codes import LEAVE
 from attendance.site import Right, Site
-from attendance.timekeeping import corrections, days, unmatched
+from attendance.timekeeping import corrections, days, holiday_calendar, unmatched
 from attendance.timekeeping.outages import Outages
+from attendance.timekeeping.planner import Planner
 from attendance.timekeeping.wording import Wording
 from resources.language import mark, tr, trn
-from storage.tables import people, periods, punch_times, punches, sightings
+from storage.tables import people, periods, punch_times, punches, schedules, sightings
 from storage.tables.classes import COURSES, MEETINGS
 from storage.tables.people import Person
 from storage.tables.periods import Acknowledgement
@@ -51,6 +53,8 @@ class Item:
     """Under schema v1, someone let this work outside a shift stand unpaid."""
     course: str | None = None
     """The UUID of the class, if it is about a class mark and not about hours."""
+    may_be_day_off: bool = False
+    """It is about paid leave on a date that they may not have been due to work."""
 
     def is_in(self, department: str | None) -> bool:
         """Whether it is about someone in that department. Every exception is in None."""
@@ -106,6 +110,7 @@ def between(
         for person, found in days.between(site, *piece, for_pay=False):
             progress(done := done + 1, total)
             items += _of_person(person, found, outages, clock)
+    items += _leave_at_weekends(site, clock, first, last, whom)
     if skips_closed:
         closed = periods.overlapping(site.store, first, last)
         items = [
@@ -143,6 +148,7 @@ def of_days(
         for person, its in zip(whom, found, strict=True)
         for item in _of_person(person, its, outages, clock)
     ]
+    items += _leave_at_weekends(site, clock, first, last, whom)
     span = clock.midnight(first), clock.midnight(last + DAY)
     items += _sightings(site, clock, *span, {person.uuid: person for person in whom})
     items += _of_people(_other_faces(site, clock, *span), whom, classes_too=whole_site)
@@ -248,6 +254,33 @@ def _of_day(person: Person, day: Day, outages: Outages, clock: Clock) -> Iterato
 
 def _downtime_key(person: Person, day: Day) -> str:
     return exception_key("kiosk down", day.day, person.uuid)
+
+
+def _leave_at_weekends(
+    site: Site, clock: Clock, first: date, last: date, whom: Sequence[Person]
+) -> Iterator[Item]:
+    """Yields the open weekend dates that leave pays for people with no shift, who may not work weekends."""
+    booked = [one for one in schedules.leave_between(site.store, first, last) if one.minutes]
+    if not booked:
+        return
+    first, last = max(first, min(one.first for one in booked)), min(last, max(one.last for one in booked))
+    planner, closed = Planner(site, clock, first, last), periods.overlapping(site.store, first, last)
+    weekend, on_leave = (
+        holiday_calendar.weekend(holiday_calendar.region(site)[0]),
+        {one.person for one in booked},
+    )
+    text = tr(
+        "Leave pays {hours} on this day of the weekend. With no shift, it may have been a day off anyway."
+    )
+    for person in (one for one in whom if one.uuid in on_leave):
+        for plan in planner.plans(person):
+            if not (plan.leave and plan.kind == "no shift" and plan.day.weekday() in weekend):
+                continue
+            paid = sum(minutes for code, minutes in plan.leave_hours if code.startswith(LEAVE))
+            if paid and not any(one.first <= plan.day <= one.last for one in closed):
+                key = exception_key("doubtful", plan.day, person.uuid, str(paid))
+                detail = text.format(hours=hours_and_minutes(paid))
+                yield Item(key, "doubtful", plan.day, person, person.person_id, detail, may_be_day_off=True)
 
 
 def _sightings(

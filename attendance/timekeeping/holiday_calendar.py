@@ -46,6 +46,15 @@ def store_region(site: Site, chosen: Region, since: date | None) -> None:
         settings.put(site.store, _LATER_REGIONS, [*kept, (str(since), *chosen)])
 
 
+def weekend(country: str) -> set[int]:
+    """Returns a country's usual days off, with Monday as 0. With no country, they are Saturday and Sunday."""
+    if not country:
+        return {5, 6}
+    import holidays
+
+    return set(holidays.country_holidays(country).weekend)
+
+
 def _language(offered: Sequence[str], native: str | None) -> str | None:
     """Returns the user's language if the names come in it, or else English."""
     setting = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")

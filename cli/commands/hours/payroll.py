@@ -88,6 +88,9 @@ def _offered(site: "Site", key: str) -> tuple["Item", list["Fix"]]:
     if item.kind == "after closing":
         remedy = tr("To pay the difference in the next period: rollbook adjust hours {id} {day} --reason WHY")
         raise AttendanceError(item.detail, remedy.format(id=item.person_id, day=item.day))
+    if item.may_be_day_off:
+        remedy = tr("Acknowledge it, or take the leave back: rollbook leave remove {id} {day}")
+        raise AttendanceError(item.detail, remedy.format(id=item.person_id, day=item.day))
     if item.kind == "other face":
         remedy = tr("Acknowledge it, or void the punch: rollbook exceptions void {key} --reason WHY")
         raise AttendanceError(item.detail, remedy.format(key=key))

@@ -15,6 +15,7 @@ from attendance.pay import adjustments
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.explanation import Explanation, explanation
+from attendance.schedules import leave
 from attendance.site import Site
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
@@ -243,6 +244,12 @@ class ExceptionsView(View):
             )
             # Enter takes the first, and must not dock anyone's pay.
             return [correct, by_hand, accept] if shown > paid else [by_hand, correct, accept]
+        if item.may_be_day_off:
+            remove = partial(leave.remove, site, item.person, item.day, item.day)
+            return [
+                accept,
+                settling(tr("It was a day off, so take back this day's leave"), lambda _: remove()),
+            ]
         if item.kind == "kiosk down":
             return [Option(tr("Correct their arrival…"), lambda _: self._open_day()), accept]
         return [accept]

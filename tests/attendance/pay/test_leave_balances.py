@@ -11,7 +11,7 @@ from attendance.pay import adjustments, leave_balances, leave_types, leave_year
 from attendance.pay.leave_types import Terms
 from attendance.people import roster
 from attendance.reports import pay
-from attendance.schedules import holidays, leave
+from attendance.schedules import assignments, holidays, leave
 from attendance.schedules.leave import Leave
 from attendance.timekeeping import exceptions, periods
 from tests.attendance.office import on
@@ -194,3 +194,39 @@ def test_another_office_has_the_same_balances(firm):
     firm.sync()
     for station in (site, other):
         assert [(one.kind, one.left) for one in leave_balances.of(station)] == [("vacation", 30 * HOUR)]
+
+
+def test_time_away_earns_no_leave_but_time_with_no_shift_does(office, ana):
+    site = office.site
+    assignments.assign(site, None, [ana], on("2026-01-05"), on("2026-01-30"))
+    assert balance(office, ana).allowance == 150 * HOUR
+    roster.archive(site, ana, on("2026-02-28"))
+    roster.restore(site, roster.require(site, "1"), on("2026-05-13"))
+    # 73 days are a fifth of the year.
+    assert balance(office, roster.require(site, "1")).allowance == 120 * HOUR
+
+
+@pytest.mark.parametrize(
+    ("country", "first", "last", "doubted"),
+    [("", 2, 9, [7, 8]), ("", 2, 6, []), ("", 8, 8, [8]), ("EG", 2, 9, [6, 7])],
+)
+def test_with_no_shift_leave_that_runs_over_a_weekend_is_an_exception(
+    office, ana, country, first, last, doubted
+):
+    holidays.set_region(office.site, country)
+    for person in ana, office.hire("2"):
+        book(office, person, f"2026-11-{first:02}", f"2026-11-{last:02}", minutes=8 * HOUR)
+    found = exceptions.between(office.site)
+    assert [(item.person_id, item.day.day) for item in found] == [("2", day) for day in doubted]
+
+
+def test_a_weekend_of_leave_holds_up_closing_until_each_day_is_settled(office):
+    ben = office.hire("2")
+    book(office, ben, "2026-11-02", "2026-11-09", minutes=8 * HOUR)
+    with pytest.raises(AttendanceError, match="2 exceptions"):
+        periods.close(office.site, *WEEK)
+    saturday, sunday = exceptions.between(office.site, *WEEK)
+    exceptions.acknowledge(office.site, [saturday], "Works Saturdays")
+    leave.remove(office.site, ben, sunday.day, sunday.day)
+    periods.close(office.site, *WEEK)
+    assert paid(office, *WEEK) == {"leave:annual": 48 * HOUR}

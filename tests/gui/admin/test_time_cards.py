@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QTabBar
 from attendance.access import accounts
 from attendance.access.accounts import Account
 from attendance.pay import adjustments, calendar, policies
+from attendance.schedules import leave
 from attendance.timekeeping import corrections, periods
 from gui.access import Access
 from tests.gui.admin_user import Administrator
@@ -148,6 +149,19 @@ def test_a_closed_day_is_adjusted_in_the_next_period(office, staff, open_window)
         (23, "regular", 150),
         (28, "overtime", 90),
         (28, "regular", 150),
+    ]
+
+
+def test_leave_on_a_day_off_is_taken_back_from_its_exception(office, staff, open_window):
+    cleo = office.hire("4", name="Cleo")
+    leave.save(office.site, leave.Leave(cleo.uuid, "annual", FIRST, LAST, minutes=480))
+    me = Administrator(open_window())
+    me.click("Payroll")
+    for _ in range(2):
+        me.click("It was a day off, so take back this day's leave")
+    me.sees("All clear")
+    assert [(one.first, one.last) for one in leave.between(office.site, FIRST, LAST)] == [
+        (FIRST, date(2026, 11, 27))
     ]
 
 
