@@ -124,7 +124,7 @@ def _doubt_empty_day_before(
 
 
 def claim(start: int, end: int, slot: Slot, plan: Plan) -> int:
-    """Returns the minutes by which a stint fits a shift. Zero means that it does not."""
+    """Returns how strongly a stint belongs to a shift: roughly, the minutes that they share. Zero is not at all."""
     inside = overlap(start, end, slot.start, slot.end)
     if start >= plan.midnight and slot.end <= plan.next_midnight:
         return inside

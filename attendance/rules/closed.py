@@ -22,18 +22,23 @@ class Closed(NamedTuple):
 
 
 class Found(NamedTuple):
+    """What ``read`` makes of one person's punches."""
+
     reading: Reading
     """Only its open days are to be used."""
     late: dict[Stamp, date]
     """The punches that came after closing, each with its closed date."""
     is_settled: bool
-    """As for a ``Reading``."""
+    """False if more plans must be read: see ``Reading.is_settled``."""
 
 
 def read(
     plans: Sequence[Plan], stamps: Sequence[Stamp], closed: Closed, now: int, wanted: slice = slice(None)
 ) -> Found:
-    """Takes what ``Reading`` does. ``stamps`` include those that have been paid."""
+    """Reads punches as ``Reading`` does, and sets aside those that came after their date was closed.
+
+    ``stamps`` include those that a closed period has already paid.
+    """
     if not closed.dates:
         reading = Reading(plans, stamps, now, wanted)
         return Found(reading, {}, reading.is_settled)

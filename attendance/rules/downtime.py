@@ -12,7 +12,7 @@ SHORTEST_GAP = 3
 
 
 def gaps(up: Iterable[Span], now: int) -> list[Span]:
-    """Returns the gaps between the spans ``up``, which are in order. Time before the first is no gap."""
+    """Returns the times when no camera worked, given in order those when one did. None comes before the first."""
     found: list[Span] = []
     covered = None
     for since, until in [*up, (now, now)]:

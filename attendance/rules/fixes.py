@@ -152,11 +152,10 @@ def _changes(
 
 def _void(day: Day, stamps: Sequence[Stamp]) -> Change:
     """Voids these punches with their repeats, one of which would otherwise take the place of each."""
-    order = [stamp.uuid for stamp in day.punches]
     counted, chosen = {stamp.uuid for stamp in day.counted}, {stamp.uuid for stamp in stamps}
     voided, is_chosen = [], False
-    for uuid, stamp in zip(order, day.punches, strict=True):
-        is_chosen = uuid in chosen if uuid in counted else is_chosen and stamp.origin != "passing"
+    for stamp in day.punches:
+        is_chosen = stamp.uuid in chosen if stamp.uuid in counted else is_chosen and stamp.origin != "passing"
         if is_chosen:
             voided.append(stamp)
     return Change("void", voided=tuple(voided))
@@ -276,6 +275,7 @@ def _cost(change: Change, before: Day, after: Day, expected: _Expected | None) -
 
 
 def _voids_a_usual_punch(change: Change, day: Day, habit: _Habit) -> bool:
+    """Whether a fix voids one punch, far from the day's others, at a time when they usually come or leave."""
     if len({*change.voided} & {*day.counted}) != 1 or _is_slow_repeat(stamp := change.voided[0], day):
         return False
     if any(0 < abs(other.minute - stamp.minute) <= 2 * _MATCHES for other in day.counted):

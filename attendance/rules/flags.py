@@ -74,7 +74,10 @@ def _is_corrected(stamps: Sequence[Stamp]) -> bool:
 
 
 def _are_odd_times_corrected(day: Day) -> bool:
-    """Whether each end of the day that is far from its schedule was set by hand, or if neither is, a break was."""
+    """Whether corrections explain an unusual day.
+
+    They do if each end that is far from the schedule was set by hand. If neither end is far, a break must have been.
+    """
     first, *inner, last = day.counted
     ends = ((first, day.start), (last, day.end))
     odd = [stamp for stamp, due in ends if due is None or abs(stamp.minute - due) > SHORT_BY // 2]
@@ -143,7 +146,7 @@ def _has_a_stint_off_shift(plan: Plan, day: Day) -> bool:
 
 
 def may_pass_on(stints: Sequence[Stint], next_plan: Plan) -> bool:
-    """Whether a flag that these stints' day has from the day before could spill over to the next day too."""
+    """Whether a doubt about this day would spread to the next, because its last out may be that day's in."""
     left = stints[-1].left if stints and next_plan.kind == "no shift" else None
     return bool(left and left.direction == "unspecified" and left.minute >= next_plan.midnight)
 

@@ -15,6 +15,7 @@ _FEWEST_DAYS = 4
 
 
 def around(minute: int, spans: Sequence[Span]) -> list[Span]:
+    """Returns the spans that start within a week of a time."""
     return [span for span in spans if abs(span[0] - minute) <= REACH]
 
 
@@ -73,7 +74,7 @@ def _is_seldom_at_work(start: int, end: int, spans: Sequence[Span], most_days: i
 
 
 def is_usually_at_work(start: int, end: int, spans: Sequence[Span]) -> bool:
-    """Whether the person worked through most of this time of day on nearly every other day that they worked near it."""
+    """Whether the person was at work for most of this time of day on two in three of their working days nearby."""
     usual, at_work, away = around(start, spans), 0, 0
     for shift in range(-REACH, REACH + 1, _DAY):
         since, until = start + shift, end + shift

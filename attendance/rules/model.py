@@ -27,7 +27,7 @@ SLOW_REPEAT = 20
 
 
 def exception_key(kind: str, day: date, *parts: str) -> str:
-    """Names an exception. It changes when the parts do, so that an acknowledgement covers only what was seen."""
+    """Returns an exception's key. It changes with the parts, so that an acknowledgement covers only what was seen."""
     return f"{day:%Y%m%d}-{sha256(' '.join((kind, *parts)).encode()).hexdigest()[:10]}"
 
 
@@ -198,8 +198,8 @@ class Day(NamedTuple):
 
     @property
     def flags(self) -> list[Flag]:
-        late_comers = Flag("after closing", self.after_closing) if self.after_closing else None
-        return [flag for flag in (self.flag, late_comers) if flag]
+        after_closing = Flag("after closing", self.after_closing) if self.after_closing else None
+        return [flag for flag in (self.flag, after_closing) if flag]
 
     @property
     def leave_days(self) -> float:
@@ -224,7 +224,7 @@ class Day(NamedTuple):
         )
 
     def key_of(self, flag: Flag) -> str:
-        """Names its exception. An acknowledgement lapses if the punches or the hours change."""
+        """Returns the key of a flag's exception. It changes with the punches or hours, which ends an acceptance."""
         stamps = flag.stamps if flag.fault == "after closing" else self.counted or flag.stamps
         hours = [] if self.worked is None or flag.fault == "after closing" else [str(self.worked)]
         return exception_key(flag.fault, self.day, *(stamp.uuid for stamp in stamps), *hours)

@@ -63,7 +63,7 @@ def by_week(days: Iterable[Day], plans: Mapping[date, Plan], adjusted: Mapping[d
 def settle(
     week: Sequence[Day], plans: Mapping[date, Plan], adjusted: Mapping[date, Minutes]
 ) -> tuple[list[Day], Minutes]:
-    """Returns a week as it is paid, and what has yet to move between codes for it to be right as a whole.
+    """Returns a partly closed week as it is paid, and the adjustments that make its codes right for the whole week.
 
     It is shared out twice: with its closed days held at what they have been paid, and as if none were closed.
     """
@@ -121,6 +121,7 @@ def _share_out(week: Sequence[Day], plans: Mapping[date, Plan]) -> list[Day]:
 
 
 def _is_pooled(day: Day, plan: Plan) -> bool:
+    """Whether a day's hours are set against the whole week's schedule, and not only its own."""
     if not (plan.terms.by_schedule and plan.rules.weekly) or day.worked is None:
         return False
     return bool(day.shift or (plan.kind == "off" and not day.holiday))

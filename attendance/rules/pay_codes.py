@@ -20,7 +20,7 @@ def with_leave_hours(plan: Plan, code: str, unscheduled: int | None) -> Plan:
 
 
 def beside(day: Day, plan: Plan) -> Minutes:
-    """Returns a day's other codes. Night and holiday hours are among those worked, and the rest are not."""
+    """Returns a day's night, holiday and leave codes. Night and holiday work repeat some of the hours worked."""
     found = []
     if day.worked and plan.nights:
         present = at_night = 0

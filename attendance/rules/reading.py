@@ -40,7 +40,7 @@ class Reading:
 
     @cached_property
     def _odd(self) -> dict[tuple[Stamp, Stamp], bool]:
-        """With no shift to compare a day with, two wrong punches that cancel out show only as a break with habit."""
+        """What ``habits.oddities`` finds on dates with no shift, where there is no schedule to judge punches by."""
         if all(plan.kind != "no shift" for plan in self._plans):
             return {}
         found = habits.oddities(self._stints, self._spans)

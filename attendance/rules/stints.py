@@ -33,6 +33,7 @@ class Chain(NamedTuple):
 
 
 def chains(stamps: Sequence[Stamp], timeline: Timeline) -> Iterator[Chain]:
+    """Cuts a person's punches apart wherever two in a row cannot be one stint."""
     scores = [_score(came, left, timeline) for came, left in pairwise(stamps)]
     first = 0
     for last, score in enumerate([*scores, 0] if stamps else []):
