@@ -57,18 +57,21 @@ def _as_closed(site: Site, person: Person, day: date) -> Day:
 
 def _paid(site: Site, person: Person, closed: Day) -> int:
     """Returns the minutes that were frozen as worked, with those of the adjustments since."""
-    so_far = _so_far(site, person, closed.day, "hours"), _so_far(site, person, closed.day, "hand")
-    return (closed.worked or 0) + sum(minutes[code] for minutes in so_far for code in codes.SHARES)
+    so_far = (
+        _adjusted_so_far(site, person, closed.day, "hours"),
+        _adjusted_so_far(site, person, closed.day, "hand"),
+    )
+    return (closed.worked or 0) + sum(map(codes.worked, so_far))
 
 
 def _by_punches(site: Site, person: Person, day: date) -> Day:
     """Returns a closed date as it would be if it were open, apart from its overtime."""
-    found = days.Calculator(site, day, day, whole_weeks=False, as_if_open=True).days(person)
+    found = days.Calculator(site, day, day, whole_weeks="never", as_if_open=True).days(person)
     return next((one for one in found if one.day == day), Day(day, "off"))
 
 
-def _so_far(site: Site, person: Person, day: date, origin: str) -> Counter[str]:
-    """Adds up, by code, the adjustments that have been made for a date in one way."""
+def _adjusted_so_far(site: Site, person: Person, day: date, origin: Origin) -> Counter[str]:
+    """Adds up, by code, a date's earlier adjustments of one origin."""
     minutes: Counter[str] = Counter()
     for one in ADJUSTMENTS.find(site.store, person=person.uuid, about=day, origin=origin):
         minutes[one.code] += one.minutes
@@ -78,10 +81,10 @@ def _so_far(site: Site, person: Person, day: date, origin: str) -> Counter[str]:
 def _changes(site: Site, person: Person, closed: Day, worked: int) -> Counter[str]:
     """Returns the minutes to add to each code, for a closed date to come to ``worked``."""
     day = closed.day
-    so_far, by_punches = _so_far(site, person, day, "hours"), _by_punches(site, person, day)
-    more = worked - (closed.worked or 0) - sum(so_far[code] for code in codes.SHARES)
+    so_far, by_punches = _adjusted_so_far(site, person, day, "hours"), _by_punches(site, person, day)
+    more = worked - (closed.worked or 0) - codes.worked(so_far)
     minutes = Counter({codes.REGULAR: more})
-    minutes.update(dict(days.Calculator(site, day, day, whole_weeks=True).owed_after(person, day, more)))
+    minutes.update(dict(days.Calculator(site, day, day, whole_weeks="always").owed_after(person, day, more)))
     was = Counter(dict(closed.beside))
     wanted = {
         codes.HOLIDAY_WORKED: worked if closed.holiday else 0,
@@ -117,7 +120,7 @@ def correct_hours(
         if not (more or late):
             raise AttendanceError(tr("Those are the hours that have been paid."))
         # Hours that were added by hand are part of the figure that is now given.
-        by_hand = _so_far(site, person, day, "hand")
+        by_hand = _adjusted_so_far(site, person, day, "hand")
         parts: dict[Origin, Mapping[str, int]] = {
             "hand": {code: -by_hand[code] for code in codes.SHARES},
             "hours": _changes(site, person, closed, worked),

@@ -1,7 +1,7 @@
 """Each person's hours by pay code."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from attendance.leave_words import kind_text
 from attendance.rules import overtime
@@ -52,6 +52,16 @@ def adjusted(code: str) -> str:
 def is_paid_time(code: str) -> bool:
     """Whether a code adds to the hours to be paid. Night and holiday work are counted under another code too."""
     return not adjusted(code).startswith((NIGHT, HOLIDAY_WORKED, UNPAID_LEAVE))
+
+
+def worked(minutes: Mapping[str, int]) -> int:
+    """Adds up regular time, overtime and double time."""
+    return sum(minutes.get(code, 0) for code in SHARES)
+
+
+def to_pay(minutes: Mapping[str, int]) -> int:
+    """Adds up work, paid leave and holidays, and adjustments."""
+    return sum(amount for code, amount in minutes.items() if is_paid_time(code))
 
 
 def in_order(codes: Iterable[str]) -> list[str]:

@@ -162,7 +162,7 @@ class _Ledger:
         for done, parts in enumerate(months):
             progress(done, len(months))
             span = min(one.first for one in parts), max(one.last for one in parts)
-            calculator = days.Calculator(self._site, *span, whole_weeks=False)
+            calculator = days.Calculator(self._site, *span, whole_weeks="never")
             for uuid, its in grouped(parts, "person").items():
                 theirs = min(one.first for one in its), max(one.last for one in its)
                 for day, code, minutes in calculator.leave_hours(by_uuid[uuid], *theirs):

@@ -158,7 +158,7 @@ def allow(
     """Gives people a yearly allowance of their own from a leave year. None gives them the type's again."""
     site.require(Right.PAYROLL)
     with site.store.write():
-        name, day = _kept(site, kind), _day_in(site, year)
+        name, day = _stored_name(site, kind), _day_in(site, year)
         for person in people:
             _put(site, Allowance(name, person.uuid, "yearly", day, yearly))
 
@@ -171,10 +171,10 @@ def set_left(site: Site, person: Person, kind: str, left: int | None, day: date 
     site.require(Right.PAYROLL)
     check_dates(day)
     with site.store.write():
-        _put(site, Allowance(_kept(site, kind), person.uuid, "left", day or Clock(site).today(), left))
+        _put(site, Allowance(_stored_name(site, kind), person.uuid, "left", day or Clock(site).today(), left))
 
 
-def _kept(site: Site, kind: str) -> str:
+def _stored_name(site: Site, kind: str) -> str:
     """Returns a type's name, having stored the type so that it outlasts the leave that brought it in."""
     found = require(site, kind)
     LEAVE_TYPES.save(site.store, [found], update=False)

@@ -1,10 +1,9 @@
-"""What lies behind the figures: raw punches, exceptions, and the effect of a change."""
+"""Tables of punches, of exceptions, and of the days that a change affects."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
 
 from attendance.clock import DAY, Clock, check_dates, hours_and_minutes
-from attendance.leave_words import kind_text
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
@@ -13,6 +12,7 @@ from attendance.rules.model import Day
 from attendance.site import Right, Site
 from attendance.timekeeping.changes import Effect
 from attendance.timekeeping.exceptions import Item
+from attendance.timekeeping.wording import leave_taken
 from resources.language import mark, tr
 from storage.tables import classes
 from storage.tables import punches as stored
@@ -113,10 +113,10 @@ def _summary(day: Day | None) -> str:
         (tr("left early {time}"), day.early),
     )
     figures = [text.format(time=hours_and_minutes(amount)) for text, amount in minutes if amount]
-    whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
-    leave = [(whole if share == 1 else half).format(kind=kind_text(kind)) for kind, share in day.leave]
     return ", ".join(
-        filter(None, (day.shift, "" if day.status == "leave" else tr(day.status), *figures, *leave))
+        filter(
+            None, (day.shift, "" if day.status == "leave" else tr(day.status), *figures, *leave_taken(day))
+        )
     )
 
 

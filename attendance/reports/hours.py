@@ -17,6 +17,7 @@ from attendance.reports.table import CODES, Column, Table
 from attendance.site import Site
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
+from attendance.timekeeping.wording import leave_taken
 from resources.language import tr
 from storage.tables import periods
 
@@ -38,20 +39,17 @@ _DAILY = (
 )
 
 
-def _handed_on(table: Table, site: Site, first: date, last: date) -> Table:
-    """Adds totals, and whether the figures are final."""
+def _with_totals_and_state(table: Table, site: Site, first: date, last: date) -> Table:
     return replace(table, totalled=True, state=state_of(site, first, last))
 
 
 def _note(day: Day) -> str:
     if not (day.holiday or day.leave or day.flag or day.after_closing or day.ignored):
         return ""
-    whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
-    leave = [(whole if share == 1 else half).format(kind=kind_text(kind)) for kind, share in day.leave]
     faults: list[str] = [flag.fault for flag in day.flags]
     if any(stamp.origin == "unpaid" for stamp in day.ignored):
         faults.append("outside shift")
-    return "; ".join(filter(None, [day.holiday, *leave, *(KINDS[fault].note for fault in faults)]))
+    return "; ".join(filter(None, [day.holiday, *leave_taken(day), *(KINDS[fault].note for fault in faults)]))
 
 
 def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
@@ -81,10 +79,10 @@ def daily(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pr
         for day in found
     ]
     table = Table(tr("Daily attendance"), who.subtitle(site, first, last), _DAILY, rows, signed=True)
-    return _handed_on(table, site, first, last)
+    return _with_totals_and_state(table, site, first, last)
 
 
-def _whole(
+def _days_by_person(
     site: Site, first: date, last: date, who: Who, progress: Progress
 ) -> Iterator[tuple[Person, list[Day]]]:
     """Yields each person once, with all their days, and their details as on the last of those."""
@@ -101,7 +99,7 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
     check_dates(first, last)
     accepted = {entry.key for entry in periods.acknowledged(site.store, first - DAY, last)}
     totals = []
-    for person, found in _whole(site, first, last, who, progress):
+    for person, found in _days_by_person(site, first, last, who, progress):
         worked, overtime = sum(day.worked or 0 for day in found), sum(day.overtime or 0 for day in found)
         minutes = worked, worked - overtime, overtime, sum(day.late for day in found)
         leave: dict[str, float] = {}
@@ -141,7 +139,7 @@ def timesheet(site: Site, first: date, last: date, who: Who = EVERYONE, progress
     rows = [(*row, *(leave.get(kind, 0) for kind in kinds), flagged) for row, leave, flagged in totals]
     note = tr("An unresolved day lacks a punch. Its hours are in no total until it is corrected.")
     table = Table(tr("Timesheet"), who.subtitle(site, first, last), columns, rows, note, signed=True)
-    return _handed_on(table, site, first, last)
+    return _with_totals_and_state(table, site, first, last)
 
 
 def check_grid_dates(first: date, last: date) -> None:
@@ -159,7 +157,7 @@ def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
     check_grid_dates(first, last)
     span = dates(first, last)
     rows = []
-    for person, found in _whole(site, first, last, who, progress):
+    for person, found in _days_by_person(site, first, last, who, progress):
         codes = {day.day: CODES[day.status] for day in found}
         worked = sum(day.worked or 0 for day in found)
         rows.append((person.person_id, person.name, *map(codes.get, span), worked, _absent_days(found)))
@@ -171,7 +169,7 @@ def grid(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Pro
     )
     legend = ", ".join(f"{code} {tr(status)}" for status, code in CODES.items() if status != "excused")
     table = Table(tr("Attendance grid"), who.subtitle(site, first, last), columns, rows, legend, signed=True)
-    return _handed_on(table, site, first, last)
+    return _with_totals_and_state(table, site, first, last)
 
 
 def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> Table:
@@ -180,7 +178,9 @@ def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> T
     today = clock.today()
     rows = []
     chosen = who.people(site, today, today)
-    for person, found in days.between(site, chosen, today - 2 * DAY, today + DAY, progress, for_pay=False):
+    for person, found in days.between(
+        site, chosen, today - 2 * DAY, today + DAY, progress, whole_weeks="never"
+    ):
         latest = next((day for day in reversed(found) if day.counted), None)
         if latest and latest.inside:
             since, seen = clock.wall(latest.counted[0].minute), clock.wall(latest.counted[-1].minute)
@@ -199,10 +199,10 @@ def who_is_in(site: Site, who: Who = EVERYONE, progress: Progress = silent) -> T
 def headcount(site: Site, first: date, last: date, who: Who = EVERYONE, progress: Progress = silent) -> Table:
     """A row for each date, with how many people had each status."""
     counts: Counter[tuple[date, str]] = Counter()
-    for _, found in _whole(site, first, last, who, progress):
+    for _, found in _days_by_person(site, first, last, who, progress):
         counts.update((day.day, day.status) for day in found)
     statuses = [status for status in CODES if status != "excused"]
     columns = Column("date", tr("Date"), "date"), *(Column(s, tr(s).capitalize(), "count") for s in statuses)
     rows = [(day, *(counts[day, status] for status in statuses)) for day in dates(first, last)]
     table = Table(tr("Headcount"), who.subtitle(site, first, last), columns, rows)
-    return _handed_on(table, site, first, last)
+    return _with_totals_and_state(table, site, first, last)

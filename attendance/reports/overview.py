@@ -73,7 +73,7 @@ def standings(site: Site, progress: Progress = silent) -> list[Standing]:
     site.require(Right.ATTENDANCE)
     today, found = Clock(site).today(), []
     whom = roster.everyone(site, Right.ATTENDANCE)
-    for person, its in days.between(site, whom, today - DAY, today + DAY, progress, for_pay=False):
+    for person, its in days.between(site, whom, today - DAY, today + DAY, progress, whole_weeks="never"):
         latest = next((day for day in reversed(its) if day.counted), None)
         day = latest if latest and latest.inside else next((day for day in its if day.day == today), None)
         if day:
@@ -89,7 +89,7 @@ def door_trend(site: Site, first: date, last: date, progress: Progress = silent)
     site.require(Right.ATTENDANCE)
     trend: Trend = {day: Counter() for day in dates(first, last)}
     whom = roster.everyone(site, Right.ATTENDANCE)
-    for _, its in days.between(site, whom, first, last, progress, for_pay=False):
+    for _, its in days.between(site, whom, first, last, progress, whole_weeks="never"):
         for day in its:
             trend[day.day][trend_status(day)] += 1
     return trend

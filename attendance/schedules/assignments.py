@@ -13,7 +13,7 @@ from attendance.schedules import needless
 from attendance.schedules.versions import choices as choices
 from attendance.site import Right, Site
 from attendance.timekeeping import changes
-from attendance.timekeeping.planner import grouped
+from attendance.timekeeping.planner import deciding, grouped
 from resources.language import mark, tr
 from storage import values
 from storage.tables import schedules
@@ -38,7 +38,7 @@ def on(site: Site, day: date) -> dict[str, list[Assignment]]:
     site.require(Right.ATTENDANCE)
     held = schedules.assignments_between(site.store, day, day)
     found = grouped(site.within_reach(Right.ATTENDANCE, held, lambda one: one.person), "person")
-    return {person: needless.holding(theirs, day) for person, theirs in found.items()}
+    return {person: deciding(theirs, day) for person, theirs in found.items()}
 
 
 def kind_of(assignment: Assignment) -> str:

@@ -1,13 +1,13 @@
 """Finds the new assignments that would change nothing, and says why."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from attendance import edits
 from attendance.clock import DAY, EARLIEST, LATEST, Clock
 from attendance.rules.model import Plan
 from attendance.site import Site
-from attendance.timekeeping.planner import Planner, grouped, last_day_of
+from attendance.timekeeping.planner import Planner, deciding, grouped, last_day_of
 from resources.language import tr
 from storage.tables import people
 from storage.tables.people import Person
@@ -19,15 +19,6 @@ _NO_DAYS = tr("Nothing changes for {names}: those dates hold none of the shift's
 _LONGEST_LAID_OUT = 62 * DAY
 """A longer range is taken to hold some of the shift's days."""
 _MOST_NAMED = 3
-
-
-def holding(theirs: Iterable[Assignment], day: date) -> list[Assignment]:
-    """Returns those of one person's assignments, given oldest first, that decide a date."""
-    held: list[Assignment] = []
-    for one in theirs:
-        if one.first <= day <= (one.last or LATEST):
-            held = [*held, one] if one.as_well else [one]
-    return held
 
 
 def reasons(site: Site, new: Sequence[Assignment]) -> dict[str, str]:
@@ -48,14 +39,14 @@ def reasons(site: Site, new: Sequence[Assignment]) -> dict[str, str]:
         start = max(first, person.employed_from or EARLIEST)
         if start > min(last, last_day_of(person, clock) or LATEST):
             found[one.person] = _NOT_EMPLOYED
-        elif not one.one_date and _have_it(existing[one.person], one, start, last):
+        elif not one.one_date and _is_already_assigned(existing[one.person], one, start, last):
             found[one.person] = _HAVE_IT
         elif planners and (reason := _compare(one, *(planner.plans(person) for planner in planners))):
             found[one.person] = reason
     return found
 
 
-def _have_it(theirs: list[Assignment], new: Assignment, first: date, last: date) -> bool:
+def _is_already_assigned(theirs: list[Assignment], new: Assignment, first: date, last: date) -> bool:
     """Whether they are on that schedule throughout."""
     if any(
         (one.schedule, one.crew, one.last) == (new.schedule, new.crew, new.last)
@@ -67,7 +58,7 @@ def _have_it(theirs: list[Assignment], new: Assignment, first: date, last: date)
     edges = {first, *(one.first for one in theirs), *(one.last + DAY for one in theirs if one.last)}
     for day in edges:
         if first <= day <= last:
-            held = [(one.schedule, one.crew, one.one_date) for one in holding(theirs, day)] or [
+            held = [(one.schedule, one.crew, one.one_date) for one in deciding(theirs, day)] or [
                 (None, "", False)
             ]
             if (new.schedule, new.crew, False) not in held or (len(held) > 1 and not new.as_well):

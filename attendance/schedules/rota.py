@@ -10,10 +10,10 @@ from attendance.clock import DAY, Clock, check_dates, dates
 from attendance.errors import AttendanceError
 from attendance.rules.model import Plan, Slot
 from attendance.rules.overtime import week_of
-from attendance.schedules import needless, versions
+from attendance.schedules import versions
 from attendance.site import Right, Site
 from attendance.timekeeping import changes
-from attendance.timekeeping.planner import Planner, grouped
+from attendance.timekeeping.planner import Planner, deciding, grouped
 from resources.language import mark, tr
 from storage.tables import people, periods
 from storage.tables.people import Person
@@ -85,7 +85,7 @@ def weeks_from(site: Site, day: date, weeks: int = 1, whom: Sequence[Person] | N
         if all(plan.kind == "not employed" for plan in plans):
             continue
         touched = {one.first for one in theirs if one.one_date}
-        changed = {day for day in touched if any(one.one_date for one in needless.holding(theirs, day))}
+        changed = {day for day in touched if any(one.one_date for one in deciding(theirs, day))}
         cells = [Cell(plan, plan.day in changed and plan.kind != "not employed") for plan in plans]
         lines.append(Line(person, cells, sum(slot.scheduled for cell in cells for slot in cell.worked)))
         holidays |= {plan.day: plan.holiday for plan in plans if plan.holiday}

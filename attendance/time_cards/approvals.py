@@ -70,9 +70,13 @@ def withdraw(site: Site, card: Card) -> None:
         site.audit("withdraw approval", person=card.person.uuid, first=card.first, last=card.last)
 
 
+def unapproved(found: Sequence[Card]) -> list[Card]:
+    return [card for card in found if not card.is_approved]
+
+
 def notice(found: Sequence[Card]) -> str:
     """Says whose cards are not approved. Empty if all are."""
-    waiting = [card.person.name for card in found if not card.is_approved]
+    waiting = [card.person.name for card in unapproved(found)]
     if not waiting:
         return ""
     return trn(

@@ -85,12 +85,11 @@ class Card:
 
     @property
     def worked(self) -> int:
-        return sum(self.minutes.get(code, 0) for code in codes.SHARES)
+        return codes.worked(self.minutes)
 
     @property
     def paid(self) -> int:
-        """All the minutes to be paid: work, paid leave and holidays, and adjustments."""
-        return sum(minutes for code, minutes in self.minutes.items() if codes.is_paid_time(code))
+        return codes.to_pay(self.minutes)
 
 
 def between(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attendance.progress import Progress, silent
 from attendance.site import Right, Site
-from attendance.time_cards import cards
+from attendance.time_cards import approvals, cards
 from attendance.time_cards.cards import Card
 from attendance.timekeeping import periods
 from attendance.timekeeping.days import Day
@@ -18,22 +18,16 @@ class Review(NamedTuple):
     cards: list[Card]
     is_closed: bool = False
 
-    @property
-    def unapproved(self) -> list[Card]:
-        return [card for card in self.cards if not card.is_approved]
-
 
 def _days_on(found: list[Card]) -> dict[str, list[Day]]:
     return {card.person.uuid: card.days for card in found}
 
 
-def review(
-    site: Site, first: date, last: date, progress: Progress = silent, *, without: Collection[str] = ()
-) -> Review:
+def review(site: Site, first: date, last: date, progress: Progress = silent) -> Review:
     """Returns an open period's cards, and what stands in the way of closing it."""
     periods.require_open(site, first, last)
     found = cards.between(site, first, last, progress=progress)
-    return Review(periods.obstacles(site, first, last, without=without, known=_days_on(found)), found)
+    return Review(periods.obstacles(site, first, last, _days_on(found)), found)
 
 
 def attempt(
@@ -51,9 +45,15 @@ def attempt(
     """
     site.require(Right.PAYROLL)
     with site.store.write():
-        found = review(site, first, last, progress, without=without)
-        waits = waived is not None and any(card.person.uuid not in waived for card in found.unapproved)
-        if waits or found.obstacles.message:
-            return found
-        periods.close(site, first, last, without=without, known=_days_on(found.cards))
-    return found._replace(is_closed=True)
+        periods.require_open(site, first, last)
+        found = cards.between(site, first, last, progress=progress)
+        known = _days_on(found)
+        if waived is not None and any(card.person.uuid not in waived for card in approvals.unapproved(found)):
+            return Review(periods.obstacles(site, first, last, known, without=without), found)
+        try:
+            periods.close(site, first, last, without=without, known=known)
+        except periods.NotReady as refusal:
+            return Review(refusal.obstacles, found)
+    return Review(
+        Obstacles(over=True, still_working=[], open_exceptions=[], unreported=[]), found, is_closed=True
+    )

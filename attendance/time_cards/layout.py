@@ -39,7 +39,7 @@ class Line:
 
     @property
     def worked(self) -> int:
-        return sum(self.minutes.get(code, 0) for code in codes.SHARES)
+        return codes.worked(self.minutes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,13 +100,14 @@ def compare(
         old, new = (side[key][1] if key in side else None for side in (before, after))
         # At a school, only those who have a shift have hours.
         has_hours = not is_school or any(side and side.shift for side in (old, new))
-        if has_hours and _shown(old) != _shown(new):
+        if has_hours and _compared(old) != _compared(new):
             changed.append(ChangedDay(person, day.day, old, new))
     changed.sort(key=lambda change: (change.person.person_id, change.day))
     return Effect(first, tuple(changed), since if since > first else None)
 
 
-def _shown(day: Day | None) -> tuple[object, ...] | None:
+def _compared(day: Day | None) -> tuple[object, ...] | None:
+    """Returns the figures in which a difference counts as a change to the day."""
     return day and (
         day.status,
         day.shift,

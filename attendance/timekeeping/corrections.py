@@ -35,7 +35,9 @@ def at(site: Site, person: Person, moment: datetime) -> Punch:
     minute = start.replace(second=0, microsecond=0)
     found = punches.between(site.store, minute, minute + timedelta(minutes=1), person.uuid)
     found = [
-        one for one in found if not (one.meeting or (one.direction != "unspecified" and _pair_of(site, one)))
+        one
+        for one in found
+        if not (one.meeting or (one.direction != "unspecified" and _direction_partner(site, one)))
     ]
     found = [punch for punch in found if punch.at == start][:1] or ([] if start.second else found)
     if not found:
@@ -81,7 +83,9 @@ def replace(
     old = get(site, uuid)
     if old.meeting:
         raise AttendanceError(tr("That punch is a class mark."), tr("Change the mark instead."))
-    stated = (one.direction for one in (old, *_pair_of(site, old)) if one.direction != "unspecified")
+    stated = (
+        one.direction for one in (old, *_direction_partner(site, old)) if one.direction != "unspecified"
+    )
     direction = direction or next(stated, old.direction)
     new = Punch(past_instant(site, moment), old.person, "manual", direction, corrects=uuid)
     return _record(site, mark("replace punch"), new, reason, author)
@@ -103,8 +107,11 @@ def stands(site: Site, uuid: str) -> bool:
     return punches.correction_of(site.store, get(site, uuid).uuid) is None
 
 
-def _pair_of(site: Site, punch: Punch) -> list[Punch]:
-    """Returns the other half of a punch whose direction was stated at the kiosk, which stores that as a second one."""
+def _direction_partner(site: Site, punch: Punch) -> list[Punch]:
+    """Returns the punch that is stored with this one, if there is one.
+
+    Stating a direction at the kiosk adds a second punch with the same time. The two are corrected together.
+    """
     same_time = punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person)
     return [
         other
@@ -135,7 +142,7 @@ def _record(site: Site, action: str, punch: Punch, reason: str, author: str) -> 
             for day in _days_around(site, old):
                 if day.closed and any(stamp.uuid == old.uuid for stamp in day.punches):
                     refuse_if_closed(site, day.day, day.day)
-            made += [punches.voiding(one, punch.author, reason) for one in _pair_of(site, old)]
+            made += [punches.voiding(one, punch.author, reason) for one in _direction_partner(site, old)]
         elif punches.between(site.store, punch.at, punch.at + timedelta(seconds=1), punch.person):
             raise AttendanceError(tr("They already have a punch at that time."))
         punches.append(site.store, made, site.now())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from attendance.clock import DAY, Clock, check_dates, dates, unix_minute
 from attendance.errors import AttendanceError
@@ -26,6 +26,8 @@ _MANY = 100
 _MARGIN = 3
 """Days on each side of a range that are read at first."""
 _WEEK = 7 * DAY
+WholeWeeks = Literal["if needed", "always", "never"]
+"""When to work out the rest of each week too, as weekly overtime needs. With "never", do not use the overtime."""
 
 
 def between(
@@ -35,18 +37,15 @@ def between(
     last: date,
     progress: Progress = silent,
     *,
-    for_pay: bool = True,
+    whole_weeks: WholeWeeks = "if needed",
 ) -> Iterator[tuple[Person, list[Day]]]:
-    """Each person's days, in order. A date outside their employment is left out unless it has punches.
-
-    Without ``for_pay``, the rest of each week is not worked out, so their overtime must not be used.
-    """
+    """Each person's days, in order. A date outside their employment is left out unless it has punches."""
     require_sight_of(site, people)
     check_dates(first, last)
     if len(people) * ((last - first).days + 1) > MOST_DAYS:
         cause = tr("That is more than {most:,} days in all.").format(most=MOST_DAYS)
         raise AttendanceError(cause, tr("Choose fewer dates or people."))
-    calculator = Calculator(site, first, last, whole_weeks=None if for_pay else False)
+    calculator = Calculator(site, first, last, whole_weeks=whole_weeks)
     if len(people) > _MANY:
         site.store.widen_cache()
     for done, person in enumerate(people):
@@ -86,13 +85,10 @@ class Calculator:
         first: date,
         last: date,
         *,
-        whole_weeks: bool | None = None,
+        whole_weeks: WholeWeeks = "if needed",
         as_if_open: bool = False,
     ) -> None:
-        """With ``as_if_open``, closed dates are worked out from their punches like any other.
-
-        Unless ``whole_weeks`` is given, weeks are worked out whole if overtime depends on them.
-        """
+        """With ``as_if_open``, closed dates are worked out from their punches like any other."""
         self._site, self._clock, self.now = site, Clock(site), unix_minute(site.now())
         rules = rules_on(site, first - _WEEK, last + _WEEK)
         self._periods = [] if as_if_open else periods.PERIODS.find(site.store)
@@ -100,7 +96,7 @@ class Calculator:
         open_dates = {*dates(first, last)} - self._closed_between(first, last)
         has_policies = bool(open_dates and pay.assignments_between(site.store, first, last))
         needs_weeks = has_policies or any(rules[day].weekly for day in open_dates)
-        self._weekly = needs_weeks if whole_weeks is None else whole_weeks
+        self._weekly = needs_weeks if whole_weeks == "if needed" else whole_weeks == "always"
         if self._weekly:
             first = overtime.week_of(first, rules[first].week_start)
             last = overtime.week_of(last, rules[last].week_start) + _WEEK - DAY
@@ -138,7 +134,7 @@ class Calculator:
         return [day for day in found if day.carried or day.day not in gone] if gone else found
 
     def owed_after(self, person: Person, day: date, more: int) -> Minutes:
-        """Returns what would move between codes if ``more`` regular minutes were paid for a closed date."""
+        """Returns the minutes that a week would move between pay codes, if a closed date had ``more`` regular ones."""
         days, plans = self._day_by_day(person)
         if all(one.day != day for one in days):
             days = sorted([*days, Day(day, "off", closed=True)], key=lambda one: one.day)
@@ -170,7 +166,10 @@ class Calculator:
         return found
 
     def _day_by_day(self, person: Person) -> tuple[list[Day], dict[date, Plan]]:
-        """Looks as far to each side as it must for a day's figures not to depend on the range asked for."""
+        """Returns their days before weekly overtime, and their plans by date.
+
+        It reads further on each side until a day's figures no longer depend on the range that was asked for.
+        """
         margin = _MARGIN
         while True:
             plans, stamps, closed = self.evidence(person, margin)

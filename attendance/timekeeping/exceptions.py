@@ -57,7 +57,7 @@ class Item:
     """It is about paid leave on a date that they may not have been due to work."""
 
     def is_in(self, department: str | None) -> bool:
-        """Whether it is about someone in that department. Every exception is in None."""
+        """Whether it is about someone in that department. None stands for all departments."""
         if department is None:
             return True
         return bool(
@@ -95,22 +95,22 @@ def between(
     # A period is closed only once its exceptions are settled, so years of them need not be worked out again.
     skips_closed = first is None and not acknowledged
     clock, first, last = Clock(site), first or EARLIEST, last or LATEST
-    start, end = clock.midnight(first), clock.midnight(last + DAY)
     if chosen is None and site.is_limited:
         chosen = site.within_reach(Right.ATTENDANCE, people.everyone(site.store), lambda person: person.uuid)
     whom = people.everyone(site.store) if chosen is None else chosen
     days.require_sight_of(site, whom)
     outages = Outages(site, clock)
     everything = _Piece(whom, first, last)
-    wanted = _unsettled(site, clock, everything) if skips_closed else [everything]
-    pieces = [piece for large in wanted for piece in _worth_a_look(site, clock, large, outages.anywhere)]
+    wanted = _pieces_not_settled_by_closing(site, clock, everything) if skips_closed else [everything]
+    pieces = [
+        piece for large in wanted for piece in _pieces_with_activity(site, clock, large, outages.anywhere)
+    ]
     items: list[Item] = []
     done, total = 0, sum(len(piece.whom) for piece in pieces)
     for piece in pieces:
-        for person, found in days.between(site, *piece, for_pay=False):
+        for person, found in days.between(site, *piece, whole_weeks="never"):
             progress(done := done + 1, total)
             items += _of_person(person, found, outages, clock)
-    items += _leave_at_weekends(site, clock, first, last, whom)
     if skips_closed:
         closed = periods.overlapping(site.store, first, last)
         items = [
@@ -118,11 +118,10 @@ def between(
             for item in items
             if item.kind == "after closing" or not any(one.first <= item.day <= one.last for one in closed)
         ]
-    items += _sightings(site, clock, start, end, {person.uuid: person for person in whom})
-    # As with sightings, a class's are for its teacher, who has them on the review list.
-    items += _of_people(_other_faces(site, clock, start, end), whom, classes_too=not site.is_limited)
-    if chosen is None:
-        items += _unknown_ids(site, clock, start, end)
+    # A teacher finds their classes' exceptions on the review list instead.
+    items += _from_records(
+        site, clock, whom, first, last, classes=not site.is_limited, unknown_ids=chosen is None
+    )
     return _with_decisions(site, items, first, last, acknowledged)
 
 
@@ -148,11 +147,7 @@ def of_days(
         for person, its in zip(whom, found, strict=True)
         for item in _of_person(person, its, outages, clock)
     ]
-    items += _leave_at_weekends(site, clock, first, last, whom)
-    span = clock.midnight(first), clock.midnight(last + DAY)
-    items += _sightings(site, clock, *span, {person.uuid: person for person in whom})
-    items += _of_people(_other_faces(site, clock, *span), whom, classes_too=whole_site)
-    items += _unknown_ids(site, clock, *span) if whole_site else ()
+    items += _from_records(site, clock, whom, first, last, classes=whole_site, unknown_ids=whole_site)
     return _with_decisions(site, items, first, last, False)
 
 
@@ -190,7 +185,7 @@ def _with_old_decision(item: Item, seen: dict[str, Acknowledgement]) -> Item:
     return replace(item, detail=detail, was_unpaid=True)
 
 
-def _unsettled(site: Site, clock: Clock, within: _Piece) -> Iterator[_Piece]:
+def _pieces_not_settled_by_closing(site: Site, clock: Clock, within: _Piece) -> Iterator[_Piece]:
     """Yields the open dates for everyone, and each closed period for those with punches that came after it."""
     whom, first, last = within
     waiting = {punch.person for punch in site.backlog.waiting(Punch)}
@@ -215,8 +210,8 @@ def _unsettled(site: Site, clock: Clock, within: _Piece) -> Iterator[_Piece]:
     yield _Piece(whom, first, last)
 
 
-def _worth_a_look(site: Site, clock: Clock, within: _Piece, down: list[Span]) -> Iterator[_Piece]:
-    """Cuts dates into pieces of a size that can be worked out, less those far from any punch or downtime."""
+def _pieces_with_activity(site: Site, clock: Clock, within: _Piece, down: list[Span]) -> Iterator[_Piece]:
+    """Cuts a range into pieces small enough to work out, and drops the dates far from any punch or downtime."""
     whom, first, last = within
     length = max(min(days.MOST_DAYS // max(len(whom), 1), _LONGEST_PIECE), 1) * DAY
     others = [(clock.wall(since).date(), clock.wall(until).date()) for since, until in down]
@@ -254,6 +249,30 @@ def _of_day(person: Person, day: Day, outages: Outages, clock: Clock) -> Iterato
 
 def _downtime_key(person: Person, day: Day) -> str:
     return exception_key("kiosk down", day.day, person.uuid)
+
+
+def _from_records(
+    site: Site,
+    clock: Clock,
+    whom: Sequence[Person],
+    first: date,
+    last: date,
+    *,
+    classes: bool,
+    unknown_ids: bool,
+) -> Iterator[Item]:
+    """Yields the exceptions that are read from stored leave, sightings and punches, with no day worked out."""
+    span, by_uuid = (
+        (clock.midnight(first), clock.midnight(last + DAY)),
+        {person.uuid: person for person in whom},
+    )
+    yield from _leave_at_weekends(site, clock, first, last, whom)
+    yield from _sightings(site, clock, *span, by_uuid)
+    for item in _other_faces(site, clock, *span):
+        if item.person and item.person.uuid in by_uuid and (classes or not item.course):
+            yield item
+    if unknown_ids:
+        yield from _unknown_ids(site, clock, *span)
 
 
 def _leave_at_weekends(
@@ -327,15 +346,6 @@ def _other_faces(site: Site, clock: Clock, start: datetime, end: datetime) -> It
         uuids = tuple(one.uuid for one in same)
         item = Item(key, "other face", typed.date(), person, person.person_id, detail, uuids)
         yield replace(item, course=course.uuid) if course else item
-
-
-def _of_people(items: Iterable[Item], whom: Sequence[Person], *, classes_too: bool) -> list[Item]:
-    uuids = {person.uuid for person in whom}
-    return [
-        item
-        for item in items
-        if item.person and item.person.uuid in uuids and (classes_too or not item.course)
-    ]
 
 
 def _unknown_ids(site: Site, clock: Clock, start: datetime, end: datetime) -> Iterator[Item]:
@@ -418,7 +428,7 @@ def accepted_by(entry: Acknowledgement) -> str:
 
 
 def reasons(site: Site, person: Person, day: Day) -> list[str]:
-    """Returns who accepted or fixed a day's exceptions, and why, less acceptances that have lapsed."""
+    """Returns who accepted or fixed a day's exceptions, and why. Acceptances that have lapsed are left out."""
     site.require(Right.REPORTS, person=person.uuid)
     standing = {_downtime_key(person, day), *map(day.key_of, day.flags)}
     clock = Clock(site)

@@ -56,6 +56,14 @@ class Obstacles:
         return ""
 
 
+class NotReady(AttendanceError):
+    """A period could not be closed, because of its ``obstacles``."""
+
+    def __init__(self, found: Obstacles) -> None:
+        super().__init__(found.message)
+        self.obstacles = found
+
+
 def listing(site: Site) -> list[Period]:
     """The closed periods, in order."""
     site.require(Right.REPORTS)
@@ -78,21 +86,17 @@ def obstacles(
     site: Site,
     first: date,
     last: date,
-    progress: Progress = silent,
+    known: Mapping[str, list[days.Day]],
     *,
     without: Collection[str] = (),
-    known: Mapping[str, list[days.Day]] | None = None,
 ) -> Obstacles:
     """Returns what stands in the way of closing. ``without`` names stations that are not to be waited for.
 
-    ``known`` has everyone's days by their UUID, if they have just been worked out.
+    ``known`` has everyone's days by their UUID.
     """
     require_open(site, first, last)
     everyone = people.everyone(site.store)
-    if known is None:
-        found = [its for _, its in days.between(site, everyone, first, last, progress, for_pay=False)]
-    else:
-        found = [known.get(person.uuid, []) for person in everyone]
+    found = [known.get(person.uuid, []) for person in everyone]
     working = [
         person
         for person, its in zip(everyone, found, strict=True)
@@ -137,8 +141,9 @@ def close(
     without: Collection[str] = (),
     known: Mapping[str, list[days.Day]] | None = None,
 ) -> Period:
-    """Closes a period. ``without`` names stations that are not to be waited for, which the audit log records.
+    """Closes a period, or raises ``NotReady``.
 
+    ``without`` names stations that are not to be waited for, which the audit log records.
     ``known`` has everyone's days by their UUID, if they have been worked out in the caller's transaction.
     """
     site.require(Right.PAYROLL)
@@ -148,8 +153,8 @@ def close(
         if known is None:
             found = days.between(site, people.everyone(site.store), first, last, progress)
             known = {person.uuid: its for person, its in found}
-        if message := obstacles(site, first, last, without=without, known=known).message:
-            raise AttendanceError(message)
+        if (in_the_way := obstacles(site, first, last, known, without=without)).message:
+            raise NotReady(in_the_way)
         PERIODS.save(site.store, [period])
         periods.freeze_people(site.store, period.uuid)
         for person, its in known.items():

@@ -27,6 +27,15 @@ def in_force(versions: Sequence[Version], day: date) -> Version | None:
     return next((version for version in reversed(versions) if version.since <= day), None)
 
 
+def deciding(theirs: Iterable[Assignment], day: date) -> list[Assignment]:
+    """Returns those of one person's assignments, given oldest first, that decide a date."""
+    held: list[Assignment] = []
+    for one in theirs:
+        if one.first <= day <= (one.last or day):
+            held = [*held, one] if one.as_well else [one]
+    return held
+
+
 def grouped(records: Iterable[T], field: str) -> defaultdict[str, list[T]]:
     groups = defaultdict(list)
     for record in records:

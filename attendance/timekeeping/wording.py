@@ -1,4 +1,4 @@
-"""Says in a manager's words what is wrong with a day."""
+"""Puts a day's times, leave and flags into a manager's words."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,6 +8,12 @@ from attendance.clock import Clock, hours_and_minutes
 from attendance.leave_words import kind_text
 from attendance.rules.model import Day, Flag, Span, Stamp
 from resources.language import tr
+
+
+def leave_taken(day: Day) -> list[str]:
+    """Returns each of a day's types of leave in words."""
+    whole, half = tr("{kind} leave"), tr("half a day of {kind} leave")
+    return [(whole if share == 1 else half).format(kind=kind_text(kind)) for kind, share in day.leave]
 
 
 @dataclass(frozen=True, slots=True)

@@ -159,7 +159,7 @@ class CardsView(View):
         title = trn("Approve {count:,} time card?", "Approve {count:,} time cards?", len(ready))
         text = tr("You approve their hours for {dates}. If a card changes later, its approval is withdrawn.")
         text = text.format(dates=span_text(*self._period.span))
-        if left := sum(not card.is_approved for card in self.table.rows) - len(ready):
+        if left := len(approvals.unapproved(self.table.rows)) - len(ready):
             text += " " + trn(
                 "That leaves {count:,} that is not ready, or is your own.",
                 "That leaves {count:,} that are not ready, or are your own.",
@@ -168,8 +168,13 @@ class CardsView(View):
         confirm(self, title, text, tr("Approve"), partial(_approve, self, ready))
 
     def _open(self, card: Card) -> None:
-        people = [one.person for one in self.table.rows]
-        self.page.open(CardView(self.page, people, people.index(card.person), (card.first, card.last)))
+        open_card(self.page, card, self.table.rows)
+
+
+def open_card(page: AdminPage, card: Card, listed: Sequence[Card]) -> None:
+    """Shows a card, from which the others that are ``listed`` can be reached."""
+    people = [one.person for one in listed]
+    page.open(CardView(page, people, people.index(card.person), (card.first, card.last)))
 
 
 class _BoldSums(QStyledItemDelegate):

@@ -14,7 +14,7 @@ from attendance.time_cards.cards import Card
 from attendance.timekeeping import periods
 from attendance.timekeeping.periods import Obstacles, Period
 from gui.admin.dialogs import EditDialog
-from gui.admin.payroll.cards import CardView, card_columns
+from gui.admin.payroll.cards import card_columns, open_card
 from gui.admin.payroll.period_picker import PeriodPicker, Span, span_text
 from gui.admin.views import AdminPage, View, job
 from gui.sync import FACES_AND_PINS
@@ -69,7 +69,7 @@ class _CloseDialog(EditDialog):
                 return found
             if found.message:
                 raise AttendanceError(found.message)
-            return None if review.is_closed else review.unapproved
+            return None if review.is_closed else approvals.unapproved(review.cards)
 
         self.run_job(work, partial(self._answered, span))
 
@@ -135,16 +135,15 @@ class CloseView(View):
         def read(progress: Progress) -> tuple[Period | Obstacles, list[Card]]:
             closed = [one for one in periods.listing(site) if one.first <= span[1] and span[0] <= one.last]
             if closed:
-                return closed[0], [
-                    one for one in cards.between(site, *span, progress=progress) if not one.is_approved
-                ]
+                return closed[0], cards.between(site, *span, progress=progress)
             review = closing.review(site, *span, progress)
-            return review.obstacles, review.unapproved
+            return review.obstacles, review.cards
 
         self._closing.setEnabled(False)
         self.load(read, lambda found: self._show(*found))
 
-    def _show(self, state: Period | Obstacles, unapproved: list[Card]) -> None:
+    def _show(self, state: Period | Obstacles, found: list[Card]) -> None:
+        unapproved = approvals.unapproved(found)
         self.table.set_rows(unapproved)
         count = len(unapproved)
         heading = trn("{count:,} time card is not approved", "{count:,} time cards are not approved", count)
@@ -166,8 +165,7 @@ class CloseView(View):
         self._status.say(waiting or state.message or ready, "warning" if state.message else "info")
 
     def _open(self, card: Card) -> None:
-        people = [one.person for one in self.table.rows]
-        self.page.open(CardView(self.page, people, people.index(card.person), (card.first, card.last)))
+        open_card(self.page, card, self.table.rows)
 
     def _close(self) -> None:
         dialog = _CloseDialog(self, self._period, self._show_exceptions, asks_dates=False)

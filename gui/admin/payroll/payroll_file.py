@@ -50,7 +50,7 @@ class PayrollFileView(View):
             for code, minutes in one.minutes.items():
                 by_code[code].append(minutes)
         totals = [(codes.label(code), by_code[code]) for code in codes.in_order(by_code)]
-        paid = [sum(n for code, n in one.minutes.items() if codes.is_paid_time(code)) for one in found]
+        paid = [codes.to_pay(one.minutes) for one in found]
         self.table.set_rows([*totals, (tr("Total to pay"), [*filter(None, paid)])] if totals else [])
         final, draft = (
             tr("The period is closed, so these hours are final."),
