@@ -13,7 +13,6 @@ from storage.sharing import outbox, sync_state
 from storage.sharing.membership import Membership as Membership
 from storage.tables import people, settings
 from storage.tables.biometric import faces
-from storage.tables.punches import Punch
 from storage.tables.stations import STATIONS, Station
 
 State = Literal["online", "quiet", "unknown", "invited", "expired", "revoked"]
@@ -50,12 +49,12 @@ class Own:
 
 
 def own(site: Site) -> Own | None:
-    """Returns None on a computer with no server."""
+    """Returns this station's last contact and unsent punches, or None on a computer with no server."""
     site.require(Right.THIS_STATION)
     if not (station := site.station):
         return None
     contact = sync_state.get(site.store).contact_at
-    waiting = len(site.backlog.waiting(Punch)) + outbox.waiting_punches(site.store)[0]
+    waiting, _ = outbox.waiting_punches(site.store, site.backlog)
     return Own(station, Clock(site).local(values.instant(contact)) if contact else None, waiting)
 
 
@@ -168,7 +167,7 @@ def own_warnings(site: Site, failure: Problem | None) -> list[Problem]:
     state, found = sync_state.get(site.store), []
     if failure:
         text = tr("This station goes on recording, but shared records are read-only and may be out of date.")
-        waiting, _ = outbox.waiting_punches(site.store)
+        waiting, _ = outbox.waiting_punches(site.store, site.backlog)
         count = trn(
             "{count:,} punch is waiting to be sent.", "{count:,} punches are waiting to be sent.", waiting
         )

@@ -16,7 +16,6 @@ from resources.problems import Problem
 from storage import erasures, values
 from storage.sharing import outbox, sync_state
 from storage.tables import settings, uptime
-from storage.tables.punches import Punch
 
 REPORT_SECONDS = 30
 _LOOK_SECONDS = 0.2
@@ -38,7 +37,7 @@ def once(site: Site) -> None:
 
 
 def is_ready(site: Site) -> bool:
-    """False for a station that has yet to finish its first exchange with the server."""
+    """Whether the data is here. A station's is not until its first exchange with the server has finished."""
     return not site.station or bool(sync_state.get(site.store).epoch)
 
 
@@ -48,17 +47,15 @@ def _wipe(site: Site) -> None:
 
 def _report(site: Site) -> None:
     store, at, here = site.store, site.now(), settings.station(site.store)
-    # The backlog is read first, so that a punch on its way from there to the outbox is not missed.
-    backlog = [values.seconds(punch.at) for punch in site.backlog.waiting(Punch)]
-    waiting, earliest = outbox.waiting_punches(store)
+    waiting, earliest = outbox.waiting_punches(store, site.backlog)
     spans = uptime.between(store, at - 2 * uptime.BEAT, at + uptime.BEAT)
     working = {span.camera for span in spans if span.station == here}
     listed = {*working, *(camera.name for camera in cameras.stored_in(store))}
     with site.link.talking() as exchange:
         exchange.report(
             clock=values.seconds(site.now()),
-            complete_to=min([values.seconds(at), *backlog, *([earliest] if waiting else [])]),
-            waiting=waiting + len(backlog),
+            complete_to=min(values.seconds(at), earliest) if waiting else values.seconds(at),
+            waiting=waiting,
             cameras=json.dumps([(name, name in working) for name in sorted(listed)]),
             version=_version(),
         )
@@ -123,11 +120,11 @@ class Syncer:
         if changed := site.link.take_changed():
             self._on_change(changed)
         if is_due:
-            self._follow_up()
+            self._wipe_and_report()
             self._next_fetch = started + _FETCH_SECONDS[station.role]
         self.problem, self._failures = None, 0
 
-    def _follow_up(self) -> None:
+    def _wipe_and_report(self) -> None:
         site = self._site
         # Each erasure is tried once here. Upkeep repeats one that fails, and says why.
         unwiped = erasures.unwiped(site.store)

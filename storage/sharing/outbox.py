@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from storage import values
+from storage.backlog import Backlog
 from storage.database import Store
 from storage.sharing import shapes, tracking
 from storage.sharing.shapes import Row, Shape, listed
 from storage.tables import settings
 from storage.tables.imports import IN_EFFECT
+from storage.tables.punches import Punch
 
 _BATCH = 5000
 Batch = dict[Shape, list[tuple[int, Row | None]]]
@@ -49,13 +52,15 @@ def newest(store: Store) -> int:
     return store.rows("SELECT max(number) FROM outbox")[0][0] or 0
 
 
-def waiting_punches(store: Store) -> tuple[int, int]:
-    """Returns how many punches wait, and the Unix second of the earliest if any do."""
+def waiting_punches(store: Store, backlog: Backlog) -> tuple[int, int]:
+    """Returns how many punches are unsent, here or in the backlog, and the Unix second of the earliest or 0."""
+    # The backlog is read first, so that a punch on its way from there to the outbox is not missed.
+    kept_aside = [values.seconds(punch.at) for punch in backlog.waiting(Punch)]
     [(count, earliest)] = store.rows(
         f"""SELECT count(*), min(t.at) FROM outbox o
         CROSS JOIN punches t ON {tracking.matches_key(shapes.named("punches"), "o.key")} WHERE o."table" = 'punches'"""
     )
-    return count, earliest or 0
+    return count + len(kept_aside), min([*kept_aside, *([earliest] if count else [])], default=0)
 
 
 def add_all(store: Store, *, is_door: bool) -> None:

@@ -118,6 +118,10 @@ def test_a_door_that_was_off_the_network_for_a_week_catches_up_by_itself(firm):
     roster.save(office, Person("2", "Ben"))
     syncer.step()
     assert "14 punches are waiting" in str(status.own_warnings(door, syncer.problem)[0])
+    with door.store.with_pragmas(query_only="ON"):
+        made.add(punch(door, ana, now - timedelta(hours=6)).uuid)
+    assert "15 punches are waiting" in str(status.own_warnings(door, syncer.problem)[0])
+    assert status.own(door).waiting == 15 and door.backlog.flush()
     firm.network.set("up")
     fetched = threading.Event()
     with closing(syncing.Syncer(door, lambda tables: "people" in tables and fetched.set())) as syncer:
