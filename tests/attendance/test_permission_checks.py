@@ -109,7 +109,7 @@ SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
     faces.samples.pictures faces.samples.portraits faces.samples.twins_of checkin.photo_roll.name_face"""
 DOOR = f"""{NAMES} {ROLL_CALL}
     checkin.cameras.* checkin.greeting.* checkin.pin_punching.* checkin.punching.* checkin.watching.*
-    checkin.own_record.* classes.door.meeting_for
+    checkin.own_record.* checkin.visitors.* classes.door.meeting_for
     access.pins.owners access.accounts.set_password faces.identify.* faces.models.install
     maintenance.autostart.turn stations.joining.join stations.joining.change_address
     backup.restoring.require_allowed stations.status.own"""
