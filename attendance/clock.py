@@ -110,11 +110,11 @@ class Clock:
         return (twice if before > after else never).format(time=f"{moment:%Y-%m-%d %H:%M}")
 
     def midnight(self, day: date) -> datetime:
-        """The instant at which a local day starts."""
+        """Returns the instant at which a local day starts."""
         return self.instant(datetime.combine(day, time()))
 
     def between(self, day: date, start: time, end: time) -> tuple[datetime, datetime]:
-        """The instants of two times of day. An end that is not after the start is on the next day."""
+        """Returns the instants of two times of day. An end that is not after the start is on the next day."""
         first = self.instant(datetime.combine(day, start))
         last = self.instant(datetime.combine(day if end > start else day + DAY, end))
         # A start in the hour that the clocks skip can move past its own end.
@@ -125,6 +125,6 @@ class Clock:
 
 
 def has_past(site: Site) -> bool:
-    """Whether any day before today has figures that a change for all dates would rewrite."""
+    """Whether there is a closed period or a punch before today, which a change for all dates would affect."""
     clock, earliest = Clock(site), punches.earliest(site.store)
     return bool(periods.PERIODS.one(site.store) or (earliest and earliest < clock.midnight(clock.today())))

@@ -14,25 +14,8 @@ LONGEST = 200
 _DIRECTION_MARKS = 0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)
 _INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF, *_DIRECTION_MARKS])
 _PARTICLES = {
-    *(
-        "af",
-        "al",
-        "av",
-        "da",
-        "das",
-        "de",
-        "dei",
-        "del",
-        "della",
-        "den",
-        "der",
-        "di",
-        "do",
-        "dos",
-        "du",
-        "el",
-    ),
-    *("la", "las", "le", "los", "'t", "te", "ten", "ter", "van", "vom", "von", "y", "zu", "zur"),
+    *("af", "al", "av", "da", "das", "de", "dei", "del", "della", "den", "der", "di", "do", "dos", "du"),
+    *("el", "la", "las", "le", "los", "'t", "te", "ten", "ter", "van", "vom", "von", "y", "zu", "zur"),
 }
 _SUFFIXES = "jr", "jnr", "sr", "snr", "ii", "iii", "iv", "júnior", "filho"
 _NOTE = re.compile(r"\(.*?\)")
@@ -54,7 +37,7 @@ N = TypeVar("N", bound=Named)
 
 
 def tidy(text: str) -> str:
-    """Gives text that looks the same one spelling. macOS, for one, writes accents as separate characters."""
+    """Removes invisible characters and extra spaces, and joins accents to their letters, which macOS does not."""
     if not text.isprintable():
         text = text.translate(_INVISIBLE)
     return " ".join(unicodedata.normalize("NFC", text).split())

@@ -1,4 +1,4 @@
-"""Spreads vision work over the processor's cores."""
+"""Spreads slow work, such as describing faces or hashing PINs, over the processor's cores."""
 
 import os
 from collections import deque

@@ -92,23 +92,23 @@ class Site:
         return account.name if (account := self.account) else self._actor
 
     def author(self, typed: str) -> str:
-        """Who a correction names. A name that was typed counts only where no account is signed in."""
+        """Returns the name that a correction carries. A typed one counts only where no account is signed in."""
         return self.actor if self._account else names.tidy(typed) or self.actor
 
     def acting_as(self, actor: str) -> Self:
-        """The same open folder, for someone else's acts. An account keeps its own name and rights."""
+        """Returns the same open folder under another actor's name. A signed-in account keeps its name and rights."""
         site = copy.copy(self)
         site._actor = actor
         return site
 
     def signed_in_as(self, account: Account) -> Self:
-        """The same open folder, with an account's name and rights. ``accounts.sign_in`` checks the password."""
+        """Returns the same open folder with an account's name and rights. ``accounts.sign_in`` checks the password."""
         site = copy.copy(self)
         site._account, site._is_checked, site._last_check = account, True, threading.local()
         return site
 
     def unchecked(self) -> Self:
-        """The same folder and actor with every right, for the inner steps of an act that has been allowed."""
+        """Returns the same folder and actor with every right, for the inner steps of an act that has been allowed."""
         site = copy.copy(self)
         site._is_checked = False
         return site
@@ -164,19 +164,19 @@ class Site:
         return account.uuid if account and account.role in roles.LIMITED else None
 
     def people_in_reach(self, right: Right) -> set[str] | None:
-        """The UUIDs of the people over whom the actor has a right. None if that is everyone."""
+        """Returns the UUIDs of the people over whom the actor has a right, or None if that is everyone."""
         if (account := self._limited_account()) is None:
             return None
         pupils = accounts.pupils(self.store, account) if right in roles.OVER_PUPILS else set()
         return accounts.team(self.store, account) | pupils
 
     def within_reach(self, right: Right, found: Iterable[T], person_of: Callable[[T], str]) -> list[T]:
-        """Keeps what is about people over whom the actor has a right. ``person_of`` gives each one's UUID."""
+        """Returns those items whose person the actor has a right over. ``person_of`` gives an item's UUID."""
         reach = self.people_in_reach(right)
         return [one for one in found if reach is None or person_of(one) in reach]
 
     def classes_in_reach(self) -> set[str] | None:
-        """The UUIDs of the classes that the actor may see. None if that is all of them."""
+        """Returns the UUIDs of the classes that the actor may see, or None if that is all of them."""
         account = self._limited_account()
         return None if account is None else accounts.classes(self.store, account)
 

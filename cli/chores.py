@@ -1,4 +1,4 @@
-"""Upkeep and syncing for sites that never open the window."""
+"""The upkeep and syncing that go on around a command, since a site may never open the window."""
 
 import threading
 from collections.abc import Callable, Iterator

@@ -31,6 +31,8 @@ _MOST_FOR_HEARTBEATS = 2000
 
 @dataclass(frozen=True, slots=True)
 class SightingClosed:
+    """A sighting was accepted or dismissed."""
+
     at: datetime
     sighting: str
     state: State
@@ -82,6 +84,8 @@ class WrongTries:
 
 @dataclass(frozen=True, slots=True)
 class Audited:
+    """An entry for the audit log."""
+
     at: datetime
     actor: str
     action: str

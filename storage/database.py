@@ -25,6 +25,7 @@ FILE_NAME = "rollbook.db"
 # Long enough to wait out the rewrite of a large database that follows the deletion of a person.
 BUSY_SECONDS = 60
 _POLL_SECONDS = 0.004
+_LOG_TRY_SECONDS = 0.1
 _RECONNECT_SECONDS = 1
 DRAFT = ".draft-"
 
@@ -274,7 +275,7 @@ class Store:
             write()
 
     def widen_cache(self) -> None:
-        """Lets this thread keep 64 MB of pages, for work that comes back to each page once for every person."""
+        """Lets this thread keep 64 MB of pages in place of 2, for work that comes back to the same pages often."""
         self.rows("PRAGMA cache_size = -64000")
 
     @contextmanager
@@ -293,11 +294,19 @@ class Store:
         """Copies what it can of the write-ahead log into the database, and keeps no one waiting."""
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
-    def empty_log(self) -> bool:
-        """Moves the write-ahead log into the database and empties it. False if a reader or writer is in the way."""
-        # This keeps writers out while it waits for readers, so it waits only briefly.
-        with _waiting_at_most(self.db.conn, 0.1):
-            return not self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+    def empty_log(self, patience: float = 0) -> bool:
+        """Moves the write-ahead log into the database and empties it.
+
+        Returns False if a reader or writer is still in the way after ``patience`` seconds.
+        """
+        deadline = time.monotonic() + patience
+        # Each try keeps writers out while it waits for readers, so it waits only briefly.
+        with _waiting_at_most(self.db.conn, _LOG_TRY_SECONDS):
+            while self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(_LOG_TRY_SECONDS)
+        return True
 
     def snapshot(self, empty: Path) -> None:
         """Writes the database as it is at one moment, without its free pages. Others can go on writing."""
@@ -335,6 +344,7 @@ class Store:
 
 
 def is_made(folder: Path) -> bool:
+    """Whether the data folder has a database file that is not empty."""
     path = folder / FILE_NAME
     return path.exists() and path.stat().st_size > 0
 

@@ -1,12 +1,11 @@
 """Erasing a face or a person, for good.
 
-Each erasure is listed in a file beside the database and in a table inside it. A database whose table lacks
-one is older than it, whatever the clock said, and goes through it again. That one rule finishes an erasure
-that was cut short, cleans copies, and keeps a restore from bringing anyone back.
+Each erasure is listed in a file beside the database and in a table inside it. Any database whose table lacks a
+listed erasure has it applied. That finishes an erasure that was cut short, cleans copies, and keeps a restore from
+bringing anyone back, without relying on the clock.
 """
 
 import re
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +39,7 @@ class Erasure(NamedTuple):
 
 
 def listed(folder: Path) -> list[Erasure]:
+    """Returns the erasures in the data folder's file."""
     path = folder / _LIST
     text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
     return [Erasure(uuid, person, extent, int(at)) for uuid, person, extent, at in _LINE.findall(text)]
@@ -53,10 +53,12 @@ def add_to_list(folder: Path, erasures: Iterable[Erasure]) -> None:
 
 
 def known(store: Store) -> list[Erasure]:
+    """Returns the erasures that this database has been through."""
     return [Erasure(*row) for row in store.rows("SELECT uuid, person, extent, at FROM erasures")]
 
 
 def missed(store: Store, erasures: Sequence[Erasure]) -> list[Erasure]:
+    """Returns those of the erasures that this database has not been through."""
     had = {erasure.uuid for erasure in known(store)} if erasures else set()
     return [erasure for erasure in erasures if erasure.uuid not in had]
 
@@ -91,6 +93,7 @@ def drop_faces(store: Store) -> int:
 
 
 def unwiped(store: Store) -> list[str]:
+    """Returns the UUIDs of the erasures whose bytes may still be in the file or its log."""
     return [uuid for (uuid,) in store.rows("SELECT uuid FROM erasures WHERE NOT wiped")]
 
 
@@ -115,12 +118,12 @@ def needs_rewrite(store: Store) -> bool:
 def wipe(store: Store) -> None:
     """Leaves no byte of what has been erased in the database's file or its log. Call ``mark_wiped`` next."""
     # First, so that a reader who is in the way costs no rewrite.
-    empty_log(store)
+    require_empty_log(store)
     if needs_rewrite(store):
         store.rows("VACUUM")
     else:
         _zero_free_pages(store)
-    empty_log(store)
+    require_empty_log(store)
 
 
 def _zero_free_pages(store: Store) -> None:
@@ -132,10 +135,7 @@ def _zero_free_pages(store: Store) -> None:
         db.execute("DROP TABLE filler")
 
 
-def empty_log(store: Store) -> None:
-    """Empties the write-ahead log, waiting for a while for any reader who is in the way."""
-    deadline = time.monotonic() + READER_SECONDS
-    while not store.empty_log():
-        if time.monotonic() > deadline:
-            raise InUse(tr("Another program is reading the database."), tr("Close it."))
-        time.sleep(0.1)
+def require_empty_log(store: Store) -> None:
+    """Empties the write-ahead log, which holds old pages. Raises if a reader stays in the way."""
+    if not store.empty_log(READER_SECONDS):
+        raise InUse(tr("Another program is reading the database."), tr("Close it."))

@@ -3,6 +3,8 @@
 import sqlite3
 from dataclasses import dataclass
 
+from sqlite_utils.db import quote_identifier
+
 from resources.language import tr
 from storage import errors, migrations
 from storage.database import Store
@@ -56,7 +58,7 @@ def drop_foreign_triggers(store: Store) -> None:
     """Drops any trigger that is not the schema's: a station's, which a copy must not have, or a stranger's."""
     for kind, name in migrations.schema(store.db).keys() - migrations.expected_schema(store.db).keys():
         if kind == "trigger":
-            store.rows('DROP TRIGGER "{}"'.format(name.replace('"', '""')))
+            store.rows(f"DROP TRIGGER {quote_identifier(name)}")
 
 
 def counted_punches(store: Store) -> str:

@@ -55,6 +55,7 @@ E = TypeVar("E", bound=Editable)
 
 
 def _tuples(value: Any) -> Any:
+    """Turns the lists that JSON gives into tuples, at every depth."""
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 

@@ -37,7 +37,7 @@ class _Secrets(NamedTuple):
 
 
 def _secrets_of(account: Account | None) -> _Secrets:
-    """None stands for the door."""
+    """Returns where an account's secrets are stored, or with None the door's."""
     if account is None:
         return _Secrets(*kinds.DOOR_SECRETS)
     if account.uuid == "v1-owner":

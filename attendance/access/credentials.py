@@ -47,7 +47,7 @@ def check(site: Site, names: Sequence[str], secret: str) -> list[str]:
 
 
 def _current(site: Site, name: str) -> Credential | None:
-    """The credential, counting the wrong tries that are still in the backlog."""
+    """Returns the credential, counting the wrong tries that are still in the backlog."""
     waiting, found = site.backlog.waiting(WrongTries), credentials.get(site.store, name)
     for tries in waiting:
         if found and (tries.credential, tries.salt) == (name, found.salt):

@@ -26,7 +26,7 @@ def check_form(pin: str) -> None:
 
 
 def holders(site: Site) -> set[str]:
-    """The UUIDs of the people who have a PIN."""
+    """Returns the UUIDs of the people who have a PIN."""
     site.require(Right.NAMES, at_door=True)
     return set(site.within_reach(Right.NAMES, stored_credentials.holders(site.store), str))
 

@@ -1,4 +1,4 @@
-"""Gives accounts the classes that name them as a teacher. A name that may mean two people gives no one anything."""
+"""Links accounts to the classes that name them as a teacher. An ambiguous name is linked to no account."""
 
 import re
 import unicodedata

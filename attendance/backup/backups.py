@@ -70,6 +70,7 @@ def _destination(site: Site) -> Path:
 
 
 def is_due(site: Site) -> bool:
+    """Whether there are people, and today's backup has not been made."""
     today = Clock(site).today()
     path = (
         copies.spare_path(site.folder, today)

@@ -158,7 +158,10 @@ def _refuse_at_sound_station(folder: Path, *, damaged: bool) -> None:
 
 
 def _settle_station(backup: _Unpacked, *, damaged: bool) -> None:
-    """Keeps a station's identity only where its own copy repairs it, so that no two computers are one station."""
+    """Keeps a station's backup linked to its server only if it is repairing that station.
+
+    Anywhere else it is unlinked, so that no two computers are one station.
+    """
     store = backup.store
     if not membership.get(store):
         return
@@ -244,6 +247,7 @@ def _note_rescue(backup: _Unpacked, carrier: Carrier, carried: Carried) -> None:
 
 
 def _settle_faces(backup: _Unpacked, key_folder: Path | None) -> None:
+    """Installs the backup's key, drops the faces that are damaged, and notes any that cannot be used."""
     store = backup.store
     has_faces = integrity.has_faces(store)
     if not has_faces and not backup.is_portable:

@@ -18,7 +18,7 @@ from storage.database import Store
 from storage.errors import StorageError
 from storage.records import Editable
 from storage.tables import settings
-from storage.tables.punches import Direction as Direction
+from storage.tables.punches import Direction
 
 _SETTING = "cameras"
 KEYPAD_ROOM = Setting("keypad-room", "")
@@ -61,6 +61,7 @@ def stored_in(store: Store) -> list[ListedCamera]:
 
 
 def stream_address(address: str, user: str = "", password: str = "") -> str:
+    """Returns a stream's address with the user name and password in it."""
     scheme, separator, rest = address.strip().partition("://")
     if not (scheme.isalpha() and separator and rest):
         cause = tr("A network camera's address starts with rtsp:// or http://.")
@@ -183,6 +184,7 @@ def _listed_as(
 
 
 def _pinned(cameras: list[ListedCamera], present: list[webcams.Webcam]) -> list[ListedCamera]:
+    """Returns the cameras with each webcam's source made as lasting as is safe."""
     found = [webcams.find(camera.place, present) for camera in cameras if camera.is_webcam]
     # While one webcam is missing, another may have its number, and that must not be made to last.
     all_there = None not in found and len(set(found)) == len(found)

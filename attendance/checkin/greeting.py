@@ -46,6 +46,7 @@ class Greeting:
 
 
 def greet(site: Site, receipt: Receipt) -> Greeting:
+    """Works out what to tell someone who has been recorded: in or out, the time, and their class."""
     site.require(Right.RECORD)
     at = Clock(site).local(receipt.punch.at)
     return Greeting(

@@ -1,4 +1,4 @@
-"""Turning what a camera or keypad saw into a punch, once."""
+"""Stores what a camera or keypad saw as a punch or a sighting, unless it only repeats an earlier one."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -44,7 +44,7 @@ class Post:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """Says that a punch is safe: it is in the database, or waits in the backlog."""
+    """The result of recording someone. Its punch is in the database, or waits in the backlog."""
 
     person: Person
     punch: Punch
@@ -104,7 +104,7 @@ def place(site: Site, punch: Punch) -> tuple[Punch, list[Entry]]:
 
 
 def waiting_punches(site: Site, person: str) -> list[Punch]:
-    """A person's punches that are still in the backlog."""
+    """Returns a person's punches that are still in the backlog."""
     site.require(Right.RECORD)
     return [punch for punch in site.backlog.waiting(Punch) if punch.person == person]
 
@@ -168,7 +168,7 @@ def record(site: Site, punch: Punch, answered: Sighting | None = None, *, stated
 
 
 def _keeping_earlier(site: Site, stated: Punch) -> list[Punch]:
-    """Returns the punch that stops a stated direction from turning round an earlier visit's punch, if one is needed.
+    """Returns an extra punch that fixes the direction of an earlier one, if a stated direction would reverse it.
 
     The rules give a repeat's direction to the punch that it repeats. But someone who comes back to say that they are
     leaving had arrived the first time.

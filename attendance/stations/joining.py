@@ -17,8 +17,8 @@ from attendance.site import Right, Site
 from recognition.engines.models import every_model
 from resources.language import tr
 from storage import integrity, locks, values
+from storage.backup import copies
 from storage.crypto import readability
-from storage.database import copies_folder
 from storage.sharing import invitations, link, membership
 from storage.sharing.invitations import Invitation
 from storage.sharing.membership import Address, Membership
@@ -121,9 +121,8 @@ def join(site: Site, path: Path, passphrase: str) -> Membership:
 def _set_aside(site: Site) -> None:
     """Keeps a copy of what the server's records are about to replace. A door has nothing of its own to lose."""
     if integrity.last_written(site.store) and not site.is_door:
-        name = f"set-aside-{Clock(site).today()}-{secrets.token_hex(3)}.db"
         with locks.copying(site.folder):
-            site.store.copy_to(copies_folder(site.folder) / name)
+            site.store.copy_to(copies.set_aside_path(site.folder, Clock(site).today()))
 
 
 def revoke(site: Site, name: str) -> None:

@@ -132,7 +132,7 @@ def lost_erasures(site: Site) -> str:
 
 
 def _lost_erasures(site: Site) -> list[Problem]:
-    """Warns of those whom a door has erased, and whom a backup has brought back to the offices."""
+    """Returns a warning for each person whom a door knows to be erased, but whom a backup has brought back."""
     lost = {one for station in STATIONS.find(site.store, revoked_at=None) for one in station.lost_erasures}
     face = tr("The face of {name} ({id}) was erased after the backup that the server came from, and is back.")
     whole = tr("{name} ({id}) was deleted after the backup that the server came from, and is back.")

@@ -10,13 +10,14 @@ from recognition.faces import Box, Face, Features, Image, grey, square
 from recognition.matching.projection import Samples
 
 _MARGIN, _LARGEST = 1.8, 256
-# Fewer are repeated to make up this many.
+# Degraded copies stored for each sample. An engine that makes fewer has them repeated.
 _COPIES = 6
 # The correlation of two crops of one photo, once they are lined up.
 _SAME_PHOTO = 0.997
 
 
 def cut(image: Image, box: Box) -> Image:
+    """Cuts out a face with a margin around it, as it is stored."""
     # Never enlarged, so that a crop's size still tells how good it is.
     side = box.size * _MARGIN
     return square(image, Box.around(*box.centre, side), min(round(side), _LARGEST))

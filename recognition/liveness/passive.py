@@ -1,7 +1,7 @@
 """The passive check: two small networks that judge from one frame whether a face is a print or a screen.
 
-It can refuse but cannot vouch, since good prints and screens pass it. It also refuses a few real people, so a
-refusal is never an accusation.
+Passing it proves nothing, since good prints and screens pass. It also refuses a few real people, so a refusal leads
+only to a PIN or a review.
 """
 
 import functools

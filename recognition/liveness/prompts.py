@@ -1,7 +1,7 @@
 """The prompts of a live head turn, which a recording cannot foresee, and the count of each person's tries.
 
 A round is a random wait and then two moves, each to a random side. A recording must guess the sides and also the wait,
-since an answer can be on time for only one wait. docs/recognition.md works out its chances.
+since an answer can be on time for only one wait. docs/programmer/recognition.md gives its chances.
 """
 
 import secrets
@@ -41,7 +41,7 @@ choose = secrets.choice
 
 
 class Challenge:
-    """One try. It is two slow rounds for someone who has ``failed`` one before."""
+    """One try at the head turn: a quick round, or two slow rounds for someone who has ``failed`` before."""
 
     def __init__(self, seconds: float, *, failed: bool = False) -> None:
         self.side: Side | None = None

@@ -14,13 +14,14 @@ from recognition.subspace.sodsp import spectrum
 Samples = NDArray[Any]
 """One person's features: (samples, 8, dimensions). The eight are the sample, its mirror image and six copies."""
 
-# A sample and its mirror image say what the person looks like; the worse copies only lean on that.
+# A sample and its mirror image say what the person looks like; the worse copies count for less.
 _WEIGHTS = np.array([1, 1, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3], np.float32)
-# The mean of this many people is half what faces share and half those people themselves.
+# Few people's mean is mostly those people, so the centre is shrunk: to half for this many.
 _PEOPLE_IN_A_MEAN = 10
 
 
 def template(samples: Samples) -> Features:
+    """Returns the weighted mean of a person's features, which a face is compared with: (dimensions,)."""
     return np.asarray(_WEIGHTS @ samples.mean(axis=0, dtype=np.float32) / _WEIGHTS.sum())
 
 

@@ -84,7 +84,7 @@ def attached() -> list[Webcam]:
 
 
 def matching(source: str, webcams: list[Webcam]) -> list[Webcam]:
-    """The webcams that the source may mean: none if it is unplugged, several if they cannot be told apart."""
+    """Returns the webcams that a source may mean: none if it is unplugged, several if they cannot be told apart."""
     if known := _SOURCE.fullmatch(source):
         alike = [webcam for webcam in webcams if known["device"] in webcam.devices]
         in_place = [webcam for webcam in alike if known["socket"] in webcam.sockets]
@@ -102,7 +102,7 @@ def matching(source: str, webcams: list[Webcam]) -> list[Webcam]:
 
 
 def find(source: str, webcams: list[Webcam]) -> Webcam | None:
-    """The webcam that the source means, if that is certain."""
+    """Returns the webcam that the source means, if that is certain."""
     found = matching(source, webcams)
     return found[0] if len(found) == 1 else None
 

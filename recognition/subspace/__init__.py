@@ -1,4 +1,4 @@
-"""SODSP and the linear subspace methods that it is compared with. See docs/method.md.
+"""SODSP and the linear subspace methods that it is compared with. See docs/programmer/method.md.
 
 projection = tune(samples, labels)  # or fit(samples, labels, alpha=10)
 features = projection.transform(new_samples)

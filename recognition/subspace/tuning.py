@@ -74,9 +74,9 @@ class Tuner:
 
 
 def _fold_numbers(labels: Ints) -> Ints:
-    """Gives each sample a fold, class after class. One that is alone in its class gets −1 and is never held out.
+    """Gives each sample a fold. One that is alone in its class gets −1 and is never held out.
 
-    The deal runs on across classes, so even with two samples each most classes stay whole in a fold.
+    Folds are given in turn without restarting at each class, so even with two samples each most classes stay whole.
     """
     order = np.argsort(labels, kind="stable")
     order = order[np.bincount(labels)[labels[order]] > 1]

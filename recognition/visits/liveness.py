@@ -37,7 +37,7 @@ class Checks:
 
 
 class Veto:
-    """The passive check's opinion of the frames that match one person, from their mean.
+    """Collects the passive check's scores of the frames that match one person, and refuses if their mean is low.
 
     Scores of a face that is very small or large refuse more real people, so they count only while there are no others.
     """
@@ -79,6 +79,8 @@ class _Mean:
 
 
 class Liveness:
+    """One track's evidence of being a live person: its head turn, and the passive check's scores."""
+
     def __init__(self, track: Track, checks: Checks, same_head: float | None) -> None:
         self._track, self._checks, self._same_head = track, checks, same_head
         self.recently_recognised: deque[bool] = deque(maxlen=2)
@@ -118,6 +120,7 @@ class Liveness:
             self.veto.add(self._checks.passive, image, face.box)
 
     def ask(self, label: str, seconds: float) -> None:
+        """Starts a prompted try at the head turn."""
         self.challenge = Challenge(seconds, failed=self._checks.tries.has_failed(label, seconds))
         self._vouched = True
 
@@ -130,7 +133,10 @@ class Liveness:
             self._checks.tries.add(label, seconds, failed=challenge.was_answered)
 
     def follow(self, image: Image, box: Box, seconds: float, turn: float, *, vouched: bool) -> None:
-        """Takes a frame of the head turn. After each move, the next counts only once a frame is ``vouched`` for."""
+        """Takes a frame of the head turn. ``vouched`` means that it is known to show the same person.
+
+        After each move, the next counts only once there has been such a frame.
+        """
         if self.both_sides:
             self.both_sides.observe(image, box, turn, vouched=vouched)
         elif self.challenge:

@@ -50,7 +50,7 @@ class Pacing:
         self.is_eager = latest <= 0
 
     def _waits(self, identity: Identity) -> tuple[float, float]:
-        """The wait grows with each look that settles nothing, and fastest for a face that is like no one's."""
+        """Returns the wait if the face changes, and if it does not. Both grow with each look that settles nothing."""
         if identity.matched:
             return _MATCHED
         if self._poor:

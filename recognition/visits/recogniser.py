@@ -66,7 +66,7 @@ class Recogniser:
         return views
 
     def check_again(self, label: str, seconds: float) -> None:
-        """Has someone who is in view recognised afresh, as if they had just come."""
+        """Starts the visit of someone who is in view again, as if they had just come."""
         for visit in self._visits.values():
             if visit.view().label == label:
                 visit.start_over(seconds)

@@ -116,10 +116,12 @@ class Visit:
             self._decide_if_ready(seconds)
 
     def end(self) -> None:
+        """Ends the visit. A candidate who has no decision yet is given one."""
         self._end_try()
         self._dismiss(self._identity.candidate)
 
     def start_over(self, seconds: float) -> None:
+        """Ends the visit, and begins a new one on the same track."""
         self.end()
         self._identity, self._pacing = Identity(seconds), Pacing()
         self._fault, self._was_facing, self._was_served = None, False, False

@@ -46,8 +46,14 @@ def spares(folder: Path) -> list[Path]:
 
 def retire_spares(folder: Path) -> None:
     """Keeps the spare as data set aside, since it may hold the only copy of some faces."""
-    for path in spares(folder):
-        path.rename(path.with_name(f"{path.stem.replace('spare', 'set-aside')}-{secrets.token_hex(3)}.db"))
+    for copy in within(copies_folder(folder)):
+        if copy.kind == "spare":
+            copy.path.rename(set_aside_path(folder, copy.day))
+
+
+def set_aside_path(folder: Path, day: date, *, damaged: bool = False) -> Path:
+    """Returns a new name under which to keep data that is about to be replaced."""
+    return copies_folder(folder) / f"{'damaged' if damaged else 'set-aside'}-{day}-{secrets.token_hex(3)}.db"
 
 
 def spare_path(folder: Path, day: date) -> Path:
@@ -66,7 +72,7 @@ def make_spare(store: Store, day: date) -> Path:
         with Store.of_file(draft) as copy:
             integrity.require_sound(copy)
             integrity.drop_foreign_triggers(copy)
-        _remove_logs(path)
+        remove_logs(path)
         files.publish(draft, path)
     for older in set(spares(store.folder)) - {path}:
         remove(older)
@@ -74,6 +80,7 @@ def make_spare(store: Store, day: date) -> Path:
 
 
 def make_daily(spare: Path, destination: Path, day: date) -> Path:
+    """Writes the day's backup, which is the spare without its faces, and removes old ones."""
     path = daily_path(destination, day)
     with draft_in(spare.parent) as draft:
         shutil.copyfile(spare, draft)
@@ -82,7 +89,7 @@ def make_daily(spare: Path, destination: Path, day: date) -> Path:
             for pragma in ("journal_mode", "synchronous", "secure_delete"):
                 copy.rows(f"PRAGMA {pragma} = OFF")
             erasures.drop_faces(copy)
-            _remove_logs(path)
+            remove_logs(path)
             copy.copy_to(path)
     _rotate(destination, day)
     return path
@@ -97,12 +104,12 @@ def _rotate(destination: Path, today: date) -> None:
 
 
 def remove(path: Path) -> None:
-    _remove_logs(path)
+    remove_logs(path)
     path.unlink(missing_ok=True)
 
 
-def _remove_logs(path: Path) -> None:
-    """Removes what an interrupted erasure left beside a copy. SQLite would play it into a new file of that name."""
+def remove_logs(path: Path) -> None:
+    """Removes a database's journal and log. SQLite would otherwise play them into a new file of that name."""
     for ending in ("-journal", "-wal", "-shm"):
         path.with_name(path.name + ending).unlink(missing_ok=True)
 
@@ -150,7 +157,7 @@ def _clean(path: Path, done: Sequence[Erasure], every_face: bool, unmatched: Seq
 
 def _replace_with_snapshot(store: Store) -> None:
     """Rewrites a copy and closes it. This writes each page once, where VACUUM in place would three times."""
-    erasures.empty_log(store)
+    erasures.require_empty_log(store)
     with draft_in(store.folder) as draft:
         store.snapshot(draft)
         store.close()

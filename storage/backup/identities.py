@@ -16,7 +16,7 @@ def _id_and_name(person: Row) -> tuple[str, str]:
 
 
 def matched(ours: Roster, theirs: Roster) -> dict[str, str]:
-    """Maps the UUID of each of our people who is in their roster to the UUID that they have there."""
+    """Maps the UUID of each person who is in both rosters to the UUID that they have in ``theirs``."""
     others = {_id_and_name(row): uuid for uuid, row in theirs.items() if uuid not in ours}
     found = {uuid: uuid if uuid in theirs else others.get(_id_and_name(row)) for uuid, row in ours.items()}
     return {uuid: there for uuid, there in found.items() if there}

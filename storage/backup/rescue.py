@@ -108,7 +108,9 @@ def _versions(source: Source) -> list[str]:
 
 def _copy(source: Source, scratch: Store, shape: Shape) -> bool:
     """Copies a table's readable rows. Returns whether those were all of them."""
-    is_whole = source.has(shape.name)
+    if not source.has(shape.name):
+        return False
+    is_whole = True
     for row in source.rows(shape.name):
         # A torn page leaves zeros in a text. Only an imported file may have brought them.
         is_torn = not shape.is_imported and any(

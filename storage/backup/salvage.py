@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from sqlite_utils.db import quote_identifier
+
 from storage import errors
 from storage.database import Store
 from storage.erasures import Erasure
@@ -20,6 +22,7 @@ _ROW_BY_ROW = 200
 
 
 def setting(store: Store, name: str) -> Any:
+    """Returns a setting, or None if it is missing or cannot be read."""
     with suppress(*UNREADABLE, json.JSONDecodeError):
         return settings.get(store, name)
     return None
@@ -38,7 +41,7 @@ def backup_folders(store: Store) -> list[str]:
 
 def insert(store: Store, table: str, row: Row, on_conflict: str = "IGNORE") -> bool:
     """Inserts a salvaged row. Returns False if it is already there, is garbled, or belongs to no one here."""
-    columns = ", ".join('"{}"'.format(name.replace('"', '""')) for name in row)
+    columns = ", ".join(map(quote_identifier, row))
     try:
         sql = f"INSERT OR {on_conflict} INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})"
         return store.db.conn.execute(sql, [*row.values()]).rowcount > 0

@@ -1,6 +1,5 @@
 """The steps that put a checked backup in the database's place. Callers hold ``locks.alone`` and ``locks.copying``."""
 
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -19,6 +18,7 @@ from storage.tables.punches import Punch
 
 
 def bring_up_to_date(backup: Store) -> None:
+    """Upgrades an unpacked backup to this version's schema, and drops any unfinished import."""
     integrity.drop_foreign_triggers(backup)
     # With a log of its own, part of it would stay behind when it is moved into place.
     backup.db.disable_wal()
@@ -31,6 +31,7 @@ def bring_up_to_date(backup: Store) -> None:
 
 
 def is_damaged(folder: Path) -> bool:
+    """Whether the folder's database fails its checks, or is missing although it has backups."""
     if not is_made(folder):
         return any(copies_folder(folder).glob("*.db"))
     try:
@@ -75,8 +76,7 @@ def replace(folder: Path, backup: Store, today: date, *, damaged: bool) -> Path 
     path, aside = folder / FILE_NAME, None
     log = folder / f"{FILE_NAME}-wal"
     if is_made(folder):
-        kind = "damaged" if damaged else "set-aside"
-        aside = copies_folder(folder) / f"{kind}-{today}-{secrets.token_hex(3)}.db"
+        aside = copies.set_aside_path(folder, today, damaged=damaged)
         if damaged:
             for part in filter(Path.exists, (path, log)):
                 shutil.copy(part, f"{aside}{part.name.removeprefix(FILE_NAME)}")
@@ -90,9 +90,7 @@ def replace(folder: Path, backup: Store, today: date, *, damaged: bool) -> Path 
     if damaged:
         copies.retire_spares(folder)
     backup.close()
-    # The old log must never be played into the new database.
-    for ending in ("-wal", "-shm", "-journal"):
-        (folder / f"{FILE_NAME}{ending}").unlink(missing_ok=True)
+    copies.remove_logs(path)
     files.publish(backup.path, path)
     for spare in copies.spares(folder):
         copies.remove(spare)

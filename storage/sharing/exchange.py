@@ -1,4 +1,8 @@
-"""One station's side of the talk with the server: sending facts, fetching, and changing shared records."""
+"""A station's exchanges with the server: sending facts, fetching, and changing shared records.
+
+The server's epoch changes when it has been restored, and its edition with each change to the shared records. It also
+keeps a tally of each station's exchanges: one that has gone down shows that it has been restored.
+"""
 
 import json
 import sqlite3
@@ -52,7 +56,7 @@ class Exchange:
         return bool(is_restored or epoch != state.epoch)
 
     def _start_over(self) -> None:
-        """Meets a server that is new or restored: gives it what it lacks, and fetches everything."""
+        """Sends a new or restored server the records that it lacks, and then fetches everything."""
         if not self._is_door:
             mending.mend(self._store, self.server)
         self._fetch(whole=True)
@@ -69,7 +73,7 @@ class Exchange:
                 sync_state.update(self._store, tally=tally)
 
     def _send_table(self, shape: Shape, entries: list[tuple[int, Row | None]]) -> list[int]:
-        """Returns the numbers of the entries that need wait no longer."""
+        """Sends one table's outbox entries. Returns the numbers of those that can now be removed."""
         if self._is_door and not shape.sharing.door_adds:
             return []
         # A row that changed twice has two entries.
@@ -126,7 +130,7 @@ class Exchange:
                 forgetting.forget_old_facts(self._store, clock - ahead)
 
     def _unknown_to_server(self, known: list[Erasure]) -> list[Erasure]:
-        """Returns the erasures that a restored server has lost. A door may not repeat them there, only tell of them."""
+        """Returns the erasures that a restored server has lost. A door may only report them, not repeat them there."""
         fetched = "FROM erasures WHERE pg_visible_in_snapshot(changed, %s::pg_snapshot)"
         if self.server.one(f"SELECT count(*) {fetched}", sync_state.get(self._store).snapshot) == (
             len(known),
@@ -175,7 +179,7 @@ class Exchange:
                 sync_state.update(store, edition=edition, tally=tally)
 
     def _lock(self) -> int:
-        """Starts a transaction that holds the lock, with nothing shared left to fetch. Returns its edition."""
+        """Fetches until up to date, and starts a transaction with the organisation's lock. Returns its edition."""
         deadline = time.monotonic() + _LOCK_SECONDS
         while True:
             # Not fetched under the lock: a transaction's snapshot counts its own later writes as seen.

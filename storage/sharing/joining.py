@@ -35,7 +35,7 @@ def create(store: Store, address: Address, password: str, name: str, key_folder:
         secrets.token_hex(32),
         settings.station(store),
     )
-    with closing(connecting.connect(address, password)) as owner, connecting.in_words(owner):
+    with closing(connecting.connect(address, password)) as owner, connecting.as_server_errors(owner):
         _require_fit(owner, address)
         with owner.transaction():
             for sql in schema.statements(prefix):
@@ -60,6 +60,7 @@ def create(store: Store, address: Address, password: str, name: str, key_folder:
 
 
 def _require_fit(owner: Server, address: Address) -> None:
+    """Raises unless the database is empty and suitable, and the login may set it up."""
     if owner.info.server_version < _OLDEST_POSTGRESQL * 10_000:
         raise ServerError(
             tr("Rollbook needs PostgreSQL {version} or later.").format(version=_OLDEST_POSTGRESQL)
@@ -93,7 +94,7 @@ def _require_fit(owner: Server, address: Address) -> None:
 def _accept(address: Address, secret: str) -> bytes:
     """Uses up an invitation's password, and returns the station's own."""
     kept = secrets.token_bytes(32)
-    with closing(connecting.connect(address, secret)) as server, connecting.in_words(server):
+    with closing(connecting.connect(address, secret)) as server, connecting.as_server_errors(server):
         server.one("SELECT accept_invitation(%s)", kept.hex())
     return kept
 
@@ -148,7 +149,7 @@ def _become(store: Store, member: Membership, login: bytes, state: State, key_fo
 
 def move(store: Store, address: Address, password: str) -> None:
     """Saves a new address for the same server, if this station's login works there."""
-    with closing(connecting.connect(address, password)) as server, connecting.in_words(server):
+    with closing(connecting.connect(address, password)) as server, connecting.as_server_errors(server):
         server.one("SELECT * FROM server_state()")
     with locks.syncing(store.folder):
         membership.put(store, replace(membership.require(store), address=address))

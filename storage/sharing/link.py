@@ -51,7 +51,7 @@ class Link:
         with self._turn, locks.syncing(self._store.folder):
             exchange = self._connected()
             try:
-                with connecting.in_words(exchange.server):
+                with connecting.as_server_errors(exchange.server):
                     yield exchange
             except Refused:
                 raise _revoked() from None
@@ -111,7 +111,10 @@ class Link:
 
 
 def unlink(store: Store) -> None:
-    """Makes a station's database that of a computer on its own. It keeps its edition, for a server made from it."""
+    """Makes a station's database that of a computer on its own.
+
+    It keeps its edition, so that an office with a later one can still mend a server that is made from it.
+    """
     with store.write_here() as db:
         tracking.remove(store)
         db.execute("DELETE FROM settings WHERE name IN ('server', 'login')")
@@ -121,6 +124,7 @@ def unlink(store: Store) -> None:
 
 
 def password(store: Store) -> str:
+    """Returns this station's password for its server."""
     from storage.crypto import keys
 
     try:

@@ -37,7 +37,7 @@ class Membership:
 
 
 def get(store: Store) -> Membership | None:
-    """Returns None for a computer that has no server."""
+    """Returns this station's name, role and server, or None for a computer that has no server."""
     found = settings.get(store, "server")
     return from_json(found) if found else None
 

@@ -27,6 +27,8 @@ class Parent(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Shape:
+    """One table, as it is exchanged with the server."""
+
     name: str
     sharing: Sharing
     types: dict[str, str]
@@ -50,21 +52,23 @@ class Shape:
 
     @property
     def has_editions(self) -> bool:
+        """Whether the server notes on each row the edition that last changed it."""
         return self.sharing.kind == "shared" or self.sharing.is_edited
 
     @cached_property
     def is_replaceable(self) -> bool:
-        """Whether a row may be dropped because another copy lacks it. A fact never is, nor what it is about."""
+        """Whether a row may be deleted because another copy lacks it. Not so a fact, or a row that facts refer to."""
         facts_parents = {one.table for fact in of_kind("fact") for one in fact.parents}
         return self.sharing.kind != "fact" and self.name not in facts_parents
 
     @property
     def changes_parent(self) -> bool:
-        """Whether a row may get its parent later. A station that missed that would not delete it with the parent."""
+        """Whether a row may be given its parent later. It then needs a tombstone, for stations that missed that."""
         return any(one.column in self.sharing.merged for one in self.parents)
 
     @property
     def has_tombstones(self) -> bool:
+        """Whether the server keeps the keys of deleted rows, for the other stations to fetch."""
         return self.sharing.kind == "shared" or self.changes_parent
 
     def key_of(self, row: Row) -> Row:
@@ -79,7 +83,7 @@ class Shape:
     def parents_exist(self, prefix: str, *, own_table: bool = False) -> str:
         """Returns the SQL condition, for either database, that what a row cannot do without is there."""
         return all_of(
-            f'({prefix}"{one.column}" IS NULL OR {one_parent(one, prefix)} IS NOT NULL)'
+            f'({prefix}"{one.column}" IS NULL OR {_parent_key(one, prefix)} IS NOT NULL)'
             for one in self.parents
             if not one.is_optional and (own_table or one.table != self.name)
         )
@@ -87,12 +91,13 @@ class Shape:
     def value(self, column: str, prefix: str) -> str:
         """Returns the SQL for a column of a new row. An optional reference to a row that has gone is dropped."""
         optional = (
-            one_parent(one, prefix) for one in self.parents if one.is_optional and one.column == column
+            _parent_key(one, prefix) for one in self.parents if one.is_optional and one.column == column
         )
         return next(optional, f'{prefix}"{column}"')
 
 
-def one_parent(parent: Parent, prefix: str) -> str:
+def _parent_key(parent: Parent, prefix: str) -> str:
+    """Returns the SQL that gives the key of a row's parent, or null if that is not there."""
     return f'(SELECT p."{parent.key}" FROM "{parent.table}" p WHERE p."{parent.key}" = {prefix}"{parent.column}")'
 
 
@@ -101,6 +106,7 @@ def all_of(conditions: Iterable[str]) -> str:
 
 
 def listed(columns: Iterable[str], prefix: str = "") -> str:
+    """Returns column names for SQL: quoted, and joined with commas."""
     return ", ".join(f'{prefix}"{name}"' for name in columns)
 
 

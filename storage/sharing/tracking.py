@@ -28,7 +28,7 @@ class Changes:
 
 
 @contextmanager
-def mode(db: sqlite3.Connection, name: Literal["capturing", "fetching", "forgetting"]) -> Iterator[None]:
+def mode(db: sqlite3.Connection, name: Literal["fetching", "forgetting"]) -> Iterator[None]:
     """Sets the triggers' mode for a block. Use it inside a transaction, which an error must roll back."""
     db.execute("INSERT INTO write_mode VALUES (?)", [name])
     yield
@@ -43,7 +43,7 @@ def install(store: Store) -> None:
 
 
 def is_installed(store: Store) -> bool:
-    """False after a restore, and after an upgrade that changed the tables."""
+    """Whether the database has exactly the right triggers. It does not after a restore, or an upgrade of its tables."""
     return _installed(store) == _wanted()
 
 

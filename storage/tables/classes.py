@@ -129,6 +129,6 @@ def rooms(store: Store) -> list[str]:
 
 
 def next_position(store: Store, meeting: str, now: datetime) -> int:
-    """Numbers a new mark: above all that this station knows of, and by the clock among those that it does not."""
+    """Returns the position for a new mark: above every known one, and by the clock against other stations'."""
     [(highest,)] = store.rows("SELECT max(position) FROM marks WHERE meeting = ?", [meeting])
     return max((highest or 0) + 1, int(now.timestamp() * 1000))

@@ -27,6 +27,7 @@ _SLICE_SECONDS = 0.2
 _GAP_SECONDS = 0.02
 _FIRST_SLICE_ROWS, _MOST_SLICE_ROWS = 2000, 80_000
 _SLICES_PER_LOG = 4
+# Not ``Store.widen_cache``: to save memory, an import takes half as much and gives it back afterwards.
 _CACHE_KILOBYTES = 32_000
 
 
@@ -48,6 +49,7 @@ def batch(store: Store) -> Iterator[int]:
 
 
 def finish(store: Store, number: int) -> None:
+    """Makes an import's rows count."""
     with store.write_here() as db:
         db.execute("DELETE FROM unfinished_imports WHERE batch = ?", [number])
 

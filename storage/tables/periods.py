@@ -118,12 +118,12 @@ def unmatched_between(store: Store, start: datetime, end: datetime) -> list[Unma
 
 
 def imported_under(store: Store, person_id: str) -> list[UnmatchedPunch]:
-    """The punches that were imported when no one had this ID, whether or not someone has been given them since."""
+    """Returns the punches imported when no one had this ID, whether or not someone has been given them since."""
     return UNMATCHED.where(store, f"person_id = ? AND {IN_EFFECT}", person_id)
 
 
 def given_to(store: Store, person: str) -> list[str]:
-    """The UUIDs of the punches that were imported under an unknown ID, and are now this person's."""
+    """Returns the UUIDs of the punches that were imported under an unknown ID, and are now this person's."""
     return [uuid for (uuid,) in store.rows("SELECT uuid FROM unmatched_punches WHERE person = ?", [person])]
 
 

@@ -49,8 +49,8 @@ class Punch:
 _NAMES = [column.name for column in fields(Punch)]
 _COLUMNS = ", ".join(_NAMES)
 _after_time = attrgetter(*_NAMES[1:])
-# A punch stands unless it has been corrected, or only voids another.
 _NO_TURN = "supervised", "recording"
+# A punch stands unless it has been corrected, or only voids another.
 STANDING = "NOT void AND NOT EXISTS (SELECT 1 FROM punches later WHERE later.corrects = punches.uuid)"
 
 

@@ -105,7 +105,7 @@ LEAVE = Records("leave", Leave, order="first, half")
 
 
 def assignments_between(store: Store, first: date, last: date) -> list[Assignment]:
-    """Oldest first."""
+    """Returns the assignments that cover any of the dates, the oldest first."""
     return ASSIGNMENTS.where(store, "first <= ? AND (last IS NULL OR last >= ?)", last, first)
 
 

@@ -150,7 +150,7 @@ def connect(address: Address, password: str) -> Server:
             )
         except (psycopg.Error, UnicodeError) as error:
             raise _not_connected(address, str(error)) from None
-    with in_words(server):
+    with as_server_errors(server):
         server.execute(_SESSION)
     return server
 
@@ -185,7 +185,7 @@ def _not_connected(address: Address, text: str) -> ServerError:
 
 
 @contextmanager
-def in_words(server: Server) -> Iterator[None]:
+def as_server_errors(server: Server) -> Iterator[None]:
     """Turns the server's failures into ``ServerError``, and closes the connection after one."""
     try:
         yield

@@ -15,6 +15,7 @@ from storage.sharing.shapes import Row, Shape, listed
 
 
 def mend(store: Store, server: Server) -> None:
+    """Sends the server the shared records, erasures and revocations that it lacks, in one transaction."""
     with server.patiently(), server.transaction(), Store.for_reading(store.path) as copy:
         copy.rows("BEGIN")
         state = sync_state.get(copy)
@@ -61,7 +62,7 @@ def _replace_older(copy: Store, server: Server, shape: Shape, edition: int, stam
 
 
 def _add_what_must_last(copy: Store, server: Server, shape: Shape) -> None:
-    """Sends what even an old copy must not lose: the people that its facts are about, and the end of a consent."""
+    """Sends what is needed even from an outdated copy: the rows that its facts refer to, and ended consents."""
     if shape.is_replaceable and not shape.sharing.merged:
         return
     there, deleted = rows.editions(server, shape)

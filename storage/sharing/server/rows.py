@@ -18,27 +18,29 @@ _PICTURES_AT_ONCE = 200
 
 
 class News(NamedTuple):
-    version: int
+    """The server's state, as a fetch needs it."""
+
     epoch: str
     edition: int
-    tally: int
-    reloaded: bool
     snapshot: str
     tables: list[str]
     """Those with rows that the station has not seen, "tombstones" among them."""
 
 
 def readable(*, is_door: bool) -> list[Shape]:
+    """Returns the tables that a station may fetch."""
     return [shape for shape in shapes.on_server() if shape.sharing.door_reads or not is_door]
 
 
 def news(server: Server, seen: str, *, is_door: bool) -> News:
+    """Asks which tables have rows that the snapshot ``seen`` did not see."""
     # The ORDER BY keeps the planner to the index, where EXISTS might scan a million punches.
     looks = ", ".join(
         f"(SELECT '{name}' FROM {name} WHERE {_UNSEEN} ORDER BY changed LIMIT 1)"
         for name in ("tombstones", *(shape.name for shape in readable(is_door=is_door)))
     )
-    query = f"SELECT *, pg_current_snapshot()::text, array_remove(ARRAY[{looks}], NULL) FROM server_state()"
+    query = f"""SELECT epoch, edition, pg_current_snapshot()::text, array_remove(ARRAY[{looks}], NULL)
+        FROM server_state()"""
     [row] = server.execute(query, {"seen": seen}).fetchall()
     return News(*row)
 
@@ -91,6 +93,7 @@ def replace(server: Server, shape: Shape, rows: Iterable[Row], edition: int) -> 
 
 
 def delete(server: Server, shape: Shape, keys: Iterable[Row], edition: int) -> None:
+    """Deletes rows by key, and leaves a tombstone for each so that the other stations do too."""
     same = all_of(f'"{name}" = {from_json(shape, name, f"k ->> {n}")}' for n, name in enumerate(shape.key))
     for some in in_parts(shape, keys):
         server.execute(
@@ -103,6 +106,7 @@ def delete(server: Server, shape: Shape, keys: Iterable[Row], edition: int) -> N
 
 
 def in_parts(shape: Shape, rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Cuts rows into lists that are small enough for one statement."""
     rest = iter(rows)
     while some := list(islice(rest, _at_once(shape))):
         yield some
