@@ -10,22 +10,21 @@ import tempfile
 from datetime import time
 from pathlib import Path
 
-import cv2
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from attendance import demo, settings
+from attendance import settings
 from attendance.access import accounts, pins
 from attendance.checkin import cameras
 from attendance.classes import courses, marks, meetings
 from attendance.site import Site
 from recognition.faces import Box
-from recognition.sources.photos import read_photo
 from resources.language import LANGUAGES
 from tests.attendance.office import Office, at, on
 from tests.gui import door
 from tests.gui.scripted_camera import ScriptedCamera, face
+from tests.support import faces
 from tests.support.user import User, show_window
 
 SCREENS = {(800, 480): 4, (1080, 1920): 8, (3840, 2160): 4}
@@ -43,12 +42,7 @@ def prepare(office, language):
     for day in range(2, 7):
         office.punch(ana, f"2026-03-0{day}", *["08:56", f"17:1{day}"][: 1 if day == 4 else 2])
     office.it_is("2026-03-09 08:57")
-    path = site.folder.parent / "door.avi"
-    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), demo.FPS, (640, 480))
-    for _ in range(60 * demo.FPS):
-        video.write(demo.staged(read_photo(demo.sample_photo(1, 6))))
-    video.release()
-    door.add_camera(site, path)
+    door.add_camera(site, faces.video(site.folder.parent / "door.avi", [faces.photo(1, 6)] * 900, 15))
     return ana
 
 

@@ -9,6 +9,7 @@ from typing import cast
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from attendance.demo.site import remove_abandoned
 from attendance.maintenance import logs
 from gui import qt_language, theme
 from gui.jobs import message_for
@@ -26,6 +27,7 @@ def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
     theme.apply("system")
     window = MainWindow(folder, demo=demo, kiosk=kiosk)
     catch_errors(window)
+    window.jobs.run(window, lambda _: remove_abandoned(), title=None)
     app.commitDataRequest.connect(window.allow_closing)
     app.aboutToQuit.connect(window.shut_down)
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -43,13 +43,13 @@ def actions(do, site):
 
     def refit():
         def work(progress):
-            from attendance import demo
+            from attendance.demo.faces import CREDIT
             from attendance.faces import enrolment
             from benchmarks.support import common
-            from recognition.sources.photos import read_photo
+            from tests.support import faces
 
-            gallery, consent = context.gallery, enrolment.Consent("on record", demo.CREDIT)
-            photos = [demo.staged(read_photo(demo.sample_photo(1, number))) for number in range(1, 6)]
+            gallery, consent = context.gallery, enrolment.Consent("on record", CREDIT)
+            photos = [faces.photo(1, number) for number in range(1, 6)]
             ready = common.prepared(gallery, "new", photos)
             enrolment.enrol(context.site, gallery, roster.Person("new", "Newcomer"), ready, consent)
             assert gallery.needs_update()

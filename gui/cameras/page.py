@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from attendance.checkin import cameras, webcams
 from attendance.checkin.cameras import ListedCamera
+from attendance.demo.site import DemoSite
 from attendance.maintenance import autostart
 from gui.cameras.form import DIRECTIONS, edit_camera, room_options, school_rooms
 from gui.context import Context
@@ -83,6 +84,9 @@ class CamerasPage(Page):
         self._login = QCheckBox(tr("Open the kiosk when this computer's user logs in"))
         self._sound.clicked.connect(lambda on: self._set(lambda: SOUND.set(self.site, "yes" if on else "no")))
         self._login.clicked.connect(lambda on: self._set(lambda: autostart.turn(self.site, on=on)))
+        if isinstance(self.site, DemoSite):
+            # The entry would outlast the demo's folder.
+            self._login.hide()
         self._room: Choice[str] = Choice(tr("The kiosk's room"), room_options([], ""), self._choose_room)
         self._room.setMinimumContentsLength(30)
         self._room_row = holder(row(label(tr("The kiosk's room")), self._room, None, margin=(0, 0, 0, 8)))

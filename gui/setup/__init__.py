@@ -1,1 +1,1 @@
-"""What comes before daily use: first run, the demo, the models and recovery."""
+"""What comes before daily use: first run, the models and recovery."""

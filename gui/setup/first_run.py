@@ -139,7 +139,9 @@ class FirstRun(QFrame, OneJobAtATime):
         )
         join = button(tr("Join with an invitation…"), partial(forms.join, self, context), kind="quiet")
         text = tr("Attendance by face, for a workplace or a school.\nEverything stays on this computer.")
-        about_demo = tr("The demo uses sample faces. It needs no camera and no download.")
+        about_demo = tr(
+            "The demo is a made-up workplace or school to look around. It needs no camera and no download."
+        )
         language = WindowLanguage()
         language.setFixedWidth(260)
         choosing = Form()
@@ -211,7 +213,7 @@ class FirstRun(QFrame, OneJobAtATime):
     def _ready(self) -> QWidget:
         self._enrol = button(tr("Enrol the first person"), lambda: self.finished.emit(True), kind="primary")
         later = button(tr("Later"), lambda: self.finished.emit(False))
-        text = tr("Start with yourself. It takes about half a minute.")
+        text = tr("Enrolling someone takes about half a minute. The Today page lists what is left to set up.")
         return EmptyState("success", tr("Rollbook is ready"), text, self._enrol, later)
 
     def _fill(self, found: tuple[str, str, list[str], str, bool, pay.Found]) -> None:

@@ -34,9 +34,10 @@ _BACK_TO_KIOSK_SECONDS = 30
 class ScreenSwitcher(QStackedWidget):
     """Shows one screen at a time, and starts locked. Once the kiosk has been opened, idleness returns to it."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, fills_screen: bool = True) -> None:
+        """Without ``fills_screen``, the kiosk stays within the window."""
         super().__init__()
-        self._context, self._awake = context, Awake(self)
+        self._context, self._awake, self._fills_screen = context, Awake(self), fills_screen
         self.shell, self._lock = Sidebar(context), LockScreen(context)
         self.signed_in: Context | None = None
         """The context of the account whose pages are open. It is kept behind the lock, in case they come back."""
@@ -89,9 +90,10 @@ class ScreenSwitcher(QStackedWidget):
         """Shows the pages of an account that has given its password. Those of any other are thrown away first."""
         if not self.signed_in or self.signed_in.access != access:
             self._serve(access)
-        if self.guarded:
-            self.guarded, window = False, self._context.window
+        if self.guarded and self._fills_screen:
+            window = self._context.window
             window.showMaximized() if self._was_maximised else window.showNormal()
+        self.guarded = False
         self._show(self.shell)
         while self._put_away:
             if shiboken6.isValid(dialog := self._put_away.pop(0)):
@@ -108,7 +110,8 @@ class ScreenSwitcher(QStackedWidget):
         if not self.guarded:
             self.guarded, self._was_maximised = True, window.isMaximized()
         self._show(self.kiosk)
-        window.showFullScreen()
+        if self._fills_screen:
+            window.showFullScreen()
 
     def minimumSizeHint(self) -> QSize:
         """Leaves out the hidden pages at a door, since they would make the window larger than a small screen."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from attendance.access import accounts
 from attendance.checkin import cameras
+from attendance.demo.site import DemoSite
 from attendance.progress import Progress
 from attendance.site import Site
 from attendance.stations import syncing
@@ -62,12 +63,14 @@ class MainWindow(QMainWindow):
         self.desk: ScreenSwitcher | None = None
         self._folder, self._open_site, self._kiosk = folder, open_site, kiosk
         self._site: Site | None = None
+        self._demo: DemoSite | None = None
+        """The made-up site that is shown in place of the data folder, if any."""
         self._may_close = False
         self._screens = QStackedWidget()
         self._screens.addWidget(QWidget())
         self.setCentralWidget(self._screens)
         if demo:
-            self._show_demo(self._open)
+            self._start_demo()
         else:
             self._open()
 
@@ -85,7 +88,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.desk and self.desk.guarded and not self._may_close:
+        if self.desk and self.desk.guarded and not (self._may_close or self._demo):
             event.ignore()
             self.desk.lock()
             return
@@ -96,8 +99,8 @@ class MainWindow(QMainWindow):
             self.context.stop()
             self.context.close()
         self.jobs.close()
-        if self._site:
-            self._site.close()
+        for site in filter(None, (self._site, self._demo)):
+            site.close()
 
     def _show(self, screen: QWidget) -> None:
         self._screens.addWidget(screen)
@@ -107,9 +110,13 @@ class MainWindow(QMainWindow):
         self._screens.removeWidget(screen)
         screen.deleteLater()
 
+    def _discard_all(self) -> None:
+        while screen := self._screens.widget(1):
+            self._discard(screen)
+
     def _open(self) -> None:
         def read(_: Progress) -> _Opened:
-            site = self._site = self._open_site(self._folder)
+            site = self._site = self._demo or self._open_site(self._folder)
             try:
                 role = station.role if (station := site.station) else ""
                 # In this order, so that a fetch by another program cannot fall between them unnoticed.
@@ -126,7 +133,9 @@ class MainWindow(QMainWindow):
         context = self.context = Context(self, Access(found.site))
         context.reopen_wanted.connect(self._reopen)
         context.cameras.use(found.cameras)
-        if found.set_up:
+        if self._demo:
+            self._show_demo(context, self._demo)
+        elif found.set_up:
             self._show_screens(context)
         elif not found.is_ready:
             self._show_fetching(context)
@@ -204,9 +213,7 @@ class MainWindow(QMainWindow):
 
         first_run = FirstRun(context)
         first_run.joined.connect(joined)
-        first_run.demo_wanted.connect(
-            lambda: self._show_demo(lambda: self._screens.setCurrentWidget(first_run))
-        )
+        first_run.demo_wanted.connect(self._start_demo)
         first_run.finished.connect(finished)
         self._show(first_run)
 
@@ -219,13 +226,25 @@ class MainWindow(QMainWindow):
         elif access:
             self.desk.unlock(access, code)
 
-    def _show_demo(self, then: Callable[[], object]) -> None:
-        from gui.setup.demo import DemoScreen
+    def _start_demo(self, kind: str = "workplace") -> None:
+        def build(progress: Progress) -> None:
+            from attendance.demo import organisation
 
-        demo = DemoScreen(self.jobs)
-        demo.left.connect(partial(self._discard, demo))
-        demo.left.connect(then)
-        self._show(demo)
+            self._demo = organisation.build(kind, progress)
+
+        title = tr("Making up a school…") if kind == "school" else tr("Making up a workplace…")
+        self._reopen(build, title)
+        text = tr("Its people are enrolled from sample photos, and given six weeks of attendance.")
+        self._show(EmptyState("play", title, text))
+
+    def _show_demo(self, context: Context, site: DemoSite) -> None:
+        from gui.shell.demo import DemoScreen
+
+        self.desk = ScreenSwitcher(context, fills_screen=False)
+        screen = DemoScreen(context, site, self.desk)
+        screen.other_wanted.connect(self._start_demo)
+        screen.left.connect(self._open_afresh)
+        self._show(screen)
 
     def _cannot_open(self, message: str) -> None:
         text = f"{message}\n\n" + tr("The data folder is {path}").format(path=self._folder)
@@ -235,9 +254,10 @@ class MainWindow(QMainWindow):
         )
         self._show(EmptyState("warning", tr("Rollbook cannot open its data"), text, again, restore))
 
-    def _reopen(self, work: Work[object]) -> None:
+    def _reopen(self, work: Work[object], title: str = "") -> None:
+        """Closes the site and every screen, does the work, and opens the data folder or the demo that it made."""
         old = self.context
-        self.context = self.desk = None
+        self.context = self.desk = self._demo = None
         if old:
             old.stop()
         for dialog in self.findChildren(QDialog):
@@ -245,8 +265,7 @@ class MainWindow(QMainWindow):
             dialog.deleteLater()
         for toast in toasts.showing(self):
             toast.dismiss()
-        while screen := self._screens.widget(1):
-            self._discard(screen)
+        self._discard_all()
 
         def perform(progress: Progress) -> object:
             if old:
@@ -256,8 +275,11 @@ class MainWindow(QMainWindow):
         def ended() -> None:
             if old:
                 old.deleteLater()
+            self._discard_all()
             self._open()
 
-        self.jobs.run(
-            self, perform, lambda said: isinstance(said, str) and tell(self, tr("Done"), said), ended=ended
-        )
+        def done(said: object) -> None:
+            if isinstance(said, str):
+                tell(self, tr("Done"), said)
+
+        self.jobs.run(self, perform, done, title=title, ended=ended)

@@ -55,6 +55,7 @@ OPEN = {
         stations.status.is_out_of_touch""",
     "They do only what is already due, whoever is there": """
         maintenance.upkeep.* privacy.erasure.finish privacy.leavers.have_changed stations.syncing.*""",
+    "They work only on the demo's throwaway site": "demo.*",
     "It only filters the frames that it is given": "checkin.watching.skip_future_frames",
 }
 INNER = """

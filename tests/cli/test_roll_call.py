@@ -6,9 +6,10 @@ import shutil
 import cv2
 import numpy as np
 
-from attendance.demo import sample_photo, staged, visit
+from attendance.demo.faces import sample_photo
 from attendance.people import roster
 from recognition.sources.photos import read_photo
+from tests.support.staging import passing, staged
 
 
 def test_roll_call_by_photo_and_camera_lists_who_is_missing(rollbook, tmp_path):
@@ -39,7 +40,7 @@ def test_roll_call_by_photo_and_camera_lists_who_is_missing(rollbook, tmp_path):
 
     for person, start in ((2, "10:03"), (3, "10:20")):
         (frames := tmp_path / f"frames{person}").mkdir()
-        for index, frame in enumerate(visit([read_photo(sample_photo(person, n)) for n in (6, 7, 8)])):
+        for index, frame in enumerate(passing([read_photo(sample_photo(person, n)) for n in (6, 7, 8)])):
             cv2.imwrite(str(frames / f"{index:03}.jpg"), frame)
         result = rollbook("class", "camera", "Maths", frames, "--start", f"2026-03-02 {start}", "--json")
     assert [row["person_id"] for row in result.rows] == ["4"]

@@ -1,22 +1,19 @@
-import csv
 import functools
 import http.server
 import shutil
-import tempfile
 import threading
 import time
 
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from attendance import demo, settings
+from attendance import settings
 from attendance.access import accounts
 from attendance.backup import backups
 from attendance.checkin import cameras
 from attendance.faces import models
 from attendance.people import roster
 from attendance.schedules import zone
-from gui.setup.demo import DemoScreen
 from gui.setup.recovery_code import RecoveryCode
 from recognition.engines import models as model_files
 from tests.gui import door
@@ -100,31 +97,6 @@ def test_enter_starts_first_run_even_if_the_window_was_up_before_the_data(open_w
     monkeypatch.setattr(accounts, "has_password", lambda _: time.sleep(0.3))
     user = open_window(set_up=False)
     assert QApplication.focusWidget() is user.find("Set up Rollbook")
-
-
-def test_an_empty_folder_offers_the_demo_which_ends_in_a_report(open_window, site, tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(demo, "VISITORS", (1, 13, 2, 4))
-    user = open_window(set_up=False)
-    user.click("Try the demo first")
-    user.click("Skip to the report")
-    user.sees("The report is kept at", 60)
-    screen = user.window.findChild(DemoScreen)
-    with screen.report.open(encoding="utf-8-sig") as file:
-        came = {row["person_id"] for row in csv.DictReader(file) if row["first_in"]}
-    assert came and came <= {"S01", "S02", "S04"}
-    assert len(screen.table.rows) >= len(came)
-    assert (roster.everyone(site), list(tmp_path.glob("rollbook-demo-*"))) == ([], [])
-    user.click("Use Rollbook")
-    user.sees("Welcome to Rollbook")
-
-
-def test_closing_during_the_demo_removes_its_data(open_window, tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    user = open_window(set_up=False, demo=True)
-    user.until(lambda: list(tmp_path.glob("rollbook-demo-*")))
-    user.window.close()
-    assert list(tmp_path.glob("rollbook-demo-*")) == []
 
 
 def test_a_damaged_folder_says_so_and_can_be_restored(open_window, site):

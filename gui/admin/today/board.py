@@ -12,13 +12,16 @@ from attendance.reports.overview import Trend
 from attendance.site import Site
 from gui import theme
 from gui.admin.today.chart import Chart
+from gui.admin.today.checklist import Checklist
 from gui.admin.views import AdminPage, View
 from gui.sync import FACES_AND_PINS
-from gui.widgets.basic import Card, Glyph, column, label, row, timer
+from gui.widgets.basic import Card, Glyph, column, holder, label, row, timer
 from gui.widgets.words import STATUSES, day_text
 from resources.language import count_text, tr
 
 _DAYS = 28
+# With more steps than this left to set up, there is no room for the chart.
+_STEPS_BESIDE_CHART = 1
 
 
 class Tile(QPushButton):
@@ -63,6 +66,7 @@ class Board(View):
     ) -> None:
         super().__init__(page)
         self.tiles, self._read_trend, self._chart = tiles, trend, Chart(leave)
+        self._checklist = Checklist(self.context)
         self._past: Trend = {}
         self.body.addLayout(row(*tiles.values(), spacing=12))
         for tile in tiles.values():
@@ -76,10 +80,13 @@ class Board(View):
         return next((status for status, tile in self.tiles.items() if tile.isChecked()), "")
 
     def lay_out(self, left: QLayout | QWidget) -> None:
+        """Adds the list, and beside it the chart under whatever is left to set up."""
         card = Card(self._chart, title=tr("Last four weeks"))
         card.body.setStretch(1, 1)
-        card.setFixedWidth(372)
-        self.body.addLayout(row(left, card, spacing=12), 1)
+        self._checklist.counted.connect(lambda left: card.setVisible(left <= _STEPS_BESIDE_CHART))
+        side = holder(column(self._checklist, card, grow=card))
+        side.setFixedWidth(372)
+        self.body.addLayout(row(left, side, spacing=12), 1)
 
     def filter(self) -> None:
         raise NotImplementedError
@@ -89,6 +96,7 @@ class Board(View):
         site, today = self.site, self.today
         yesterday = today - timedelta(1)
         self.page.name(tr("Today"), day_text(today, tr("dddd d MMMM yyyy")))
+        self._checklist.refresh()
 
         def show(past: Trend) -> None:
             self._past = past

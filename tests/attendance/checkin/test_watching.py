@@ -2,7 +2,6 @@ import csv
 import time
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 
 import cv2
 import pytest
@@ -170,14 +169,6 @@ def test_sinking_scores_are_flagged(enrolled):
         made = [punches.Punch(at, uuid, "face", engine="neural", score=score) for at, score in days]
         punches.append(site.store, made, site.now())
     assert [person.person_id for person in enrolled_people.needing_fresh_samples(site)] == ["2"]
-
-
-def test_the_demo_records_no_stranger_and_keeps_its_report(rollbook, tmp_path):
-    result = rollbook("demo", "--no-window", "-o", tmp_path / "report.csv")
-    with Path(result.out.splitlines()[-1].partition("kept at ")[2]).open(encoding="utf-8-sig") as file:
-        came = {row["person_id"] for row in csv.DictReader(file) if row["first_in"]}
-    assert len(came) >= 9 and came <= {f"S{number:02}" for number in range(1, 12)}
-    assert not (tmp_path / "data").exists()
 
 
 @neural

@@ -12,7 +12,7 @@ from contextlib import closing
 import cv2
 import pytest
 
-from attendance.demo import sample_photo
+from attendance.demo.faces import sample_photo
 from attendance.errors import AttendanceError
 from attendance.faces import models
 from attendance.faces.bulk import archive, plan

@@ -10,6 +10,8 @@ import cv2
 from PySide6.QtWidgets import QComboBox
 
 from attendance.checkin import cameras
+from attendance.demo import faces as demo_faces
+from attendance.faces import capture
 from attendance.maintenance import doctor
 from tests.gui import door
 
@@ -155,3 +157,31 @@ def test_watch_names_the_webcam_and_follows_it(site, rollbook):
         finally:
             watch.terminate()
     assert [punch.camera for punch in door.punched(site)] == ["Desk Cam"]
+
+
+def test_the_demo_enrols_its_visitor_at_the_webcam_and_forgets_them(open_window, monkeypatch):
+    sample_photo = demo_faces.sample_photo
+    # The webcams show the first two sample people, who must be strangers to the demo.
+    monkeypatch.setattr(demo_faces, "sample_photo", lambda who, n: sample_photo(who + 32 * (who < 3), n))
+    monkeypatch.setattr(capture, "_PATIENCE_SECONDS", 0.5)  # These heads never turn.
+    user = open_window(set_up=False, demo=True)
+    user.sees("Demo: a made-up workplace", 120)
+    context = user.window.context
+    user.click("Try your own face")
+    assert "deleted when you leave the demo" in user.find("Consent notice").toPlainText()
+    user.click("They have read this and agree")
+    user.click("Next")
+    user.sees("Remove any that is blurred", 60)
+    user.click("Next")
+    user.click("Save")
+    user.sees("Recognised. It works.", 60)
+    user.click("Finish")
+    user.sees("Look at your webcam")
+    feed = context.cameras.at_kiosk
+    assert feed.camera.is_webcam and feed.camera.turn
+    user.until(lambda: feed.overlay.side, 60)
+    user.click("Today")
+    user.until(lambda: feed.state == "off")
+    user.click("Leave the demo")
+    user.sees("Welcome to Rollbook")
+    assert not context.site.scratch.exists()
