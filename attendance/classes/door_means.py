@@ -7,7 +7,7 @@ from functools import cached_property
 from attendance.timekeeping.planner import grouped
 from resources.language import tr
 from storage.database import Store
-from storage.tables import credentials
+from storage.tables import audit, credentials
 from storage.tables.biometric.consents import AGREEMENTS, Agreement
 from storage.tables.uptime import Source
 
@@ -17,7 +17,7 @@ _MANY = 200
 
 
 class Means:
-    """Reads who has a PIN, and who had a face when.
+    """Reads since when people have had a face or a PIN.
 
     A face is dated by its consent, which outlasts it, so that erasing a face changes no earlier mark.
     """
@@ -25,6 +25,7 @@ class Means:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._consents: dict[str, list[Agreement]] = {}
+        self._first_pins: dict[str, datetime | None] = {}
 
     def lacking(self, people: Set[str], sources: Set[Source], start: datetime) -> set[str]:
         """Returns those of ``people`` whom a working door could not have recorded at ``start``.
@@ -33,8 +34,16 @@ class Means:
         """
         if not sources:
             return self.lacking(people, {"camera"}, start) | self.lacking(people, {"keypad"}, start)
-        rest = people - self._with_pin if "keypad" in sources else people
-        return {person for person in rest if not self._had_face(person, sources, start)}
+        rest = {person for person in people if not self._had_face(person, sources, start)}
+        return {person for person in rest if not ("keypad" in sources and self._had_pin(person, start))}
+
+    def _had_pin(self, person: str, start: datetime) -> bool:
+        if person not in self._with_pin:
+            return False
+        if person not in self._first_pins:
+            self._first_pins[person] = audit.first_time(self._store, person, "set PIN")
+        # A door station does not hold the offices' audit log.
+        return (self._first_pins[person] or start) <= start
 
     @cached_property
     def _with_pin(self) -> set[str]:

@@ -9,6 +9,7 @@ from attendance.classes.door_uptime import GATE
 from attendance.schedules import zone
 from benchmarks.support.sample_firm import NOW, some_name
 from storage.tables import classes, people, punches, schedules, sightings, uptime
+from storage.tables.biometric import faces
 from tests.support.user import User
 
 FIRST, LAST = date(2026, 8, 31), date(2026, 12, 13)
@@ -35,6 +36,8 @@ def build(site, count, chance):
     people.save(site.store, students, site.now())
     misses = {one.uuid: 0.25 if chance.random() < 0.1 else 0.05 for one in students}
     with site.store.write():
+        for one in students:
+            faces.add_consent(site.store, one.uuid, faces.Consent("on record", "On file"), site.now())
         members = _fill_classes(site, students, chance)
         site.now = lambda: NOW
         held = [one for one in meetings.of_school(site, FIRST, LAST) if one.starts_at < NOW]

@@ -69,9 +69,9 @@ class CameraHub(QObject):
         return replace(beside, name=_KEYPAD, meeting=next(reversed(self.roll_calls.values()), None))
 
     def note_kiosk_open(self) -> None:
-        """Records that the kiosk works, if it has no camera to say so. Call it at least once a minute."""
+        """Records that the kiosk's keypad works, unless its camera has failed. Call it at least once a minute."""
         site, post = self._site, self.keypad_post
-        if not self.feeds:
+        if not self.at_kiosk or self.at_kiosk.working:
             self._jobs.run(
                 self._window,
                 lambda _: punching.beat(site, post, site.now(), "keypad"),

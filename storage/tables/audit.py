@@ -42,3 +42,9 @@ def between(
         WHERE at >= ?1 AND at < ?2 AND (?3 IS NULL OR person = ?3) ORDER BY at, id""",
         [values.seconds(start), values.seconds(end), person],
     )
+
+
+def first_time(store: Store, person: str, action: str) -> datetime | None:
+    """Returns when an action was first logged about a person."""
+    [(at,)] = store.rows("SELECT min(at) FROM audit WHERE person = ? AND action = ?", [person, action])
+    return None if at is None else values.instant(at)

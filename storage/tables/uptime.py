@@ -1,4 +1,4 @@
-"""When each camera, and each kiosk that has no camera, was able to record people."""
+"""When each camera, and each kiosk's keypad, was able to record people."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta

@@ -6,6 +6,7 @@ from attendance.classes import courses, marks, meetings, school_day, school_hour
 from attendance.classes.school_hours import SchoolHours
 from attendance.people import roster
 from attendance.schedules import zone
+from storage.tables import credentials
 from storage.tables.punches import Punch
 
 
@@ -20,6 +21,7 @@ def test_two_doors_of_a_room_mark_one_meeting_while_cut_off(firm, site):
     timetable.add(site, maths, range(7), time(9), time(10), day, room="B12")
     courses.join(site, maths, people, day)
     school_hours.change(site, SchoolHours(weekdays=tuple(range(7))), day)
+    credentials.put(site.store, cy.uuid, "no PIN has this hash", cy.uuid)
     firm.start()
     doors = [firm.join(name, "door", remote=True) for name in ("Front", "Back")]
     firm.network.set("down")

@@ -121,6 +121,12 @@ def test_enrolling_or_erasing_a_face_changes_no_earlier_mark(school, four):
     assert absent(school, four) == ["Both", "Face"]
 
 
+def test_a_first_pin_changes_no_earlier_mark(school, four):
+    doors_work(school, "keypad")
+    pins.set_pin(school.site, four[3], "4821")
+    assert absent(school, four) == ["Both", "PIN"]
+
+
 def test_a_face_that_was_erased_before_the_class_does_not_count(school, four):
     erasure.erase_face(school.site, four[1])
     doors_work(school, "camera")

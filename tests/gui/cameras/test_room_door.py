@@ -42,6 +42,23 @@ def test_a_kiosk_with_no_camera_is_given_a_room_and_takes_its_roll(school, open_
     assert school.roll("Maths") == {"Ana": "present", "Ben": "absent"}
 
 
+def test_a_kiosk_with_a_camera_makes_absent_a_student_who_has_only_a_pin(school, open_window):
+    door.enrol(school.site, 1)
+    school.teach("Maths", 9, [school.student("Ana", face=False)], "B12")
+    door.add_camera(school.site, door.film(school.site, 1), turn=False, room="B12")
+    school.it_is(f"{MONDAY} 08:55")
+    me = Administrator(open_window())
+    context = me.window.context
+    context.kiosk_wanted.emit()
+    me.until(lambda: context.cameras.at_kiosk and context.cameras.at_kiosk.working)
+    for minute in ("08:55", "08:57", "08:59", "09:01", "09:03", "09:05", "09:07", "09:09"):
+        school.it_is(f"{MONDAY} {minute}")
+        context.cameras.note_kiosk_open()
+        me.settle()
+    school.it_is(f"{MONDAY} 12:00")
+    assert school.roll("Maths") == {"Ana": "absent"}
+
+
 def test_a_camera_is_given_a_room_and_marks_its_class(school, open_window):
     [person] = door.enrol(school.site, 1)
     school.teach("Maths", 9, [person], "B12")
