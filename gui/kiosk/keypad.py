@@ -187,13 +187,9 @@ class Keypad(QWidget):
         wants_pin = bool(self._question or self._person_id)
         tone: Tone = "info"
         with speaking(self._language):
-            back = (
-                tr("Start again")
-                if wants_pin
-                else ""
-                if self._stays and not self.only_looking
-                else tr("Cancel")
-            )
+            back = tr("Start again") if wants_pin else tr("Cancel")
+            if self._stays and not (wants_pin or self.only_looking):
+                back = ""
             if self.question:
                 note, tone, back = tr(WHY_PIN[self.question.cause]), "warning", tr("Use my ID")
             elif self.only_looking:

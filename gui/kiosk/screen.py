@@ -321,7 +321,7 @@ class Kiosk(Stage):
         self.word_keys(look)
         if shown and isinstance(shown.content, Greeting):
             self._result.show_greeting(
-                shown.content, may_disagree=shown.may_disagree, look=look * shown.gave_pin
+                shown.content, may_disagree=shown.may_disagree, look=look if shown.gave_pin else ""
             )
             announce(self, f"{shown.person.name}. {wording.summary(shown.content)}")
         elif shown and not isinstance(shown.content, Greeting):

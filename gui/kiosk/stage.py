@@ -110,7 +110,7 @@ class Stage(QWidget):
             "This door has been disconnected, and the office does not get its punches. Tell the administrator."
         )
         blind = tr("Faces are not being recorded just now. Use your ID and PIN, and tell the administrator.")
-        warning = " ".join([cut_off] * is_cut_off + [blind] * is_blind)
+        warning = " ".join(text for text, holds in ((cut_off, is_cut_off), (blind, is_blind)) if holds)
         if warning and warning != self.warning.text():
             announce(self, warning)
         self.warning.say(warning)

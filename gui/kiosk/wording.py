@@ -5,13 +5,13 @@ from datetime import date, datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QLocale, QTime
+from PySide6.QtCore import QLocale
 
 from attendance.checkin.greeting import Greeting
 from attendance.checkin.own_record import Classes, Hours, OwnRecord, RecentPunches
 from attendance.rules.model import Day
 from gui.text import isolated
-from gui.widgets.words import qdate
+from gui.widgets import words
 from resources.language import mark, spoken, tr, trn
 
 HINTS = {
@@ -59,18 +59,16 @@ def _locale() -> QLocale:
 
 
 def time_of_day(moment: datetime) -> str:
-    # Some regions' short form still has seconds.
-    form = _locale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
-    return _locale().toString(QTime(moment.hour, moment.minute), form)
+    return words.time_of_day(moment, _locale())
 
 
 def long_date(day: date) -> str:
-    return _locale().toString(qdate(day))
+    return _locale().toString(words.qdate(day))
 
 
 def _short_date(day: date) -> str:
     # Translators: Qt's pattern for a short date. ddd is the weekday, d the day and MMM the month.
-    return _locale().toString(qdate(day), tr("ddd d MMM"))
+    return _locale().toString(words.qdate(day), tr("ddd d MMM"))
 
 
 def _duration(minutes: int) -> str:
@@ -90,14 +88,14 @@ def headline(greeting: Greeting) -> str:
 def summary(greeting: Greeting) -> str:
     """Returns the result as a sentence, with its time."""
     if greeting.has_no_class:
-        words = tr("You have no class in this room now.")
+        text = tr("You have no class in this room now.")
     elif greeting.course:
-        words = tr("In at {time}, for {course}") if greeting.new else tr("Already in at {time}, for {course}")
+        text = tr("In at {time}, for {course}") if greeting.new else tr("Already in at {time}, for {course}")
     elif greeting.new:
-        words = tr("In at {time}. Welcome!") if greeting.coming_in else tr("Out at {time}. Goodbye!")
+        text = tr("In at {time}. Welcome!") if greeting.coming_in else tr("Out at {time}. Goodbye!")
     else:
-        words = tr("Already in at {time}") if greeting.coming_in else tr("Already out at {time}")
-    return words.format(time=time_of_day(greeting.at), course=isolated(greeting.course))
+        text = tr("Already in at {time}") if greeting.coming_in else tr("Already out at {time}")
+    return text.format(time=time_of_day(greeting.at), course=isolated(greeting.course))
 
 
 def statement(record: OwnRecord) -> Statement:

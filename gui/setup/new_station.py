@@ -92,6 +92,29 @@ class FirstOwner(_Screen):
         self._jobs.load(self, lambda _: accounts.has_password(self._context.site), follow, title=None)
 
 
+class DoorPassword(_Screen):
+    """Asks for a door's password, if the door has none yet."""
+
+    made = Signal(str)
+    """Emitted with the door's recovery code."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        form = Form()
+        self._password = NewPassword(form, tr("Password"))
+        self._password.again.returnPressed.connect(self._save)
+        text = tr("It is needed to leave the kiosk and to set up the cameras. It opens no one's records.")
+        save = row(None, button(tr("Save"), self._save, kind="primary"))
+        self._lay_out(tr("Choose this door's password"), text, 560, form, self.problem, save)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._password.first.setFocus()
+
+    def _save(self) -> None:
+        work = self._password.given_to(partial(accounts.set_password, self._context.site))
+        self.run_job(work, self.made.emit)
+
+
 class DoorCamera(_Screen):
     """The last step before a new door opens its kiosk."""
 

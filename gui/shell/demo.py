@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from attendance import settings
 from attendance.access import accounts
+from attendance.checkin import cameras
 from attendance.classes import courses
 from attendance.demo import cast, faces, organisation
 from attendance.demo.site import PASSWORD, DemoSite
@@ -133,12 +134,17 @@ class DemoScreen(QWidget):
     def _as_owner(self, prepare: Callable[[DemoSite], T], then: Callable[[T], object]) -> None:
         """Does ``prepare`` in a job, opens the owner's pages with no password, and hands ``then`` the result."""
 
-        def unlock(found: tuple[Access, T]) -> None:
-            self._desk.unlock(found[0])
-            self._context.changed.emit()
-            then(found[1])
+        def work(_: object) -> tuple[T, Access, list[cameras.ListedCamera]]:
+            return prepare(self._site), self._owner(), cameras.listing(self._site)
 
-        self._context.jobs.run(self, lambda _: (self._owner(), prepare(self._site)), unlock)
+        def unlock(found: tuple[T, Access, list[cameras.ListedCamera]]) -> None:
+            prepared, owner, listed = found
+            # At once, or the wizard would borrow the film in place of the webcam.
+            self._context.cameras.use(listed)
+            self._desk.unlock(owner)
+            then(prepared)
+
+        self._context.jobs.run(self, work, unlock)
 
     def _go(self, stop: _Stop) -> None:
         def go(_: object) -> None:

@@ -19,7 +19,6 @@ from gui import theme
 from gui.access import Access
 from gui.context import Context
 from gui.jobs import Jobs, Work
-from gui.setup.door_password import DoorPassword
 from gui.setup.recovery_code import show_recovery_code
 from gui.setup.restore import offer_restore
 from gui.shell.screen_switcher import ScreenSwitcher
@@ -172,7 +171,7 @@ class MainWindow(QMainWindow):
         self._show(screen)
 
     def _ask_for_door_password(self, context: Context) -> None:
-        from gui.setup.new_station import DoorCamera
+        from gui.setup.new_station import DoorCamera, DoorPassword
 
         def open_kiosk(last: QWidget) -> None:
             self._kiosk = True
@@ -186,13 +185,13 @@ class MainWindow(QMainWindow):
             camera.finished.connect(partial(open_kiosk, camera))
             self._show(camera)
 
-        def finished(_: Access, code: str) -> None:
+        def show_code(code: str) -> None:
             shown = show_recovery_code(self, context.jobs, code, tr("This door's recovery code"))
             # A door may have been given its camera by command.
             shown.finished.connect(lambda: open_kiosk(screen) if context.cameras.feeds else choose_camera())
 
         screen = DoorPassword(context)
-        screen.finished.connect(finished)
+        screen.made.connect(show_code)
         self._show(screen)
 
     def _show_first_run(self, context: Context) -> None:

@@ -62,11 +62,12 @@ def day_text(day: date | None, form: str = "ddd d MMM yyyy") -> str:
     return QLocale().toString(qdate(day), form) if day else ""
 
 
-def time_of_day(moment: datetime) -> str:
-    """Returns the hour and minute, as this computer's region writes them."""
+def time_of_day(moment: datetime, locale: QLocale | None = None) -> str:
+    """Returns the hour and minute as a locale writes them, which is the window's unless given."""
+    locale = locale or QLocale()
     # Some regions' short form still has seconds.
-    form = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
-    return QLocale().toString(QTime(moment.hour, moment.minute), form)
+    form = locale.timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
+    return locale.toString(QTime(moment.hour, moment.minute), form)
 
 
 def weekday(number: int) -> str:
