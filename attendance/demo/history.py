@@ -22,6 +22,7 @@ class History:
         self.today = self._clock.today()
         self.monday = self.today - timedelta(self.today.weekday())
         self.first = self.monday - timedelta(weeks=WEEKS)
+        self.start = self._clock.midnight(self.first)
 
     def day(self, weeks_ago: int, weekday: int) -> date:
         return self.monday + timedelta(days=weekday, weeks=-weeks_ago)

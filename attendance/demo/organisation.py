@@ -9,6 +9,7 @@ from attendance.checkin.cameras import ListedCamera
 from attendance.classes import courses
 from attendance.clock import Clock
 from attendance.demo import cast, faces, school, workplace
+from attendance.demo.history import History
 from attendance.demo.site import PASSWORD, DemoSite
 from attendance.errors import AttendanceError
 from attendance.faces import enrolment
@@ -29,7 +30,9 @@ def build(kind: str, progress: Progress = silent) -> DemoSite:
     site = DemoSite()
     try:
         people, door = (school if kind == "school" else workplace).build(site)
-        _enrol(site, people, progress)
+        # A door makes no one absent before their face was enrolled.
+        with site.at(History(site).start):
+            _enrol(site, people, progress)
         faces.film(film(site), cast.FILM)
         # Photos cannot turn their heads.
         camera = ListedCamera(door.name, turn=False, always=False, room=door.room)

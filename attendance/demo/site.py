@@ -2,7 +2,8 @@
 
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
@@ -35,6 +36,15 @@ class DemoSite(Site):
         weekday = today - timedelta(max(today.weekday() - 4, 0))
         ahead = clock.instant(datetime.combine(weekday, _OPENS_AT)) - datetime.now(UTC)
         self.now = lambda: datetime.now(UTC) + ahead
+
+    @contextmanager
+    def at(self, instant: datetime) -> Iterator[None]:
+        """Stops the clock at an instant, for a block."""
+        running, self.now = self.now, lambda: instant
+        try:
+            yield
+        finally:
+            self.now = running
 
     def may(self, right: Right, *, person: str | None = None, course: str | None = None) -> bool:
         return right not in _WITHHELD and super().may(right, person=person, course=course)

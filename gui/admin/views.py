@@ -98,13 +98,16 @@ class AdminPage(Page):
             self.jobs.load(self, lambda _: Basics.read(self.site), start)
 
     def arrive(self, argument: object) -> None:
-        """Opens the view that ``argument(page)`` makes, as soon as the page has loaded."""
+        """Opens the view that ``argument(page)`` makes, or turns to its tab, as soon as the page has loaded."""
         assert callable(argument)
         self._waiting = None if self.trail else argument
         if self.trail:
             while len(self.trail) > 1:
                 self._drop()
-            self.open(argument(self))
+            if isinstance(first := self.trail[0], Tabs) and first.turn_to(argument):
+                self._show_last()
+            else:
+                self.open(argument(self))
 
     def open(self, view: "View") -> None:
         if self.trail:
@@ -301,6 +304,14 @@ class Tabs(View):
     @property
     def current(self) -> View:
         return self._made[self.bar.currentIndex()]
+
+    def turn_to(self, view: object) -> bool:
+        """Chooses the tab that has this ``Tab.view``. Returns whether there is one."""
+        for number, tab in enumerate(self._tabs):
+            if tab.view is view:
+                self.bar.setCurrentIndex(number)
+                return True
+        return False
 
     def refresh(self) -> None:
         if any(tab.only for tab in self._tabs):

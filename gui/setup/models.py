@@ -10,7 +10,7 @@ from attendance.faces import models
 from attendance.progress import Progress
 from gui.context import Context
 from gui.widgets import dialogs
-from gui.widgets.basic import Banner, Kind, button, clear, holder, row
+from gui.widgets.basic import Banner, Kind, button, clear, column, holder, row
 from resources.language import tr
 from resources.problems import Problem
 
@@ -22,11 +22,16 @@ class InstallButtons(QWidget):
         done: Callable[[], object],
         failed: Callable[[str], object] | None = None,
         kind: Kind = "",
+        *,
+        stacked: bool = False,
     ) -> None:
         super().__init__()
         self._context, self._done, self._failed = context, done, failed
         self.download = button(tr("Download the models"), self._install, icon="download", kind=kind)
-        self.setLayout(row(button(tr("From a folder…"), self._from_folder, icon="folder"), self.download))
+        from_folder = button(tr("From a folder…"), self._from_folder, icon="folder")
+        self.setLayout(
+            column(self.download, from_folder, spacing=6) if stacked else row(from_folder, self.download)
+        )
 
     def _from_folder(self) -> None:
         if folder := dialogs.folder_to_open(self, tr("Choose the folder with the model files")):

@@ -12,11 +12,14 @@ from attendance.access.rights import NotAllowed, Right
 from attendance.backup import backups
 from attendance.clock import DAY, Clock
 from attendance.demo import cast, school, workplace
+from attendance.demo.history import History
 from attendance.demo.site import DemoSite, remove_abandoned
+from attendance.faces.enrolment import Consent
 from attendance.reports import overview
 from attendance.schedules import zone
 from attendance.time_cards import pay_periods
 from attendance.timekeeping import exceptions
+from storage.tables.biometric.faces import add_consent
 
 # A Monday, a Wednesday just after the clocks change, and a Friday at the turn of the year.
 MORNINGS = [
@@ -65,7 +68,9 @@ def test_the_workplace_has_closed_periods_and_five_exceptions_in_the_one_that_is
 def test_the_school_has_every_past_roll_taken_and_its_first_class_arriving(scratch, day, place):
     with DemoSite() as site:
         set_clock(site, day, place)
-        school.build(site)
+        students, _ = school.build(site)
+        for student in students:
+            add_consent(site.store, student.uuid, Consent("on record", "Made up"), History(site).start)
         today = Clock(site).today()
         past = overview.turnouts(site, today - 60 * DAY, today - DAY)
         assert len(past) > 100 and all(one.roll.taken for one in past)

@@ -84,7 +84,7 @@ class Board(View):
         card = Card(self._chart, title=tr("Last four weeks"))
         card.body.setStretch(1, 1)
         self._checklist.counted.connect(lambda left: card.setVisible(left <= _STEPS_BESIDE_CHART))
-        side = holder(column(self._checklist, card, grow=card))
+        side = holder(column(self._checklist, card))
         side.setFixedWidth(372)
         self.body.addLayout(row(left, side, spacing=12), 1)
 

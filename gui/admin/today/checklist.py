@@ -15,7 +15,7 @@ from gui.cameras.form import edit_camera
 from gui.context import Context
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
-from gui.widgets.basic import Card, Part, button, clear, column, label, row
+from gui.widgets.basic import Card, Part, button, clear, column, label, row, scrolling
 from resources.language import tr
 
 
@@ -34,7 +34,8 @@ class Checklist(Card):
         dismiss = partial(self._save, job(checklist.dismiss, context.site))
         close = button(tr("Hide this list for good"), dismiss, icon="close", kind="quiet", bare=True)
         heading = column(label(tr("Left to set up"), "heading"), self._progress, spacing=0)
-        self.body.addLayout(column(row(heading, None, close), self._lines, None, spacing=8))
+        self.body.addLayout(row(heading, None, close))
+        self.body.addWidget(scrolling(column(self._lines, None, spacing=0)), 1)
         self.hide()
 
     def refresh(self) -> None:
@@ -70,10 +71,9 @@ class Checklist(Card):
         skipping = partial(self._save, job(checklist.skip, context.site, step.key))
         skip = button(tr("Skip"), skipping, kind="quiet")
         if step.key == "models":
-            install = InstallButtons(
-                context, lambda: context.toast(tr("The models are installed.")), kind="primary"
-            )
-            return column(row(install, None), row(skip, None), spacing=4)
+            installed = partial(context.toast, tr("The models are installed."))
+            install = InstallButtons(context, installed, kind="primary", stacked=True)
+            return row(install, column(skip, None), None)
         actions: dict[str, tuple[str, Callable[[], object]]] = {
             "people": (tr("Go to People"), partial(context.go, "people")),
             "shifts": (tr("Go to Shifts"), partial(context.go, "shifts")),

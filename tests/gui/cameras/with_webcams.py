@@ -179,7 +179,7 @@ def test_the_demo_enrols_its_visitor_at_the_webcam_and_forgets_them(open_window,
     user.sees("Look at your webcam")
     feed = context.cameras.at_kiosk
     assert feed.camera.is_webcam and feed.camera.turn
-    user.until(lambda: feed.overlay.side, 60)
+    user.sees("Face the camera", 60)
     user.click("Today")
     user.until(lambda: feed.state == "off")
     user.click("Leave the demo")
