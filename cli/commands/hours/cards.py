@@ -141,12 +141,12 @@ def print_cards(output: Path, **which: Any) -> None:
     if output.suffix.lower() != ".pdf":
         raise AttendanceError(tr("End the name of {file} in .pdf.").format(file=output.name))
     libraries.require(window=False)
-    from gui import card_pdf
+    from gui.pdf import time_cards
 
     site = open_site()
     found = _chosen(site, **which)
     with progress_bar(tr("Saving")) as progress:
-        warning = card_pdf.save([layout(site, one) for one in found], output, progress)
+        warning = time_cards.save([layout(site, one) for one in found], output, progress)
     say(
         trn(
             "Wrote {count:,} time card to {path}.",

@@ -69,9 +69,9 @@ def _save(view: View, chosen: Sequence[Card]) -> None:
     site = view.site
 
     def work(progress: Progress) -> str:
-        from gui import card_pdf
+        from gui.pdf import time_cards
 
-        return card_pdf.save([layout(site, card) for card in chosen], path, progress)
+        return time_cards.save([layout(site, card) for card in chosen], path, progress)
 
     def done(warning: str) -> None:
         saved = with_name(tr("Saved {name}."), path.name)

@@ -6,13 +6,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
 
 from attendance.files import replacing
 from attendance.progress import Progress, silent
 from attendance.time_cards.layout import LEGEND, Layout, Line
-from gui.pdf import FAINT, HEADER, INK, LEFT, PAD, POINT, RIGHT, RULE, Font, font_warning, start_qt
+from gui.pdf.paper import FAINT, HEADER, INK, LEFT, PAD, POINT, RIGHT, RULE, Document, Font, font_warning
 from resources.language import tr
 
 _SIZES = 9, 8, 7, 6
@@ -26,13 +26,8 @@ _Lines = list[tuple[Line, list[str]]]
 
 def save(cards: Sequence[Layout], path: Path, progress: Progress = silent) -> str:
     """Saves the cards, and returns a warning if a font is missing. A failure leaves any earlier file whole."""
-    start_qt()
-    # Qt does not report a failed write, so Python writes the bytes.
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    _Document(QPdfWriter(buffer)).paint(cards, progress)
     with replacing(path) as draft:
-        draft.write_bytes(buffer.data().data())
+        _TimeCards().save(cards, draft, progress)
     return font_warning(
         text
         for card in cards
@@ -51,20 +46,14 @@ class _Row(NamedTuple):
     height: float
 
 
-class _Document:
-    def __init__(self, writer: QPdfWriter) -> None:
-        self._writer = writer
-        writer.setResolution(72 * POINT)
-        writer.setTitle(tr("Time cards"))
-        writer.setCreator("Rollbook")
-        uses_letter = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(12, 12, 12, 10), QPageLayout.Unit.Millimeter)
+class _TimeCards(Document):
+    def __init__(self) -> None:
+        super().__init__(tr("Time cards"))
+        writer = self._writer
         self._width, self._font = writer.width(), cache(lambda size, bold=False: Font(writer, size, bold))
 
-    def paint(self, cards: Sequence[Layout], progress: Progress) -> None:
-        with QPainter(self._writer) as self._painter:
-            self._painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+    def save(self, cards: Sequence[Layout], path: Path, progress: Progress) -> None:
+        with self._painting(path):
             for number, card in enumerate(cards):
                 progress(number, len(cards))
                 if number:
@@ -131,21 +120,6 @@ class _Document:
                 cells.append((under, LEFT, notes))
                 height += under.height()
             yield _Row(font, line is None or line.is_sum, cells, height)
-
-    def _draw_text(self, font: Font, colour: QColor, box: QRectF, align: int, text: str) -> None:
-        self._painter.setFont(font.font)
-        self._painter.setPen(colour)
-        self._draw_more_text(font, box, align, text)
-
-    def _draw_more_text(self, font: Font, box: QRectF, align: int, text: str) -> None:
-        """Draws with the painter's font and pen as they are. Setting them takes as long as drawing."""
-        self._painter.drawText(
-            box, align | font.wrap(text, box.width()) | Qt.TextFlag.TextDontClip.value, text
-        )
-
-    def _draw_rule(self, colour: QColor, left: float, right: float, y: float) -> None:
-        self._painter.setPen(QPen(colour, 0.4 * POINT))
-        self._painter.drawLine(QPointF(left, y), QPointF(right, y))
 
     def _draw_lines(self, lines: list[tuple[Font, QColor, str]], y: float) -> float:
         for font, colour, text in lines:

@@ -3,49 +3,40 @@
 Cells are painted as plain text, so nothing that a user types can become markup.
 """
 
-import sys
-import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QFontMetricsF,
     QPageLayout,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-    QPen,
-    QTextLayout,
 )
-from PySide6.QtWidgets import QApplication
 
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
-from attendance.reports.table import COLOURS, Column, Table, as_text, some_of
+from attendance.reports.table import COLOURS, Column, Table, as_text
+from gui.pdf.paper import (
+    CENTRE,
+    FAINT,
+    HEADER,
+    INK,
+    LEFT,
+    PAD,
+    POINT,
+    RIGHT,
+    RULE,
+    Document,
+    Font,
+    font_warning,
+)
 from resources.language import tr
 
 MOST_ROWS = 50_000
-_MOST_NAMED = 5
-# Drawing is in tenths of a point, so that text is not rounded to whole points.
-POINT = 10
 _SIZES = 9, 8, 7, 6.5
-PAD = 2.5 * POINT
 _WIDEST_TEXT = 150 * POINT
-_WRAP = Qt.TextFlag.TextWordWrap.value
-_BREAK = Qt.TextFlag.TextWrapAnywhere.value
-_MIDDLE = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute).value
-LEFT, _CENTRE, RIGHT = (
-    _MIDDLE | flag.value
-    for flag in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight)
-)
-INK, FAINT, RULE, HEADER = map(QColor, ("#1B2430", "#5A6575", "#C5CBD3", "#E6EAF0"))
 
 
 @dataclass(slots=True)
@@ -65,7 +56,7 @@ class _Strip:
     @property
     def align(self) -> int:
         if self.column.kind == "status" or self.column.on_end:
-            return _CENTRE
+            return CENTRE
         return LEFT if self.column.kind in ("text", "date", "time", "second") else RIGHT
 
 
@@ -80,50 +71,9 @@ def write(table: Table, path: Path, progress: Progress = silent) -> str:
             tr("A PDF holds at most {count:,} rows.").format(count=MOST_ROWS),
             tr("Choose fewer, or save as CSV or Excel."),
         )
-    start_qt()
-    # Qt does not report a failed write, so Python writes the bytes.
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    document = _Document(table, QPdfWriter(buffer))
-    document.paint(progress)
-    path.write_bytes(buffer.data().data())
+    document = _Report(table)
+    document.save(path, progress)
     return font_warning(document.texts())
-
-
-def start_qt() -> None:
-    """Starts Qt without a display, unless it is running. Fonts need it."""
-    if QApplication.instance() is None:
-        # Elsewhere the usual platform needs no display, and it alone finds the system's fonts.
-        QApplication(["rollbook", "-platform", "offscreen"] if sys.platform == "linux" else ["rollbook"])
-
-
-def font_warning(texts: Iterable[str]) -> str:
-    """Says which of a PDF's texts have a letter that no font on this computer can draw. Empty if none has."""
-    start_qt()
-    distinct = list(dict.fromkeys(texts))
-    missing = {letter for letter in set("".join(distinct)) if not _can_draw(letter)}
-    spoilt = [text for text in distinct if not missing.isdisjoint(text)] if missing else []
-    if not spoilt:
-        return ""
-    warning = tr(
-        "This computer has no font for some letters, so the PDF shows boxes in: {texts}. "
-        "Install a font that has them, such as one of the Noto fonts, then restart Rollbook and save it again."
-    )
-    return warning.format(texts=some_of([text[:60] for text in spoilt], _MOST_NAMED))
-
-
-def _can_draw(letter: str) -> bool:
-    """Lays a letter out as drawing would, so that every fallback font is tried."""
-    if letter.isspace() or unicodedata.category(letter) in ("Cc", "Cf"):
-        return True
-    layout = QTextLayout(letter, QFont())
-    layout.beginLayout()
-    layout.createLine()
-    layout.endLayout()
-    # Glyph 0 is every font's box. macOS has a font of boxes as its last fallback.
-    return not any(
-        0 in run.glyphIndexes() or "LastResort" in run.rawFont().familyName() for run in layout.glyphRuns()
-    )
 
 
 def _time_text(at: datetime, day: date) -> str:
@@ -151,37 +101,10 @@ def _strips(table: Table) -> list[_Strip]:
     return strips
 
 
-class Font:
-    def __init__(self, device: QPdfWriter, points: float, bold: bool = False) -> None:
-        self.font = QFont()
-        self.font.setPointSizeF(points)
-        self.font.setBold(bold)
-        self._metrics = QFontMetricsF(self.font, device)
-        self.line = self._metrics.height()
-        self.width = cache(lambda text: self._metrics.horizontalAdvance(text))
-
-    def wrap(self, text: str, width: float) -> int:
-        """Returns the wrapping flag that keeps the text within a width, or 0 if it fits."""
-        if self.width(text) <= width:
-            return 0
-        return _WRAP if max(map(self.width, text.replace("-", "- ").split())) <= width else _BREAK
-
-    def height(self, text: str, width: float) -> float:
-        flag = self.wrap(text, width)
-        return (
-            self._metrics.boundingRect(QRectF(0, 0, width, 1e6), flag, text).height() if flag else self.line
-        )
-
-
-class _Document:
-    def __init__(self, table: Table, writer: QPdfWriter) -> None:
-        self._table, self._writer, self._strips = table, writer, _strips(table)
-        writer.setResolution(72 * POINT)
-        writer.setTitle(table.title)
-        writer.setCreator("Rollbook")
-        uses_letter = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(12, 12, 12, 10), QPageLayout.Unit.Millimeter)
+class _Report(Document):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.title)
+        self._table, self._strips, writer = table, _strips(table), self._writer
         self._title, self._small = Font(writer, 14, bold=True), Font(writer, 8)
         self._count = len(table.rows) + bool(table.totalled and table.rows)
         self._fit()
@@ -256,11 +179,9 @@ class _Document:
                 left -= height
         return pages
 
-    def paint(self, progress: Progress) -> None:
+    def save(self, path: Path, progress: Progress) -> None:
         pages = self._pages()
-        with QPainter(self._writer) as painter:
-            self._painter = painter
-            painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+        with self._painting(path):
             for number, (band, rows) in enumerate(pages, 1):
                 progress(number - 1, len(pages))
                 if number > 1:
@@ -268,16 +189,6 @@ class _Document:
                 self._draw_frame(tr("Page {number} of {count}").format(number=number, count=len(pages)))
                 y = self._draw_grid(band, rows)
             self._draw_ending(y)
-
-    def _draw_text(self, font: Font, colour: QColor, box: QRectF, align: int, text: str) -> None:
-        self._painter.setFont(font.font)
-        self._painter.setPen(colour)
-        flags = align | font.wrap(text, box.width()) | Qt.TextFlag.TextDontClip.value
-        self._painter.drawText(box, flags, text)
-
-    def _draw_rule(self, colour: QColor, left: float, right: float, y: float) -> None:
-        self._painter.setPen(QPen(colour, 0.4 * POINT))
-        self._painter.drawLine(QPointF(left, y), QPointF(right, y))
 
     def _draw_frame(self, page: str) -> None:
         width, title, small = self._writer.width(), self._title, self._small
