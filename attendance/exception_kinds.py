@@ -33,7 +33,7 @@ KINDS = {
     mark("brief"): Kind(tr("Brief visit"), tr("brief visit")),
     mark("long"): Kind(tr("Long day"), tr("long day")),
     mark("paid while out"): Kind(tr("Paid while out"), tr("paid while out")),
-    mark("doubtful"): Kind(tr("Unclear punches"), tr("unclear punches")),
+    mark("doubtful"): Kind(tr("Unclear day"), tr("unclear punches")),
     mark("after closing"): Kind(
         tr("After closing"),
         tr("punches came after closing"),

@@ -13,7 +13,7 @@ from typing import Literal
 
 OWN_SETTINGS = (
     *("station", "server", "login", "key", "cameras", "theme", "kiosk-sound", "keypad-room"),
-    *("backup folder", "backup folders used"),
+    *("backup folder", "backup folders used", "set-up skipped"),
 )
 DOOR_SECRETS = ("door password", "door recovery code")
 RECENT_DAYS = 4

@@ -20,8 +20,6 @@ from gui.widgets.words import STATUSES, day_text
 from resources.language import count_text, tr
 
 _DAYS = 28
-# With more steps than this left to set up, there is no room for the chart.
-_STEPS_BESIDE_CHART = 1
 
 
 class Tile(QPushButton):
@@ -80,10 +78,10 @@ class Board(View):
         return next((status for status, tile in self.tiles.items() if tile.isChecked()), "")
 
     def lay_out(self, left: QLayout | QWidget) -> None:
-        """Adds the list, and beside it the chart under whatever is left to set up."""
+        """Adds the list, and beside it the chart or, until that is done, what is left to set up."""
         card = Card(self._chart, title=tr("Last four weeks"))
         card.body.setStretch(1, 1)
-        self._checklist.counted.connect(lambda left: card.setVisible(left <= _STEPS_BESIDE_CHART))
+        self._checklist.making_way.connect(card.setVisible)
         side = holder(column(self._checklist, card))
         side.setFixedWidth(372)
         self.body.addLayout(row(left, side, spacing=12), 1)

@@ -22,8 +22,8 @@ from resources.language import tr
 class Checklist(Card):
     """Shows the next step with its advice and button, and names those after it. Hidden when none is left."""
 
-    counted = Signal(int)
-    """Emitted with how many steps are left."""
+    making_way = Signal(bool)
+    """Emitted with whether it is about to be hidden."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -63,8 +63,9 @@ class Checklist(Card):
                 link = button(title, partial(self._show, step.key), kind="quiet")
                 link.setStyleSheet("QPushButton { text-align: left; padding: 3px 0; }")
                 self._lines.addWidget(link)
+        # First, since the window would grow to hold both this and the chart.
+        self.making_way.emit(not left)
         self.setVisible(bool(left))
-        self.counted.emit(len(left))
 
     def _buttons(self, step: Step) -> Part:
         context = self._context
