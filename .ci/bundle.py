@@ -31,7 +31,7 @@ def gpl_libraries(folder):
 def pack(program):
     """Makes the archive to give to others, unless that would put Rollbook under the GPL."""
     if gpl := gpl_libraries(program):
-        print(f"No archive is made, since {', '.join(gpl)} are under the GPL. See docs/install.md.")
+        print(f"No archive is made, since {', '.join(gpl)} are under the GPL. See docs/installer/install.md.")
         return
     archive = program.with_name(f"Rollbook-{platform.system()}-{platform.machine()}")
     if sys.platform == "darwin":

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -134,3 +134,10 @@ def _split(name: str, language: str) -> tuple[list[str], list[str]]:
         while start > 0 and words[start - 1].casefold() in _PARTICLES and (start > 1 or words[0].islower()):
             start -= 1
     return (words[start:], words[:start] + ending) if len(words) > 1 else (words, ending)
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """Lists the first few names for a note, and says how many more there are."""
+    listed = ", ".join(names[:most])
+    more = tr("{names} and {count:,} more").format(names=listed, count=len(names) - most)
+    return more if len(names) > most else listed

@@ -1,4 +1,4 @@
-"""How often photos get the right name, a wrong one or none: the first tables of docs/accuracy.md."""
+"""How often photos get the right name, a wrong one or none: the first tables of docs/programmer/accuracy.md."""
 
 import functools
 import math

@@ -1,4 +1,4 @@
-"""The whole kiosk's share of a core, beside an earlier release's: a table of docs/speed.md. Linux only.
+"""The whole kiosk's share of a core, beside an earlier release's: a table of docs/installer/speed.md. Linux only.
 
     xvfb-run -s "-screen 0 1280x720x24" python -m benchmarks.kiosk_cpu FACES RELEASED_FOLDER WEBCAM
 

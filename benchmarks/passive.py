@@ -1,4 +1,4 @@
-"""Prints and real people at a live camera that asks for no turn: the photo check's table in docs/accuracy.md."""
+"""Prints and real people at a live camera that asks for no turn: the photo check's table in docs/programmer/accuracy.md."""
 
 import itertools
 import shutil

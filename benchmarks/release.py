@@ -150,7 +150,9 @@ def measure(job, people, code, files, patience):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("faces", type=Path, help="the folder of face sets that docs/accuracy.md describes")
+    parser.add_argument(
+        "faces", type=Path, help="the folder of face sets that docs/programmer/accuracy.md describes"
+    )
     parser.add_argument("released", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--only", choices=PARTS, help="only this part")
     parser.add_argument("--people", type=int, help="another size of site")

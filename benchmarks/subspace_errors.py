@@ -1,4 +1,4 @@
-"""The error tables of docs/method.md.
+"""The error tables of docs/programmer/method.md.
 
 python -m benchmarks.subspace_errors FOLDER [published] [methods] [ablation]
 

@@ -1,4 +1,4 @@
-"""The speed table of docs/method.md.
+"""The speed table of docs/programmer/method.md.
 
 python -m benchmarks.subspace_speed ORL_FOLDER
 

@@ -1,4 +1,4 @@
-"""Translates what users read. docs/languages.md says how to correct or add a language.
+"""Translates what users read. docs/installer/languages.md says how to correct or add a language.
 
 Translate a whole sentence and fill it in afterwards: ``tr("Hello, {name}").format(name=name)``.
 """

@@ -110,13 +110,11 @@ def change_password(site: Site, old: str, new: str) -> str:
     return _store_password(site, site.account, new, mark("set password"))
 
 
-def recover(site: Site, code: str, new_password: str) -> str:
-    """Sets the password of the owner or door whose recovery code this is, and returns a new code."""
-    return recover_account(site, code, new_password)[1]
+def recover(site: Site, code: str, new_password: str) -> tuple[Site, str]:
+    """Sets the password of the owner or door whose recovery code this is.
 
-
-def recover_account(site: Site, code: str, new_password: str) -> tuple[Site, str]:
-    """Like ``recover``, and also returns the site, signed in."""
+    Returns the site, signed in, and a new code.
+    """
     passwords.check_form(new_password)
     holders: list[Account | None] = [None] if site.is_door else [*_owners(site)]
     holder_of = {_secrets_of(holder).code: holder for holder in holders}

@@ -1,6 +1,5 @@
 """The rights and roles, as the window and the commands name them."""
 
-from attendance.roles import NotAllowed as NotAllowed
 from attendance.roles import Right as Right
 from resources.language import mark, tr
 from storage.tables.accounts import Role as Role

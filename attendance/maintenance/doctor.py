@@ -41,10 +41,6 @@ class Finding:
     problem: Problem
     """What was found. It has no remedy if all is well."""
 
-    @property
-    def message(self) -> str:
-        return str(self.problem)
-
 
 def examine(folder: Path, progress: Progress = silent) -> list[Finding]:
     """Runs every check, but leaves out the key and the clock if the database cannot be read."""

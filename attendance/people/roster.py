@@ -8,8 +8,7 @@ from typing import Any
 from attendance import edits
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, refuse_if_closed
 from attendance.errors import AttendanceError
-from attendance.names import LONGEST
-from attendance.names import tidy as tidy
+from attendance.names import LONGEST, tidy
 from attendance.people import rehires
 from attendance.site import Right, Site
 from attendance.timekeeping import changes, unmatched

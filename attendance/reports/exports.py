@@ -13,13 +13,14 @@ from attendance.classes.courses import Course
 from attendance.classes.meetings import Meeting
 from attendance.clock import DAY, Clock
 from attendance.errors import AttendanceError
+from attendance.names import some_of
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.explanation import ways
 from attendance.reports.saving import save
 from attendance.reports.selection import EVERYONE, Who, state_of
-from attendance.reports.table import CODES, Column, Kind, Table, some_of
+from attendance.reports.table import CODES, Column, Kind, Table
 from attendance.site import Right, Site
 from resources.language import tr, trn
 from storage.tables import punches

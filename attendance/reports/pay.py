@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from attendance.clock import DAY, check_dates
+from attendance.names import some_of
 from attendance.pay import adjustments, codes
 from attendance.pay.adjustments import Adjustment
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
-from attendance.reports.table import Column, Table, some_of
+from attendance.reports.table import Column, Table
 from attendance.site import Site
 from attendance.timekeeping.days import Day
 from attendance.timekeeping.planner import grouped

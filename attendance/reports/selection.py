@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from attendance import settings
 from attendance.errors import AttendanceError
+from attendance.names import tidy
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress
@@ -51,7 +52,7 @@ class _Details:
 
     def owner(self, site: Site, person_id: str) -> str:
         """Returns the UUID of who had an ID on the last date, or else today, or else earlier in the range."""
-        wanted = roster.tidy(person_id)
+        wanted = tidy(person_id)
         for period, changes in reversed(self._closed):
             for uuid, (had, *_) in changes.items():
                 if had == wanted and (period.last >= self._last or not roster.find(site, wanted)):

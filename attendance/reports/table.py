@@ -1,6 +1,6 @@
 """A report as columns and rows, before it is shown or saved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -129,13 +129,6 @@ _TEXT_OF: dict[Kind, Callable[[Any], str]] = {
     "decimal": "{:.2f}".format,
     "percent": "{:.1f}".format,
 }
-
-
-def some_of(names: Sequence[str], most: int) -> str:
-    """Lists the first few names for a note, and says how many more there are."""
-    listed = ", ".join(names[:most])
-    more = tr("{names} and {count:,} more").format(names=listed, count=len(names) - most)
-    return more if len(names) > most else listed
 
 
 def as_data(kind: Kind, cell: object) -> str:

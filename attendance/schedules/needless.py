@@ -5,6 +5,7 @@ from datetime import date
 
 from attendance import edits
 from attendance.clock import DAY, EARLIEST, LATEST, Clock
+from attendance.names import some_of
 from attendance.rules.model import Plan
 from attendance.site import Site
 from attendance.timekeeping.planner import Planner, deciding, grouped, last_day_of
@@ -83,8 +84,5 @@ def notes(whom: Sequence[Person], left_out: Mapping[str, str]) -> tuple[str, ...
     said = []
     for reason in dict.fromkeys(left_out.values()):
         names = list({one.uuid: one.name for one in whom if left_out.get(one.uuid) == reason}.values())
-        text = ", ".join(names[:_MOST_NAMED])
-        if len(names) > _MOST_NAMED:
-            text = tr("{names} and {count:,} more").format(names=text, count=len(names) - _MOST_NAMED)
-        said.append(reason.format(names=text))
+        said.append(reason.format(names=some_of(names, _MOST_NAMED)))
     return tuple(said)

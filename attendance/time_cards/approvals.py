@@ -5,9 +5,9 @@ from datetime import date
 from itertools import groupby
 
 from attendance.errors import AttendanceError
+from attendance.names import some_of
 from attendance.progress import Progress, silent
 from attendance.reports.selection import EVERYONE, Who
-from attendance.reports.table import some_of
 from attendance.site import Right, Site
 from attendance.time_cards import cards
 from attendance.time_cards.cards import Card

@@ -25,7 +25,9 @@ START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
 def arguments(description, *parts):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("faces", type=Path, help="the folder of face sets that docs/accuracy.md describes")
+    parser.add_argument(
+        "faces", type=Path, help="the folder of face sets that docs/programmer/accuracy.md describes"
+    )
     parser.add_argument("--engine", choices=ENGINES, help="only this one")
     if parts:
         parser.add_argument("--only", choices=parts, help="only this part")

@@ -84,7 +84,9 @@ class HaarFaces:
 
     def __init__(self, kind):
         if not hasattr(cv2, "face"):
-            raise SystemExit("This part needs opencv-contrib-python-headless: see docs/accuracy.md.")
+            raise SystemExit(
+                "This part needs opencv-contrib-python-headless: see docs/programmer/accuracy.md."
+            )
         self._cascade = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_default.xml")
         self._recogniser = getattr(cv2.face, f"{kind}FaceRecognizer").create()
 

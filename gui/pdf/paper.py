@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from attendance.reports.table import some_of
+from attendance.names import some_of
 from resources.language import tr
 
 _MOST_NAMED = 5

@@ -129,7 +129,7 @@ class LockScreen(QFrame, OneJobAtATime):
         name, password = self.name.text() if self._needs_name else "", self._password.text()
 
         def recover(new: str) -> tuple[Access, str]:
-            signed_in, new_code = accounts.recover_account(site, code, new)
+            signed_in, new_code = accounts.recover(site, code, new)
             return Access.read(signed_in), new_code
 
         def sign_in(_: object) -> tuple[Access, str]:

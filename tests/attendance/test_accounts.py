@@ -10,11 +10,11 @@ import pytest
 from attendance.access import accounts
 from attendance.access.accounts import Account, WrongPassword
 from attendance.access.credentials import FREE_TRIES, Locked
-from attendance.access.rights import NotAllowed, Right
 from attendance.classes import courses
 from attendance.errors import AttendanceError, ServerError
 from attendance.people import roster
 from attendance.reports import audit_log
+from attendance.roles import NotAllowed, Right
 from attendance.site import Site
 from storage import kinds
 from storage.sharing import membership
@@ -138,7 +138,7 @@ def test_a_change_that_is_fetched_after_the_check_still_stops_the_act(site, code
 
 def test_each_owner_has_a_recovery_code_and_loses_it_with_the_role(site, code):
     omar, his = accounts.add(site, Account("Omar", "owner"), PASSWORD)
-    acting, his = accounts.recover_account(site, his, "remembered")
+    acting, his = accounts.recover(site, his, "remembered")
     assert acting.account == omar == accounts.sign_in(site, "Omar", "remembered").account
     assert accounts.sign_in(site, "Owner", PASSWORD)
     accounts.edit(site, replace(accounts.edit(site, replace(omar, role="manager")), role="owner"))

@@ -8,7 +8,6 @@ from datetime import UTC, datetime, time
 import pytest
 
 from attendance.access import accounts
-from attendance.access.rights import NotAllowed, Right
 from attendance.backup import backups
 from attendance.clock import DAY, Clock
 from attendance.demo import cast, school, workplace
@@ -16,6 +15,7 @@ from attendance.demo.history import History
 from attendance.demo.site import DemoSite, remove_abandoned
 from attendance.faces.enrolment import Consent
 from attendance.reports import overview
+from attendance.roles import NotAllowed, Right
 from attendance.schedules import zone
 from attendance.time_cards import pay_periods
 from attendance.timekeeping import exceptions

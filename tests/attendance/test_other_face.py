@@ -7,11 +7,11 @@ import pytest
 
 from attendance.access import accounts
 from attendance.access.accounts import Account
-from attendance.access.rights import NotAllowed
 from attendance.checkin import punching
 from attendance.classes import courses, meetings
 from attendance.errors import AttendanceError
 from attendance.reports.explanation import explanation
+from attendance.roles import NotAllowed
 from attendance.timekeeping import exceptions
 from storage.tables import punches
 from tests.attendance.office import at, on

@@ -17,12 +17,12 @@ import attendance
 from attendance import settings
 from attendance.access import accounts
 from attendance.access.accounts import Account
-from attendance.access.rights import NotAllowed
 from attendance.checkin.punching import Post
 from attendance.classes import courses, meetings
 from attendance.people import roster
 from attendance.reports.catalogue import Request
 from attendance.reports.selection import EVERYONE
+from attendance.roles import NotAllowed
 from attendance.schedules import shifts
 from attendance.schedules.assignments import Assignment
 from attendance.schedules.leave import Leave
@@ -34,7 +34,7 @@ ROOT = Path(attendance.__file__).parents[1]
 OPEN = {
     "They come before signing in, or check a password themselves": """
         access.accounts.has_password access.accounts.needs_name access.accounts.sign_in
-        access.accounts.change_password access.accounts.recover access.accounts.recover_account""",
+        access.accounts.change_password access.accounts.recover""",
     "They read settings that every screen needs, and nothing about a person": """
         clock.Clock clock.has_past clock.refuse_if_closed schedules.zone.current
         settings.Setting.get settings.DatedSetting.get settings.DatedSetting.history settings.language_for

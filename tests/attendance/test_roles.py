@@ -9,7 +9,6 @@ import pytest
 from attendance import fixes, reports, settings
 from attendance.access import accounts
 from attendance.access.accounts import Account
-from attendance.access.rights import NotAllowed, Right
 from attendance.checkin import punching, review
 from attendance.classes import courses, marks, meetings, school_day, school_hours
 from attendance.errors import AttendanceError
@@ -18,6 +17,7 @@ from attendance.privacy import erasure
 from attendance.progress import silent
 from attendance.report_list import REPORTS
 from attendance.reports import audit_log, catalogue, overview
+from attendance.roles import NotAllowed, Right
 from attendance.schedules import assignments, leave
 from attendance.timekeeping import corrections, exceptions
 from storage.tables import periods

@@ -51,4 +51,4 @@ def test_the_password_command_means_the_first_owner(site, rollbook):
     rollbook("password")
     assert accounts.sign_in(site, "Zoe", "typed twice") and accounts.sign_in(site, "Omar", "the old one")
     code = rollbook("accounts", "password", "Omar").out
-    assert accounts.recover_account(site, code, "another one")[0].actor == "Omar"
+    assert accounts.recover(site, code, "another one")[0].actor == "Omar"

@@ -44,7 +44,9 @@ def test_the_password_is_hashed_and_wrong_tries_are_limited(site, data):
 
 def test_a_recovery_code_works_once_however_it_is_typed(site):
     code = accounts.set_password(site, "forgotten one")
-    assert accounts.recover(site, code.lower().replace("-", " ").replace("0", "o"), "remembered one") != code
+    assert (
+        accounts.recover(site, code.lower().replace("-", " ").replace("0", "o"), "remembered one")[1] != code
+    )
     assert opens(site, "remembered one") and not opens(site, "forgotten one")
     with pytest.raises(AttendanceError, match="not the recovery code"):
         accounts.recover(site, code, "a third one")

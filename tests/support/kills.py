@@ -180,7 +180,7 @@ def _check(job: Job, stage: Stage) -> int:
         (row["person_id"], values.seconds(datetime.fromisoformat(row["time"])))
         for row in map(json.loads, lines)
     }
-    damage = [found.message for found in doctor.examine(stage.data) if found.state == "damaged"]
+    damage = [str(found.problem) for found in doctor.examine(stage.data) if found.state == "damaged"]
     expect(not damage, f"the doctor found damage: {damage}")
     with Site(stage.data) as site:
         expect(not upkeep.run(site), "upkeep had warnings")

@@ -17,9 +17,9 @@ from attendance.checkin.photo_roll import Face
 from attendance.classes import marks, meetings
 from attendance.classes.marks import Roll
 from attendance.classes.meetings import Meeting
+from attendance.names import some_of
 from attendance.people.roster import Person
 from attendance.progress import Progress
-from attendance.reports.table import some_of
 from gui.admin.classes.photo_canvas import ZOOM_STEP, PhotoCanvas
 from gui.admin.classes.photo_panel import FacePanel
 from gui.admin.classes.roll_faces import Portraits

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from attendance.access import accounts
-from attendance.access.rights import NotAllowed
 from attendance.checkin import photo_roll, punching, review
 from attendance.classes import courses, marks, meetings, school_day, school_hours
 from attendance.faces import samples
 from attendance.people import roster
+from attendance.roles import NotAllowed
 from storage.tables import punches
 from tests.support import faces
 

@@ -7,7 +7,6 @@ import cv2
 import pytest
 
 from attendance.access import accounts, pins
-from attendance.access.rights import NotAllowed
 from attendance.checkin import greeting, photo_roll, pin_punching, review
 from attendance.checkin.punching import Post
 from attendance.checkin.watching import Frame, Watcher
@@ -15,6 +14,7 @@ from attendance.classes import courses, marks, meetings
 from attendance.faces import samples as enrolled_people
 from attendance.faces.gallery_updater import GalleryUpdater
 from attendance.people import roster
+from attendance.roles import NotAllowed
 from attendance.site import Site
 from recognition.sources.cameras import safe_name
 from storage.sharing.membership import Address, Membership

@@ -5,12 +5,12 @@ import pytest
 
 from attendance.access import accounts
 from attendance.access.accounts import Account
-from attendance.access.rights import NotAllowed
 from attendance.errors import AttendanceError
 from attendance.pay import adjustments, leave_balances, leave_types, leave_year
 from attendance.pay.leave_types import Terms
 from attendance.people import roster
 from attendance.reports import pay
+from attendance.roles import NotAllowed
 from attendance.schedules import assignments, holidays, leave
 from attendance.schedules.leave import Leave
 from attendance.timekeeping import exceptions, periods

@@ -10,10 +10,10 @@ import pytest
 
 from attendance.access import accounts
 from attendance.access.accounts import Account
-from attendance.access.rights import NotAllowed
 from attendance.errors import AttendanceError
 from attendance.pay import adjustments, calendar, policies
 from attendance.people import roster
+from attendance.roles import NotAllowed
 from attendance.schedules import assignments, holidays, leave
 from attendance.schedules.leave import Leave
 from attendance.time_cards import approvals, cards, pay_periods

@@ -69,7 +69,9 @@ def forbidden(number):
 
 
 def checked(site):
-    return [(found.state, found.message) for found in doctor.examine(site.folder) if found.check == "cameras"]
+    return [
+        (found.state, str(found.problem)) for found in doctor.examine(site.folder) if found.check == "cameras"
+    ]
 
 
 def test_webcams_picked_from_the_list_say_their_trouble_and_never_swap(open_window, site):
