@@ -1,4 +1,4 @@
-"""CPU time on real video at 720p, beside both peers in one run: the first tables of docs/installer/speed.md."""
+"""CPU time on real video at 720p, beside both peers in one run: a table of docs/installer/speed.md."""
 
 import itertools
 import time

@@ -1,4 +1,4 @@
-"""Right matches, unsure strangers and passive refusals by ethnicity, gender and age: a table of docs/programmer/accuracy.md."""
+"""Right matches, unsure strangers and passive refusals by ethnicity, gender and age."""
 
 import csv
 from collections import Counter, defaultdict

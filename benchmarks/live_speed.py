@@ -1,6 +1,6 @@
 """What real footage cannot show: how soon a face that appears at a known moment is found and named, near or far.
 
-It also times photos and the basic engine beside OpenCV's usual pipelines. These are tables of docs/installer/speed.md.
+It also times photos and the basic engine beside OpenCV's usual pipelines.
 """
 
 import numpy as np

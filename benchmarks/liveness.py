@@ -1,4 +1,4 @@
-"""Real head turns and simulated photos through ``watch --liveness``: the liveness tables of docs/programmer/accuracy.md."""
+"""Real head turns and simulated photos through ``watch --liveness``."""
 
 import itertools
 from collections import defaultdict

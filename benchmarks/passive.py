@@ -1,4 +1,4 @@
-"""Prints and real people at a live camera that asks for no turn: the photo check's table in docs/programmer/accuracy.md."""
+"""Prints and real people at a live camera that asks for no turn, which only the photo check tells apart."""
 
 import itertools
 import shutil

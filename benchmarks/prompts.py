@@ -1,4 +1,4 @@
-"""The prompted head turn at a live camera, answered by people and by recordings: the tables of docs/programmer/accuracy.md."""
+"""The prompted head turn at a live camera, answered by people and by recordings."""
 
 import itertools
 import random

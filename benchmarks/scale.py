@@ -1,4 +1,4 @@
-"""Ten thousand people, and a hundred thousand frames: the last table of docs/installer/speed.md."""
+"""Ten thousand people, and a hundred thousand frames."""
 
 import itertools
 import multiprocessing

@@ -1,6 +1,6 @@
 """Finds and reads the translations: a folder of gettext .po files for each language.
 
-The .po files are read as they are, so a correction needs no compiling. docs/installer/languages.md says how to make one.
+The .po files are read as they are, so a correction needs no compiling. See docs/installer/languages.md.
 """
 
 import gettext
