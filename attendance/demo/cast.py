@@ -29,7 +29,15 @@ def person_id(number: int) -> str:
 
 def everyone(departments: Sequence[str], since: date) -> list[Person]:
     return [
-        Person(person_id(number), name, department, f"{person_id(number).lower()}@example.org", since)
+        Person(
+            person_id(number),
+            name,
+            department,
+            f"{person_id(number).lower()}@example.org",
+            since,
+            # So that the payroll file, too, says what it is.
+            payroll_number=f"MADE-UP-{number:02}",
+        )
         for number, (name, department) in enumerate(zip(_NAMES, cycle(departments)), 1)
     ]
 

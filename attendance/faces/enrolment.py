@@ -1,5 +1,6 @@
 """Enrolling one person: which faces to keep, the checks on them, and storing them with consent."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -132,8 +133,8 @@ def _without_misfiled(gallery: Gallery, engine: Engine, person: Person, photos: 
     verdicts = {photo: serving.matcher.match(sample.features) for photo in photos for sample in photo.samples}
     matches = {photo: verdict.label for photo, verdict in verdicts.items() if verdict.result == "match"}
     others = [photo for photo, label in matches.items() if label != person.uuid]
-    # If most are someone else's, that is a duplicate or a twin, which ``enrol`` deals with.
-    if 2 * len(others) >= len(verdicts):
+    # If most are one other person's, that is a duplicate or a twin, which ``enrol`` deals with.
+    if 2 * max(Counter(matches[photo] for photo in others).values(), default=0) >= len(verdicts):
         return photos
     return [_skipped(photo.name, "misfiled") if photo in others else photo for photo in photos]
 

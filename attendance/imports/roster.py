@@ -51,6 +51,16 @@ class Preview:
     """New shifts and supervisors, by the person's UUID."""
     skipped: list[BadRow] = field(default_factory=list)
 
+    @property
+    def listed(self) -> list[Person]:
+        return [*self.added, *self.unchanged, *(new for _, new in self.changed)]
+
+    def joining(self, course: courses.Course) -> list[Person]:
+        """Returns those whom importing into a class makes its members."""
+        left_out = self.roster.not_joining(course.name)
+        in_file = {person.uuid: id_ for id_, person in self.matched.items()}
+        return [one for one in self.listed if in_file.get(one.uuid, one.person_id) not in left_out]
+
     def table(self) -> Table:
         rows = [(Code(mark("add")), p.person_id, p.name, self._change(None, p)) for p in self.added]
         rows += [
@@ -252,15 +262,14 @@ def apply(
             done = preview(
                 site, roster, match, lambda n, total: progress(n, 3 * total), since=since, skip_bad=skip_bad
             )
-        listed = [*done.added, *done.unchanged, *(new for _, new in done.changed)]
-        whom = {person.uuid for person in listed}
+        whom = {person.uuid for person in done.listed}
         before = undoing.states(site, whom)
         _write(site, done, lambda count, total: progress(total + count, 3 * total))
         if done.added or done.changed:
             site.audit("import roster", added=len(done.added), changed=len(done.changed))
         progress(2, 3)
         if course:
-            courses.join(site, course, [p for p in listed if p.person_id not in roster.teachers], since)
+            courses.join(site, course, done.joining(course), since)
         counts = len(done.added), len(done.changed), len(done.unchanged), len(done.skipped)
         made = Import("roster", roster.name, site.now(), site.actor, *counts)
         undoing.record_changes(site, made, before, undoing.states(site, whom))

@@ -66,7 +66,7 @@ def _examine(site: Site) -> list[_Examined]:
     )
     return [
         ("people", tr("Add your people"), tr("Import a spreadsheet, or type them in."), has_people),
-        *(_of_school(site) if settings.KIND.get(site) == "school" else _of_workplace(site)),
+        *(_of_school(site) if settings.KIND.get(site) == "school" else _of_workplace(site, present)),
         (
             "camera",
             tr("Add a camera"),
@@ -95,14 +95,17 @@ def _examine(site: Site) -> list[_Examined]:
             "backups",
             tr("Back up to another disk"),
             tr("A backup is made each day. Send it to a USB or network disk, in case this one fails."),
-            backups.chosen_folder(site) is not None,
+            backups.on_another_disk(site),
         ),
     ]
 
 
-def _of_workplace(site: Site) -> list[_Examined]:
+def _of_workplace(site: Site, present: set[str]) -> list[_Examined]:
+    without = len(present - {one.person for one in assignments.listing(site)})
     advice = tr("Shifts show who is late or absent, and what is overtime.")
-    return [("shifts", tr("Give people their shifts"), advice, bool(assignments.listing(site)))]
+    if without:
+        advice += " " + trn("{count} person has none.", "{count} people have none.", without)
+    return [("shifts", tr("Give people their shifts"), advice, bool(present) and not without)]
 
 
 def _of_school(site: Site) -> list[_Examined]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
+from attendance.clock import refuse_if_closed
 from attendance.errors import AttendanceError
 from attendance.names import some_of
 from attendance.progress import Progress, silent
@@ -60,12 +61,13 @@ def _approve(site: Site, seen: Card, card: Card | None) -> None:
 
 
 def withdraw(site: Site, card: Card) -> None:
-    """Takes back a card's approval."""
+    """Takes back a card's approval, unless its period is closed."""
     site.require(Right.CORRECT, person=card.person.uuid)
     which = {"person": card.person.uuid, "first": card.first, "last": card.last}
     with site.store.write():
         if not APPROVALS.one(site.store, **which):
             raise AttendanceError(tr("That time card has not been approved."))
+        refuse_if_closed(site, card.first, card.last)
         APPROVALS.delete(site.store, **which)
         site.audit("withdraw approval", person=card.person.uuid, first=card.first, last=card.last)
 

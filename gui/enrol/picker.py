@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from attendance.access import pins
 from attendance.faces import samples
 from attendance.people import search
 from attendance.people.roster import Person
@@ -13,7 +14,7 @@ from resources.language import tr
 
 
 class PersonPicker(QWidget):
-    """A searchable list of people, with those who have no face yet first. Archived people are left out."""
+    """A searchable list of people, with those who have neither a face nor a PIN first. Archived people are left out."""
 
     loaded = Signal(int)
     """Emitted with the number of people, once they are listed."""
@@ -46,8 +47,12 @@ class PersonPicker(QWidget):
         site = self._context.site
 
         def read(_: object) -> tuple[dict[str, int], list[search.Entry]]:
-            counts = samples.sample_counts(site)
-            return counts, sorted(search.names(site), key=lambda entry: entry.person.uuid in counts)
+            counts, with_pin = samples.sample_counts(site), pins.holders(site)
+
+            def rank(entry: search.Entry) -> tuple[bool, bool]:
+                return entry.person.uuid in counts, entry.person.uuid in with_pin
+
+            return counts, sorted(search.names(site), key=rank)
 
         def show(found: tuple[dict[str, int], list[search.Entry]]) -> None:
             self._enrolled, self._searchable = found

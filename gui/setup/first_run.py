@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QFrame, QLineEdit, QRadioButton, QStackedWidget, QWidget
 
 from attendance import settings
@@ -52,6 +52,22 @@ def add_first_owner(site: Site, name: str, password: str) -> tuple[Access, str]:
         raise AttendanceError(tr("There is an owner already."), tr("Start Rollbook again."))
     account, code = accounts.add(site, Account(name, "owner"), password)
     return Access.read(site.signed_in_as(account)), code
+
+
+class _SearchBox(QComboBox):
+    """A list that is searched by typing any part of an item. What is typed replaces what it shows."""
+
+    def __init__(self) -> None:
+        super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        if completer := self.completer():
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        # Afterwards, since the click that gives it the focus would clear the selection.
+        if event.reason() == Qt.FocusReason.MouseFocusReason and (text := self.lineEdit()):
+            QTimer.singleShot(0, self, text.selectAll)
 
 
 class FirstRun(QFrame, OneJobAtATime):
@@ -169,11 +185,7 @@ class FirstRun(QFrame, OneJobAtATime):
         self._workplace = QRadioButton(tr("A workplace, with shifts and hours"))
         self._school = QRadioButton(tr("A school, with classes and roll call"))
         form.add(tr("This is"), holder(row(self._workplace, self._school, None, spacing=16)))
-        self._zone = form.add(tr("Time zone"), QComboBox(editable=True), tr("Type a city to search."))
-        self._zone.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        if completer := self._zone.completer():
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
-            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        self._zone = form.add(tr("Time zone"), _SearchBox(), tr("Type a city to search."))
         self._pay = pay.PayQuestions(form)
         self._zone.currentTextChanged.connect(self._pay.follow_zone)
         self._school.toggled.connect(lambda school: self._pay.show_for(workplace=not school))

@@ -52,7 +52,7 @@ class InstallButtons(QWidget):
             context.changed.emit()
             self._done()
             if left_out:
-                context.toast(str(left_out), "warning")
+                context.toast(str(left_out.after(tr("The face models are installed."))), "warning")
 
         self.setEnabled(False)
         context.jobs.run(

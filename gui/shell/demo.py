@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from attendance import settings
@@ -24,11 +24,13 @@ from gui.admin.payroll.cards import CardView
 from gui.admin.views import AdminPage, View
 from gui.context import Context
 from gui.enrol.wizard import Wizard
+from gui.kiosk.screen import Kiosk
 from gui.shell.screen_switcher import ScreenSwitcher
-from gui.widgets.basic import button, column, label, row
+from gui.widgets.basic import button, column, label, row, timer
 from resources.language import tr
 
 T = TypeVar("T")
+_TYPING_MS, _READING_MS = 15_000, 6000
 
 
 class _Stop(NamedTuple):
@@ -72,6 +74,27 @@ def _school_stops(site: DemoSite) -> list[_Stop]:
     ]
 
 
+class _KeypadTurn(QObject):
+    """Stops recognising the film while the visitor uses the keypad, since its people would not wait their turn."""
+
+    def __init__(self, context: Context, kiosk: Kiosk) -> None:
+        super().__init__(kiosk)
+        self._cameras = context.cameras
+        self._over = timer(self, 0, self._end, once=True)
+        for signal in (kiosk.pin_wanted, kiosk.record_wanted, kiosk.keypad.entry.textEdited):
+            signal.connect(self._begin)
+        kiosk.keypad.identified.connect(lambda _: self._over.start(_READING_MS))
+
+    def _begin(self) -> None:
+        if (feed := self._cameras.at_kiosk) and not feed.camera.is_webcam:
+            feed.borrow(self)
+            self._over.start(_TYPING_MS)
+
+    def _end(self) -> None:
+        for feed in self._cameras.feeds:
+            feed.release(self)
+
+
 class DemoScreen(QWidget):
     left = Signal()
     other_wanted = Signal(str)
@@ -82,6 +105,7 @@ class DemoScreen(QWidget):
         self._context, self._site, self._desk = context, site, desk
         self._hint, self._stops, self._ends = label("", "muted", wrap=True), row(spacing=4), row(spacing=4)
         self._kiosk_hint = ""
+        self._keypad_turn: _KeypadTurn | None = None
         self._title, bar = label("", "strong", wrap=True), QFrame()
         bar.setObjectName("demo")
         bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -120,6 +144,8 @@ class DemoScreen(QWidget):
 
     def _follow_screen(self) -> None:
         desk = self._desk
+        if desk.kiosk and not self._keypad_turn:
+            self._keypad_turn = _KeypadTurn(self._context, desk.kiosk)
         if desk.currentWidget() is desk.kiosk:
             keypad = tr(
                 "People and strangers come to the door. To try the keypad, type the ID {id} and the PIN {pin}."

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from attendance.access import accounts
+from attendance.classes import courses
 from attendance.errors import AttendanceError
 from attendance.imports import history, roster
 from attendance.imports.bad_rows import BadRows
@@ -179,3 +180,12 @@ def test_the_commands(rollbook, tmp_path):
     assert "Nothing was changed" in rollbook("imports", "undo", key, "--preview").err
     assert "People removed: 1" in rollbook("imports", "undo", key, "--yes").err
     assert json.loads(rollbook("people", "list", "--json").out)["payroll_number"] == "P40"
+
+
+@pytest.mark.parametrize(("name", "members"), [("7a", ["1", "3", "4"]), ("Choir", ["1", "2", "3", "4"])])
+def test_a_class_column_that_names_the_class_keeps_other_classes_out(site, tmp_path, name, members):
+    path = tmp_path / "pupils.csv"
+    path.write_text("ID,Name,Class\n1,Amy,7A\n2,Ben,7B\n3,Cat,Art; 7A\n4,Dev,7B\n4,Dev,7A\n")
+    course = courses.save(site, courses.Course(name))
+    done = roster.apply(site, roster.read(path), course=course)
+    assert (len(done.added), sorted(one.person_id for one in courses.members(site, course))) == (4, members)

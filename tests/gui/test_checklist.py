@@ -23,7 +23,10 @@ def hire(site, *ids):
     return [roster.save(site, roster.Person(one, f"Person {one}")) for one in ids]
 
 
-def test_each_step_leaves_the_list_as_it_is_done_and_the_list_never_returns(site, tmp_path):
+def test_each_step_leaves_the_list_as_it_is_done_and_the_list_never_returns(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        backups, "on_different_disks", lambda *folders: any("disk" in one.parts for one in folders)
+    )
     order = ["people", "shifts", "camera", "models", "enrol", "kiosk", "backups"]
     [owner] = hire(site, "1")
     pins.set_pin(site, owner, "4821")
@@ -32,7 +35,7 @@ def test_each_step_leaves_the_list_as_it_is_done_and_the_list_never_returns(site
     (tmp_path / "disk").mkdir()
     day = shifts.add(site, shifts.Shift("Day", time(9), time(17)))
     for act in (
-        lambda: assignments.assign(site, day, [other]),
+        lambda: assignments.assign(site, day, [owner, other]),
         lambda: door.add_camera(site, door.film(site, 1)),
         lambda: models.install(site, faces.MODELS),
         lambda: pins.set_pin(site, other, "4821"),
@@ -69,14 +72,14 @@ def test_a_manager_is_not_given_the_owners_step(site):
 
 
 def test_today_leads_to_each_step_and_lets_one_or_all_be_skipped(user, site):
-    user.sees("0 of 7 steps are done")
+    user.sees("7 steps")
     user.click("Go to People")
     user.until(lambda: "people" in user.window.shell.pages)
     hire(site, "1", "2")
     user.go("today")
     user.sees("2. Give people their shifts")
     user.click("Skip")
-    user.sees("2 of 7 steps are done")
+    user.sees("5 steps")
     user.click("5. Enrol everyone")
     user.sees("2 people have neither a face nor a PIN")
     user.click("7. Back up to another disk")
@@ -86,3 +89,24 @@ def test_today_leads_to_each_step_and_lets_one_or_all_be_skipped(user, site):
     user.click("Hide this list for good")
     user.sees("Last four weeks")
     assert "Left to set up" not in user.text() and checklist.steps(site) == []
+
+
+def test_a_step_stays_until_it_is_done_for_everyone_and_on_another_disk(site, tmp_path):
+    one, _ = hire(site, "1", "2")
+    assignments.assign(site, shifts.add(site, shifts.Shift("Day", time(9), time(17))), [one])
+    backups.choose_folder(site, tmp_path)
+    assert {"shifts", "backups"} <= {*left(site)}
+    assert checklist.steps(site)[1].advice.endswith("1 person has none.")
+
+
+def test_a_schools_steps_open_their_own_tabs_and_the_window_keeps_its_size(open_window, site):
+    settings.KIND.set(site, "school")
+    user = open_window()
+    user.click("2. Add this term")
+    user.click("Go to Terms")
+    user.sees("No terms yet")
+    user.go("today")
+    user.click("3. Add classes and their timetable")
+    user.click("Go to Classes")
+    user.sees("No classes yet")
+    assert user.window.height() == 730

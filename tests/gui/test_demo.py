@@ -26,6 +26,12 @@ def test_the_workplace_from_the_welcome_screen_and_back(open_window, site, folde
     user.click("Kiosk")
     user.sees("Morgan Achterberg", 30)
     assert not user.window.isFullScreen()
+    user.click("ID and PIN")
+    user.pause(5)  # Long enough for the film's next person to come.
+    user.type("ID", cast.person_id(cast.WITH_PIN), enter=True)
+    user.type("PIN", cast.PIN, enter=True)
+    user.sees("Frankie Doyle")
+    user.until(lambda: not user.window.context.cameras.at_kiosk.borrowed)
     user.click("Administration")
     user.sees(PASSWORD)
     user.click("A time card")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from attendance.faces import CREDIT, sample_photo
+from attendance.demo.faces import CREDIT, sample_photo
 from attendance.faces.bulk.enrol_folder import enrol_folder
 from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery

@@ -1,5 +1,6 @@
 """Reads a roster file. Rows that cannot be read are set aside, each with its cause."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -34,14 +35,15 @@ FORMAT = Format(
         "rotation": "rotation, rotation name",
         "crew": "crew",
         "supervisor": "supervisor, supervisor name",
+        "class": "class, classes, class name, form, homeroom, clase, klasse, classe",
         "sourced_id": "sourced id",
         "role": "role",
         "status": "status",
     },
     (("person_id",), ("name", "first_name", "last_name")),
 )
-FIELDS = tuple(FORMAT.headers)[:-3]
-"""Those worth offering when asking which column is which. The rest are OneRoster's."""
+FIELDS = tuple(FORMAT.headers)[:-4]
+"""Those worth offering when asking which column is which. The rest only say whom to leave out."""
 DETAILS = {
     "name": tr("name"),
     "department": tr("department"),
@@ -79,8 +81,16 @@ class Roster:
     """The rows that are about no one who attends, and why."""
     teachers: frozenset[str]
     """IDs that the file gives a role other than student. They do not join a class."""
+    classes: dict[str, set[str]]
+    """The names, in lower case, that a Class column gives for each ID."""
     causes: dict[int, str]
     """What is wrong with each row that could not be read."""
+
+    def not_joining(self, class_name: str) -> set[str]:
+        """Returns the IDs that stay out of a class: teachers and, if a Class column names it, those of other classes."""
+        name = class_name.casefold()
+        others = {id_ for id_, theirs in self.classes.items() if name not in theirs}
+        return {*self.teachers, *(others if len(others) < len(self.classes) else ())}
 
     def bad_rows(self, more: dict[int, str]) -> list[BadRow]:
         """Returns the rows that could not be read, and those with ``more`` causes, in order."""
@@ -141,6 +151,7 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
     days = dates.in_rows(texts, options.date_order, causes)
     spellings = usual_spellings(Counter(cells.get("department", "") for cells in rows.values()))
     entries, jobs, staff = [], {}, set()
+    classes: dict[str, set[str]] = {}
     for number, cells in rows.items():
         if number not in causes:
             person = Person(
@@ -154,10 +165,14 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
             )
             entries.append((number, person))
             jobs[number] = Job(*(cells[name] for name in Job._fields))
+            if listed := cells.get("class", "").casefold():
+                classes.setdefault(person.person_id, set()).update(
+                    [listed, *re.split(r"\s*[;,|]\s*", listed)]
+                )
             if "sourced_id" in cells and cells.get("role", "").lower() not in ("student", ""):
                 staff.add(person.person_id)
     entries = _distinct(entries, jobs, causes)
-    return Roster(path.name, layout, entries, jobs, left_out, frozenset(staff), causes)
+    return Roster(path.name, layout, entries, jobs, left_out, frozenset(staff), classes, causes)
 
 
 def _checked(cells: dict[str, str]) -> dict[str, str]:

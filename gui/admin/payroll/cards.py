@@ -282,7 +282,7 @@ class CardView(View):
         self._later.setEnabled(self._place < len(self._people) - 1)
         self._pdf.setEnabled(bool(card))
         self._approve.setEnabled(bool(may and card and card.is_ready))
-        self._undo.setVisible(bool(may and card and card.is_approved))
+        self._undo.setVisible(bool(may and card and card.is_approved and not card.is_closed))
         self._day.setEnabled(bool(line and line.day))
 
     def _withdraw(self) -> None:

@@ -11,6 +11,7 @@ from attendance.progress import Progress
 from gui.admin.importing import Answers, ImportDialog, Plan, ask_for_file
 from gui.admin.views import View
 from gui.jobs import Work
+from gui.text import isolated
 from resources.language import tr, trn
 
 _FIELDS = {
@@ -37,9 +38,15 @@ def import_roster(view: View, course: Course | None = None) -> None:
         return
 
     def counts(found: roster.Preview) -> str:
-        return tr("New: {new:,}. Changed: {changed:,}. Unchanged: {same:,}.").format(
+        text = tr("New: {new:,}. Changed: {changed:,}. Unchanged: {same:,}.").format(
             new=len(found.added), changed=len(found.changed), same=len(found.unchanged)
         )
+        if not course:
+            return text
+        joining = tr("Members of {name}: {count:,} of these {listed:,}.").format(
+            name=isolated(course.name), count=len(found.joining(course)), listed=len(found.listed)
+        )
+        return f"{joining} {text}"
 
     def plan(answers: Answers, progress: Progress) -> Plan:
         read = roster.read(path, answers.options, progress)

@@ -78,6 +78,9 @@ class _Schedules(View, Generic[S]):
         def show(found: tuple[list[S], list[Shift], Counter[str | None]]) -> None:
             rows, self.shifts, self._people = found
             self.table.set_rows(rows)
+            # The first shift is ready to have people assigned.
+            if len(self.table.rows) == 1:
+                self.table.selectRow(0)
 
         self.load(read, show)
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from attendance.access.rights import Right
 from attendance.maintenance import checklist
 from attendance.maintenance.checklist import Step
+from gui.admin.classes.page import ClassesView
 from gui.admin.classes.terms import TermsView
 from gui.admin.settings.backups import BackupsView
 from gui.admin.views import job
@@ -16,7 +17,7 @@ from gui.context import Context
 from gui.jobs import Work
 from gui.setup.models import InstallButtons
 from gui.widgets.basic import Card, Part, button, clear, column, label, row, scrolling
-from resources.language import tr
+from resources.language import tr, trn
 
 
 class Checklist(Card):
@@ -51,8 +52,7 @@ class Checklist(Card):
         """Opens the chosen step if it is still to do, and otherwise the first that is."""
         self._chosen, left = chosen, [step for step in self._steps if not step.is_done]
         opened = next((step for step in left if step.key == chosen), next(iter(left), None))
-        done = tr("{done} of {count} steps are done.")
-        self._progress.setText(done.format(done=len(self._steps) - len(left), count=len(self._steps)))
+        self._progress.setText(trn("{count} step", "{count} steps", len(left)))
         clear(self._lines)
         for step in left:
             title = f"{self._steps.index(step) + 1}. {step.title}"
@@ -79,8 +79,8 @@ class Checklist(Card):
             "people": (tr("Go to People"), partial(context.go, "people")),
             "shifts": (tr("Go to Shifts"), partial(context.go, "shifts")),
             "term": (tr("Go to Terms"), partial(context.go, "classes", TermsView)),
-            "timetable": (tr("Go to Classes"), partial(context.go, "classes")),
-            "members": (tr("Go to Classes"), partial(context.go, "classes")),
+            "timetable": (tr("Go to Classes"), partial(context.go, "classes", ClassesView)),
+            "members": (tr("Go to Classes"), partial(context.go, "classes", ClassesView)),
             "camera": (tr("Add a camera…"), partial(edit_camera, self, context)),
             "enrol": (tr("Enrol someone"), context.enrol),
             "kiosk": (tr("Open the kiosk"), context.kiosk_wanted.emit),

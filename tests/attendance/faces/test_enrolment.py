@@ -98,6 +98,13 @@ def test_a_misfiled_photo_of_someone_enrolled_is_skipped(enrolled, rollbook, tmp
     assert counts(rollbook)["8"] == 3
 
 
+def test_photos_of_several_enrolled_people_make_no_new_person(enrolled, rollbook, tmp_path):
+    for person in (1, 2, 4, 5):
+        save(tmp_path / f"new/8/{person}.jpg", photo(person, 1))
+    enroll(rollbook, tmp_path / "new", code=1)
+    assert "8" not in counts(rollbook)
+
+
 def test_the_dominant_face_is_taken_and_an_even_pair_is_not(enrolled, rollbook, tmp_path):
     small = cv2.copyMakeBorder(cv2.resize(photo(20, 1), (320, 240)), 120, 120, 160, 160, cv2.BORDER_REPLICATE)
     save(tmp_path / "new/8/near.jpg", together(small, photo(8, 1)))

@@ -252,3 +252,12 @@ def test_the_commands_show_approve_print_and_close(office, rollbook, qapp, tmp_p
     rollbook("card", "print", "1", "--from", "2026-01-01", "--to", "2026-06-30", "-o", tmp_path / "long.pdf")
     pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "long.pdf").pages]
     assert len(pages) > 1 and "2026-06-30" in "".join(pages) and "signature" in pages[-1]
+
+
+def test_a_closed_periods_approval_cannot_be_taken_back(office, ana):
+    settle(office)
+    approve(office, ana)
+    close(office, 0, 13)
+    with pytest.raises(AttendanceError, match="is closed"):
+        approvals.withdraw(office.site, card_of(office, ana))
+    assert card_of(office, ana).is_approved
