@@ -10,7 +10,10 @@ from tests.gui import door
 def flag(site, *names):
     for name in names:
         person = roster.save(site, roster.Person(name, name))
-        punch = punches.Punch(site.now() - timedelta(seconds=1), person.uuid, "PIN", liveness="other face")
+        # With no direction, one in the small hours would also put the day before in doubt.
+        punch = punches.Punch(
+            site.now() - timedelta(seconds=1), person.uuid, "PIN", "in", liveness="other face"
+        )
         punches.append(site.store, [punch], site.now())
 
 

@@ -87,7 +87,7 @@ class Roster:
     """What is wrong with each row that could not be read."""
 
     def not_joining(self, class_name: str) -> set[str]:
-        """Returns the IDs that stay out of a class: teachers and, if a Class column names it, those of other classes."""
+        """Returns the IDs that stay out of a class: teachers and, if the file names it, those of other classes."""
         name = class_name.casefold()
         others = {id_ for id_, theirs in self.classes.items() if name not in theirs}
         return {*self.teachers, *(others if len(others) < len(self.classes) else ())}

@@ -10,6 +10,7 @@ from attendance.people import search
 from attendance.reports import overview
 from attendance.reports.overview import Standing, Turnout
 from attendance.timekeeping.days import Day
+from gui.admin.classes.page import ClassesView
 from gui.admin.classes.roll import RollView, turnout_columns
 from gui.admin.payroll.day import open_day
 from gui.admin.today.board import Board, Tile
@@ -98,7 +99,12 @@ class ClassBoard(Board):
         tiles = {status: Tile(status) for status in ("present", "late", "absent", "excused")}
         super().__init__(page, tiles, overview.class_trend, tr("Excused"))
         self._turnouts: list[Turnout] = []
-        go = button(tr("Go to Classes"), partial(self.context.go, "classes"), icon="class", kind="primary")
+        go = button(
+            tr("Go to Classes"),
+            partial(self.context.go, "classes", ClassesView),
+            icon="class",
+            kind="primary",
+        )
         text = tr("Give a class a timetable, or start a roll call on the spot.")
         if not self.may(Right.CLASSES):
             text = tr("Only the classes that you teach are listed. A roll call can be started on the spot.")

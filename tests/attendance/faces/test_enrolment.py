@@ -99,8 +99,8 @@ def test_a_misfiled_photo_of_someone_enrolled_is_skipped(enrolled, rollbook, tmp
 
 
 def test_photos_of_several_enrolled_people_make_no_new_person(enrolled, rollbook, tmp_path):
-    for person in (1, 2, 4, 5):
-        save(tmp_path / f"new/8/{person}.jpg", photo(person, 1))
+    for name, person in zip("abcd", (1, 2, 4, 5), strict=True):
+        save(tmp_path / f"new/8/{name}.jpg", photo(person, 1))
     enroll(rollbook, tmp_path / "new", code=1)
     assert "8" not in counts(rollbook)
 
