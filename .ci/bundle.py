@@ -47,8 +47,8 @@ def try_out(program, scratch):
     PyInstaller cannot see all of those, and builds without them. ``program`` is the start of a command line.
     """
     start = [*program, "--data", scratch / "data"]
-    # An empty PYTHONTZPATH hides the system's time zones.
-    environment = os.environ | {"PYTHONTZPATH": "", "ROLLBOOK_LANGUAGE": "en"}
+    # The first two keep this system's time zones and libpq from standing in for the program's own.
+    environment = os.environ | {"PYTHONTZPATH": "", "PSYCOPG_IMPL": "binary", "ROLLBOOK_LANGUAGE": "en"}
     options = {"cwd": scratch, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
 
     def expect(command, wanted="", language="en"):
