@@ -55,7 +55,8 @@ def allocate(stints: Sequence[Stint], spans: Sequence[Span], timeline: Timeline)
                 for its_date in _nights_it_may_end(came, spans, timeline):
                     shares[its_date].doubts.append(came)
                 is_long = left.minute - came.minute > LONG_DAY
-                if is_long and came.direction == "unspecified" and not shares[date].stints:
+                is_odd = is_long and not habits.recurs(came.minute, left.minute, spans)
+                if is_odd and came.direction == "unspecified" and not shares[date].stints:
                     _doubt_empty_day_before(came, date, shares, spans, timeline)
             elif came.minute < timeline.plans[date].midnight and _is_far_too_early(
                 came, timeline.plans[date]

@@ -47,11 +47,20 @@ def oddities(stints: Sequence[Stint], spans: Sequence[Span]) -> dict[tuple[Stamp
         rests_after = index + 1 == len(spans) or spans[index + 1][0] - end >= _REST
         if not (rests_after and _has_no_directions((came, left))):
             continue
-        if _ends_at_a_start(end, spans):
-            found[came, left] = _is_seldom_at_work(start, end, spans, most_days=1)
-        elif end - start < _SHORT_DAY and (index == 0 or start - spans[index - 1][1] >= _REST):
-            found[came, left] = _is_seldom_at_work(start, end, spans, most_days=0)
+        is_by_itself = index == 0 or start - spans[index - 1][1] >= _REST
+        if (at_a_start := _ends_at_a_start(end, spans)) or (end - start < _SHORT_DAY and is_by_itself):
+            is_seldom = _is_seldom_at_work(start, end, spans, most_days=1 if at_a_start else 0)
+            found[came, left] = is_seldom and not recurs(start, end, spans)
     return found
+
+
+def recurs(start: int, end: int, spans: Sequence[Span]) -> bool:
+    """Whether the person worked about the same hours on another day, up to the same weekday before or after."""
+    return any(
+        _REST < abs(came - start) <= REACH + HOUR
+        and max(apart_by_the_clock(came, start), apart_by_the_clock(left, end)) <= HOUR
+        for came, left in spans
+    )
 
 
 def _has_no_directions(pair: tuple[Stamp, Stamp]) -> bool:

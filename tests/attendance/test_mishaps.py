@@ -1,7 +1,8 @@
 """Days with a mishap are flagged, with the likely fix first. Clean days are right and are not flagged."""
 
+import random
 from dataclasses import replace
-from datetime import time
+from datetime import datetime, time, timedelta
 
 import pytest
 
@@ -309,3 +310,27 @@ def test_a_night_worker_with_no_shift_is_flagged_for_two_mishaps(office, monday,
     office.punch(ana, MONDAY, *monday)
     office.punch(ana, TUESDAY, *tuesday)
     assert outcome(office, ana, spoilt)[1] == ["doubtful"]
+
+
+@pytest.mark.parametrize(
+    "cycle",
+    [
+        [(13, 18)] * 5 + [(9, 13), None],
+        [(14, 22)] * 4 + [(6, 14), None, None],
+        [(9, 17)] * 4 + [None, (6, 9), None],
+        [(6, 14)] * 2 + [(14, 22)] * 2 + [(22, 30)] * 2 + [None] * 4,
+        [(7, 19.3)] * 2 + [(19, 31.3)] * 2 + [None] * 4,
+    ],
+    ids=["Saturday mornings", "early Fridays", "a short Saturday", "two of each", "long days and nights"],
+)
+def test_a_pattern_that_repeats_is_not_unclear_for_someone_with_no_shift(office, cycle):
+    person, chance = office.hire(), random.Random(1)
+    for number in range(49):
+        for hour, way in zip(cycle[number % len(cycle)] or (), (-1, 1), strict=False):
+            at = datetime(2026, 4, 6) + timedelta(number, hours=hour, minutes=way * chance.randint(0, 8))
+            office.punch(person, str(at.date()), f"{at:%H:%M}")
+    days = office.days(person, "2026-04-13", "2026-05-17")
+    # Over twelve hours with no shift is always asked about, and the morning after such a night waits on that answer.
+    long = {day.key_of(day.flag) for day in days if day.flag and day.flag.fault == "long"}
+    unclear = [day for day in days if day.flag and day.flag.fault != "long"]
+    assert [day.day for day in unclear if day.flag.depends_on not in long] == []
