@@ -53,6 +53,7 @@ class Rescue:
         wanted = [one for one in shapes.of_kind("fact", "shared") if one.name not in _LEFT_TO_CARRY_OVER]
         with _rebuild(source, wanted, self._backup) as rebuilt:
             is_later = self._is_later(source, rebuilt)
+            # Their other rows stay here, and are dropped as orphans when they are taken into the backup.
             rebuilt.store.db.conn.executemany("DELETE FROM people WHERE uuid = ?", zip(self._deleted))
             incomplete = {*rebuilt.partial}
             skipped = {name for tables in _TOGETHER if tables & incomplete for name in tables}
@@ -68,10 +69,10 @@ class Rescue:
     def _is_later(self, source: Source, rebuilt: _Rebuilt) -> bool:
         """Whether the source went on from where the backup stops. An older one must not undo the backup's changes."""
         has_everyone = "people" in rebuilt.partial or self._people <= source.people.keys()
-        has_last_entry = "audit" in rebuilt.partial or all(
-            rebuilt.store.rows("SELECT 1 FROM audit WHERE uuid = ?", entry) for entry in self._last_entry
-        )
-        return has_everyone and has_last_entry
+        # A restore keeps the later log but takes the records back, so a source restored since then proves nothing.
+        follows = """SELECT 1 FROM audit last WHERE uuid = ?
+            AND NOT EXISTS (SELECT 1 FROM audit WHERE id > last.id AND action = 'restore backup')"""
+        return has_everyone and all(rebuilt.store.rows(follows, entry) for entry in self._last_entry)
 
 
 def keep_audit_log(source: Source, backup: Store) -> None:

@@ -166,3 +166,15 @@ def test_a_restore_keeps_the_audit_entries_made_since_the_backup(data, as_versio
     assert actions() == [*before, "restore backup"]
     with Site(data) as site:
         assert [one.kind for one in LEAVE.find(site.store)] == ["annual"]
+
+
+@pytest.mark.parametrize("part", ["punches_by_time", "audit"])
+def test_a_database_that_is_behind_the_backup_takes_none_of_its_records_away(data, part):
+    with Site(data) as site:
+        shutil.copy(backups.make_daily(site), data.with_name("newer"))
+    newer = held(data)
+    restore(data)
+    damage(data, part)
+    assert "have to be made again" in restore(data, "newer")
+    now = held(data)
+    assert [now[table] for table in ("leave", "periods")] == [newer["leave"], newer["periods"]]
