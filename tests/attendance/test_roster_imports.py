@@ -182,10 +182,12 @@ def test_the_commands(rollbook, tmp_path):
     assert json.loads(rollbook("people", "list", "--json").out)["payroll_number"] == "P40"
 
 
-@pytest.mark.parametrize(("name", "members"), [("7a", ["1", "3", "4"]), ("Choir", ["1", "2", "3", "4"])])
+@pytest.mark.parametrize(("name", "members"), [("7a", ["1", "3", "4", "6"]), ("Choir", [*"123456"])])
 def test_a_class_column_that_names_the_class_keeps_other_classes_out(site, tmp_path, name, members):
     path = tmp_path / "pupils.csv"
-    path.write_text("ID,Name,Class\n1,Amy,7A\n2,Ben,7B\n3,Cat,Art; 7A\n4,Dev,7B\n4,Dev,7A\n")
+    path.write_text(
+        "ID,Name,Class,Class\n1,Amy,7A\n2,Ben,7B\n3,Cat,Art; 7A\n4,Dev,7B\n4,Dev,7A\n5,Eve,\n6,Fay,Art,7A\n"
+    )
     course = courses.save(site, courses.Course(name))
     done = roster.apply(site, roster.read(path), course=course)
-    assert (len(done.added), sorted(one.person_id for one in courses.members(site, course))) == (4, members)
+    assert (len(done.added), sorted(one.person_id for one in courses.members(site, course))) == (6, members)

@@ -13,6 +13,7 @@ from attendance.imports.bad_rows import BadRow
 from attendance.imports.columns import Format, Layout, Options
 from attendance.imports.rosters.name_order import natural
 from attendance.imports.sheets import Limits
+from attendance.names import tidy
 from attendance.progress import Progress, silent
 from resources.language import tr
 from storage.tables.people import Person, department_key, usual_spellings
@@ -35,15 +36,15 @@ FORMAT = Format(
         "rotation": "rotation, rotation name",
         "crew": "crew",
         "supervisor": "supervisor, supervisor name",
-        "class": "class, classes, class name, form, homeroom, clase, klasse, classe",
         "sourced_id": "sourced id",
         "role": "role",
         "status": "status",
     },
     (("person_id",), ("name", "first_name", "last_name")),
 )
-FIELDS = tuple(FORMAT.headers)[:-4]
-"""Those worth offering when asking which column is which. The rest only say whom to leave out."""
+FIELDS = tuple(name for name in FORMAT.headers if name not in ("sourced_id", "role", "status"))
+"""Those worth offering when asking which column is which. The rest are OneRoster's."""
+_CLASS_HEADERS = "class, classes, class name, form, homeroom, clase, klasse, classe"
 DETAILS = {
     "name": tr("name"),
     "department": tr("department"),
@@ -82,7 +83,7 @@ class Roster:
     teachers: frozenset[str]
     """IDs that the file gives a role other than student. They do not join a class."""
     classes: dict[str, set[str]]
-    """The names, in lower case, that a Class column gives for each ID."""
+    """The names, in lower case, that Class columns give for each ID."""
     causes: dict[int, str]
     """What is wrong with each row that could not be read."""
 
@@ -128,7 +129,8 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
     where = dict(layout.columns)
     if layout.headers[where["person_id"]].strip().lower() == "sourcedid":
         where["sourced_id"] = where["person_id"]
-    rows, left_out = {}, []
+    rows, left_out, in_classes = {}, [], {}
+    class_columns = layout.unused(_CLASS_HEADERS)
     causes: dict[int, str] = {}
 
     def refuse(number: int, error: AttendanceError) -> None:
@@ -143,6 +145,7 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
                 left_out.append(tr("row {row} ({why})").format(row=number, why=why))
             else:
                 rows[number] = _checked(cells)
+                in_classes[number] = [row[index] for index in class_columns if index < len(row)]
         except AttendanceError as error:
             refuse(number, error)
     if not (rows or causes):
@@ -165,14 +168,16 @@ def read(path: Path, options: Options | None = None, progress: Progress = silent
             )
             entries.append((number, person))
             jobs[number] = Job(*(cells[name] for name in Job._fields))
-            if listed := cells.get("class", "").casefold():
-                classes.setdefault(person.person_id, set()).update(
-                    [listed, *re.split(r"\s*[;,|]\s*", listed)]
-                )
+            classes.setdefault(person.person_id, set()).update(_class_names(in_classes[number]))
             if "sourced_id" in cells and cells.get("role", "").lower() not in ("student", ""):
                 staff.add(person.person_id)
     entries = _distinct(entries, jobs, causes)
     return Roster(path.name, layout, entries, jobs, left_out, frozenset(staff), classes, causes)
+
+
+def _class_names(cells: list[str]) -> set[str]:
+    """Returns each cell whole, and the parts of one that lists several classes."""
+    return {tidy(name).casefold() for cell in cells for name in (cell, *re.split("[;,|/]", cell))}
 
 
 def _checked(cells: dict[str, str]) -> dict[str, str]:
