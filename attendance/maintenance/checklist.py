@@ -7,6 +7,7 @@ from attendance.access import pins
 from attendance.backup import backups
 from attendance.checkin import cameras
 from attendance.classes import courses, school_hours, terms, timetable
+from attendance.clock import Clock
 from attendance.faces import models, samples
 from attendance.people import roster
 from attendance.schedules import assignments
@@ -29,7 +30,7 @@ class Step:
 
 
 def steps(site: Site) -> list[Step]:
-    """Returns the steps that the actor can take. Once all have been done, or dismissed, there are never any again."""
+    """Returns the steps that the actor can take. When it finds all done, it stores that, and gives none ever again."""
     site.require(Right.SETTINGS)
     skipped = stored.get(site.store, _SKIPPED, [])
     if _ALL in skipped:
@@ -37,7 +38,7 @@ def steps(site: Site) -> list[Step]:
     found = [Step(key, title, advice, done or key in skipped) for key, title, advice, done in _examine(site)]
     if all(step.is_done for step in found):
         # Otherwise each new hire would bring the list back.
-        site.store.write_if_possible(lambda: dismiss(site))
+        site.store.write_if_possible(lambda: skip(site, _ALL))
         return []
     return [step for step in found if step.key != "backups" or site.may(Right.BACKUP)]
 
@@ -48,14 +49,21 @@ def skip(site: Site, key: str) -> None:
 
 
 def dismiss(site: Site) -> None:
-    skip(site, _ALL)
+    """Skips every step that the actor can take."""
+    for step in steps(site):
+        skip(site, step.key)
 
 
 _Examined = tuple[str, str, str, bool]
 
 
 def _examine(site: Site) -> list[_Examined]:
-    present = {person.uuid for person in roster.everyone(site) if not person.archived_at}
+    today = Clock(site).today()
+    present = {
+        one.uuid
+        for one in roster.everyone(site)
+        if not one.archived_at and (one.employed_to or today) >= today
+    }
     # One person is usually the owner, trying it out.
     has_people = len(present) > 1
     waiting = len(present - samples.sample_counts(site).keys() - pins.holders(site))

@@ -69,6 +69,15 @@ def test_a_manager_is_not_given_the_owners_step(site):
     accounts.set_password(site, "long enough")
     manager, _ = accounts.add(site, Account("Mo", "manager"), "long enough")
     assert left(site.signed_in_as(manager)) == left(site)[:-1]
+    checklist.dismiss(site.signed_in_as(manager))
+    assert left(site) == ["backups"]
+
+
+def test_someone_who_has_left_holds_no_step_back(site):
+    for person in hire(site, "1", "2"):
+        pins.set_pin(site, person, "4821")
+    roster.save(site, roster.Person("3", "Gone", employed_to=Clock(site).today() - timedelta(1)))
+    assert "enrol" not in left(site)
 
 
 def test_today_leads_to_each_step_and_lets_one_or_all_be_skipped(user, site):
