@@ -19,7 +19,7 @@ from gui.widgets.toasts import toast
 
 
 def run(folder: Path, *, demo: bool, kiosk: bool) -> int:
-    """Opens the window, and returns the exit code once it closes. The demo does not touch the folder."""
+    """Opens the window, and returns the exit code once it closes. The folder is opened only once a demo is left."""
     app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
     app.setApplicationName("Rollbook")
     logs.start(folder)

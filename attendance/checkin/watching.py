@@ -9,8 +9,7 @@ from datetime import datetime, timedelta
 from attendance.checkin import punching
 from attendance.checkin.presence import STILL_THERE
 from attendance.checkin.punching import Post, Receipt
-from attendance.checkin.visitors import Question as Question
-from attendance.checkin.visitors import Visitors
+from attendance.checkin.visitors import Question, Visitors
 from attendance.classes import meetings
 from attendance.clock import Clock
 from attendance.faces.gallery import Gallery

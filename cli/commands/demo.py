@@ -34,12 +34,14 @@ def in_terminal(output: Path | None) -> None:
     from attendance.checkin.watching import Watcher, read_recording
     from attendance.clock import DAY, Clock
     from attendance.demo import cast, faces, organisation
+    from attendance.demo.site import remove_abandoned
     from attendance.faces.gallery import Gallery
     from attendance.reports.saving import check_format
     from attendance.timekeeping import exceptions
 
     if output:
         check_format(output)
+    remove_abandoned()
     enrolling = tr("Enrolling {count} made-up people from 5 photos each. {credit}")
     say(enrolling.format(count=cast.COUNT, credit=faces.CREDIT))
     with progress_bar(tr("Enrolling")) as progress:

@@ -14,9 +14,8 @@ from attendance.classes import courses
 from attendance.demo import cast, faces, organisation
 from attendance.demo.site import PASSWORD, DemoSite
 from attendance.faces import samples
-from attendance.people import roster
 from attendance.people.roster import Person
-from attendance.time_cards import pay_periods
+from attendance.time_cards import cards, pay_periods
 from gui.access import Access
 from gui.admin.classes.at_risk import AtRiskView
 from gui.admin.classes.register import RegisterView
@@ -33,45 +32,60 @@ T = TypeVar("T")
 _TYPING_MS, _READING_MS = 15_000, 6000
 
 
+_Opener = Callable[[AdminPage], View]
+
+
 class _Stop(NamedTuple):
     """A page that the bar leads to, and what the bar says there."""
 
     title: str
     hint: str
     page: str
-    view: Callable[[AdminPage], View] | None = None
+    find_view: Callable[[DemoSite], _Opener | None] = lambda _: None
+    """Called in a job at each visit, since the visitor may have changed anything."""
 
 
-def _workplace_stops(site: DemoSite) -> list[_Stop]:
-    people, due = roster.everyone(site), pay_periods.due(pay_periods.recent(site))
-    return [
-        _Stop(
-            tr("Exceptions"),
-            tr("Fix or accept each one. Then the period can be approved and closed."),
-            "payroll",
-        ),
-        _Stop(
-            tr("A time card"),
-            tr("A fortnight with overtime and sick leave. Open a day to see how it was worked out."),
-            "payroll",
-            lambda page: CardView(page, people, 0, (due.first, due.last)),
-        ),
-    ]
+def _first_card(site: DemoSite) -> _Opener | None:
+    due = pay_periods.due(pay_periods.recent(site))
+    people = [card.person for card in cards.between(site, due.first, due.last)]
+    return (lambda page: CardView(page, people, 0, (due.first, due.last))) if people else None
 
 
-def _school_stops(site: DemoSite) -> list[_Stop]:
-    course = max(courses.listing(site), key=lambda one: len(courses.members(site, one)))
-    return [
-        _Stop(
-            tr("A register"),
-            tr("The door of the room took these marks. Click one to change it."),
-            "classes",
-            lambda page: RegisterView(page, course),
-        ),
-        _Stop(
-            tr("At risk"), tr("These students miss too much, or have stopped coming."), "classes", AtRiskView
-        ),
-    ]
+def _largest_register(site: DemoSite) -> _Opener | None:
+    course = max(courses.listing(site), key=lambda one: len(courses.members(site, one)), default=None)
+    return (lambda page: RegisterView(page, course)) if course else None
+
+
+_TODAY = _Stop(
+    tr("Today"),
+    tr("The names and hours are made up, and nothing is kept. Choose Kiosk to see people arrive."),
+    "today",
+)
+_AT_WORK = (
+    _Stop(
+        tr("Exceptions"), tr("Fix or accept each one. Then the period can be approved and closed."), "payroll"
+    ),
+    _Stop(
+        tr("A time card"),
+        tr("A fortnight with overtime and sick leave. Open a day to see how it was worked out."),
+        "payroll",
+        _first_card,
+    ),
+)
+_AT_SCHOOL = (
+    _Stop(
+        tr("A register"),
+        tr("The door of the room took these marks. Click one to change it."),
+        "classes",
+        _largest_register,
+    ),
+    _Stop(
+        tr("At risk"),
+        tr("These students miss too much, or have stopped coming."),
+        "classes",
+        lambda _: AtRiskView,
+    ),
+)
 
 
 class _KeypadTurn(QObject):
@@ -104,7 +118,7 @@ class DemoScreen(QWidget):
         super().__init__()
         self._context, self._site, self._desk = context, site, desk
         self._hint, self._stops, self._ends = label("", "muted", wrap=True), row(spacing=4), row(spacing=4)
-        self._kiosk_hint = ""
+        self._kiosk_hint, self._is_moving = "", False
         self._keypad_turn: _KeypadTurn | None = None
         self._title, bar = label("", "strong", wrap=True), QFrame()
         bar.setObjectName("demo")
@@ -114,23 +128,21 @@ class DemoScreen(QWidget):
         self.setLayout(column(bar, desk, spacing=0, grow=desk))
         desk.currentChanged.connect(self._follow_screen)
         desk.shell.moved.connect(self._follow_screen)
-
-        def read(_: object) -> tuple[Access, bool, list[_Stop]]:
-            is_school = settings.KIND.get(site) == "school"
-            return self._owner(), is_school, (_school_stops if is_school else _workplace_stops)(site)
-
-        context.jobs.load(self, read, lambda found: self._begin(*found))
+        context.jobs.load(
+            self,
+            lambda _: (self._owner(), settings.KIND.get(site) == "school"),
+            lambda found: self._begin(*found),
+        )
 
     def _owner(self) -> Access:
-        return Access.read(self._site.signed_in_as(accounts.listing(self._site)[0]))
+        owner = next(one for one in accounts.listing(self._site) if one.role == "owner" and not one.disabled)
+        return Access.read(self._site.signed_in_as(owner))
 
-    def _begin(self, owner: Access, is_school: bool, stops: list[_Stop]) -> None:
-        hint = tr("The names and hours are made up, and nothing is kept. Choose Kiosk to see people arrive.")
-        today = _Stop(tr("Today"), hint, "today")
+    def _begin(self, owner: Access, is_school: bool) -> None:
         links: dict[str, Callable[[], object]] = {
-            today.title: partial(self._go, today),
+            _TODAY.title: partial(self._go, _TODAY),
             tr("Kiosk"): self._open_kiosk,
-            **{stop.title: partial(self._go, stop) for stop in stops},
+            **{stop.title: partial(self._go, stop) for stop in (_AT_SCHOOL if is_school else _AT_WORK)},
             tr("Try your own face"): self._enrol_visitor,
         }
         for title, action in links.items():
@@ -140,7 +152,7 @@ class DemoScreen(QWidget):
         self._ends.addWidget(button(tr("Leave the demo"), self.left.emit, kind="primary"))
         self._title.setText(tr("Demo: a made-up school") if is_school else tr("Demo: a made-up workplace"))
         self._desk.unlock(owner)
-        self._hint.setText(today.hint)
+        self._hint.setText(_TODAY.hint)
 
     def _follow_screen(self) -> None:
         desk = self._desk
@@ -170,17 +182,27 @@ class DemoScreen(QWidget):
             self._desk.unlock(owner)
             then(prepared)
 
-        self._context.jobs.run(self, work, unlock)
+        def ended() -> None:
+            self._is_moving = False
+
+        # The second half of a double click does nothing.
+        if not self._is_moving:
+            self._is_moving = True
+            self._context.jobs.run(self, work, unlock, ended=ended)
 
     def _go(self, stop: _Stop) -> None:
-        def go(_: object) -> None:
+        def prepare(site: DemoSite) -> _Opener | None:
+            organisation.show_film(site)
+            return stop.find_view(site)
+
+        def go(view: _Opener | None) -> None:
             self._kiosk_hint = ""
             # Afresh, since the page may have been left on another tab.
             self._desk.shell.serve(self._desk.signed_in or self._context)
-            self._context.go(stop.page, stop.view)
+            self._context.go(stop.page, view)
             self._hint.setText(stop.hint)
 
-        self._as_owner(organisation.show_film, go)
+        self._as_owner(prepare, go)
 
     def _open_kiosk(self) -> None:
         self._kiosk_hint = ""

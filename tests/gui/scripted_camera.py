@@ -2,7 +2,8 @@
 
 from attendance.checkin import own_record, punching
 from attendance.checkin.greeting import greet
-from attendance.checkin.watching import Question, Step
+from attendance.checkin.visitors import Question
+from attendance.checkin.watching import Step
 from gui.feeds.attendance_task import News
 from gui.feeds.feed import Task
 from recognition.faces import Box
