@@ -239,13 +239,8 @@ def supervisors(site: Site) -> dict[str, Account]:
     return {member.person: by_uuid[member.account] for member in members}
 
 
-def set_supervisor(site: Site, person: Person, account: Account | None) -> None:
-    """Puts a person in an account's team, or with None in no team."""
-    set_supervisors(site, [person], account)
-
-
 def set_supervisors(site: Site, team: Iterable[Person], account: Account | None) -> None:
-    """Like ``set_supervisor``, for several people at once."""
+    """Puts people in an account's team, or with None in no team."""
     site.require(Right.PEOPLE)
     with site.store.write():
         if account:

@@ -183,7 +183,7 @@ class Caller:
     def signed_in(self, role):
         account, _ = accounts.add(self.site, Account(f"The {role}", role), "long enough")
         if role == "supervisor":
-            accounts.set_supervisor(self.site, self.person, account)
+            accounts.set_supervisors(self.site, [self.person], account)
             accounts.set_teachers(self.site, self.course, [account])
         return accounts.sign_in(self.site, account.name, "long enough")
 

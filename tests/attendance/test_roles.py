@@ -195,7 +195,7 @@ def test_a_manager_lacks_only_the_owners_rights(firm):
     with pytest.raises(NotAllowed, match="Only an owner"):
         accounts.edit(firm.manager, replace(firm.manager.account, role="owner"))
     with pytest.raises(AttendanceError, match="is a viewer"):
-        accounts.set_supervisor(firm.manager, firm.ben, firm.viewer.account)
+        accounts.set_supervisors(firm.manager, [firm.ben], firm.viewer.account)
 
 
 def test_deleting_a_person_keeps_their_account(site, firm):

@@ -176,7 +176,7 @@ def test_balances_keep_to_an_accounts_reach(office, ana):
     accounts.set_password(site, "the owner's own")
     sam, _ = accounts.add(site, Account("Sam", "supervisor"), "long enough")
     manager, _ = accounts.add(site, Account("Ana", "manager", person=ana.uuid), "long enough")
-    accounts.set_supervisor(site, ben, sam)
+    accounts.set_supervisors(site, [ben], sam)
     assert [one.person for one in leave_balances.of(site.signed_in_as(sam))] == [ben]
     with pytest.raises(NotAllowed):
         leave_balances.of(site.signed_in_as(sam), [ana])

@@ -189,7 +189,7 @@ def test_who_may_approve_whose_card(office, ana):
     for name, role in (("Sam", "supervisor"), ("Max", "manager"), ("Olive", "owner")):
         account, _ = accounts.add(site, Account(name, role, person=people[name].uuid), password)
         for member in (ana, people["Sam"]) if name == "Sam" else ():
-            accounts.set_supervisor(site, member, account)
+            accounts.set_supervisors(site, [member], account)
     every, allowed = cards.between(site, day(0), day(13)), {}
     for name in people:
         signed_in, allowed[name] = accounts.sign_in(site, name, password), set()

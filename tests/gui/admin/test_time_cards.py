@@ -101,7 +101,7 @@ def test_a_supervisor_approves_their_team_but_not_themselves(office, staff, open
         office.site, Account("Sam", "supervisor", person=sam.uuid), Administrator.password
     )
     for person in (ana, sam):
-        accounts.set_supervisor(office.site, person, account)
+        accounts.set_supervisors(office.site, [person], account)
     me = Administrator(open_window(unlock=False))
     me.window.desk.unlock(Access.read(office.site.signed_in_as(account)))
     me.click("Payroll")

@@ -97,7 +97,7 @@ def fill(site, scratch):
     school_day.mark(site, [two], later.date(), "late", "bus")
 
     leader, _ = accounts.add(site, Account("Leader", "supervisor"), "another password")
-    accounts.set_supervisor(site, two, leader)
+    accounts.set_supervisors(site, [two], leader)
     accounts.set_teachers(site, course, [leader])
 
     exceptions.acknowledge(site, exceptions.between(site, MONDAY, FRIDAY), "seen")
