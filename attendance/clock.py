@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 from attendance.errors import AttendanceError
 from attendance.site import Site
 from resources.language import tr
-from storage.tables import periods, punches, settings
-from storage.tables.schedules import ZONES
+from storage.tables import punches, settings
+from storage.tables.hours import periods
+from storage.tables.hours.schedules import ZONES
 
 DAY = timedelta(days=1)
 EARLIEST, LATEST = date(1971, 1, 1), date(2199, 12, 31)

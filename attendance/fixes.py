@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from attendance import names
 from attendance.clock import Clock, hours_and_minutes
 from attendance.errors import AttendanceError
-from attendance.exception_kinds import KINDS
 from attendance.rules import fixes as rules
 from attendance.rules.fixes import Change
 from attendance.rules.model import Day
@@ -16,9 +15,10 @@ from attendance.timekeeping import corrections, exceptions
 from attendance.timekeeping.days import Calculator
 from attendance.timekeeping.exceptions import Item
 from attendance.timekeeping.wording import Wording
+from attendance.vocabulary.exception_kinds import KINDS
 from resources.language import tr
+from storage.tables.hours.schedules import Shift
 from storage.tables.punches import Direction
-from storage.tables.schedules import Shift
 
 # Days on each side from which a person's habits are read.
 _MARGIN = 12

@@ -4,7 +4,7 @@ from enum import Enum
 
 from attendance.errors import AttendanceError
 from resources.language import tr
-from storage.tables.accounts import Account, Role
+from storage.tables.access.accounts import Account, Role
 
 
 class NotAllowed(AttendanceError):

@@ -23,8 +23,9 @@ from storage.database import FILE_NAME, Store
 from storage.errors import ServerError
 from storage.sharing import membership
 from storage.sharing.link import Link
-from storage.tables import accounts, audit, settings
-from storage.tables.accounts import Account
+from storage.tables import settings
+from storage.tables.access import accounts, audit
+from storage.tables.access.accounts import Account
 
 if TYPE_CHECKING:
     from storage.crypto.vault import Vault

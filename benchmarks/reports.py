@@ -27,7 +27,7 @@ from attendance.timekeeping import exceptions, periods
 from attendance.timekeeping.planner import Planner
 from attendance.timekeeping.unmatched import import_uuid
 from storage.tables import people, punches
-from storage.tables.schedules import LEAVE, Leave
+from storage.tables.hours.schedules import LEAVE, Leave
 
 LAST = date(2025, 12, 31)
 # The clocks go back in it, and it is not the newest month on disk.

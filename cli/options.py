@@ -144,7 +144,7 @@ def date_range(
 
 def _check_format(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     if path:
-        from attendance.reports.saving import check_format
+        from attendance.reports.output.saving import check_format
 
         check_format(path)
     return path
@@ -161,7 +161,7 @@ output_option = click.option(
 
 def print_table(table: "Table", as_json: bool = False, empty: str = "") -> None:
     """Prints a report. Except in JSON, leaves out the columns that are empty or only repeat another."""
-    from attendance.reports.table import NUMBERS, as_text
+    from attendance.reports.output.table import NUMBERS, as_text
 
     if as_json:
         show(table.records(), as_json)

@@ -17,7 +17,7 @@ def print_report(report: "Table") -> None:
     """Prints a report for people to read: what it covers, plain headings and any totals."""
     from rich.cells import cell_len
 
-    from attendance.reports.table import NUMBERS, as_text
+    from attendance.reports.output.table import NUMBERS, as_text
 
     table = report.for_people
     if not table.rows:

@@ -18,9 +18,10 @@ from resources.language import mark, tr
 from storage import errors, values
 from storage.database import Store
 from storage.reserved_file import ReservedFile
-from storage.tables import audit, credentials, people, punches, sightings, uptime
-from storage.tables.classes import COURSES, MEETINGS, Meeting
+from storage.tables import people, punches, sightings, uptime
+from storage.tables.access import audit, credentials
 from storage.tables.punches import Punch
+from storage.tables.school.classes import COURSES, MEETINGS, Meeting
 from storage.tables.sightings import Sighting, State
 
 FILE_NAME = "backlog.db"

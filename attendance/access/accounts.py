@@ -14,13 +14,13 @@ from attendance.site import ROLLBOOK, Right, Site
 from resources.language import mark, tr
 from storage import kinds
 from storage.backlog import Audited
-from storage.tables import accounts as stored
-from storage.tables import credentials as stored_credentials
 from storage.tables import people
-from storage.tables.accounts import ACCOUNTS, TEACHING, TEAMS, Teaching, TeamMember
-from storage.tables.accounts import Account as Account
-from storage.tables.classes import COURSES, Course
+from storage.tables.access import accounts as stored
+from storage.tables.access import credentials as stored_credentials
+from storage.tables.access.accounts import ACCOUNTS, TEACHING, TEAMS, Teaching, TeamMember
+from storage.tables.access.accounts import Account as Account
 from storage.tables.people import Person
+from storage.tables.school.classes import COURSES, Course
 
 FIRST_OWNER = "Owner"
 

@@ -11,8 +11,8 @@ from attendance.errors import AttendanceError
 from attendance.site import Site
 from resources.language import tr, trn
 from storage.backlog import WrongTries
-from storage.tables import credentials
-from storage.tables.credentials import Credential
+from storage.tables.access import credentials
+from storage.tables.access.credentials import Credential
 
 FREE_TRIES = 5
 _LONGEST_WAIT_MINUTES = 60

@@ -12,7 +12,7 @@ from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.site import Right, Site
 from resources.language import tr
-from storage.tables import credentials as stored_credentials
+from storage.tables.access import credentials as stored_credentials
 
 
 def plain_digits(typed: str) -> str:

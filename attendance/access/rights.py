@@ -2,7 +2,7 @@
 
 from attendance.roles import Right as Right
 from resources.language import mark, tr
-from storage.tables.accounts import Role as Role
+from storage.tables.access.accounts import Role as Role
 
 ROLES: dict[Role, str] = {
     "owner": tr("Everything"),

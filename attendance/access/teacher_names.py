@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from attendance import names
 from attendance.site import Right, Site
 from storage.tables import people
-from storage.tables.accounts import ACCOUNTS, TEACHING, Account, Teaching
-from storage.tables.classes import COURSES, Course
+from storage.tables.access.accounts import ACCOUNTS, TEACHING, Account, Teaching
+from storage.tables.school.classes import COURSES, Course
 
 _TITLES = "dr", "dra", "prof", "profa", "professor"
 

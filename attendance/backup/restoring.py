@@ -23,7 +23,8 @@ from storage.crypto import keys, readability, sealed
 from storage.crypto.vault import Vault
 from storage.database import FILE_NAME, Store, copies_folder, draft_in, is_made
 from storage.sharing import link, membership, sync_state
-from storage.tables import audit, settings
+from storage.tables import settings
+from storage.tables.access import audit
 
 _SQLITE = b"SQLite format 3\0"
 # What the user calls the tables that a rescue may not have read whole.

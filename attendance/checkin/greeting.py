@@ -12,7 +12,7 @@ from attendance.rules.reading import Reading
 from attendance.site import Right, Site
 from attendance.timekeeping import days
 from storage.backlog import MeetingAttended
-from storage.tables.classes import COURSES, MEETINGS
+from storage.tables.school.classes import COURSES, MEETINGS
 
 _LONGEST_BREAK = 90
 # Twelve hours at home look just like twelve at work, and only the person can say which they were.

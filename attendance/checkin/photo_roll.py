@@ -18,9 +18,9 @@ from attendance.errors import AttendanceError
 from attendance.site import Right, Site
 from resources.language import mark, tr
 from storage.tables import people, punches, sightings
-from storage.tables.classes import MARKS
 from storage.tables.people import Person
 from storage.tables.punches import Punch
+from storage.tables.school.classes import MARKS
 
 if TYPE_CHECKING:
     from attendance.faces.gallery import Gallery

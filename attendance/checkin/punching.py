@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from attendance.classes import door
+from attendance.classes.doors import door
 from attendance.clock import Clock
 from attendance.errors import AttendanceError
 from attendance.people.roster import Person, everyone

@@ -11,7 +11,7 @@ from attendance.progress import Progress
 from attendance.site import Right, Site
 from resources.language import mark, tr
 from storage.tables import sightings
-from storage.tables.classes import MEETINGS
+from storage.tables.school.classes import MEETINGS
 from storage.tables.sightings import State
 
 CAUSES = {

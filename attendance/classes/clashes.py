@@ -10,7 +10,7 @@ from attendance.classes.timetable import Lesson
 from attendance.clock import LATEST, Clock
 from attendance.site import Right, Site
 from resources.language import tr
-from storage.tables import classes
+from storage.tables.school import classes
 
 
 def among(

@@ -12,11 +12,12 @@ from attendance.errors import AttendanceError
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped, last_day_of
 from resources.language import mark, tr
-from storage.tables import classes, marks, people, punches
-from storage.tables.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
-from storage.tables.classes import Course as Course
-from storage.tables.classes import Membership as Membership
+from storage.tables import people, punches
 from storage.tables.people import Person
+from storage.tables.school import classes, marks
+from storage.tables.school.classes import COURSES, MARKS, MEETINGS, MEMBERSHIPS, Meeting
+from storage.tables.school.classes import Course as Course
+from storage.tables.school.classes import Membership as Membership
 
 LONGEST_GRACE = 240
 

@@ -10,26 +10,27 @@ from typing import Literal
 
 from attendance import names
 from attendance.classes import courses, meetings
-from attendance.classes.door_means import NO_MEANS, Means
-from attendance.classes.door_stays import Stays
-from attendance.classes.door_uptime import DoorUptime
+from attendance.classes.doors.door_means import NO_MEANS, Means
+from attendance.classes.doors.door_stays import Stays
+from attendance.classes.doors.door_uptime import DoorUptime
 from attendance.clock import DAY, Clock, dates, unix_minute
 from attendance.errors import AttendanceError
-from attendance.leave_words import kind_text
 from attendance.rules import marks as rules
 from attendance.rules.marks import Status as Status
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import last_day_of
+from attendance.vocabulary.leave_words import kind_text
 from resources import language
 from resources.language import tr
 from storage import values
-from storage.tables import marks as stored
-from storage.tables import people, punches, schedules, sightings
-from storage.tables.classes import COURSES, MARKS, MEETINGS, Course, HandMark, Meeting, next_position
-from storage.tables.classes import MarkStatus as MarkStatus
-from storage.tables.marks import FINISHED, FinishedRoll, Recorded
-from storage.tables.marks import PHOTO_CAMERA as PHOTO_CAMERA
+from storage.tables import people, punches, sightings
+from storage.tables.hours import schedules
 from storage.tables.people import Person
+from storage.tables.school import marks as stored
+from storage.tables.school.classes import COURSES, MARKS, MEETINGS, Course, HandMark, Meeting, next_position
+from storage.tables.school.classes import MarkStatus as MarkStatus
+from storage.tables.school.marks import FINISHED, FinishedRoll, Recorded
+from storage.tables.school.marks import PHOTO_CAMERA as PHOTO_CAMERA
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,9 +15,9 @@ from attendance.errors import AttendanceError
 from attendance.site import Right, Site
 from attendance.timekeeping import holiday_calendar
 from resources.language import mark, tr
-from storage.tables import classes
-from storage.tables.classes import MEETINGS, Course, Lesson
-from storage.tables.classes import Meeting as Meeting
+from storage.tables.school import classes
+from storage.tables.school.classes import MEETINGS, Course, Lesson
+from storage.tables.school.classes import Meeting as Meeting
 
 EARLY_OPENING = timedelta(minutes=30)
 USUAL_MINUTES = 60

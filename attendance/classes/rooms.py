@@ -7,8 +7,9 @@ from attendance import names
 from attendance.clock import Clock
 from attendance.site import Right, Site
 from resources.language import tr
-from storage.tables import classes, uptime
+from storage.tables import uptime
 from storage.tables.people import department_key
+from storage.tables.school import classes
 
 
 @lru_cache(maxsize=4096)

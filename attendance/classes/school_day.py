@@ -8,26 +8,27 @@ from typing import Literal, NamedTuple
 
 from attendance import names
 from attendance.classes import school_hours
-from attendance.classes.door_means import NO_MEANS, Means
-from attendance.classes.door_uptime import AFTER_START, GATE, DoorUptime
+from attendance.classes.doors.door_means import NO_MEANS, Means
+from attendance.classes.doors.door_uptime import AFTER_START, GATE, DoorUptime
 from attendance.classes.school_hours import SchoolHours
 from attendance.clock import DAY, LATEST, Clock, check_dates, dates, unix_minute
 from attendance.errors import AttendanceError
-from attendance.leave_words import kind_text
 from attendance.progress import Progress, silent
 from attendance.rules.downtime import ARRIVAL
 from attendance.site import Right, Site
 from attendance.timekeeping import days
 from attendance.timekeeping.planner import grouped, last_day_of
+from attendance.vocabulary.leave_words import kind_text
 from resources import language
 from resources.language import tr
 from storage import values
 from storage.database import Store
-from storage.tables import schedules, school_days
-from storage.tables.classes import MarkStatus as MarkStatus
+from storage.tables.hours import schedules
+from storage.tables.hours.schedules import Leave
 from storage.tables.people import Person
-from storage.tables.schedules import Leave
-from storage.tables.school_days import AT_GATE, DAY_MARKS, IN_CLASS, HandDayMark
+from storage.tables.school import school_days
+from storage.tables.school.classes import MarkStatus as MarkStatus
+from storage.tables.school.school_days import AT_GATE, DAY_MARKS, IN_CLASS, HandDayMark
 
 Status = Literal["present", "late", "excused", "absent", "expected", "unmarked", "in"]
 """The first four count in percentages. "in" is a check-in on a date with no school, or with no school day set."""

@@ -11,7 +11,7 @@ from attendance.site import Right, Site
 from attendance.timekeeping import holiday_calendar
 from resources.language import tr
 from storage.tables import settings
-from storage.tables.classes import TERMS
+from storage.tables.school.classes import TERMS
 
 _SETTING = "school day"
 

@@ -18,8 +18,8 @@ from attendance.rules.marks import Tally, absences_running, percentage
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import last_day_of
 from resources.language import tr
-from storage.tables import classes
 from storage.tables.people import Person
+from storage.tables.school import classes
 
 USUAL_DAYS = 365
 """How far back to look at a school that has no terms."""

@@ -10,8 +10,8 @@ from attendance.clock import DAY, LATEST, Clock, check_dates
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped
 from resources.language import mark, tr
-from storage.tables.classes import MEMBERSHIPS, TERMS, TIMETABLE, Lesson, Membership
-from storage.tables.classes import Term as Term
+from storage.tables.school.classes import MEMBERSHIPS, TERMS, TIMETABLE, Lesson, Membership
+from storage.tables.school.classes import Term as Term
 
 Dated = TypeVar("Dated", Lesson, Membership)
 

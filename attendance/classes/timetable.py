@@ -11,9 +11,9 @@ from attendance.settings import WEEKDAYS
 from attendance.site import Right, Site
 from resources.language import mark, tr
 from storage import values
-from storage.tables import classes
-from storage.tables.classes import MEETINGS, TIMETABLE, Course, Meeting, Term
-from storage.tables.classes import Lesson as Lesson
+from storage.tables.school import classes
+from storage.tables.school.classes import MEETINGS, TIMETABLE, Course, Meeting, Term
+from storage.tables.school.classes import Lesson as Lesson
 
 _GONE = mark("No longer on the timetable")
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
-from attendance import date_words
 from attendance.errors import AttendanceError
 from attendance.imports.bad_rows import Refuse
 from attendance.names import either, tidy
+from attendance.vocabulary import date_words
 from resources.language import tr
 
 DateOrder = Literal["dmy", "mdy", "ymd"]

@@ -9,14 +9,15 @@ from attendance.clock import DAY, Clock
 from attendance.errors import AttendanceError
 from attendance.imports.rosters import undoing
 from attendance.privacy import erasure
+from attendance.reports.output.table import Code, Column, Table
 from attendance.reports.selection import PERSON_COLUMNS
-from attendance.reports.table import Code, Column, Table
 from attendance.site import Right, Site
 from attendance.timekeeping import changes, days, frozen
 from attendance.timekeeping.planner import grouped
 from resources.language import mark, tr, trn
 from storage import erasures, values
-from storage.tables import past_imports, pay, people, periods, settings
+from storage.tables import past_imports, people, settings
+from storage.tables.hours import pay, periods
 from storage.tables.past_imports import IMPORTS
 from storage.tables.past_imports import Import as Import
 from storage.tables.people import Person

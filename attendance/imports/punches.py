@@ -17,15 +17,16 @@ from attendance.imports.punch_file import read as read
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import Column, Table
 from attendance.reports.selection import PERSON_COLUMNS
-from attendance.reports.table import Column, Table
 from attendance.site import Right, Site
 from attendance.timekeeping import unmatched
 from resources.language import tr
 from storage import values
-from storage.tables import imports, known_punches, periods, punches
+from storage.tables import imports, known_punches, punches
+from storage.tables.hours import periods
+from storage.tables.hours.periods import UnmatchedPunch
 from storage.tables.past_imports import IMPORTS, Import
-from storage.tables.periods import UnmatchedPunch
 from storage.tables.punches import ImportedRow
 
 _ROWS_AT_ONCE = 5000

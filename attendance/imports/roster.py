@@ -21,8 +21,8 @@ from attendance.people import rehires
 from attendance.people import roster as people
 from attendance.people.roster import Person, department_key
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import Code, Column, Table
 from attendance.reports.selection import PERSON_COLUMNS
-from attendance.reports.table import Code, Column, Table
 from attendance.site import Right, Site
 from attendance.timekeeping import changes, unmatched
 from attendance.timekeeping.changes import Effect

@@ -14,9 +14,9 @@ from attendance.site import Right, Site
 from attendance.timekeeping import days, exceptions
 from attendance.timekeeping.days import Day
 from resources.language import tr
-from storage.tables import leave_types, pay, periods, schedules
-from storage.tables.pay import ADJUSTMENTS, Origin
-from storage.tables.pay import Adjustment as Adjustment
+from storage.tables.hours import leave_types, pay, periods, schedules
+from storage.tables.hours.pay import ADJUSTMENTS, Origin
+from storage.tables.hours.pay import Adjustment as Adjustment
 
 _MOST_MINUTES = 1000 * 60
 

@@ -14,7 +14,7 @@ from attendance.site import Right, Site
 from attendance.timekeeping import changes
 from resources.language import tr
 from storage.tables import settings as stored
-from storage.tables.periods import PERIODS, Period
+from storage.tables.hours.periods import PERIODS, Period
 
 Span = tuple[date, date]
 FREQUENCIES = {

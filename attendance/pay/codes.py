@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from attendance.leave_words import kind_text
 from attendance.rules import overtime
 from attendance.rules.model import Day
 from attendance.rules.overtime import DOUBLE_TIME as DOUBLE_TIME
@@ -16,8 +15,9 @@ from attendance.rules.pay_codes import LEAVE as LEAVE
 from attendance.rules.pay_codes import NIGHT as NIGHT
 from attendance.rules.pay_codes import PAID_HOLIDAY as PAID_HOLIDAY
 from attendance.rules.pay_codes import UNPAID_LEAVE as UNPAID_LEAVE
+from attendance.vocabulary.leave_words import kind_text
 from resources.language import mark, tr
-from storage.tables.pay import Adjustment
+from storage.tables.hours.pay import Adjustment
 
 FIXED = {
     REGULAR: mark("Regular"),

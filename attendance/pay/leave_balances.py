@@ -19,8 +19,9 @@ from attendance.site import Right, Site
 from attendance.timekeeping import days
 from attendance.timekeeping.planner import Planner, grouped, last_day_of
 from resources.language import tr
-from storage.tables import audit, leave_types, pay, schedules
-from storage.tables.leave_types import ALLOWANCES, Allowance
+from storage.tables.access import audit
+from storage.tables.hours import leave_types, pay, schedules
+from storage.tables.hours.leave_types import ALLOWANCES, Allowance
 
 Used = defaultdict[tuple[str, str], Counter[date]]
 """The minutes of leave on each date, by a person's UUID and the type."""

@@ -8,17 +8,17 @@ from typing import NamedTuple, TypedDict, Unpack
 from attendance import names
 from attendance.clock import Clock, check_dates, hours_and_minutes
 from attendance.errors import AttendanceError
-from attendance.leave_words import USUAL_KINDS
 from attendance.pay import codes, export_layout, leave_year
 from attendance.people.roster import Person
 from attendance.schedules import leave
 from attendance.site import Right, Site
+from attendance.vocabulary.leave_words import USUAL_KINDS
 from resources.language import mark, tr
-from storage.tables import leave_types
-from storage.tables.leave_types import ALLOWANCES, LEAVE_TYPES, Allowance, Figure, LeaveType
-from storage.tables.pay import ADJUSTMENTS
-from storage.tables.periods import PERIODS
-from storage.tables.schedules import LEAVE
+from storage.tables.hours import leave_types
+from storage.tables.hours.leave_types import ALLOWANCES, LEAVE_TYPES, Allowance, Figure, LeaveType
+from storage.tables.hours.pay import ADJUSTMENTS
+from storage.tables.hours.periods import PERIODS
+from storage.tables.hours.schedules import LEAVE
 
 _MOST_HOURS = 366 * 24
 _ACTIONS: dict[Figure, str] = {

@@ -16,10 +16,10 @@ from attendance.timekeeping import changes
 from attendance.timekeeping.planner import policies_on
 from resources.language import mark, tr
 from storage import values
-from storage.tables import pay
-from storage.tables.pay import POLICIES, POLICY_ASSIGNMENTS
-from storage.tables.pay import Policy as Policy
-from storage.tables.pay import PolicyAssignment as PolicyAssignment
+from storage.tables.hours import pay
+from storage.tables.hours.pay import POLICIES, POLICY_ASSIGNMENTS
+from storage.tables.hours.pay import Policy as Policy
+from storage.tables.hours.pay import PolicyAssignment as PolicyAssignment
 
 _HOUR = 60
 _LONGEST_PAID_BREAK = 120

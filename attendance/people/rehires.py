@@ -10,8 +10,8 @@ from attendance.timekeeping.changes import ChangedDay, Effect
 from attendance.timekeeping.planner import last_day_of
 from resources.language import tr
 from storage.tables import people, punches
-from storage.tables.classes import MEMBERSHIPS, Membership
 from storage.tables.people import Person
+from storage.tables.school.classes import MEMBERSHIPS, Membership
 
 
 def _later_start(known: Person, wanted: Person) -> date | None:

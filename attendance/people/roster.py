@@ -15,7 +15,7 @@ from attendance.timekeeping import changes, unmatched
 from attendance.timekeeping.planner import last_day_of
 from resources.language import LANGUAGES, mark, tr
 from storage.tables import people as stored
-from storage.tables import periods
+from storage.tables.hours import periods
 from storage.tables.people import Person as Person
 from storage.tables.people import department_key as department_key
 

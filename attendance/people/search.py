@@ -9,8 +9,8 @@ from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.schedules import assignments
 from attendance.site import Right, Site
-from storage.tables import credentials
 from storage.tables import people as stored
+from storage.tables.access import credentials
 from storage.tables.biometric import faces
 
 T = TypeVar("T")

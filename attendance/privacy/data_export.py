@@ -9,13 +9,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from attendance.clock import Clock
 from attendance.files import replacing
 from attendance.progress import Progress, silent
-from attendance.reports.saving import print_csv
-from attendance.reports.table import Column, Table
+from attendance.reports.output.saving import print_csv
+from attendance.reports.output.table import Column, Table
 from attendance.site import Right, Site
 from resources.language import tr
 from storage import person_rows, values
 from storage.errors import StorageError
-from storage.tables.accounts import ACCOUNTS
+from storage.tables.access.accounts import ACCOUNTS
 from storage.tables.biometric import faces, features
 from storage.tables.people import Person
 

@@ -16,8 +16,9 @@ from storage.backup.copies import Copy
 from storage.database import copies_folder
 from storage.erasures import Erasure
 from storage.sharing.link import REJOIN
-from storage.tables import people, periods
+from storage.tables import people
 from storage.tables.biometric import faces
+from storage.tables.hours import periods
 from storage.tables.people import Person
 
 PORTABLE_WARNING = tr(

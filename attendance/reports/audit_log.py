@@ -7,14 +7,14 @@ from datetime import date
 from attendance import settings
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates
 from attendance.people import roster
+from attendance.reports.output.table import Code, Column, Table
 from attendance.reports.selection import PERSON_COLUMNS
-from attendance.reports.table import Code, Column, Table
 from attendance.site import Right, Site
 from resources.language import tr
 from storage import values
-from storage.tables import audit
-from storage.tables.classes import MEETINGS
+from storage.tables.access import audit
 from storage.tables.people import Person
+from storage.tables.school.classes import MEETINGS
 
 _COLUMNS = (
     Column("time", tr("Time"), "second"),

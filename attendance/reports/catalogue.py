@@ -8,11 +8,11 @@ from pkgutil import resolve_name
 from attendance import settings
 from attendance.errors import AttendanceError
 from attendance.progress import Progress
-from attendance.report_list import REPORTS
-from attendance.reports.school_days import WithSchoolDays
+from attendance.reports.output.table import Table
+from attendance.reports.school.school_days import WithSchoolDays
 from attendance.reports.selection import Who
-from attendance.reports.table import Table
 from attendance.site import Site
+from attendance.vocabulary.report_list import REPORTS
 from resources.language import tr
 
 PREVIEW_DAYS = 10_000

@@ -6,17 +6,17 @@ from datetime import date, datetime
 from attendance.clock import DAY, Clock, check_dates, hours_and_minutes
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import Code, Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
-from attendance.reports.table import Code, Column, Table
 from attendance.rules.model import Day
 from attendance.site import Right, Site
 from attendance.timekeeping.changes import Effect
 from attendance.timekeeping.exceptions import Item
 from attendance.timekeeping.wording import leave_taken
 from resources.language import mark, tr
-from storage.tables import classes
 from storage.tables import punches as stored
 from storage.tables.punches import Punch
+from storage.tables.school import classes
 
 PUNCH_COLUMNS = (
     Column("time", tr("Time"), "second"),

@@ -7,8 +7,8 @@ from datetime import date
 from attendance.clock import DAY, Clock, hours_and_minutes
 from attendance.people.roster import Person
 from attendance.reports.evidence import PUNCH_COLUMNS, history, punch_cells
+from attendance.reports.output.table import Table
 from attendance.reports.selection import Who
-from attendance.reports.table import Table
 from attendance.rules.model import Day, Plan, Span
 from attendance.site import Site
 from attendance.timekeeping import days, exceptions

@@ -18,9 +18,9 @@ from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.explanation import ways
-from attendance.reports.saving import save
+from attendance.reports.output.saving import save
+from attendance.reports.output.table import CODES, Column, Kind, Table
 from attendance.reports.selection import EVERYONE, Who, state_of
-from attendance.reports.table import CODES, Column, Kind, Table
 from attendance.site import Right, Site
 from resources.language import tr, trn
 from storage.tables import punches

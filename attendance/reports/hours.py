@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
-from attendance import date_words
 from attendance.clock import DAY, Clock, check_dates, dates
 from attendance.errors import AttendanceError
-from attendance.exception_kinds import KINDS
-from attendance.leave_words import kind_text
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import CODES, Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
-from attendance.reports.table import CODES, Column, Table
 from attendance.site import Site
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
 from attendance.timekeeping.wording import leave_taken
+from attendance.vocabulary import date_words
+from attendance.vocabulary.exception_kinds import KINDS
+from attendance.vocabulary.leave_words import kind_text
 from resources.language import tr
-from storage.tables import periods
+from storage.tables.hours import periods
 
 MOST_GRID_DAYS = 366
 _DAILY = (

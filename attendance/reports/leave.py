@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from attendance import settings
 from attendance.clock import Clock
-from attendance.leave_words import USUAL_KINDS
 from attendance.pay import leave_balances, leave_year
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import Code, Column, Table
 from attendance.reports.selection import PERSON_COLUMNS
-from attendance.reports.table import Code, Column, Table
 from attendance.site import Site
+from attendance.vocabulary.leave_words import USUAL_KINDS
 from resources.language import tr
 
 FIGURES = {

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from datetime import date
 
-from attendance import date_words
 from attendance.clock import Clock
+from attendance.reports.output.table import Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import Column, Table
 from attendance.rules.model import Slot
 from attendance.schedules import rota
 from attendance.site import Right, Site
+from attendance.vocabulary import date_words
 from resources.language import tr
 
 

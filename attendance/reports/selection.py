@@ -12,13 +12,15 @@ from attendance.names import tidy
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress
-from attendance.reports.table import Column
+from attendance.reports.output.table import Column
 from attendance.site import Right, Site
 from attendance.timekeeping import days
 from attendance.timekeeping.days import Day
 from resources.language import tr, trn
-from storage.tables import classes, people, periods
-from storage.tables.classes import Course
+from storage.tables import people
+from storage.tables.hours import periods
+from storage.tables.school import classes
+from storage.tables.school.classes import Course
 
 PERSON_COLUMNS = (
     Column("person_id", tr("ID")),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from attendance.rules.allocation import claim
 from attendance.rules.model import (
     AFTER_END,
     BEFORE_START,
@@ -20,6 +19,7 @@ from attendance.rules.model import (
     overlap,
 )
 from attendance.rules.overtime import beyond_schedule
+from attendance.rules.pairing.allocation import claim
 from attendance.rules.timeline import Timeline
 
 _FOR_EVER = 10**12

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from attendance.rules import habits
 from attendance.rules.figures import other_half
 from attendance.rules.model import HOUR, LONG_DAY, SMALL_HOURS, Day, Flag, Plan, Span, Stamp, Stint, overlap
+from attendance.rules.pairing import habits
 
 SHORT_BY, LONG_BY, BRIEF = HOUR, 2 * HOUR, 30
 _REST = 11 * HOUR

@@ -76,7 +76,7 @@ class Rules:
 
 
 class Terms(NamedTuple):
-    """A person's pay policy, as it is on one date. ``storage.tables.pay.Policy`` explains the fields."""
+    """A person's pay policy, as it is on one date. ``storage.tables.hours.pay.Policy`` explains the fields."""
 
     by_schedule: bool = True
     daily: int | None = None

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 
-from attendance.rules import flags, habits, stints
-from attendance.rules.allocation import Share, allocate
+from attendance.rules import flags
 from attendance.rules.figures import work_out
 from attendance.rules.model import HOUR, LONG_DAY, Day, Flag, Plan, Stamp
-from attendance.rules.repeats import without_repeats
+from attendance.rules.pairing import habits, stints
+from attendance.rules.pairing.allocation import Share, allocate
+from attendance.rules.pairing.repeats import without_repeats
 from attendance.rules.timeline import Timeline
 
 # A punch this near the edge of what was loaded may have a partner beyond it.

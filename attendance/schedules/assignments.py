@@ -16,10 +16,10 @@ from attendance.timekeeping import changes
 from attendance.timekeeping.planner import deciding, grouped
 from resources.language import mark, tr
 from storage import values
-from storage.tables import schedules
+from storage.tables.hours import schedules
+from storage.tables.hours.schedules import ASSIGNMENTS, Rotation, Shift
+from storage.tables.hours.schedules import Assignment as Assignment
 from storage.tables.people import Person
-from storage.tables.schedules import ASSIGNMENTS, Rotation, Shift
-from storage.tables.schedules import Assignment as Assignment
 
 
 def require(site: Site, name: str, day: date | None = None) -> Shift | Rotation:

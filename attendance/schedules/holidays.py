@@ -14,7 +14,7 @@ from attendance.timekeeping.holiday_calendar import between as between
 from attendance.timekeeping.holiday_calendar import make_up_days as make_up_days
 from attendance.timekeeping.holiday_calendar import region as region
 from resources.language import mark, tr
-from storage.tables.schedules import ASSIGNMENTS, HOLIDAYS, Holiday
+from storage.tables.hours.schedules import ASSIGNMENTS, HOLIDAYS, Holiday
 
 LONGEST = 366
 NEED_A_REGION = ("GB",)

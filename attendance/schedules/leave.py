@@ -6,15 +6,15 @@ from datetime import date
 from attendance import edits, names, settings
 from attendance.clock import DAY, check_dates
 from attendance.errors import AttendanceError
-from attendance.leave_words import SCHOOL_KINDS, USUAL_KINDS
 from attendance.site import Right, Site
 from attendance.timekeeping import changes
+from attendance.vocabulary.leave_words import SCHOOL_KINDS, USUAL_KINDS
 from resources.language import mark, tr
-from storage.tables import leave_types, schedules
+from storage.tables.hours import leave_types, schedules
+from storage.tables.hours.schedules import LEAVE
+from storage.tables.hours.schedules import Half as Half
+from storage.tables.hours.schedules import Leave as Leave
 from storage.tables.people import Person
-from storage.tables.schedules import LEAVE
-from storage.tables.schedules import Half as Half
-from storage.tables.schedules import Leave as Leave
 
 
 def kinds(site: Site) -> list[str]:

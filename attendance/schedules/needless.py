@@ -11,8 +11,8 @@ from attendance.site import Site
 from attendance.timekeeping.planner import Planner, deciding, grouped, last_day_of
 from resources.language import tr
 from storage.tables import people
+from storage.tables.hours.schedules import ASSIGNMENTS, Assignment, assignments_between
 from storage.tables.people import Person
-from storage.tables.schedules import ASSIGNMENTS, Assignment, assignments_between
 
 _HAVE_IT = tr("Nothing changes for {names}: they already have that.")
 _NOT_EMPLOYED = tr("Nothing changes for {names}: they are not employed then.")

@@ -15,9 +15,10 @@ from attendance.site import Right, Site
 from attendance.timekeeping import changes
 from attendance.timekeeping.planner import Planner, deciding, grouped
 from resources.language import mark, tr
-from storage.tables import people, periods
+from storage.tables import people
+from storage.tables.hours import periods
+from storage.tables.hours.schedules import ASSIGNMENTS, SHIFTS, Assignment, assignments_between
 from storage.tables.people import Person
-from storage.tables.schedules import ASSIGNMENTS, SHIFTS, Assignment, assignments_between
 
 MOST_WEEKS = 2
 

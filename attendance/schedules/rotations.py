@@ -11,8 +11,8 @@ from attendance.schedules import shifts, versions
 from attendance.site import Right, Site
 from attendance.timekeeping.changes import Effect
 from resources.language import tr
-from storage.tables.schedules import ASSIGNMENTS, ROTATIONS
-from storage.tables.schedules import Rotation as Rotation
+from storage.tables.hours.schedules import ASSIGNMENTS, ROTATIONS
+from storage.tables.hours.schedules import Rotation as Rotation
 
 LONGEST = 366
 OFF = "off"

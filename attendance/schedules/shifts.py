@@ -13,8 +13,8 @@ from attendance.settings import WEEKDAYS
 from attendance.site import Right, Site
 from attendance.timekeeping.changes import Effect
 from resources.language import tr
-from storage.tables.schedules import SHIFTS
-from storage.tables.schedules import Shift as Shift
+from storage.tables.hours.schedules import SHIFTS
+from storage.tables.hours.schedules import Shift as Shift
 
 _WHOLE_DAY = 24 * 60
 _DAY_NAMES = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"

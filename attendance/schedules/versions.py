@@ -12,7 +12,7 @@ from attendance.timekeeping import changes
 from attendance.timekeeping.planner import Version, grouped, in_force
 from resources.language import mark, tr
 from storage.records import Records
-from storage.tables.schedules import ASSIGNMENTS, ROTATIONS, SHIFTS, Rotation, Shift
+from storage.tables.hours.schedules import ASSIGNMENTS, ROTATIONS, SHIFTS, Rotation, Shift
 
 
 def current(site: Site, records: Records[Version], day: date | None) -> list[Version]:

@@ -10,7 +10,7 @@ from attendance.site import Right, Site
 from attendance.timekeeping import changes
 from resources.language import mark, tr
 from storage.tables import settings
-from storage.tables.schedules import ZONES, ZoneChange
+from storage.tables.hours.schedules import ZONES, ZoneChange
 
 
 def choices() -> list[str]:

@@ -13,7 +13,7 @@ from attendance.site import Right, Site
 from attendance.time_cards import cards
 from attendance.time_cards.cards import Card
 from resources.language import tr, trn
-from storage.tables.approvals import APPROVALS, Approval
+from storage.tables.hours.approvals import APPROVALS, Approval
 
 _MOST_NAMED = 10
 

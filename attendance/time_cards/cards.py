@@ -13,7 +13,7 @@ from attendance.pay import codes
 from attendance.pay.adjustments import Adjustment
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
-from attendance.reports.pay import Statement, statements
+from attendance.reports.payroll.pay import Statement, statements
 from attendance.reports.selection import CLOSED, EVERYONE, Who, state_of
 from attendance.rules.model import Day
 from attendance.rules.overtime import week_of
@@ -22,8 +22,8 @@ from attendance.timekeeping import exceptions, periods
 from attendance.timekeeping.exceptions import Item
 from attendance.timekeeping.planner import rules_on
 from resources.language import tr, trn
-from storage.tables.approvals import APPROVALS
-from storage.tables.approvals import Approval as Approval
+from storage.tables.hours.approvals import APPROVALS
+from storage.tables.hours.approvals import Approval as Approval
 
 State = Literal["approved", "changed", "exceptions", "not over", "ready"]
 

@@ -7,13 +7,14 @@ from datetime import date
 from itertools import groupby
 from typing import Literal
 
-from attendance import date_words, settings
+from attendance import settings
 from attendance.clock import DAY, Clock, hours_and_minutes, unix_minute
-from attendance.exception_kinds import KINDS
 from attendance.pay import codes
 from attendance.rules.model import AFTER_END, BEFORE_START, Day, Stamp
 from attendance.site import Right, Site
 from attendance.time_cards.cards import Card
+from attendance.vocabulary import date_words
+from attendance.vocabulary.exception_kinds import KINDS
 from resources.language import tr
 from storage.tables import punches
 from storage.tables.punches import Punch

@@ -10,7 +10,8 @@ from attendance.clock import DAY, EARLIEST, Clock, check_dates, refuse_if_closed
 from attendance.rules.model import Day
 from attendance.site import Site
 from attendance.timekeeping import days
-from storage.tables import people, periods, punches
+from storage.tables import people, punches
+from storage.tables.hours import periods
 from storage.tables.people import Person
 
 MOST_COMPARED = 60_000

@@ -11,10 +11,10 @@ from attendance.site import Right, Site
 from attendance.timekeeping import days
 from resources.language import mark, tr
 from storage.tables import people, punches
-from storage.tables.classes import MEETINGS
 from storage.tables.people import Person
 from storage.tables.punches import Direction as Direction
 from storage.tables.punches import Punch as Punch
+from storage.tables.school.classes import MEETINGS
 
 
 def get(site: Site, uuid: str) -> Punch:

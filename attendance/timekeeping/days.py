@@ -16,7 +16,8 @@ from attendance.site import Right, Site
 from attendance.timekeeping import frozen
 from attendance.timekeeping.planner import Planner, grouped, rules_on
 from resources.language import tr
-from storage.tables import pay, periods, punches
+from storage.tables import punches
+from storage.tables.hours import pay, periods
 from storage.tables.people import Person
 from storage.tables.punches import Punch
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from attendance import names
 from attendance.clock import DAY, EARLIEST, LATEST, Clock, check_dates, hours_and_minutes
 from attendance.errors import AttendanceError
-from attendance.exception_kinds import SIGHTING_CAUSES
 from attendance.progress import Progress, silent
 from attendance.rules.model import Day, Span, exception_key
 from attendance.rules.pay_codes import LEAVE
@@ -18,12 +17,14 @@ from attendance.timekeeping import corrections, days, holiday_calendar, unmatche
 from attendance.timekeeping.outages import Outages
 from attendance.timekeeping.planner import Planner
 from attendance.timekeeping.wording import Wording
+from attendance.vocabulary.exception_kinds import SIGHTING_CAUSES
 from resources.language import mark, tr, trn
-from storage.tables import people, periods, punch_times, punches, schedules, sightings
-from storage.tables.classes import COURSES, MEETINGS
+from storage.tables import people, punch_times, punches, sightings
+from storage.tables.hours import periods, schedules
+from storage.tables.hours.periods import Acknowledgement
 from storage.tables.people import Person
-from storage.tables.periods import Acknowledgement
 from storage.tables.punches import Punch
+from storage.tables.school.classes import COURSES, MEETINGS
 
 _LONGEST_PIECE = 366
 """The most dates that are worked out at once."""

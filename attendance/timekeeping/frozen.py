@@ -7,7 +7,7 @@ from typing import Any
 
 from attendance.rules.model import Day, Flag, Stamp, Stint
 from attendance.site import Site
-from storage.tables import periods
+from storage.tables.hours import periods
 
 _DETAIL = (
     "leave",

@@ -11,7 +11,7 @@ from attendance.clock import DAY, Clock
 from attendance.site import Right, Site
 from resources.language import spoken
 from storage.tables import settings
-from storage.tables.schedules import HOLIDAYS
+from storage.tables.hours.schedules import HOLIDAYS
 
 _FIRST_REGION, _LATER_REGIONS = "holiday region", "holiday region changes"
 _MAKE_UP_FROM = "make-up days from"

@@ -11,11 +11,12 @@ from attendance.progress import Progress, silent
 from attendance.site import ROLLBOOK, Right, Site
 from attendance.timekeeping import days, exceptions, frozen
 from resources.language import tr, trn
-from storage.tables import pay, people, periods, settings
-from storage.tables.pay import Adjustment
+from storage.tables import people, settings
+from storage.tables.hours import pay, periods
+from storage.tables.hours.pay import Adjustment
+from storage.tables.hours.periods import PERIODS
+from storage.tables.hours.periods import Period as Period
 from storage.tables.people import Person
-from storage.tables.periods import PERIODS
-from storage.tables.periods import Period as Period
 from storage.tables.stations import STATIONS
 
 LONGEST = 366

@@ -13,10 +13,10 @@ from attendance.rules.model import Plan, Rules, Slot, Terms, in_order
 from attendance.rules.pay_codes import LEAVE, UNPAID_LEAVE, with_leave_hours
 from attendance.site import Site
 from attendance.timekeeping import holiday_calendar
-from storage.tables import leave_types, pay, schedules
-from storage.tables.pay import Policy, PolicyAssignment
+from storage.tables.hours import leave_types, pay, schedules
+from storage.tables.hours.pay import Policy, PolicyAssignment
+from storage.tables.hours.schedules import Assignment, Leave, Rotation, Shift
 from storage.tables.people import Person
-from storage.tables.schedules import Assignment, Leave, Rotation, Shift
 
 T = TypeVar("T")
 Version = TypeVar("Version", Shift, Rotation, Policy)

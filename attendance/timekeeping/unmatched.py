@@ -9,7 +9,8 @@ from hashlib import sha256
 from attendance.clock import DAY
 from attendance.site import Right, Site
 from storage import values
-from storage.tables import known_punches, periods, punches
+from storage.tables import known_punches, punches
+from storage.tables.hours import periods
 from storage.tables.known_punches import Known
 from storage.tables.people import Person
 from storage.tables.punches import Direction, ImportedRow

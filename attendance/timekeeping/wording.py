@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from attendance.clock import Clock, hours_and_minutes
-from attendance.leave_words import kind_text
 from attendance.rules.model import Day, Flag, Span, Stamp
+from attendance.vocabulary.leave_words import kind_text
 from resources.language import tr
 
 

@@ -11,7 +11,7 @@ from attendance.pay import calendar, leave_types, policies
 from attendance.schedules import holidays, rotations, shifts, zone
 from attendance.timekeeping import exceptions, periods
 from storage.tables import people, punches
-from storage.tables.schedules import ASSIGNMENTS, LEAVE, Assignment, Leave
+from storage.tables.hours.schedules import ASSIGNMENTS, LEAVE, Assignment, Leave
 from tests.support import hours_trial, workforce
 from tests.support.user import User
 

@@ -11,8 +11,9 @@ from attendance.clock import Clock, unix_minute
 from attendance.schedules import assignments, holidays, rotations, shifts, zone
 from attendance.timekeeping.planner import Planner
 from attendance.timekeeping.unmatched import import_uuid
-from storage.tables import classes, people, punches
-from storage.tables.schedules import LEAVE, Leave
+from storage.tables import people, punches
+from storage.tables.hours.schedules import LEAVE, Leave
+from storage.tables.school import classes
 
 DEPARTMENTS = "Dispatch", "Workshop", "Sales", "Accounts", "Support"
 PASSWORD = "only a sample"

@@ -5,11 +5,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from attendance import settings
 from attendance.access import accounts
 from attendance.classes import courses, marks, meetings, school_hours, terms, timetable
-from attendance.classes.door_uptime import GATE
+from attendance.classes.doors.door_uptime import GATE
 from attendance.schedules import zone
 from benchmarks.support.sample_firm import NOW, some_name
-from storage.tables import classes, people, punches, schedules, sightings, uptime
+from storage.tables import people, punches, sightings, uptime
 from storage.tables.biometric import faces
+from storage.tables.hours import schedules
+from storage.tables.school import classes
 from tests.support.user import User
 
 FIRST, LAST = date(2026, 8, 31), date(2026, 12, 13)

@@ -36,7 +36,7 @@ def in_terminal(output: Path | None) -> None:
     from attendance.demo import cast, faces, organisation
     from attendance.demo.site import remove_abandoned
     from attendance.faces.gallery import Gallery
-    from attendance.reports.saving import check_format
+    from attendance.reports.output.saving import check_format
     from attendance.timekeeping import exceptions
 
     if output:

@@ -108,7 +108,8 @@ def watch_source(
     from attendance.checkin import webcams
     from attendance.checkin.punching import Post
     from attendance.checkin.watching import Watcher, is_live, read_recording, safe_name, skip_future_frames
-    from attendance.classes import door, meetings
+    from attendance.classes import meetings
+    from attendance.classes.doors import door
     from attendance.clock import Clock
     from attendance.faces import models
 

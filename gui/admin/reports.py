@@ -8,9 +8,9 @@ from attendance import reports
 from attendance.access.rights import Right
 from attendance.classes.courses import Course
 from attendance.people.roster import Person
-from attendance.report_list import REPORTS
 from attendance.reports import catalogue, selection
 from attendance.reports.catalogue import Request
+from attendance.vocabulary.report_list import REPORTS
 from gui.admin.pay_dates import PayDateRange
 from gui.admin.people.record import Record
 from gui.admin.people.school_day import open_day

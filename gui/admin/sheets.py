@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from attendance import reports
 from attendance.progress import Progress
-from attendance.reports.table import CODES, NUMBERS
+from attendance.reports.output.table import CODES, NUMBERS
 from gui import theme
 from gui.admin.views import View
 from gui.context import Context

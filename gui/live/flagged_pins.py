@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from attendance.exception_kinds import KINDS, VOID_REASON
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
+from attendance.vocabulary.exception_kinds import KINDS, VOID_REASON
 from gui.context import Context
 from gui.forms import FormDialog
 from gui.jobs import Work

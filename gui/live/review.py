@@ -14,9 +14,9 @@ from attendance.access.rights import Right
 from attendance.checkin import review
 from attendance.checkin.punching import Receipt, Sighting
 from attendance.clock import Clock
-from attendance.exception_kinds import SIGHTING_CAUSES
 from attendance.faces import samples
 from attendance.people.roster import Person
+from attendance.vocabulary.exception_kinds import SIGHTING_CAUSES
 from gui.context import Context
 from gui.enrol.picker import PersonPicker
 from gui.feeds.preview import Portrait

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 
 from attendance.errors import AttendanceError
 from attendance.progress import Progress, silent
-from attendance.reports.table import COLOURS, Column, Table, as_text
+from attendance.reports.output.table import COLOURS, Column, Table, as_text
 from gui.pdf.paper import (
     CENTRE,
     FAINT,

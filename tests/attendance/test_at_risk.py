@@ -12,10 +12,10 @@ from attendance.checkin import punching
 from attendance.classes import courses, marks, meetings, school_day, school_hours, standings, timetable
 from attendance.classes.standings import Limits
 from attendance.people import roster
-from attendance.reports import at_risk
+from attendance.reports.school import at_risk
 from attendance.roles import NotAllowed
 from attendance.schedules import leave
-from storage.tables import accounts as stored_accounts
+from storage.tables.access import accounts as stored_accounts
 from storage.tables.punches import Punch
 from tests.attendance.office import on
 

@@ -14,7 +14,7 @@ from attendance.schedules import assignments, leave, shifts
 from attendance.schedules.shifts import Shift
 from attendance.timekeeping import corrections, periods
 from storage.tables import punches
-from storage.tables.periods import ACKNOWLEDGEMENTS, Acknowledgement
+from storage.tables.hours.periods import ACKNOWLEDGEMENTS, Acknowledgement
 from tests.attendance.office import at, on
 
 pytest_plugins = ["tests.attendance.office"]

@@ -5,7 +5,7 @@ import pytest
 from sqlite_utils import Database
 
 from attendance.errors import AttendanceError
-from attendance.reports import pay
+from attendance.reports.payroll import pay
 from attendance.schedules import holidays
 from storage.migrations import migrations
 from storage.tables import settings

@@ -11,9 +11,9 @@ from attendance.errors import AttendanceError
 from attendance.imports import roster
 from attendance.people import roster as people
 from attendance.progress import silent
-from attendance.report_list import REPORTS
 from attendance.reports import audit_log, catalogue
 from attendance.timekeeping import periods
+from attendance.vocabulary.report_list import REPORTS
 from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]
@@ -178,7 +178,7 @@ def test_every_listed_report_can_be_made(site_with_a_week):
 
 
 def test_codes_are_translated_for_people_but_not_for_programs(site_with_a_week, tmp_path, monkeypatch):
-    monkeypatch.setattr("attendance.reports.table.tr", str.upper)
+    monkeypatch.setattr("attendance.reports.output.table.tr", str.upper)
     log = audit_log.table(site_with_a_week)
     assert "ADD PERSON" in [reports.as_text("text", row[2]) for row in log.rows]
     assert reports.as_text("status", "late") == "LATE"

@@ -15,12 +15,12 @@ from attendance.errors import AttendanceError
 from attendance.people import roster, search
 from attendance.privacy import erasure
 from attendance.progress import silent
-from attendance.report_list import REPORTS
 from attendance.reports import audit_log, catalogue, overview
 from attendance.roles import NotAllowed, Right
 from attendance.schedules import assignments, leave
 from attendance.timekeeping import corrections, exceptions
-from storage.tables import periods
+from attendance.vocabulary.report_list import REPORTS
+from storage.tables.hours import periods
 from tests.attendance.office import at, on
 
 pytest_plugins = ["tests.attendance.office"]

@@ -15,11 +15,11 @@ from attendance.people import roster as people
 from attendance.reports.selection import Who
 from attendance.schedules import assignments
 from attendance.timekeeping import periods
-from storage.tables import accounts as stored_accounts
 from storage.tables import people as stored
-from storage.tables.accounts import Account
+from storage.tables.access import accounts as stored_accounts
+from storage.tables.access.accounts import Account
+from storage.tables.hours.schedules import ROTATIONS, Rotation
 from storage.tables.people import Person
-from storage.tables.schedules import ROTATIONS, Rotation
 from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]

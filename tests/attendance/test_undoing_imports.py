@@ -18,11 +18,11 @@ from attendance.time_cards import cards
 from attendance.time_cards.layout import layout
 from attendance.timekeeping import corrections, periods
 from storage.sharing import outbox
-from storage.tables import accounts as stored_accounts
 from storage.tables import punches as stored
-from storage.tables.accounts import Account
-from storage.tables.classes import MEMBERSHIPS, Course
+from storage.tables.access import accounts as stored_accounts
+from storage.tables.access.accounts import Account
 from storage.tables.people import Person
+from storage.tables.school.classes import MEMBERSHIPS, Course
 from tests.attendance.office import at, on
 from tests.stations.test_recovery import dump
 from tests.support.firm import contents

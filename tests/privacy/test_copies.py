@@ -16,8 +16,8 @@ from attendance.people import consent, roster
 from attendance.privacy import erasure
 from attendance.site import Site
 from storage import integrity
+from storage.tables.hours.schedules import LEAVE
 from storage.tables.punches import Punch
-from storage.tables.schedules import LEAVE
 from tests.privacy.traces import all_bytes, ciphertext, damage, present, punch_count, ruin, samples
 from tests.support import sample_site
 

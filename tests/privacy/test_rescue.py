@@ -20,8 +20,8 @@ from attendance.site import Site
 from attendance.timekeeping import corrections, exceptions, periods
 from storage import integrity
 from storage.sharing import shapes
-from storage.tables.classes import Course
-from storage.tables.schedules import LEAVE, Leave, Shift
+from storage.tables.hours.schedules import LEAVE, Leave, Shift
+from storage.tables.school.classes import Course
 from tests.privacy.traces import damage, ruin
 from tests.support.firm import contents
 

@@ -6,7 +6,7 @@ from attendance.classes import courses, marks, meetings, school_day, school_hour
 from attendance.classes.school_hours import SchoolHours
 from attendance.people import roster
 from attendance.schedules import zone
-from storage.tables import credentials
+from storage.tables.access import credentials
 from storage.tables.punches import Punch
 
 

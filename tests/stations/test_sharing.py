@@ -25,8 +25,8 @@ from storage.sharing import exchange, incoming, outbox
 from storage.sharing.server import connecting, rows
 from storage.tables import imports, punches
 from storage.tables import settings as stored_settings
+from storage.tables.hours.schedules import Leave
 from storage.tables.punches import Punch
-from storage.tables.schedules import Leave
 from tests.attendance.office import Office, at, on
 from tests.support.firm import contents, punch
 

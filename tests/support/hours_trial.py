@@ -11,7 +11,7 @@ from attendance.schedules import assignments, rotations, shifts, zone
 from attendance.site import Site
 from attendance.timekeeping import days, exceptions
 from storage.tables import punches
-from storage.tables.schedules import ASSIGNMENTS, Assignment
+from storage.tables.hours.schedules import ASSIGNMENTS, Assignment
 from tests.support import workforce
 from tests.support.workforce import DAY
 

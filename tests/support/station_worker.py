@@ -24,8 +24,8 @@ from resources.problems import Problem
 from storage import erasures, values
 from storage.tables import people, punches
 from storage.tables.biometric import faces
+from storage.tables.hours.schedules import LEAVE, Leave
 from storage.tables.punches import Punch
-from storage.tables.schedules import LEAVE, Leave
 
 CONSENT = faces.Consent("person", "For the stress run.")
 FIELDS = {"Office": "department", "Desk": "email"}

@@ -15,8 +15,8 @@ from attendance.schedules import assignments
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped, last_day_of
 from resources.language import tr
+from storage.tables.hours.schedules import Rotation, Shift
 from storage.tables.people import Person
-from storage.tables.schedules import Rotation, Shift
 
 
 class NewShift(NamedTuple):

@@ -15,11 +15,11 @@ from attendance.timekeeping.planner import grouped, last_day_of
 from resources.language import tr
 from storage import values
 from storage.tables import past_imports, people, punches
-from storage.tables.accounts import TEAMS, TeamMember
-from storage.tables.classes import MEETINGS, MEMBERSHIPS, Membership
+from storage.tables.access.accounts import TEAMS, TeamMember
+from storage.tables.hours.schedules import ASSIGNMENTS
 from storage.tables.past_imports import IMPORTS, ROSTER_CHANGES, Import, RosterChange
 from storage.tables.people import Person
-from storage.tables.schedules import ASSIGNMENTS
+from storage.tables.school.classes import MEETINGS, MEMBERSHIPS, Membership
 
 State = dict[str, Any]
 """The parts of one person's record, as plain values. A part is taken back whole or not at all."""

@@ -10,7 +10,7 @@ from attendance.classes.terms import Term
 from attendance.classes.timetable import Lesson
 from attendance.imports.bad_rows import BadRow
 from attendance.imports.school import lessons
-from attendance.reports.table import Column, Table
+from attendance.reports.output.table import Column, Table
 from resources.language import tr, trn
 
 

@@ -11,8 +11,8 @@ from attendance.clock import DAY, LATEST
 from attendance.imports.school.lessons import Span, span_of, touches
 from attendance.people.roster import Person
 from attendance.site import Right, Site
-from storage.tables import classes
-from storage.tables.classes import MEMBERSHIPS
+from storage.tables.school import classes
+from storage.tables.school.classes import MEMBERSHIPS
 
 
 def last_watched(lessons: Iterable[Lesson], doors: Mapping[str, date]) -> date:

@@ -21,11 +21,11 @@ from attendance.imports.sheets import Limits
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
-from attendance.reports.table import Column, Table
+from attendance.reports.output.table import Column, Table
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped
 from resources.language import tr
-from storage.tables.classes import TIMETABLE
+from storage.tables.school.classes import TIMETABLE
 
 _NUMBERED = [
     f"{word} {n}" for n in range(1, 21) for word in ("class", "course", "subject", "option", "clase")

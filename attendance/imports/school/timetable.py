@@ -25,7 +25,7 @@ from attendance.progress import Progress, silent
 from attendance.site import Right, Site
 from attendance.timekeeping.planner import grouped
 from resources.language import tr
-from storage.tables.classes import TIMETABLE
+from storage.tables.school.classes import TIMETABLE
 
 _MOST_NAMED = 5
 _Row = tuple[Entry, Span, Span, list[Lesson]]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attendance.errors import AttendanceError
-from attendance.exception_kinds import KINDS
+from attendance.vocabulary.exception_kinds import KINDS
 from cli import options
 from cli.base import json_option, open_site, progress_bar, root, say, show
 from cli.options import DATE, person_with

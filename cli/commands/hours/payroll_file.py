@@ -43,7 +43,8 @@ def payroll(
     """Hours by pay code, for your payroll service. It covers the last pay period unless dates are given."""
     from attendance.errors import AttendanceError
     from attendance.pay import export_layout
-    from attendance.reports import Who, payroll_file
+    from attendance.reports import Who
+    from attendance.reports.payroll import payroll_file
     from cli.importing import can_ask
 
     if output and output.suffix.lower() not in (".csv", ".xlsx"):
@@ -105,7 +106,7 @@ def payroll_layout(
 ) -> None:
     """Show or change the payroll file's layout. What is not given stays as it is."""
     from attendance.pay import calendar, export_layout
-    from attendance.reports import payroll_file
+    from attendance.reports.payroll import payroll_file
 
     site = open_site()
     changes = {name: value for name, value in typed.items() if value is not None}

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from attendance.report_list import REPORTS, Report
+from attendance.vocabulary.report_list import REPORTS, Report
 from cli import options
 from cli.base import json_option, open_site, progress_bar, root, say
 from cli.options import (

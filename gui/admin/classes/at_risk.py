@@ -7,7 +7,7 @@ from attendance.classes import standings
 from attendance.classes.standings import Limits, Standing
 from attendance.progress import Progress
 from attendance.reports import Table as Report
-from attendance.reports import at_risk
+from attendance.reports.school import at_risk
 from gui.admin.pay_dates import PayDateRange
 from gui.admin.people.marks import percent_text
 from gui.admin.people.record import Record

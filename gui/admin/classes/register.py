@@ -17,7 +17,7 @@ from attendance.classes.marks import Roll
 from attendance.classes.meetings import Meeting
 from attendance.classes.terms import Term
 from attendance.people.roster import Person
-from attendance.reports.registers import LETTERS
+from attendance.reports.school.registers import LETTERS
 from gui import theme
 from gui.admin.classes.register_grid import CANCELLED, FROZEN, VISITOR, MonthsRow, RegisterGrid
 from gui.admin.classes.roll import RollView, hours_of, how_marked

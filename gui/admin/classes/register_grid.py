@@ -14,7 +14,7 @@ from attendance import names
 from attendance.classes.marks import Mark, Roll
 from attendance.classes.meetings import Meeting
 from attendance.people.roster import Person
-from attendance.reports.registers import LETTERS
+from attendance.reports.school.registers import LETTERS
 from attendance.rules.marks import percentage
 from gui import theme
 from gui.admin.classes.roll_table import answer_for

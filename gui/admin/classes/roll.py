@@ -13,7 +13,7 @@ from attendance.classes.marks import Mark, MarkStatus, Roll
 from attendance.classes.meetings import Meeting
 from attendance.people.roster import Person
 from attendance.reports.overview import Turnout
-from gui.admin.classes.photo_dialog import PhotoDialog
+from gui.admin.classes.photos.dialog import PhotoDialog
 from gui.admin.classes.roll_faces import Portraits
 from gui.admin.classes.roll_table import ANSWERS, Answer, MarkWriter, RollTable, Row
 from gui.admin.dialogs import EditDialog

@@ -16,7 +16,7 @@ from attendance.classes import marks
 from attendance.classes.marks import Mark, MarkStatus
 from attendance.classes.meetings import Meeting
 from attendance.people.roster import Person
-from attendance.reports.registers import LETTERS
+from attendance.reports.school.registers import LETTERS
 from gui import theme
 from gui.admin.classes.roll_faces import NameCells, Portraits
 from gui.admin.views import View

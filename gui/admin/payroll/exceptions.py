@@ -9,7 +9,6 @@ from PySide6.QtCore import QSignalBlocker
 from attendance import fixes, reports
 from attendance.access.rights import Right
 from attendance.clock import hours_and_minutes
-from attendance.exception_kinds import KINDS, VOID_REASON
 from attendance.fixes import Fix
 from attendance.pay import adjustments
 from attendance.people.roster import Person
@@ -19,6 +18,7 @@ from attendance.schedules import leave
 from attendance.site import Site
 from attendance.timekeeping import exceptions
 from attendance.timekeeping.exceptions import Item
+from attendance.vocabulary.exception_kinds import KINDS, VOID_REASON
 from gui.admin.dialogs import EditDialog
 from gui.admin.payroll.adjusting import adjust
 from gui.admin.payroll.day import open_day

@@ -8,7 +8,7 @@ from attendance.time_cards.pay_periods import PayPeriod
 from gui.admin.payroll.cards import CardsView
 from gui.admin.payroll.closing import CloseView, PeriodsView
 from gui.admin.payroll.exceptions import ExceptionsView
-from gui.admin.payroll.payroll_file import PayrollFileView
+from gui.admin.payroll.file.payroll_file import PayrollFileView
 from gui.admin.payroll.period_picker import PeriodPicker
 from gui.admin.payroll.policies import PoliciesTab
 from gui.admin.views import AdminPage, Tab, Tabs, View, job

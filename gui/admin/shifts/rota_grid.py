@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from attendance.clock import Clock, hours_and_minutes
-from attendance.leave_words import kind_text
 from attendance.reports.rota import hours_text
 from attendance.schedules.rota import Cell, Line, Rota
+from attendance.vocabulary.leave_words import kind_text
 from gui import theme
 from gui.text import isolated, tooltip
 from gui.widgets.basic import column

@@ -4,12 +4,12 @@ from functools import partial
 
 from attendance.access.rights import Right
 from attendance.clock import hours_and_minutes
-from attendance.leave_words import kind_text
 from attendance.pay import leave_balances, leave_types
 from attendance.pay.leave_balances import Balance
 from attendance.people import search
 from attendance.reports import Table as Report
 from attendance.reports import leave as leave_report
+from attendance.vocabulary.leave_words import kind_text
 from gui.admin.dialogs import EditDialog
 from gui.admin.sheets import save_button
 from gui.admin.time_off.years import YearChoice

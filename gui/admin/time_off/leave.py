@@ -7,7 +7,6 @@ from functools import partial
 from attendance.access.rights import Right
 from attendance.clock import hours_and_minutes
 from attendance.errors import AttendanceError
-from attendance.leave_words import SCHOOL_KINDS, USUAL_KINDS, kind_text
 from attendance.pay import leave_balances
 from attendance.pay.leave_balances import Forecast
 from attendance.people import roster, search
@@ -16,6 +15,7 @@ from attendance.progress import Progress
 from attendance.schedules import leave
 from attendance.schedules.leave import Half, Leave
 from attendance.timekeeping.changes import Effect
+from attendance.vocabulary.leave_words import SCHOOL_KINDS, USUAL_KINDS, kind_text
 from gui.admin.dialogs import Change, EditDialog
 from gui.admin.picker import Picker
 from gui.admin.views import AdminPage, View

@@ -3,9 +3,9 @@
 from typing import cast
 
 from attendance.clock import hours_and_minutes
-from attendance.leave_words import kind_text
 from attendance.pay import leave_types, leave_year
 from attendance.pay.leave_types import Changes, Terms
+from attendance.vocabulary.leave_words import kind_text
 from gui.admin.dialogs import EditDialog
 from gui.admin.time_off.years import YearChoice
 from gui.admin.views import AdminPage, View, job

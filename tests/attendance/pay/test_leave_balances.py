@@ -9,7 +9,7 @@ from attendance.errors import AttendanceError
 from attendance.pay import adjustments, leave_balances, leave_types, leave_year
 from attendance.pay.leave_types import Terms
 from attendance.people import roster
-from attendance.reports import pay
+from attendance.reports.payroll import pay
 from attendance.roles import NotAllowed
 from attendance.schedules import assignments, holidays, leave
 from attendance.schedules.leave import Leave

@@ -12,7 +12,8 @@ from attendance.clock import minutes_in
 from attendance.errors import AttendanceError
 from attendance.pay import adjustments, codes, export_layout, leave_types, policies
 from attendance.people import roster
-from attendance.reports import pay, timesheet
+from attendance.reports import timesheet
+from attendance.reports.payroll import pay
 from attendance.schedules import assignments, holidays, leave
 from attendance.schedules.leave import Leave
 from attendance.timekeeping import exceptions, periods

@@ -13,7 +13,7 @@ from attendance.errors import AttendanceError
 from attendance.pay import adjustments, export_layout
 from attendance.pay.export_layout import Layout
 from attendance.people import roster
-from attendance.reports import pay, payroll_file
+from attendance.reports.payroll import pay, payroll_file
 from attendance.schedules import leave
 from attendance.schedules.leave import Leave
 from cli.app import load

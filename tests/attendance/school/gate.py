@@ -12,7 +12,7 @@ from attendance.checkin import punching
 from attendance.classes import courses, marks, meetings, school_day, timetable
 from attendance.clock import Clock
 from storage.backlog import Heartbeat
-from storage.tables import credentials
+from storage.tables.access import credentials
 from storage.tables.biometric import faces
 from storage.tables.punches import Punch
 from tests.attendance.office import Office, at, on

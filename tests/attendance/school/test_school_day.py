@@ -8,7 +8,8 @@ from attendance.errors import AttendanceError
 from attendance.people import rehires, roster
 from attendance.schedules import holidays, leave
 from attendance.schedules.leave import Leave
-from storage.tables import punches, school_days, settings
+from storage.tables import punches, settings
+from storage.tables.school import school_days
 from tests.attendance.office import at, on
 from tests.attendance.school.gate import MONDAY
 

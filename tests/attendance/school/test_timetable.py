@@ -12,7 +12,7 @@ from attendance.classes.courses import Course
 from attendance.classes.terms import Term
 from attendance.errors import AttendanceError
 from attendance.people import roster
-from storage.tables import accounts as stored_accounts
+from storage.tables.access import accounts as stored_accounts
 from tests.attendance.office import on
 
 pytest_plugins = ["tests.attendance.office"]

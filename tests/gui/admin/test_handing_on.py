@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableView
 
 from attendance.pay import export_layout
-from gui.admin.payroll.export import save_payroll_file
+from gui.admin.payroll.file.export import save_payroll_file
 from tests.attendance.pay.test_pay import day, under, work
 from tests.gui.admin_user import Administrator, read_csv
 

@@ -20,7 +20,7 @@ from attendance.classes import courses, marks, meetings, terms, timetable
 from attendance.faces import samples
 from attendance.people import roster
 from gui.access import Access
-from gui.admin.classes.photo_canvas import PhotoCanvas
+from gui.admin.classes.photos.canvas import PhotoCanvas
 from gui.admin.classes.roll_faces import Portraits
 from gui.admin.classes.roll_table import ANSWERS
 from storage.tables import punches

@@ -32,11 +32,11 @@ from storage import migrations
 from storage.sharing import membership
 from storage.tables import imports, uptime
 from storage.tables import settings as stored_settings
-from storage.tables.accounts import Account
+from storage.tables.access.accounts import Account
 from storage.tables.biometric.leavings import LEAVINGS, Leaving
-from storage.tables.classes import Course, Term
+from storage.tables.hours.schedules import Leave, Rotation, Shift
 from storage.tables.punches import Punch
-from storage.tables.schedules import Leave, Rotation, Shift
+from storage.tables.school.classes import Course, Term
 from tests.support import sample_site
 from tests.support.firm import Firm
 from tests.support.postgres import Postgres

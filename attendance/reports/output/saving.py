@@ -10,7 +10,7 @@ from typing import TextIO
 from attendance.errors import AttendanceError
 from attendance.files import replacing
 from attendance.progress import Progress, silent
-from attendance.reports.table import Kind, Table, as_data
+from attendance.reports.output.table import Kind, Table, as_data
 from resources.language import tr
 
 Writer = Callable[[Table, Path, Progress], str | None]
@@ -65,6 +65,6 @@ def _write_csv(table: Table, path: Path, progress: Progress) -> None:
 
 
 def _write_excel(table: Table, path: Path, progress: Progress) -> None:
-    from attendance.reports import excel
+    from attendance.reports.output import excel
 
     excel.write(table.for_people, path, progress)

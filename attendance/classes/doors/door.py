@@ -10,7 +10,7 @@ from attendance.site import Right, Site
 from attendance.timekeeping.planner import last_day_of
 from resources.language import tr
 from storage.tables import people
-from storage.tables.classes import COURSES, MEETINGS, MEMBERSHIPS
+from storage.tables.school.classes import COURSES, MEETINGS, MEMBERSHIPS
 
 CHANGEOVER = timedelta(minutes=10)
 """From this long before their next class in a room, someone who is in both checks in for that one."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from attendance.timekeeping.planner import grouped
 from resources.language import tr
 from storage.database import Store
-from storage.tables import audit, credentials
+from storage.tables.access import audit, credentials
 from storage.tables.biometric.consents import AGREEMENTS, Agreement
 from storage.tables.uptime import Source
 

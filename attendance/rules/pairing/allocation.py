@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from attendance.rules import habits
 from attendance.rules.model import (
     AFTER_END,
     BEFORE_START,
@@ -19,6 +18,7 @@ from attendance.rules.model import (
     Stint,
     overlap,
 )
+from attendance.rules.pairing import habits
 from attendance.rules.timeline import Timeline
 
 _LONGEST_BREAK = 2 * HOUR

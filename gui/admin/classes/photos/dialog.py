@@ -20,8 +20,8 @@ from attendance.classes.meetings import Meeting
 from attendance.names import some_of
 from attendance.people.roster import Person
 from attendance.progress import Progress
-from gui.admin.classes.photo_canvas import ZOOM_STEP, PhotoCanvas
-from gui.admin.classes.photo_panel import FacePanel
+from gui.admin.classes.photos.canvas import ZOOM_STEP, PhotoCanvas
+from gui.admin.classes.photos.panel import FacePanel
 from gui.admin.classes.roll_faces import Portraits
 from gui.admin.people.identifying import choose_photos
 from gui.admin.views import View

@@ -11,8 +11,8 @@ from attendance.clock import Clock, dates
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
 from attendance.reports.hours import check_grid_dates, grid_column
+from attendance.reports.output.table import CODES, Code, Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import CODES, Code, Column, Table
 from attendance.rules.marks import percentage
 from attendance.rules.model import Day
 from attendance.site import Site

@@ -9,10 +9,10 @@ from attendance.errors import AttendanceError
 from attendance.pay import export_layout
 from attendance.pay.export_layout import Layout
 from attendance.progress import Progress
-from attendance.reports import payroll_file
-from attendance.reports.payroll_file import Hours, PayrollFile
+from attendance.reports.payroll import payroll_file
+from attendance.reports.payroll.payroll_file import Hours, PayrollFile
 from attendance.reports.selection import CLOSED
-from gui.admin.payroll.export_layout import LayoutDialog, no_hours
+from gui.admin.payroll.file.export_layout import LayoutDialog, no_hours
 from gui.admin.sheets import Sheet, TotalsRow, file_name
 from gui.context import Context
 from gui.forms import OneJobAtATime

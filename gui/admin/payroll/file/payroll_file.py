@@ -5,10 +5,10 @@ from collections import defaultdict
 from attendance.clock import hours_and_minutes
 from attendance.pay import codes
 from attendance.progress import Progress
-from attendance.reports import pay
-from attendance.reports.pay import Statement
+from attendance.reports.payroll import pay
+from attendance.reports.payroll.pay import Statement
 from attendance.reports.selection import CLOSED, state_of
-from gui.admin.payroll.export import save_payroll_file
+from gui.admin.payroll.file.export import save_payroll_file
 from gui.admin.payroll.period_picker import PeriodPicker
 from gui.admin.views import AdminPage, View
 from gui.sync import FACES_AND_PINS

@@ -10,7 +10,7 @@ from attendance.rules.downtime import ARRIVAL, SHORTEST_GAP
 from attendance.rules.model import Span
 from attendance.site import Site
 from storage.tables import uptime
-from storage.tables.classes import Meeting
+from storage.tables.school.classes import Meeting
 from storage.tables.uptime import Source
 
 GATE = ""

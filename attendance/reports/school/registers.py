@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from datetime import date
 
-from attendance import date_words, names, settings
+from attendance import names, settings
 from attendance.classes import courses, marks
 from attendance.classes.courses import Course
 from attendance.classes.meetings import Meeting
 from attendance.clock import Clock
+from attendance.reports.output.table import CODES, Code, Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import CODES, Code, Column, Table
 from attendance.rules.marks import percentage
 from attendance.site import Right, Site
+from attendance.vocabulary import date_words
 from resources.language import mark, tr
 
 _STATUSES = "present", "late", "excused", "absent"

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 from attendance.errors import AttendanceError
 from attendance.pay import codes, export_layout
 from attendance.pay.export_layout import DATES, FIELDS, HOURS, ROWS, Layout
-from attendance.reports import payroll_file
-from attendance.reports.payroll_file import Hours
+from attendance.reports.payroll import payroll_file
+from attendance.reports.payroll.payroll_file import Hours
 from gui.admin.sheets import Sheet
 from gui.context import Context
 from gui.forms import FormDialog

@@ -9,13 +9,13 @@ from attendance.pay import adjustments, codes
 from attendance.pay.adjustments import Adjustment
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who, state_of
-from attendance.reports.table import Column, Table
 from attendance.site import Site
 from attendance.timekeeping.days import Day
 from attendance.timekeeping.planner import grouped
 from resources.language import tr
-from storage.tables import pay, periods
+from storage.tables.hours import pay, periods
 
 _MOST_NAMED = 10
 

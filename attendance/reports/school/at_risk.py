@@ -8,8 +8,8 @@ from attendance.classes import standings
 from attendance.classes.standings import Limits, Standing
 from attendance.names import some_of
 from attendance.progress import Progress, silent
+from attendance.reports.output.table import Column, Table
 from attendance.reports.selection import EVERYONE, PERSON_COLUMNS, Who
-from attendance.reports.table import Column, Table
 from attendance.site import Right, Site
 from resources.language import tr, trn
 

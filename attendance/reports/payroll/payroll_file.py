@@ -12,14 +12,14 @@ from attendance.pay.export_layout import Layout
 from attendance.people import roster
 from attendance.people.roster import Person
 from attendance.progress import Progress, silent
-from attendance.reports import pay
 from attendance.reports.exports import payroll_numbers, without_numbers
+from attendance.reports.output.table import Column, Kind, Table
+from attendance.reports.payroll import pay
 from attendance.reports.selection import CLOSED, EVERYONE, Who, state_of
-from attendance.reports.table import Column, Kind, Table
 from attendance.site import Right, Site
 from attendance.timekeeping import exceptions
 from resources.language import tr, trn
-from storage.tables import periods
+from storage.tables.hours import periods
 
 _HOURS: dict[str, tuple[Kind, Callable[[int], float]]] = {
     "decimal": ("decimal", lambda minutes: round(minutes / 60, 2)),

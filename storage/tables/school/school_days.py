@@ -8,10 +8,10 @@ from datetime import date, datetime
 from storage import values
 from storage.database import Store
 from storage.records import Records
-from storage.tables.classes import MarkStatus
 from storage.tables.imports import IN_EFFECT
-from storage.tables.marks import IN_PHOTO
 from storage.tables.punches import STANDING
+from storage.tables.school.classes import MarkStatus
+from storage.tables.school.marks import IN_PHOTO
 
 AT_GATE, IN_CLASS, LEAVING = range(3)
 """The kinds of check-in: arriving at the gate, any punch in a room or a class, and leaving by the gate."""

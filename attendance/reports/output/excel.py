@@ -18,7 +18,7 @@ from xlsxwriter.utility import xl_range
 
 from attendance.errors import AttendanceError
 from attendance.progress import Progress
-from attendance.reports.table import COLOURS, NUMBERS, Column, Kind, Table, as_data
+from attendance.reports.output.table import COLOURS, NUMBERS, Column, Kind, Table, as_data
 from resources.language import tr
 
 MOST_ROWS = 1_048_573

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Set
 from datetime import date, timedelta
 
 from attendance.classes import rooms
-from attendance.classes.door import CHANGEOVER
+from attendance.classes.doors.door import CHANGEOVER
 from attendance.clock import DAY, Clock
 from storage import values
 from storage.database import Store
-from storage.tables import marks as stored
-from storage.tables.classes import Meeting
-from storage.tables.marks import Recorded
+from storage.tables.school import marks as stored
+from storage.tables.school.classes import Meeting
+from storage.tables.school.marks import Recorded
 
 _LONGEST_BREAK = timedelta(minutes=15)
 """After a longer break between two meetings, everyone has to check in again."""

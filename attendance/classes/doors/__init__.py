@@ -1,0 +1,1 @@
+"""What a check-in at a door counts for, and whom a door could not have recorded."""

@@ -1,0 +1,1 @@
+"""A report as a table, and writing it to a file."""

@@ -1,0 +1,1 @@
+"""Hours by pay code, and the file that a payroll service imports."""

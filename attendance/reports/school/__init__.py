@@ -1,0 +1,1 @@
+"""Reports of classes, school days and students at risk."""

@@ -1,0 +1,1 @@
+"""Turns a person's punches into stints, and gives each stint its date."""

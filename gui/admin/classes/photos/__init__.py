@@ -1,0 +1,1 @@
+"""Taking the roll from group photos."""

@@ -1,0 +1,1 @@
+"""The payroll file: its totals, its layout, and saving it."""

@@ -1,0 +1,1 @@
+"""The tables of accounts, their secrets and the audit log."""

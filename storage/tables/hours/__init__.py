@@ -1,0 +1,1 @@
+"""The tables of schedules, leave, pay and closed periods."""

@@ -1,0 +1,1 @@
+"""The tables of classes, their marks and school days."""
