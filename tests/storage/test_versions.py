@@ -17,13 +17,18 @@ from attendance.site import Site
 from storage import integrity, migrations
 from storage.backup import portable
 from storage.database import Store
+from storage.sharing import outbox
+from tests.storage.released import make
 from tests.support.firm import Firm
 from tests.support.firm import contents as shared_contents
 from tests.support.kills import next_version
 
-RELEASED = sorted(Path(__file__).with_name("released").glob("*.db"))
-UNRELEASED = ["v2"]
+FIXTURES = sorted(Path(__file__).with_name("released").glob("*.db"))
+STATIONS = [path for path in FIXTURES if path.stem.endswith("-station")]
+RELEASED = [path for path in FIXTURES if path not in STATIONS]
+UNRELEASED = []
 each_release = pytest.mark.parametrize("fixture", RELEASED, ids=lambda path: path.stem)
+each_station = pytest.mark.parametrize("fixture", STATIONS, ids=lambda path: path.stem)
 
 
 def contents(store):
@@ -36,29 +41,40 @@ def place(fixture, folder):
     return folder
 
 
+def owner_of(fixture):
+    """What its owner types as a name. The first release had only a password."""
+    return "" if fixture.stem == "v1" else "Owner"
+
+
+def assert_kept(fixture, store):
+    """Every row of the fixture is in the store, in its order and with its values."""
+    assert integrity.faults(store) == []
+    with Store.of_file(fixture, "immutable=1") as released:
+        before, after = contents(released), contents(store)
+    for table, rows in before.items():
+        assert len(after[table]) == len(rows)
+        assert all(row.items() <= now.items() for row, now in zip(rows, after[table], strict=True))
+
+
 def test_each_released_version_has_a_fixture(site):
     assert [path.stem for path in RELEASED] + UNRELEASED == migrations.applied(site.store.db)
+    # The first release had no stations.
+    assert [path.stem for path in STATIONS] == [f"{path.stem}-station" for path in RELEASED[1:]]
 
 
 @each_release
 def test_a_released_database_opens_whole(fixture, site, tmp_path):
-    with Store.of_file(fixture, "immutable=1") as store:
-        before = contents(store)
     with Site(place(fixture, tmp_path / "old")) as old:
         assert migrations.schema(old.store.db) == migrations.schema(site.store.db), (
             "Released SQL has changed. Put the change in a new version; "
             "only before a release, run python -m tests.storage.released.make"
         )
-        assert integrity.faults(old.store) == []
-        after = contents(old.store)
-        for table, rows in before.items():
-            assert len(after[table]) == len(rows)
-            assert all(row.items() <= now.items() for row, now in zip(rows, after[table], strict=True))
+        assert_kept(fixture, old.store)
         monday = reports.daily(old, date(2026, 3, 2), date(2026, 3, 2), reports.Who(person_ids=("1",)))
         assert [row["worked_minutes"] for row in monday.records()] == [450]
         kept = old.store.rows("SELECT person_id, name, department FROM frozen_people ORDER BY 1")
         assert kept == [(one.person_id, one.name, one.department) for one in roster.everyone(old)]
-        assert accounts.sign_in(old, "", "example password")
+        assert accounts.sign_in(old, owner_of(fixture), "example password")
         assert pin_punching.punch(old, "1", "1234", punching.Post("Keypad")).new
 
 
@@ -77,25 +93,38 @@ def test_a_released_database_restores_from_a_portable_backup_and_goes_to_a_serve
         desk = firm.join("Desk", "office")
         after = shared_contents(desk.store)
         assert [table for table, rows in before.items() if not rows <= after[table]] == []
-        assert accounts.sign_in(desk, "", "example password").account.role == "owner"
+        assert accounts.sign_in(desk, owner_of(fixture), "example password").account.role == "owner"
 
 
-@each_release
+@each_station
+def test_a_released_station_opens_whole_and_goes_on_recording_without_its_server(fixture, tmp_path):
+    with Site(place(fixture, tmp_path / "old")) as old:
+        assert_kept(fixture, old.store)
+        assert (old.station.name, old.station.role) == ("Office", "office")
+        assert outbox.waiting_punches(old.store, old.backlog)[0] == 1
+        assert pin_punching.punch(old, "1", "1234", punching.Post("Keypad")).new
+        assert outbox.waiting_punches(old.store, old.backlog)[0] == 2
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)
 def test_a_fixture_fills_every_table_but_holds_no_face_and_nothing_of_a_machine(fixture):
     with Store.of_file(fixture, "immutable=1") as store:
         held = contents(store)
-    assert {table for table, rows in held.items() if not rows} == {"samples", "features", "fitted"}
+    unfilled = (
+        make.FACE_TABLES | make.PASSING_TABLES | (set() if fixture in STATIONS else make.STATION_TABLES)
+    )
+    assert {table for table, rows in held.items() if not rows} == unfilled & held.keys()
     assert {row["actor"] for row in held["audit"]} == {"admin"}
     assert not any(part in fixture.read_bytes() for part in (b"/tmp", b"/home", b".key", b"JFIF"))
 
 
 def test_a_backup_is_made_before_a_migration_and_an_older_rollbook_can_go_back_to_it(rollbook, tmp_path):
-    folder = place(RELEASED[-1], tmp_path / "data")
+    folder = place(RELEASED[0], tmp_path / "data")
     with Site(folder) as site:
         roster.save(site, roster.Person("2", "Added since"))
         assert not migrations.migrations.pending(site.store.db)
     [copy] = backups.listing(folder)
-    with Store.of_file(copy.path) as backup, Store.of_file(RELEASED[-1], "immutable=1") as released:
+    with Store.of_file(copy.path) as backup, Store.of_file(RELEASED[0], "immutable=1") as released:
         assert copy.kind == "before-upgrade" and contents(backup) == contents(released)
     rollbook("restore", copy.path)
     assert len(rollbook("people", "list", "--json").rows) == 2
