@@ -63,7 +63,7 @@ INNER = """
     people.rehires.would_drop_work people.rehires.first_day_back people.rehires.with_first_spell
     timekeeping.changes.make timekeeping.changes.compare timekeeping.changes.first_open_day
     timekeeping.days.Calculator timekeeping.frozen.keep timekeeping.frozen.recall
-    classes.door_uptime.DoorUptime faces.gallery.require_room timekeeping.outages.Outages
+    classes.doors.door_uptime.DoorUptime faces.gallery.require_room timekeeping.outages.Outages
     timekeeping.planner.Planner timekeeping.planner.rules_on"""
 """Steps of functions that are checked. The window and the commands may not call them."""
 
@@ -72,7 +72,7 @@ NAMES = """
     people.roster.everyone people.roster.departments people.roster.find people.roster.require
     people.search.names access.pins.holders faces.samples.sample_counts faces.samples.needing_fresh_samples
     faces.gallery.Gallery classes.courses.listing classes.courses.require classes.courses.get classes.courses.members*
-    classes.marks.of_classes classes.door.require_room
+    classes.marks.of_classes classes.doors.door.require_room
     classes.school_hours.history classes.school_hours.current classes.school_hours.between
     classes.timetable.listing classes.marks.Sheets classes.marks.roll classes.marks.between classes.meetings.between
     classes.meetings.get classes.meetings.current classes.meetings.find classes.meetings.whole_range
@@ -86,10 +86,10 @@ ROLL_CALL = """
 VIEWER = f"""{NAMES}
     reports.catalogue.* reports.evidence.* reports.explanation.* reports.exports.* reports.hours.*
     pay.leave_balances.of reports.leave.balances time_cards.pay_periods.recent
-    reports.school_days.* classes.school_day.between
-    reports.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
-    reports.at_risk.* classes.standings.* classes.marks.of_member
-    reports.registers.* reports.selection.* reports.overview.turnouts_of reports.overview.missing_punch
+    reports.school.school_days.* classes.school_day.between
+    reports.payroll.pay.* pay.adjustments.between pay.policies.listing pay.policies.require
+    reports.school.at_risk.* classes.standings.* classes.marks.of_member
+    reports.school.registers.* reports.selection.* reports.overview.turnouts_of reports.overview.missing_punch
     timekeeping.days.* timekeeping.exceptions.reasons people.search.current classes.courses.of_person
     access.teacher_names.shown classes.clashes.*
     access.accounts.supervisors access.accounts.teachers timekeeping.periods.listing timekeeping.periods.containing
@@ -110,7 +110,7 @@ SUPERVISOR = f"""{VIEWER} {ROLL_CALL}
     faces.samples.pictures faces.samples.portraits faces.samples.twins_of checkin.photo_roll.name_face"""
 DOOR = f"""{NAMES} {ROLL_CALL}
     checkin.cameras.* checkin.greeting.* checkin.pin_punching.* checkin.punching.* checkin.watching.*
-    checkin.own_record.* checkin.visitors.* classes.door.meeting_for
+    checkin.own_record.* checkin.visitors.* classes.doors.door.meeting_for
     access.pins.owners access.accounts.set_password faces.identify.* faces.models.install
     maintenance.autostart.turn stations.joining.join stations.joining.change_address
     backup.restoring.require_allowed stations.status.own"""
