@@ -7,8 +7,22 @@ from attendance.faces.bulk.enrol_folder import enrol_folder
 from attendance.faces.enrolment import Consent
 from attendance.faces.gallery import Gallery
 from attendance.site import Site
+from recognition.engines import networks, neural, yunet
 from recognition.engines.loading import load_engine
 from tests.support import faces
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_network_compiled_once():
+    """Shares the real networks between tests, which otherwise spend a fifth of their time compiling them.
+
+    Model files are still read and checked each time, and tests that start a process compile afresh.
+    """
+    shared = functools.cache(networks.Network)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (networks, neural, yunet):
+            patch.setattr(module, "Network", shared)
+        yield
 
 
 @pytest.fixture(scope="session")
