@@ -1,0 +1,1 @@
+import gui  # noqa: F401  (sets PySide up as Rollbook does, before any benchmark imports it)

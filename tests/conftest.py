@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import hypothesis
 import pytest
 
+import gui  # noqa: F401  (sets PySide up before any test imports it)
 import recognition  # noqa: F401  (quietens OpenCV before any test imports it)
 from attendance.site import Site
 from cli.app import main
