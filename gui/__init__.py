@@ -6,5 +6,5 @@ Import it before PySide6.
 import os
 
 # By default PySide builds each Qt class at its first use. Pages and PDFs load on other threads, and a thread that
-# meets a half-built class crashes the program.
+# uses or subclasses a Qt class meanwhile can crash the program. For the same reason, no Qt module is imported late.
 os.environ["PYSIDE6_OPTION_LAZY"] = "0"

@@ -9,6 +9,9 @@ from PySide6.QtGui import QGuiApplication
 
 from resources.language import tr
 
+if sys.platform not in ("win32", "darwin"):
+    from PySide6.QtDBus import QDBusConnection, QDBusMessage
+
 _BUS = "rollbook-awake"
 
 
@@ -37,8 +40,6 @@ class Awake(QObject):
 
 def _ask_desktop(on: bool) -> None:
     """Asks a Linux desktop to keep the screen on. Only disconnecting ends that, so it has its own connection."""
-    from PySide6.QtDBus import QDBusConnection, QDBusMessage
-
     if on:
         name = "org.freedesktop.ScreenSaver"
         request = QDBusMessage.createMethodCall(name, "/org/freedesktop/ScreenSaver", name, "Inhibit")

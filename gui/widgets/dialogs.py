@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QStandardPaths, Qt
 from PySide6.QtGui import QFont, QTextDocument
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QWidget
 
 from gui import qt_language
@@ -137,8 +138,6 @@ def folder_to_open(owner: QWidget, title: str) -> Path | None:
 
 def print_text(owner: QWidget, text: str, language: str = "") -> None:
     """Prints plain text, through the system's print dialog."""
-    from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-
     printer = QPrinter()
     if QPrintDialog(printer, owner).exec():
         page = QTextDocument()
