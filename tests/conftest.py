@@ -1,6 +1,7 @@
 import importlib
 import json
 import os
+import shutil
 from dataclasses import dataclass
 
 import hypothesis
@@ -10,6 +11,7 @@ import gui  # noqa: F401  (sets PySide up before any test imports it)
 import recognition  # noqa: F401  (quietens OpenCV before any test imports it)
 from attendance.site import Site
 from cli.app import main
+from storage.database import Store
 from tests.support import postgres
 from tests.support.systems import user_folders
 
@@ -56,8 +58,18 @@ def away_from_the_users_webcams(request, monkeypatch):
         monkeypatch.setattr("recognition.sources.webcams._enumerate", lambda backend: [])
 
 
+@pytest.fixture(scope="session")
+def empty_folder(tmp_path_factory):
+    """A data folder with the schema and no more. Copying it is much quicker than making one."""
+    folder = tmp_path_factory.mktemp("empty") / "data"
+    Store(folder).close()
+    return folder
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, empty_folder):
+    if not (tmp_path / "data").exists():
+        shutil.copytree(empty_folder, tmp_path / "data")
     with Site(tmp_path / "data", key_folder=tmp_path / "keys") as site:
         yield site
 
